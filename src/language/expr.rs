@@ -1,0 +1,181 @@
+//! Trusted. Expressions after name resolution.
+//!
+//! Names are gone: each binder introduces a [`LocalId`] of its own, so nothing can be captured.
+//! Labels, subexpression names and instances are resolved away.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+
+use super::source::Span;
+use super::spec::{DefinitionId, LocalId, SymbolId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Level {
+    Constant,
+    State,
+    Action,
+    Temporal,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expr(pub(crate) Arc<Node>);
+
+impl Deref for Expr {
+    type Target = Node;
+
+    fn deref(&self) -> &Node {
+        &self.0
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Node {
+    pub(crate) kind: Kind,
+    pub(crate) span: Span,
+    /// The level when every operator parameter in scope stands for a constant. A use of a `LET`
+    /// definition has the level of that definition.
+    pub(crate) level: Level,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    Boolean(bool),
+    Integer(BigInt),
+    /// A numeral with a decimal point, as written.
+    Decimal(Arc<str>),
+    String(Arc<str>),
+    /// A name, with as many arguments as it takes.
+    Apply(Head, Vec<Expr>),
+    /// Only as an argument. An operator passed by name, `F`, becomes `LAMBDA x : F(x)`.
+    Lambda(Vec<LocalId>, Expr),
+    Operator(Operator, Vec<Expr>),
+    Binder(Binder, Vec<Bound>, Expr),
+    /// Fields in source order.
+    Record(Vec<(Arc<str>, Expr)>),
+    RecordSet(Vec<(Arc<str>, Expr)>),
+    Except(Expr, Vec<Update>),
+    /// Guards with their values, and the `OTHER` arm.
+    Case(Vec<(Expr, Expr)>, Option<Expr>),
+    /// Each definition sees those before it; a recursive one sees them all.
+    Let(Vec<LetDefinition>, Expr),
+    /// A variable of an instantiated module, under that module's `ENABLED` or `\cdot`.
+    ///
+    /// Unprimed, it is the expression substituted for it. Primed, it is the next value of the
+    /// symbol, a variable of its own that the enclosing `ENABLED` binds. It arises only when an
+    /// instance does more than rename variables one to one.
+    Shadow(SymbolId, Expr),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Head {
+    Symbol(SymbolId),
+    Definition(DefinitionId),
+    Local(LocalId),
+}
+
+/// The operators of the language itself. Those of the standard modules are definitions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Operator {
+    Not,
+    /// A bulleted list has an operand for each bullet, even when there is only one; the infix form
+    /// has two.
+    And,
+    Or,
+    Implies,
+    Equivalent,
+    Equal,
+    NotEqual,
+    /// Condition, then, else.
+    If,
+    In,
+    NotIn,
+    Subseteq,
+    Cup,
+    Cap,
+    SetMinus,
+    /// `SUBSET`
+    PowerSet,
+    /// `UNION`
+    BigUnion,
+    /// `{a, b}`
+    Enumeration,
+    /// `A \X B \X C` has three operands.
+    Product,
+    Booleans,
+    Strings,
+    Tuple,
+    /// A function and one argument: `f[a, b]` is `f[<<a, b>>]`, and `r.a` is `r["a"]`.
+    Application,
+    Domain,
+    /// `[S -> T]`
+    FunctionSet,
+    Prime,
+    Unchanged,
+    Enabled,
+    /// `A \cdot B`
+    Compose,
+    /// `[A]_v`: the action, then the subscript.
+    Square,
+    /// `<<A>>_v`: the action, then the subscript.
+    Angle,
+    Always,
+    Eventually,
+    LeadsTo,
+    /// `-+->`
+    WhilePlus,
+    /// The action, the subscript, and `ENABLED <<A>>_v`, which stands apart because an instance
+    /// does not substitute in it as it does in the other two.
+    WeakFairness,
+    StrongFairness,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Binder {
+    Forall,
+    Exists,
+    TemporalForall,
+    TemporalExists,
+    /// One bound.
+    Choose,
+    /// `{x \in S : p}`, with one bound.
+    Filter,
+    /// `{e : x \in S}`
+    Image,
+    /// `[x \in S |-> e]`; with several bounds, the domain is their product.
+    Function,
+    /// The right side of `f[x \in S] == e` where `e` mentions `f`, as this local.
+    RecursiveFunction(LocalId),
+}
+
+/// `x, y \in S` becomes two bounds. No set mentions the locals of its own binder.
+#[derive(Clone, Debug)]
+pub(crate) struct Bound {
+    pub(crate) pattern: Pattern,
+    pub(crate) set: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Pattern {
+    Name(LocalId),
+    Tuple(Vec<LocalId>),
+}
+
+/// `![a].b = e`, whose path is `a` and `"b"`.
+#[derive(Clone, Debug)]
+pub(crate) struct Update {
+    pub(crate) path: Vec<Expr>,
+    /// The `@` of `value`.
+    pub(crate) at: LocalId,
+    pub(crate) value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct LetDefinition {
+    pub(crate) name: LocalId,
+    pub(crate) parameters: Vec<LocalId>,
+    pub(crate) body: Expr,
+    /// Declared `RECURSIVE`.
+    pub(crate) recursive: bool,
+}

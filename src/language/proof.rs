@@ -1,0 +1,133 @@
+//! Trusted. Theorems, assumptions and proofs after name resolution.
+
+use std::sync::Arc;
+
+use super::expr::{Bound, Expr};
+use super::source::{Span, index};
+use super::spec::{DefinitionId, FactId, LocalId, ModuleId, SymbolId};
+
+index!(
+    /// Unique in a specification.
+    StepId
+);
+
+/// An `ASSUME`, an `AXIOM` or a theorem.
+#[derive(Clone, Debug)]
+pub(crate) struct Fact {
+    /// As the importing module spells it, such as `I!Safe`.
+    pub(crate) name: Option<Arc<str>>,
+    /// From its keyword to the end of its statement.
+    pub(crate) span: Span,
+    /// The module whose text states it.
+    pub(crate) module: ModuleId,
+    pub(crate) kind: FactKind,
+    pub(crate) statement: Sequent,
+    /// What its name means inside an expression, when the statement is a plain formula.
+    pub(crate) definition: Option<DefinitionId>,
+    /// `Missing` for all but a theorem, and for a copy.
+    pub(crate) proof: Proof,
+    pub(crate) instance: Option<Instantiation>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FactKind {
+    Assumption,
+    Axiom,
+    Theorem,
+}
+
+/// How a fact was copied out of an instantiated module.
+#[derive(Clone, Debug)]
+pub(crate) struct Instantiation {
+    /// The fact in the text, through any number of instances.
+    pub(crate) original: FactId,
+    /// The parameters of those instances, outermost first. The statement and the premises may
+    /// mention them.
+    pub(crate) parameters: Vec<LocalId>,
+    /// Each `ASSUME` that precedes the fact in each of those modules, substituted. An assumption is
+    /// among its own premises.
+    pub(crate) premises: Vec<Expr>,
+}
+
+/// `ASSUME ... PROVE`; a plain formula has no assumptions.
+#[derive(Clone, Debug)]
+pub(crate) struct Sequent {
+    pub(crate) assumptions: Vec<Assumption>,
+    pub(crate) goal: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Assumption {
+    /// `NEW x \in S`
+    New(SymbolId, Option<Expr>),
+    Holds(Sequent),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Proof {
+    Missing,
+    /// At the keyword.
+    Omitted(Span),
+    /// `BY`, or `OBVIOUS`, which cites nothing.
+    Leaf(Citations),
+    /// The last is the `QED` step.
+    Steps(Vec<Step>),
+}
+
+/// What follows `BY`, `USE` or `HIDE`.
+#[derive(Clone, Debug)]
+pub(crate) struct Citations {
+    /// From that keyword to the last name cited.
+    pub(crate) span: Span,
+    pub(crate) only: bool,
+    pub(crate) facts: Vec<(Citation, Span)>,
+    /// `DEF` of an instance's or a module's name lists all of its definitions.
+    pub(crate) definitions: Vec<(DefinitionId, Span)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Citation {
+    /// With the arguments of its instance, as in `I(a)!Safe`. They may be left out.
+    Fact(FactId, Vec<Expr>),
+    Step(StepId),
+    /// Any other formula, or a pragma such as `PTL`.
+    Formula(Expr),
+    Module(ModuleId),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub(crate) id: StepId,
+    /// Such as `<1>2`; absent for a step that has only a level.
+    pub(crate) name: Option<Arc<str>>,
+    /// From its level to the end of its statement.
+    pub(crate) span: Span,
+    pub(crate) kind: StepKind,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum StepKind {
+    /// An `@` is replaced by the right side of the step before.
+    Assert(Sequent, Proof),
+    Suffices(Sequent, Proof),
+    Case(Expr, Proof),
+    /// The body mentions the locals of the bounds, and later steps mention the constants.
+    Pick(Introduction, Expr, Proof),
+    Take(Introduction),
+    Have(Expr),
+    /// Each is `e`, or `e \in S`.
+    Witness(Vec<Expr>),
+    /// Also an `INSTANCE` step, which defines nothing that is expanded by default.
+    Define(Vec<DefinitionId>),
+    Use(Citations),
+    Hide(Citations),
+    Qed(Proof),
+}
+
+/// The names that `PICK` or `TAKE` brings into scope.
+#[derive(Clone, Debug)]
+pub(crate) struct Introduction {
+    pub(crate) bounds: Vec<Bound>,
+    /// One for each local of the bounds, in order.
+    pub(crate) constants: Vec<SymbolId>,
+}

@@ -1,0 +1,4 @@
+//! A certificate checker for TLA+. `docs/architecture.md` says what is trusted.
+
+mod language;
+mod report;

@@ -1,0 +1,5 @@
+//! Trusted. Verdicts and diagnostics.
+
+mod diagnostic;
+
+pub(crate) use diagnostic::{Diagnostic, Severity};
