@@ -40,21 +40,35 @@ pub(crate) struct Source {
     pub(crate) text: Arc<str>,
 }
 
+impl Source {
+    pub(crate) fn new(name: impl Into<String>, path: Option<PathBuf>, text: &str) -> Self {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+        Self { name: name.into(), path, built_in: false, text }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Sources(Vec<Source>);
+pub(crate) struct Sources {
+    sources: Vec<Source>,
+    /// For each source, the offset at which each of its lines starts.
+    lines: Vec<Arc<[u32]>>,
+}
 
 impl Sources {
     pub(crate) fn add(&mut self, source: Source) -> SourceId {
-        self.0.push(source);
-        SourceId(self.0.len() as u32 - 1)
+        let starts = source.text.match_indices('\n').map(|(newline, _)| newline as u32 + 1);
+        self.lines.push(std::iter::once(0).chain(starts).collect());
+        self.sources.push(source);
+        SourceId(self.sources.len() as u32 - 1)
     }
 
     pub(crate) fn get(&self, id: SourceId) -> &Source {
-        &self.0[id.index()]
+        &self.sources[id.index()]
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Source> {
-        self.0.iter()
+        self.sources.iter()
     }
 
     pub(crate) fn text(&self, span: Span) -> &str {
@@ -63,9 +77,9 @@ impl Sources {
 
     /// The line and the column where `span` starts, both from 1. Columns count characters.
     pub(crate) fn position(&self, span: Span) -> (u32, u32) {
-        let before = &self.get(span.source).text[..span.start as usize];
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        let line = before.bytes().filter(|&byte| byte == b'\n').count();
-        (line as u32 + 1, before[line_start..].chars().count() as u32 + 1)
+        let starts = &self.lines[span.source.index()];
+        let line = starts.partition_point(|&start| start <= span.start);
+        let before = self.text(Span { start: starts[line - 1], end: span.start, ..span });
+        (line as u32, before.chars().count() as u32 + 1)
     }
 }
