@@ -1,4 +1,8 @@
 //! A certificate checker for TLA+. `docs/architecture.md` says what is trusted.
 
+mod certificate;
 mod language;
 mod report;
+
+pub use certificate::Certificate;
+pub use report::{Digest, Report, Verdict};

@@ -1,0 +1,91 @@
+//! Trusted. One section of a certificate: hashed, and compressed until it is asked for.
+
+use std::io::Read;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Fault, codec};
+use crate::report::Digest;
+
+/// What a section holds. The numbers are part of the format, and sections are stored in their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::FromRepr, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
+#[repr(u32)]
+pub(crate) enum Kind {
+    /// One for each module that is not built in, the root first.
+    Module = 1,
+    Config = 2,
+    ProofClaim = 16,
+    Derivations = 17,
+    ModelClaim = 32,
+    Values = 33,
+    States = 34,
+    Ranks = 35,
+    Trace = 36,
+}
+
+impl Kind {
+    /// The kind of claim that a section of this kind belongs to, if only to one.
+    pub(super) fn claim(self) -> Option<Self> {
+        match self as u32 {
+            1 => None,
+            16..32 => Some(Self::ProofClaim),
+            _ => Some(Self::ModelClaim),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Section {
+    pub(super) kind: Kind,
+    /// Of the content, as is the hash.
+    pub(super) length: u64,
+    pub(super) hash: Digest,
+    /// One Zstandard frame.
+    pub(super) stored: Vec<u8>,
+}
+
+impl Section {
+    /// Hashes and compresses at once, so make many sections in parallel.
+    #[cfg(feature = "search")]
+    pub(crate) fn from_bytes(kind: Kind, content: &[u8]) -> Self {
+        let stored = zstd::bulk::compress(content, zstd::DEFAULT_COMPRESSION_LEVEL)
+            .expect("compressing into memory does not fail");
+        Self { kind, length: content.len() as u64, hash: Digest::of(content), stored }
+    }
+
+    #[cfg(feature = "search")]
+    pub(crate) fn encode<T: Serialize + ?Sized>(kind: Kind, value: &T) -> Self {
+        Self::from_bytes(kind, &codec::encode(value))
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// The content, decompressed anew and compared with its hash.
+    pub(crate) fn bytes(&self) -> Result<Vec<u8>, Fault> {
+        let fault = |why: &dyn std::fmt::Display| {
+            Fault::malformed(format!("a {} section {why}", self.kind))
+        };
+        let broken = |error: &dyn std::fmt::Display| {
+            fault(&format_args!("cannot be decompressed ({error})"))
+        };
+        let mut stored = self.stored.as_slice();
+        let frame = ruzstd::decoding::StreamingDecoder::new(&mut stored).map_err(|e| broken(&e))?;
+        let mut content = Vec::new();
+        frame.take(self.length + 1).read_to_end(&mut content).map_err(|e| broken(&e))?;
+        if content.len() as u64 != self.length || !stored.is_empty() {
+            return Err(fault(&"does not have its stated length"));
+        }
+        if Digest::of(&content) != self.hash {
+            return Err(fault(&"does not have its stated hash"));
+        }
+        Ok(content)
+    }
+
+    pub(crate) fn decode<T: Serialize + DeserializeOwned>(&self) -> Result<T, Fault> {
+        codec::decode(&self.bytes()?)
+    }
+}
