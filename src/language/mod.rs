@@ -39,3 +39,4 @@ pub(crate) fn check_syntax(_root: Source) -> Loaded {
 pub(crate) fn load_text(_texts: &[&str]) -> Spec {
     todo!()
 }
+pub(crate) mod standard;

@@ -1,0 +1,6 @@
+---- MODULE Reals ----
+EXTENDS Integers
+Real == "primitive"
+a / b == "primitive"
+Infinity == "primitive"
+====

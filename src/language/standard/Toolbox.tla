@@ -1,0 +1,4 @@
+---- MODULE Toolbox ----
+_TETrace == "primitive"
+_TEPosition == "primitive"
+====
