@@ -1,0 +1,75 @@
+//! Trusted. What a specification and a configuration mean together.
+//!
+//! Constant values and overrides are applied here, once, so an evaluator sees a plain [`Spec`].
+
+mod native;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::native::Native;
+use super::expr::Expr;
+use super::source::Span;
+use super::spec::{DefinitionId, Spec, SymbolId};
+use crate::certificate::model::Premise;
+use crate::report::Diagnostic;
+
+/// Every expression here is closed: it has no free local.
+#[derive(Debug)]
+pub(crate) struct Model {
+    /// Its sources include the configuration. In every expression that the model reaches, a symbol
+    /// is a variable, a shadow or a model value: each use of a constant or of an overridden
+    /// definition has become a use of what replaces it, so definitions may be cyclic without being
+    /// marked `recursive`. Levels allow for that, and whatever is not repeatable is at least of
+    /// state level. So a closed expression of constant level may be evaluated once.
+    pub(crate) spec: Spec,
+    /// In order of declaration, which is the order of a state's values everywhere.
+    pub(crate) variables: Vec<SymbolId>,
+    /// In canonical order. One whose name starts like `p_` has the type `p`.
+    pub(crate) model_values: Vec<SymbolId>,
+    /// Takes precedence over a definition's body. Every definition without a body is here.
+    pub(crate) natives: FxHashMap<DefinitionId, Native>,
+    /// The order of strings: those listed here by their number, then all others by their bytes.
+    pub(crate) string_ranks: FxHashMap<Arc<str>, u32>,
+    pub(crate) assumptions: Vec<Formula>,
+    /// Absent when the model has only assumptions.
+    pub(crate) behavior: Option<Behavior>,
+    /// The `INVARIANT`s, then each `[]P` of a `PROPERTY`.
+    pub(crate) invariants: Vec<Formula>,
+    /// The state predicates that a `PROPERTY` asserts of the initial states.
+    pub(crate) initial_properties: Vec<Formula>,
+    /// The `[A]_v` of each `[][A]_v` of a `PROPERTY`, under any `\A` around it.
+    pub(crate) step_properties: Vec<Formula>,
+    /// The other conjuncts of the `PROPERTY`s. Empty under `SYMMETRY`, which is refused with them.
+    pub(crate) liveness_properties: Vec<Formula>,
+    pub(crate) constraints: Vec<Formula>,
+    pub(crate) action_constraints: Vec<Formula>,
+    /// A constant set of permutations of model values, which generate the group.
+    pub(crate) symmetry: Option<Formula>,
+    pub(crate) view: Option<Formula>,
+    pub(crate) alias: Option<Formula>,
+    pub(crate) postconditions: Vec<Formula>,
+    pub(crate) check_deadlock: bool,
+    /// What narrows the claim.
+    pub(crate) premises: Vec<Premise>,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+/// `Init /\ [][Next]_v /\ Fairness`. As in TLC, the subscript plays no part.
+#[derive(Debug)]
+pub(crate) struct Behavior {
+    pub(crate) init: Expr,
+    pub(crate) next: Expr,
+    /// Every other temporal conjunct.
+    pub(crate) fairness: Vec<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Formula {
+    /// As the configuration spells it. An assumption without a name is called by its position.
+    pub(crate) name: Arc<str>,
+    /// Where it is defined.
+    pub(crate) span: Span,
+    pub(crate) expr: Expr,
+}

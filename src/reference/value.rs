@@ -1,0 +1,315 @@
+//! Trusted. Finite values, each in one normal form, and their canonical order.
+//!
+//! Kinds come in the order model values, Booleans, integers, strings, sets, functions. Sets compare by
+//! size and then element by element; functions by domain and then result by result. Model values and
+//! strings follow `Model::model_values` and `Model::string_ranks`.
+
+use std::cell::Cell;
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use crate::language::model::Model;
+
+/// Belongs to one thread, so that sharing a part costs no atomic operation.
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    Model(Rc<Word>),
+    Boolean(bool),
+    Integer(i64),
+    String(Rc<Word>),
+    Set(Rc<Set>),
+    /// Also a tuple or a record.
+    Function(Rc<Function>),
+}
+
+pub(crate) type Values = SmallVec<[Value; 4]>;
+
+/// Where a value remembers its place in a certificate's table: the table's serial, and the number.
+pub(super) type Bookmark = Cell<(u32, u32)>;
+
+#[derive(Debug)]
+pub(crate) struct Word {
+    /// For a model value, its index in the model.
+    pub(crate) rank: u32,
+    pub(crate) text: Arc<str>,
+    pub(super) bookmark: Bookmark,
+}
+
+const UNRANKED: u32 = u32::MAX;
+
+#[derive(Debug)]
+pub(crate) struct Set {
+    /// Strictly ascending.
+    elements: Values,
+    pub(super) bookmark: Bookmark,
+}
+
+#[derive(Debug)]
+pub(crate) struct Function {
+    domain: Rc<Set>,
+    results: Values,
+    pub(super) bookmark: Bookmark,
+}
+
+impl Value {
+    pub(crate) fn string(model: &Model, text: &str) -> Self {
+        let rank = model.string_ranks.get(text).copied().unwrap_or(UNRANKED);
+        Self::String(Rc::new(Word { rank, text: text.into(), bookmark: Cell::default() }))
+    }
+
+    /// `index` is into `Model::model_values`.
+    pub(crate) fn model_value(model: &Model, index: u32) -> Self {
+        let text = model.spec[model.model_values[index as usize]].name.clone();
+        Self::Model(Rc::new(Word { rank: index, text, bookmark: Cell::default() }))
+    }
+
+    /// The elements may come in any order, and repeat.
+    pub(crate) fn set(elements: impl IntoIterator<Item = Value>) -> Self {
+        Self::Set(Set::new(elements.into_iter().collect()))
+    }
+
+    /// The results are in the order of the domain.
+    pub(crate) fn function(domain: Rc<Set>, results: Values) -> Self {
+        assert_eq!(domain.len(), results.len());
+        Self::Function(Rc::new(Function { domain, results, bookmark: Cell::default() }))
+    }
+
+    /// Of pairs with equal arguments, the first counts.
+    pub(crate) fn mapping(pairs: impl IntoIterator<Item = (Value, Value)>) -> Self {
+        let mut pairs: SmallVec<[_; 8]> = pairs.into_iter().collect();
+        pairs.sort_by(|a, b| a.0.cmp(&b.0));
+        pairs.dedup_by(|a, b| a.0 == b.0);
+        let (domain, results) = pairs.into_iter().unzip();
+        Self::function(Set::ascending(domain), results)
+    }
+
+    pub(crate) fn tuple(items: Values) -> Self {
+        Self::function(Set::indices(items.len()), items)
+    }
+
+    pub(crate) fn as_set(&self) -> Option<&Rc<Set>> {
+        if let Self::Set(set) = self { Some(set) } else { None }
+    }
+
+    pub(crate) fn as_function(&self) -> Option<&Function> {
+        if let Self::Function(function) = self { Some(function) } else { None }
+    }
+
+    pub(crate) fn as_sequence(&self) -> Option<&[Value]> {
+        self.as_function().filter(|function| function.domain.is_indices()).map(Function::results)
+    }
+
+    fn kind(&self) -> u8 {
+        match self {
+            Self::Model(_) => 0,
+            Self::Boolean(_) => 1,
+            Self::Integer(_) => 2,
+            Self::String(_) => 3,
+            Self::Set(_) => 4,
+            Self::Function(_) => 5,
+        }
+    }
+
+    /// Whether this is a model value without a type, which differs from every other value.
+    pub(super) fn is_untyped(&self) -> bool {
+        matches!(self, Self::Model(word) if word.model_type().is_none())
+    }
+
+    /// Whether TLA+ says that the two differ when their normal forms do, judging by their kinds.
+    pub(super) fn is_comparable(&self, other: &Self) -> bool {
+        let alike = match (self, other) {
+            (Self::Model(a), Self::Model(b)) => a.model_type() == b.model_type(),
+            _ => self.kind() == other.kind(),
+        };
+        alike || self.is_untyped() || other.is_untyped()
+    }
+
+    /// The first pair of corresponding parts that differ, if any does.
+    pub(super) fn difference<'v>(&'v self, other: &'v Self) -> Option<(&'v Self, &'v Self)> {
+        let (left, right) = match (self, other) {
+            (Self::Set(a), Self::Set(b)) if Rc::ptr_eq(a, b) => return None,
+            (Self::Function(a), Self::Function(b)) if Rc::ptr_eq(a, b) => return None,
+            (Self::Set(a), Self::Set(b)) if a.len() == b.len() => (a.elements(), b.elements()),
+            (Self::Function(a), Self::Function(b)) if a.domain == b.domain => (a.results(), b.results()),
+            _ => return (self != other).then_some((self, other)),
+        };
+        left.iter().zip(right).find_map(|(a, b)| a.difference(b))
+    }
+}
+
+impl Word {
+    fn model_type(&self) -> Option<u8> {
+        match self.text.as_bytes() {
+            [kind, b'_', _, ..] => Some(*kind),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn compare(&self, other: &Self) -> Ordering {
+        match (self.rank, other.rank) {
+            (UNRANKED, UNRANKED) => self.text.cmp(&other.text),
+            (a, b) => a.cmp(&b),
+        }
+    }
+}
+
+impl Set {
+    pub(crate) fn new(mut elements: Values) -> Rc<Self> {
+        if !elements.is_sorted_by(|a, b| a < b) {
+            elements.sort_unstable();
+            elements.dedup();
+        }
+        Self::ascending(elements)
+    }
+
+    /// The elements must ascend strictly.
+    pub(super) fn ascending(elements: Values) -> Rc<Self> {
+        debug_assert!(elements.is_sorted_by(|a, b| a < b));
+        Rc::new(Self { elements, bookmark: Cell::default() })
+    }
+
+    /// `1..length`
+    pub(super) fn indices(length: usize) -> Rc<Self> {
+        fn build(length: usize) -> Rc<Set> {
+            Set::ascending((1..=length as i64).map(Value::Integer).collect())
+        }
+        thread_local!(static SHORT: Vec<Rc<Set>> = (0..64).map(build).collect());
+        SHORT.with(|short| short.get(length).cloned()).unwrap_or_else(|| build(length))
+    }
+
+    fn is_indices(&self) -> bool {
+        match self.elements() {
+            [] | [Value::Integer(1)] => true,
+            [Value::Integer(1), .., Value::Integer(last)] => *last == self.len() as i64,
+            _ => false,
+        }
+    }
+
+    pub(crate) fn elements(&self) -> &[Value] {
+        &self.elements
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.elements.len()
+    }
+
+    #[inline]
+    pub(crate) fn position(&self, value: &Value) -> Option<usize> {
+        let elements = self.elements();
+        // Most domains are intervals.
+        if let (Value::Integer(wanted), Some(Value::Integer(first))) = (value, elements.first()) {
+            let guess = wanted.wrapping_sub(*first) as usize;
+            if matches!(elements.get(guess), Some(Value::Integer(found)) if found == wanted) {
+                return Some(guess);
+            }
+        }
+        if elements.len() <= 8 {
+            return elements.iter().position(|element| element == value);
+        }
+        elements.binary_search(value).ok()
+    }
+
+    pub(super) fn union(self: &Rc<Self>, other: &Rc<Self>) -> Rc<Self> {
+        let (large, small) = if self.len() < other.len() { (other, self) } else { (self, other) };
+        let (mut merged, mut rest) = (Values::new(), large.elements());
+        for element in small.elements() {
+            if let Err(before) = rest.binary_search(element) {
+                merged.reserve(rest.len() + 1);
+                merged.extend(rest[..before].iter().cloned());
+                merged.push(element.clone());
+                rest = &rest[before..];
+            }
+        }
+        if merged.is_empty() {
+            return large.clone();
+        }
+        merged.extend(rest.iter().cloned());
+        Self::ascending(merged)
+    }
+
+    fn compare(&self, other: &Self) -> Ordering {
+        if std::ptr::eq(self, other) {
+            return Ordering::Equal;
+        }
+        self.len().cmp(&other.len()).then_with(|| self.elements().cmp(other.elements()))
+    }
+}
+
+impl Function {
+    pub(crate) fn domain(&self) -> &Rc<Set> {
+        &self.domain
+    }
+
+    pub(crate) fn results(&self) -> &[Value] {
+        &self.results
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, argument: &Value) -> Option<&Value> {
+        self.domain.position(argument).map(|position| &self.results[position])
+    }
+
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (&Value, &Value)> {
+        self.domain.elements().iter().zip(self.results())
+    }
+
+    fn compare(&self, other: &Self) -> Ordering {
+        if std::ptr::eq(self, other) {
+            return Ordering::Equal;
+        }
+        self.domain.compare(&other.domain).then_with(|| self.results().cmp(other.results()))
+    }
+}
+
+impl Ord for Value {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Model(a), Self::Model(b)) | (Self::String(a), Self::String(b)) => a.compare(b),
+            (Self::Boolean(a), Self::Boolean(b)) => a.cmp(b),
+            (Self::Integer(a), Self::Integer(b)) => a.cmp(b),
+            (Self::Set(a), Self::Set(b)) => a.compare(b),
+            (Self::Function(a), Self::Function(b)) => a.compare(b),
+            _ => self.kind().cmp(&other.kind()),
+        }
+    }
+}
+
+impl PartialOrd for Value {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Value {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Value {}
+
+impl PartialEq for Set {
+    fn eq(&self, other: &Self) -> bool {
+        self.compare(other).is_eq()
+    }
+}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Model(word) | Self::String(word) => word.text.hash(state),
+            Self::Boolean(truth) => truth.hash(state),
+            Self::Integer(number) => number.hash(state),
+            Self::Set(set) => set.elements().hash(state),
+            Self::Function(function) => function.pairs().for_each(|pair| pair.hash(state)),
+        }
+    }
+}
