@@ -2,6 +2,7 @@
 
 mod certificate;
 mod language;
+mod reference;
 mod report;
 
 pub use certificate::Certificate;

@@ -4,6 +4,7 @@ pub(crate) mod codec;
 mod fault;
 mod file;
 pub(crate) mod limits;
+pub(crate) mod model;
 mod section;
 mod shard;
 

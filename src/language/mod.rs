@@ -1,6 +1,7 @@
 //! Trusted. Text to resolved, level-checked modules.
 
 pub(crate) mod expr;
+pub(crate) mod model;
 pub(crate) mod proof;
 pub(crate) mod source;
 pub(crate) mod spec;
