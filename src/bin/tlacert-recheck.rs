@@ -1,1 +1,5 @@
-fn main() {}
+//! Rechecks certificates. It builds without the default features, from the trusted code alone.
+
+fn main() {
+    tlacert::cli::recheck_main()
+}

@@ -1,1 +1,5 @@
-fn main() {}
+//! Checks TLA+ proofs and models, and writes certificates.
+
+fn main() {
+    tlacert::cli::main()
+}

@@ -54,7 +54,7 @@ impl Certificate {
     }
 
     /// Identifies the content, whatever compressed it.
-    pub(crate) fn digest(&self) -> Digest {
+    pub fn digest(&self) -> Digest {
         let mut bytes = self.header();
         for section in &self.sections {
             bytes.extend((section.kind as u32).to_le_bytes());

@@ -5,16 +5,19 @@ mod fault;
 mod file;
 pub(crate) mod limits;
 pub(crate) mod model;
+mod recheck;
 mod section;
 mod shard;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use fault::Fault;
+pub(crate) use recheck::Contents;
 pub(crate) use section::{Kind, Section};
 pub(crate) use shard::Shard;
 
-use crate::language::source::Source;
+#[cfg(feature = "search")]
+use crate::language::{source::Source, spec::Spec};
 
 /// Fixes the bytes of the file.
 const FORMAT_VERSION: u32 = 1;
@@ -39,7 +42,7 @@ impl Certificate {
     /// Sections of one kind keep their order in `claim_and_evidence`.
     #[cfg(feature = "search")]
     pub(crate) fn new(
-        spec: &crate::language::spec::Spec,
+        spec: &Spec,
         config: Option<&Source>,
         claim_and_evidence: Vec<Section>,
     ) -> Self {
@@ -47,17 +50,24 @@ impl Certificate {
             let (name, text) = (source.name.clone(), source.text.to_string());
             Section::encode(kind, &Embedded { name, text })
         };
-        let root = &spec.sources.get(spec[spec.root].span.source).name;
-        let is_module = |source: &&Source| config.is_none_or(|config| config.name != source.name);
-        let mut modules: Vec<_> =
-            spec.sources.iter().filter(|source| !source.built_in).filter(is_module).collect();
-        modules.sort_by_key(|source| (source.name != *root, &source.name));
-
-        let modules = modules.into_iter().map(|source| embed(Kind::Module, source));
-        let config = config.map(|source| embed(Kind::Config, source));
+        let Contents { root, imports, config } = &Contents::of(spec, config);
+        let modules = [root].into_iter().chain(imports).map(|source| embed(Kind::Module, source));
+        let config = config.iter().map(|source| embed(Kind::Config, source));
         let mut sections: Vec<_> = modules.chain(config).chain(claim_and_evidence).collect();
         sections.sort_by_key(Section::kind);
         Self { sections }
+    }
+
+    /// The same claim and evidence, about other sources. Only a recheck tells whether they fit.
+    #[cfg(feature = "search")]
+    pub(crate) fn with_sources(&self, spec: &Spec, config: Option<&Source>) -> Self {
+        let rest = self.sections.iter().filter(|section| section.kind > Kind::Config);
+        Self::new(spec, config, rest.cloned().collect())
+    }
+
+    /// The size of all the sections, decompressed.
+    pub(crate) fn content_bytes(&self) -> u64 {
+        self.sections.iter().map(|section| section.length).sum()
     }
 
     /// The sections of one kind, in order.

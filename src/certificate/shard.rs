@@ -12,8 +12,25 @@ pub(crate) struct Shard {
 
 impl Shard {
     pub(crate) const WHOLE: Self = Self { index: 0, count: 1 };
+    /// Owns no unit, and so gives the report that holds if all of them pass.
+    pub(crate) const NOTHING: Self = Self { index: 1, count: 1 };
 
     pub(crate) fn owns(self, unit: usize) -> bool {
         unit % self.count == self.index
+    }
+}
+
+/// Reads `I/N`, where `I` counts from 1.
+impl std::str::FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers = text.split_once('/').map(|(part, count)| (part.parse(), count.parse()));
+        match numbers {
+            Some((Ok(part), Ok(count))) if (1..=count).contains(&part) => {
+                Ok(Self { index: part - 1, count })
+            }
+            _ => Err("write it as I/N, with I from 1 to N"),
+        }
     }
 }

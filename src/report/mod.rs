@@ -73,6 +73,18 @@ impl Report {
         self
     }
 
+    /// Worsens the verdict, and says why.
+    pub(crate) fn fail(&mut self, verdict: Verdict, diagnostic: Diagnostic) {
+        self.verdict = self.verdict.and(verdict);
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// A report with nothing but the verdict on all these inputs.
+    pub(crate) fn together(reports: &[Self]) -> Self {
+        let verdict = reports.iter().map(Self::verdict).fold(Verdict::Ok, Verdict::and);
+        Self::new(verdict, Sources::default())
+    }
+
     /// The outcome.
     pub fn verdict(&self) -> Verdict {
         self.verdict

@@ -1,0 +1,179 @@
+//! Untrusted. Brings one certificate up to date. Every verdict comes from the rechecker.
+
+use std::path::PathBuf;
+
+use super::manifest::Expected;
+use super::store::{self, Clash};
+use crate::certificate::{Certificate, Contents};
+use crate::language::source::Source;
+use crate::report::{Diagnostic, Report, StepStatus, Verdict};
+use crate::search::{self, Finding, Subject};
+use crate::pending::{explorer, prover};
+use crate::audit;
+
+/// The proofs of a module, or with a configuration, a model.
+#[derive(Clone, Debug)]
+pub(crate) struct Job {
+    pub(crate) module: PathBuf,
+    pub(crate) config: Option<PathBuf>,
+    pub(crate) certificate: PathBuf,
+    pub(crate) expect: Expected,
+    pub(super) search_path: Vec<PathBuf>,
+}
+
+/// Where the evidence for a verdict came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Origin {
+    /// Nothing was searched.
+    Reused,
+    /// Some steps were reused, and others searched.
+    Updated,
+    New,
+    /// There is none.
+    Missing,
+    /// It is about other sources.
+    Stale,
+}
+
+impl Job {
+    /// Searches and writes nothing.
+    pub(super) fn verify(&self) -> Result<(Report, Origin), Report> {
+        let (subject, config) = self.load()?;
+        if !self.certificate.exists() {
+            let message = format!("{} is missing", self.certificate.display());
+            let diagnostic = Diagnostic::error("tlacert::archive::missing", message)
+                .help("run `tlacert check` without `--frozen`, and commit the archive");
+            return Ok((Report::failure(Verdict::Rejected, diagnostic), Origin::Missing));
+        }
+        let certificate = Certificate::open(&self.certificate)?;
+        let diagnostics = differences(&sources(&subject, &config), &certificate.contents()?);
+        if !diagnostics.is_empty() {
+            let rejected = Report::new(Verdict::Rejected, Default::default());
+            return Ok((Report { diagnostics, ..rejected }, Origin::Stale));
+        }
+        Ok((certificate.recheck(), Origin::Reused))
+    }
+
+    pub(super) fn update(&self, effort: u32) -> Result<(Report, Origin), Report> {
+        let (subject, config) = self.load()?;
+        let mut warnings = Vec::new();
+        let earlier = match self.certificate.exists().then(|| Certificate::open(&self.certificate)) {
+            Some(Ok(earlier)) => Some(earlier),
+            Some(Err(fault)) => {
+                warnings.push(self.unusable(&fault));
+                None
+            }
+            None => None,
+        };
+        let reused = earlier.as_ref().and_then(|old| self.reuse(old, &subject, &config, &mut warnings));
+        let (Finding { mut report, certificate }, origin) = match reused {
+            Some(finding) => (finding, Origin::Reused),
+            None => search(subject, config, earlier.as_ref(), effort),
+        };
+        report.diagnostics.splice(..0, warnings);
+        if let Some(certificate) = certificate {
+            let passes = self.expect.is_met_by(report.verdict) || report.only_omissions;
+            let clash = if passes { Clash::Replace } else { Clash::Keep };
+            store::save(&certificate, &self.certificate, clash, &mut report);
+        }
+        Ok((report, origin))
+    }
+
+    /// What the earlier evidence shows without any search. The finding has a certificate only if
+    /// that differs from the earlier one.
+    fn reuse(
+        &self,
+        earlier: &Certificate,
+        subject: &Subject,
+        config: &Option<Source>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Option<Finding> {
+        let (now, then) = (sources(subject, config), earlier.contents().ok()?);
+        let certificate = if differences(&now, &then).is_empty() {
+            None
+        } else if config.is_some() && differ_only_in_comments(&now, &then) {
+            Some(earlier.with_sources(&subject.spec, config.as_ref()))
+        } else {
+            return None;
+        };
+        let report = certificate.as_ref().unwrap_or(earlier).recheck();
+        if report.verdict == Verdict::Rejected {
+            let why = report.diagnostics.first().filter(|_| certificate.is_none());
+            warnings.extend(why.map(|why| self.unusable(&why.message)));
+            return None;
+        }
+        // Only the prover can say why a step is open, and with more effort it may close it.
+        let open = report.count(StepStatus::Failed) > 0 && self.expect != Expected::Incomplete;
+        (!open).then_some(Finding { report, certificate })
+    }
+
+    fn load(&self) -> Result<(Subject, Option<Source>), Report> {
+        let subject = Subject::load(&self.module, &self.search_path)?;
+        Ok((subject, self.config.as_deref().map(search::read_config).transpose()?))
+    }
+
+    fn unusable(&self, why: &dyn std::fmt::Display) -> Diagnostic {
+        let message = format!("{} cannot be reused: {why}", self.certificate.display());
+        Diagnostic::warning("tlacert::archive::unusable", message).help("it is being made again")
+    }
+
+    /// A verdict that was expected counts as `ok`, and `ok` where another was expected does not.
+    pub(super) fn judge(&self, report: &mut Report) -> Verdict {
+        if self.expect.is_met_by(report.verdict) {
+            return Verdict::Ok;
+        }
+        if self.expect != Expected::Ok {
+            let (expected, found) = (self.expect.name(), report.verdict);
+            let message = format!("tlacert.toml expects `{expected}`, and the verdict is `{found}`");
+            let diagnostic = Diagnostic::error("tlacert::archive::unexpected", message)
+                .help("correct the specification, or its `expect`");
+            report.diagnostics.push(diagnostic);
+        }
+        report.verdict.and(Verdict::Incomplete)
+    }
+}
+
+fn search(subject: Subject, config: Option<Source>, earlier: Option<&Certificate>, effort: u32) -> (Finding, Origin) {
+    let finding = match config {
+        Some(config) => subject.explore(config, &explorer::Options::default()),
+        None => subject.prove(&prover::Options { line: None, effort, earlier }),
+    };
+    let count = |name| finding.report.details.get(name).and_then(serde_json::Value::as_u64);
+    let origin = match (count("reused"), count("searched")) {
+        _ if finding.certificate.is_none() => Origin::Missing,
+        (Some(1..), Some(0)) => Origin::Reused,
+        (Some(1..), _) => Origin::Updated,
+        _ => Origin::New,
+    };
+    (finding.rechecked(), origin)
+}
+
+/// What a certificate made now would embed.
+fn sources(subject: &Subject, config: &Option<Source>) -> Contents {
+    Contents::of(&subject.spec, config.as_ref())
+}
+
+fn differences(now: &Contents, then: &Contents) -> Vec<Diagnostic> {
+    if now.root.name != then.root.name {
+        return vec![audit::stale(format!("it is about {}", then.root.name))];
+    }
+    let difference = |source: &Source| match then.named(&source.name) {
+        Some(embedded) if embedded.text == source.text => None,
+        Some(embedded) => Some(audit::changed(source, embedded)),
+        None => Some(audit::stale(format!("it does not hold {}", source.name))),
+    };
+    let dropped = then.iter().filter(|source| now.named(&source.name).is_none());
+    let dropped = dropped.map(|source| audit::stale(format!("{} is no longer used", source.name)));
+    now.iter().filter_map(difference).chain(dropped).collect()
+}
+
+/// After any other edit the old states might still pass, yet be more than the reachable ones.
+fn differ_only_in_comments(now: &Contents, then: &Contents) -> bool {
+    let alike = |(now, then): (&Source, &Source)| {
+        let is_module = now.name.ends_with(".tla");
+        let same_tokens = if is_module { crate::pending::same_tokens } else { crate::pending::same_config_tokens };
+        now.name == then.name && (now.text == then.text || same_tokens(now, then))
+    };
+    now.iter().count() == then.iter().count() && now.iter().zip(then.iter()).all(alike)
+}

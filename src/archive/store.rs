@@ -1,0 +1,96 @@
+//! Untrusted. Puts certificates on disk, so that no failure damages or loses a good one.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter};
+use std::path::Path;
+
+use crate::certificate::{Certificate, Shard};
+use crate::folders::folder_of;
+use crate::report::{Diagnostic, Report, Verdict};
+
+/// Starts the name of a file that is being written, which a kill may leave behind.
+const UNFINISHED: &str = ".tlacert-unfinished-";
+
+/// What becomes of a good certificate that is in the way: one whose verdict is `ok`, or would be
+/// but for omitted proofs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Clash {
+    Replace,
+    /// It stays, and the new one is not written.
+    Keep,
+    /// It gets `.previous` added to its name.
+    SetAside,
+}
+
+/// Writes the certificate, and adds to the report what the user must know of that.
+pub(crate) fn save(certificate: &Certificate, file: &Path, clash: Clash, report: &mut Report) {
+    match try_save(certificate, file, clash) {
+        Ok(warning) => report.diagnostics.extend(warning),
+        Err(error) => report.fail(Verdict::Io, unwritable(file, error)),
+    }
+}
+
+fn try_save(certificate: &Certificate, file: &Path, clash: Clash) -> io::Result<Option<Diagnostic>> {
+    // A device or a pipe must not be replaced by a file.
+    if file.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return certificate.write(BufWriter::new(File::create(file)?)).map(|()| None);
+    }
+    let target = if file.is_symlink() { file.canonicalize()? } else { file.to_owned() };
+    fs::create_dir_all(folder_of(&target))?;
+    let _turn = take_turn(folder_of(&target));
+
+    let in_the_way = (clash != Clash::Replace).then(|| Certificate::open(&target).ok()).flatten();
+    let Some(good) = in_the_way.filter(|old| old.digest() != certificate.digest() && is_good(old)) else {
+        return write(certificate, &target).map(|()| None);
+    };
+    let message = if clash == Clash::Keep {
+        format!("{} keeps the certificate of the last run that passed", file.display())
+    } else {
+        let mut previous = target.clone().into_os_string();
+        previous.push(".previous");
+        write(&good, previous.as_ref())?;
+        write(certificate, &target)?;
+        format!("the good certificate in {} is now {}", file.display(), previous.display())
+    };
+    let help = "a run that fails never discards a good certificate; delete it if it is not wanted";
+    Ok(Some(Diagnostic::warning("tlacert::archive::kept", message).help(help)))
+}
+
+fn is_good(certificate: &Certificate) -> bool {
+    let claimed = certificate.recheck_part(Shard::NOTHING);
+    claimed.verdict == Verdict::Ok || claimed.only_omissions
+}
+
+/// The file is either as it was or complete, whenever the process or the machine stops.
+pub(crate) fn write(certificate: &Certificate, file: &Path) -> io::Result<()> {
+    let unfinished = tempfile::Builder::new()
+        .prefix(UNFINISHED)
+        .make_in(folder_of(file), |path| File::create_new(path))?;
+    certificate.write(BufWriter::new(unfinished.as_file()))?;
+    unfinished.as_file().sync_all()?;
+    unfinished.persist(file)?;
+    Ok(())
+}
+
+/// Keeps other runs from writing in the folder until the result is dropped. Where a folder cannot
+/// be locked, writes are still atomic.
+fn take_turn(folder: &Path) -> Option<File> {
+    File::open(folder).ok().filter(|handle| handle.lock().is_ok())
+}
+
+/// Removes what killed runs left in the folder.
+pub(super) fn sweep(folder: &Path) -> io::Result<()> {
+    let Some(_turn) = take_turn(folder) else { return Ok(()) };
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_name().as_encoded_bytes().starts_with(UNFINISHED.as_bytes()) {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn unwritable(file: &Path, error: io::Error) -> Diagnostic {
+    Diagnostic::error("tlacert::io::write", format!("cannot write {}: {error}", file.display()))
+        .help("check the path, its permissions and the space on its disk")
+}

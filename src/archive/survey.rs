@@ -1,0 +1,176 @@
+//! Untrusted. Finds the proofs and the models under a path, and the place of each certificate.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::manifest::{Expected, Manifest};
+use super::{Job, shown};
+use crate::audit::EXTENSION;
+use crate::folders::{self, folder_of};
+use crate::language::proof::Proof;
+use crate::language::spec::Spec;
+use crate::report::{Diagnostic, Report, Verdict};
+use crate::search::{self, Subject};
+
+/// One of the paths given to `check`. All paths here are absolute.
+pub(super) struct Survey {
+    path: PathBuf,
+    /// The archive mirrors the folders under this one.
+    base: PathBuf,
+    archive: PathBuf,
+    manifest: Manifest,
+    search_path: Vec<PathBuf>,
+}
+
+/// A file that gives no job, and why that is a failure.
+pub(super) type Obstacle = (PathBuf, Report);
+
+impl Survey {
+    pub(super) fn new(path: PathBuf, archive: &Path, search_path: &[PathBuf]) -> Result<Self, Report> {
+        if let Err(error) = path.metadata() {
+            return Err(Report::failure(Verdict::Io, folders::unreadable(&shown(&path), error)));
+        }
+        let manifest = Manifest::governing(&path)?;
+        let folder = if path.is_dir() { &path } else { folder_of(&path) };
+        let beside_archive = archive.parent().filter(|parent| folder.starts_with(parent));
+        let base = beside_archive.or(folder.parent()).unwrap_or(folder).to_owned();
+        let library = manifest.library.iter().map(|folder| shown(folder));
+        let search_path = library.chain(search_path.iter().cloned()).collect();
+        Ok(Self { path, base, archive: archive.to_owned(), manifest, search_path })
+    }
+
+    pub(super) fn jobs(&self) -> Result<Vec<Result<Job, Obstacle>>, Report> {
+        let mut jobs = Vec::new();
+        for file in self.files()? {
+            if is_module(&file) {
+                jobs.extend(self.proof_in(&file).transpose());
+            } else if !self.manifest.models.iter().any(|model| model.config() == file) {
+                let module = self.pair(&file);
+                jobs.push(module.map(|module| self.job(&module, Some(&file), Expected::Ok)));
+            }
+        }
+        for model in &self.manifest.models {
+            let config = model.config();
+            if config.starts_with(&self.path) || model.module.starts_with(&self.path) {
+                jobs.push(Ok(self.job(&model.module, Some(&config), model.expect)));
+            }
+        }
+        let listed = self.manifest.proofs.iter().filter(|proof| proof.module.starts_with(&self.path));
+        jobs.extend(listed.map(|proof| Ok(self.job(&proof.module, None, proof.expect))));
+        Ok(jobs)
+    }
+
+    /// A module that is named by itself brings its own configuration.
+    fn files(&self) -> Result<Vec<PathBuf>, Report> {
+        let mut files = folders::files_under(&self.path, &["tla", "cfg"])
+            .map_err(|error| Report::failure(Verdict::Io, error))?;
+        if self.path.is_dir() {
+            files.retain(|file| !self.manifest.excludes(file));
+        } else if is_module(&self.path) {
+            files.extend(Some(self.path.with_extension("cfg")).filter(|config| config.exists()));
+        }
+        Ok(files)
+    }
+
+    /// A module that does not load may hold proofs, so it is an obstacle.
+    fn proof_in(&self, module: &Path) -> Result<Option<Job>, Obstacle> {
+        if self.manifest.proofs.iter().any(|proof| proof.module == module) {
+            return Ok(None);
+        }
+        let subject = self.load(module).map_err(|report| (shown(module), report))?;
+        Ok(has_proof(&subject.spec).then(|| self.job(module, None, Expected::Ok)))
+    }
+
+    /// The module of the same name, unless it does not fit and exactly one other beside it does.
+    fn pair(&self, config: &Path) -> Result<PathBuf, Obstacle> {
+        let source = search::read_config(&shown(config)).map_err(|report| (shown(config), report))?;
+        let fits = |module: &Path| self.load(module).map(|subject| subject.fits(source.clone())).ok();
+        let namesake = config.with_extension("tla");
+        if namesake.exists() && fits(&namesake) != Some(false) {
+            return Ok(namesake);
+        }
+        let beside = folder_of(config).read_dir().into_iter().flatten().flatten();
+        let mut fitting: Vec<_> = beside.map(|entry| entry.path()).collect();
+        fitting.retain(|file| is_module(file) && !self.manifest.excludes(file) && fits(file) == Some(true));
+        fitting.sort();
+        match &fitting[..] {
+            [only] => Ok(only.clone()),
+            _ if namesake.exists() => Ok(namesake),
+            _ => Err((shown(config), unpaired(config, &fitting))),
+        }
+    }
+
+    fn load(&self, module: &Path) -> Result<Subject, Report> {
+        Subject::load(&shown(module), &self.search_path)
+    }
+
+    fn job(&self, module: &Path, config: Option<&Path>, expect: Expected) -> Job {
+        let stem = |file: &Path| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let name = match config {
+            None => format!("{}.proof", stem(module)),
+            Some(config) if stem(config) == stem(module) => format!("{}.model", stem(config)),
+            Some(config) => format!("{}+{}.model", stem(config), stem(module)),
+        };
+        let source = config.filter(|config| config.starts_with(&self.base)).unwrap_or(module);
+        Job {
+            module: shown(module),
+            config: config.map(shown),
+            certificate: shown(&self.mirror(folder_of(source)).join(format!("{name}.{EXTENSION}"))),
+            expect,
+            search_path: self.search_path.clone(),
+        }
+    }
+
+    fn mirror(&self, folder: &Path) -> PathBuf {
+        self.archive.join(folder.strip_prefix(&self.base).unwrap_or(Path::new("")))
+    }
+
+    /// The certificates that `check` would have written for files under the path that are gone.
+    pub(super) fn orphans(&self) -> Result<Vec<PathBuf>, Diagnostic> {
+        let mirror = self.mirror(&self.path);
+        if !(self.path.is_dir() && mirror.is_dir()) {
+            return Ok(Vec::new());
+        }
+        let is_orphan = |certificate: &PathBuf| {
+            let inner = certificate.strip_prefix(&mirror).unwrap_or(certificate);
+            let source = source_name(certificate).map(|name| self.path.join(inner).with_file_name(name));
+            !self.manifest.excludes(certificate)
+                && source.is_some_and(|source| source.try_exists().is_ok_and(|exists| !exists))
+        };
+        let all = folders::files_under(&mirror, &[EXTENSION])?;
+        Ok(all.into_iter().filter(is_orphan).map(|certificate| shown(&certificate)).collect())
+    }
+}
+
+/// The module or the configuration after which [`Survey::job`] named a certificate, if it did.
+fn source_name(certificate: &Path) -> Option<String> {
+    let name = certificate.file_stem()?.to_str()?;
+    if let Some(module) = name.strip_suffix(".proof") {
+        return Some(format!("{module}.tla"));
+    }
+    let model = name.strip_suffix(".model")?;
+    Some(format!("{}.cfg", model.rsplit_once('+').map_or(model, |(config, _)| config)))
+}
+
+fn is_module(file: &Path) -> bool {
+    file.extension() == Some(OsStr::new("tla"))
+}
+
+/// A module that only states theorems, as many specifications do, holds no proof.
+fn has_proof(spec: &Spec) -> bool {
+    let root = spec[spec.root].span.source;
+    let mut own = spec.facts.iter().filter(|fact| fact.span.source == root);
+    own.any(|fact| !matches!(fact.proof, Proof::Missing))
+}
+
+fn unpaired(config: &Path, fitting: &[PathBuf]) -> Report {
+    let names: Vec<_> = fitting.iter().filter_map(|file| file.file_name()?.to_str()).collect();
+    let why = match names.len() {
+        0 => "no module beside it fits its names".to_owned(),
+        _ => format!("it fits each of {}", names.join(", ")),
+    };
+    let message = format!("{} is not checked: {why}", shown(config).display());
+    let diagnostic = Diagnostic::error("tlacert::archive::unpaired", message)
+        .help("pair it with a module in a `[[model]]` table of tlacert.toml, or exclude it there");
+    Report::failure(Verdict::Incomplete, diagnostic)
+}

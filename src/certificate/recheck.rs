@@ -1,0 +1,132 @@
+//! Trusted. Derives a certificate's claim afresh from its sources, and checks its evidence.
+
+use std::collections::BTreeSet;
+
+use super::{Certificate, Embedded, Fault, Kind, Section, Shard};
+use crate::language::source::Source;
+use crate::language::spec::Spec;
+use crate::language::{self, Library};
+use crate::report::{Diagnostic, Report};
+
+/// The sources inside a certificate.
+pub(crate) struct Contents {
+    pub(crate) root: Source,
+    pub(crate) imports: Vec<Source>,
+    pub(crate) config: Option<Source>,
+}
+
+impl Contents {
+    #[cfg(feature = "search")]
+    pub(crate) fn of(spec: &Spec, config: Option<&Source>) -> Self {
+        let root = spec.sources.get(spec[spec.root].span.source).clone();
+        let is_import = |source: &&Source| {
+            !source.built_in && [&root].into_iter().chain(config).all(|s| s.name != source.name)
+        };
+        let mut imports: Vec<_> = spec.sources.iter().filter(is_import).cloned().collect();
+        imports.sort_by(|a, b| a.name.cmp(&b.name));
+        Self { root, imports, config: config.cloned() }
+    }
+
+    pub(crate) fn named(&self, name: &str) -> Option<&Source> {
+        self.iter().find(|source| source.name == name)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Source> {
+        [&self.root].into_iter().chain(&self.imports).chain(&self.config)
+    }
+}
+
+impl Library for Contents {
+    fn beside(&self, module: &str) -> Result<Option<Source>, Diagnostic> {
+        let name = format!("{module}.tla");
+        Ok(self.imports.iter().find(|source| source.name == name).cloned())
+    }
+
+    fn elsewhere(&self, _: &str) -> Result<Option<Source>, Diagnostic> {
+        Ok(None)
+    }
+}
+
+impl Certificate {
+    /// Checks the evidence against the sources inside the certificate, on the current thread pool.
+    pub(crate) fn recheck(&self) -> Report {
+        self.recheck_part(Shard::WHOLE)
+    }
+
+    pub(crate) fn recheck_part(&self, shard: Shard) -> Report {
+        let report = self.with_spec(|spec, config| match config {
+            None => crate::pending::proof::recheck(&spec, self, shard),
+            Some(config) => crate::pending::model::recheck(spec, config, self, shard),
+        });
+        Report { rechecked: Some(true), ..report }
+    }
+
+    /// The claim and what it rests on. The evidence is not looked at.
+    #[cfg(feature = "search")]
+    pub(crate) fn describe(&self) -> Report {
+        let report = self.with_spec(|spec, config| match config {
+            None => crate::pending::proof::describe(&spec, self),
+            Some(config) => crate::pending::model::describe(spec, config, self),
+        });
+        Report { rechecked: Some(false), ..report }
+    }
+
+    fn with_spec(&self, run: impl FnOnce(Spec, Option<Source>) -> Result<Report, Fault>) -> Report {
+        let report = self.contents().map_err(Report::from).and_then(|contents| {
+            let spec = load(&contents)?;
+            Ok(run(spec, contents.config)?)
+        });
+        Report { digest: Some(self.digest()), ..report.unwrap_or_else(|refusal| refusal) }
+    }
+
+    /// Also checks that the sections fit together.
+    pub(crate) fn contents(&self) -> Result<Contents, Fault> {
+        if !self.sections.is_sorted_by_key(Section::kind) {
+            return Err(Fault::malformed("its sections are out of order"));
+        }
+        let claims: BTreeSet<_> = self.sections.iter().filter_map(|s| s.kind.claim()).collect();
+        let config = match Vec::from_iter(claims)[..] {
+            [Kind::ProofClaim] => None,
+            [Kind::ModelClaim] => Some(source(self.only(Kind::Config)?)?),
+            _ => return Err(Fault::malformed("it does not hold exactly one kind of claim")),
+        };
+        let mut modules = self.sections(Kind::Module).into_iter().map(source);
+        let root = modules.next().ok_or_else(|| Fault::malformed("it has no module"))??;
+        let contents = Contents { root, imports: modules.collect::<Result<_, _>>()?, config };
+
+        let names: BTreeSet<_> = contents.iter().map(|source| &source.name).collect();
+        if names.len() != contents.iter().count() {
+            return Err(Fault::malformed("two of its sources have the same name"));
+        }
+        if !contents.imports.is_sorted_by_key(|source| &source.name) {
+            return Err(Fault::malformed("its modules are out of order"));
+        }
+        Ok(contents)
+    }
+}
+
+fn source(section: &Section) -> Result<Source, Fault> {
+    let Embedded { name, text } = section.decode()?;
+    // Extraction joins the name to a folder, on any operating system.
+    let unsafe_char = |c: char| c.is_control() || matches!(c, '/' | '\\' | ':');
+    if matches!(name.as_str(), "" | "." | "..") || name.contains(unsafe_char) {
+        return Err(Fault::malformed(format!("{name:?} is not a plain file name")));
+    }
+    Ok(Source::new(name, None, &text))
+}
+
+fn load(contents: &Contents) -> Result<Spec, Report> {
+    let loaded = language::load(contents.root.clone(), contents);
+    let Some(spec) = loaded.spec else {
+        let mut report = Report::from(Fault::unfounded("its modules are not valid"));
+        report.sources = loaded.sources;
+        report.diagnostics.extend(loaded.diagnostics);
+        return Err(report);
+    };
+    // An auditor must not be shown a module that plays no part.
+    let used = |name: &str| spec.sources.iter().any(|s| !s.built_in && s.name == name);
+    match contents.imports.iter().find(|source| !used(&source.name)) {
+        Some(idle) => Err(Fault::malformed(format!("nothing imports {}", idle.name)).into()),
+        None => Ok(spec),
+    }
+}

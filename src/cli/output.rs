@@ -1,0 +1,152 @@
+//! Trusted. Prints reports: results to standard output, and diagnostics to standard error.
+
+use std::fmt::Write as _;
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::sync::OnceLock;
+
+use serde_json::Value;
+
+use crate::report::{Report, Verdict, printable};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Format {
+    /// For people
+    #[default]
+    Text,
+    /// One object on standard output
+    Json,
+}
+
+pub(super) struct Output {
+    format: Format,
+    colour: bool,
+    /// The first failure to write a result.
+    failure: OnceLock<std::io::Error>,
+}
+
+impl Output {
+    pub(super) fn new(format: Format) -> Self {
+        let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        Self { format, colour: !plain && std::io::stderr().is_terminal(), failure: OnceLock::new() }
+    }
+
+    pub(super) fn is_json(&self) -> bool {
+        self.format == Format::Json
+    }
+
+    /// A reader that has seen enough and closed the pipe does not change the verdict.
+    pub(super) fn write(&self, text: &str) {
+        let mut stdout = std::io::stdout().lock();
+        if let Err(error) = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())
+            && error.kind() != ErrorKind::BrokenPipe
+        {
+            self.failure.get_or_init(|| error);
+        }
+    }
+
+    /// Writes to standard error, where a failure has nowhere to be reported.
+    pub(super) fn remark(&self, text: &str) {
+        let _ = std::io::stderr().write_all(text.as_bytes());
+    }
+
+    pub(super) fn json(&self, value: &impl serde::Serialize) {
+        let text = serde_json::to_string(value).expect("a report has only strings as keys");
+        // JSON allows some control codes unescaped, and it too may be read on a terminal.
+        let mut escaped = String::with_capacity(text.len() + 1);
+        for c in text.chars() {
+            match c.is_control() {
+                true => escaped += &format!("\\u{:04x}", u32::from(c)),
+                false => escaped.push(c),
+            }
+        }
+        self.write(&(escaped + "\n"));
+    }
+
+    pub(super) fn diagnostics(&self, report: &Report) {
+        self.remark(&report.rendered_diagnostics(self.colour));
+    }
+
+    /// The diagnostics and the findings, without the verdict.
+    pub(super) fn findings(&self, report: &Report) {
+        self.diagnostics(report);
+        let mut text = String::new();
+        let _ = report.write_findings(&mut text);
+        self.write(&text);
+    }
+
+    /// The digest and the verdict.
+    pub(super) fn conclusion(&self, report: &Report) {
+        let mut text = String::new();
+        if let Some(digest) = report.digest {
+            let _ = writeln!(text, "digest      {digest}");
+        }
+        let standing = match (report.rechecked, report.verdict) {
+            (None, _) | (_, Verdict::Rejected) => "",
+            (Some(true), _) => " (rechecked)",
+            (Some(false), _) => " (not rechecked)",
+        };
+        self.write(&format!("{text}{}{standing}\n", report.summary()));
+    }
+
+    pub(super) fn report(&self, report: &Report) -> Verdict {
+        if self.is_json() {
+            self.json(report);
+        } else {
+            self.findings(report);
+            self.conclusion(report);
+        }
+        report.verdict
+    }
+
+    /// Names the input that the diagnostics are about, if there are any.
+    pub(super) fn diagnostics_of(&self, name: &str, report: &Report) {
+        if !report.diagnostics.is_empty() {
+            self.remark(&format!("{}:\n", printable(name)));
+            self.diagnostics(report);
+        }
+    }
+
+    /// One object for several inputs. It lists each under `results`, and all their steps, theorems
+    /// and diagnostics where the object for one input has them.
+    pub(super) fn json_of_many<'a>(&self, overall: &Report, each: impl Iterator<Item = &'a Report>) {
+        let object = |report| serde_json::to_value(report).expect("a report is an object");
+        let (mut whole, results) = (object(overall), Vec::from_iter(each.map(object)));
+        for field in ["steps", "theorems", "diagnostics"] {
+            let lists = results.iter().chain([&whole]).filter_map(|part| part[field].as_array());
+            whole[field] = lists.flatten().cloned().collect::<Value>();
+        }
+        whole["results"] = results.into();
+        self.json(&whole);
+    }
+
+    /// A table with aligned columns, what is still taken on trust, and the verdict on all.
+    pub(super) fn summary<'a>(
+        &self,
+        rows: &[Vec<String>],
+        overall: &Report,
+        each: impl Iterator<Item = &'a Report>,
+    ) {
+        let width = |column| rows.iter().map(|row: &Vec<String>| row.get(column).map_or(0, |cell: &String| cell.chars().count())).max();
+        let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).filter_map(width).collect();
+        let mut text = String::new();
+        for row in rows {
+            let cells = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}  "));
+            let line = printable(&cells.collect::<String>()).replace(['\n', '\t'], "?");
+            let _ = writeln!(text, "{}", line.trim_end());
+        }
+        self.write(&(text + "\n"));
+        let theorems = each.flat_map(|report| report.theorems.iter().cloned());
+        let mut whole = Report { theorems: theorems.collect(), ..overall.clone() };
+        for theorem in &mut whole.theorems {
+            theorem.assumes.retain(|fact| !fact.hypothesis);
+        }
+        self.report(&whole);
+    }
+
+    /// The verdict of the run, given that its results had to be written.
+    pub(super) fn finish(&self, verdict: Verdict) -> Verdict {
+        let Some(error) = self.failure.get() else { return verdict };
+        self.remark(&format!("cannot write the report: {error}\n"));
+        verdict.and(Verdict::Io)
+    }
+}

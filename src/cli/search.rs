@@ -1,0 +1,99 @@
+//! Untrusted. The `prove` and `explore` commands.
+
+use std::path::PathBuf;
+
+use super::Output;
+use crate::archive::store::{self, Clash};
+use crate::audit::Policy;
+use crate::report::{Report, Verdict};
+use crate::search::{self, Finding, Subject};
+use crate::pending::{explorer, prover};
+
+#[derive(clap::Args)]
+pub(super) struct Prove {
+    #[arg(value_name = "M.tla")]
+    module: PathBuf,
+    /// Prove only the step on this line
+    #[arg(long, value_name = "N")]
+    line: Option<u32>,
+    /// Multiply the work that each step may take
+    #[arg(long, value_name = "FACTOR", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    effort: u32,
+    /// Excuse omitted and missing proofs
+    #[arg(long)]
+    allow_omitted: bool,
+    #[command(flatten)]
+    certify: Certify,
+}
+
+impl Prove {
+    pub(super) fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
+        let options = prover::Options { line: self.line, effort: self.effort, earlier: None };
+        let finding = Subject::load(&self.module, search_path).map(|subject| subject.prove(&options));
+        let policy = Policy { allow_omitted: self.allow_omitted, ..Policy::default() };
+        self.certify.conclude(finding.unwrap_or_else(Finding::from), &policy, output)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Explore {
+    #[arg(value_name = "M.tla")]
+    module: PathBuf,
+    /// The configuration [default: M.cfg]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    certify: Certify,
+    #[command(flatten)]
+    options: explorer::Options,
+}
+
+impl Explore {
+    pub(super) fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
+        let config = self.config.clone().unwrap_or_else(|| self.module.with_extension("cfg"));
+        let finding = Subject::load(&self.module, search_path)
+            .and_then(|subject| Ok(subject.explore(search::read_config(&config)?, &self.options)));
+        self.certify.conclude(finding.unwrap_or_else(Finding::from), &Policy::default(), output)
+    }
+}
+
+#[derive(clap::Args)]
+struct Certify {
+    /// Write the certificate to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Report the search's own finding, without rechecking it
+    #[arg(long)]
+    no_recheck: bool,
+}
+
+impl Certify {
+    /// Shows the finding at once, then rechecks it, writes it and gives the verdict.
+    fn conclude(&self, mut finding: Finding, policy: &Policy, output: &Output) -> Verdict {
+        let (found, shown) = (finding.report.verdict, finding.report.diagnostics.len());
+        if !output.is_json() {
+            output.findings(&finding.report);
+        }
+        if !self.no_recheck && finding.certificate.is_some() {
+            if !output.is_json() {
+                output.write(&format!("found       {}\n", finding.report.summary()));
+            }
+            finding = finding.rechecked();
+        }
+        let Finding { mut report, certificate } = finding;
+        let shown = if report.verdict == found { shown } else { 0 };
+        if let (Some(file), Some(certificate)) = (&self.output, &certificate) {
+            let clash = if report.verdict == Verdict::Ok { Clash::Replace } else { Clash::SetAside };
+            store::save(certificate, file, clash, &mut report);
+        }
+        policy.apply(std::slice::from_mut(&mut report));
+        if output.is_json() {
+            return output.report(&report);
+        }
+        let diagnostics = report.diagnostics.split_off(shown);
+        let report = Report { diagnostics, ..report };
+        output.diagnostics(&report);
+        output.conclusion(&report);
+        report.verdict
+    }
+}

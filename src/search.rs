@@ -1,0 +1,92 @@
+//! Untrusted. From files to a finding and its certificate, and from those to a confirmed verdict.
+
+use std::path::{Path, PathBuf};
+
+use crate::certificate::Certificate;
+use crate::language::source::Source;
+use crate::language::spec::Spec;
+use crate::report::{Report, Verdict};
+use crate::folders;
+use crate::pending::{explorer, prover};
+
+/// What a search found.
+#[derive(Debug)]
+pub struct Finding {
+    /// The verdict, and its details.
+    pub report: Report,
+    /// Absent when there is nothing to certify, as after an error.
+    pub certificate: Option<Certificate>,
+}
+
+/// A specification ready to be searched.
+pub(crate) struct Subject {
+    pub(crate) spec: Spec,
+    /// The warnings of loading it.
+    loaded: Report,
+}
+
+impl Subject {
+    pub(crate) fn load(module: &Path, search_path: &[PathBuf]) -> Result<Self, Report> {
+        match folders::load(module, search_path) {
+            (loaded, Some(spec)) => Ok(Self { spec, loaded }),
+            (refusal, None) => Err(refusal),
+        }
+    }
+
+    /// Whether the configuration makes a model of this specification.
+    pub(crate) fn fits(self, config: Source) -> bool {
+        crate::pending::fits(self.spec, config)
+    }
+
+    pub(crate) fn prove(self, options: &prover::Options) -> Finding {
+        Finding::new(prover::prove(&self.spec, options), self.loaded)
+    }
+
+    pub(crate) fn explore(self, config: Source, options: &explorer::Options) -> Finding {
+        Finding::new(explorer::explore(self.spec, config, options), self.loaded)
+    }
+}
+
+pub(crate) fn read_config(path: &Path) -> Result<Source, Report> {
+    folders::read(path).map_err(|diagnostic| folders::failure(diagnostic, Verdict::InvalidConfig))
+}
+
+impl From<Report> for Finding {
+    fn from(report: Report) -> Self {
+        Self { report, certificate: None }
+    }
+}
+
+impl Finding {
+    fn new((mut report, certificate): (Report, Option<Certificate>), loaded: Report) -> Self {
+        report.diagnostics.splice(..0, loaded.diagnostics);
+        report.digest = certificate.as_ref().map(Certificate::digest);
+        report.rechecked = certificate.as_ref().map(|_| false);
+        if certificate.is_none() {
+            report.verdict = report.verdict.and(Verdict::Incomplete);
+        }
+        Self { report, certificate }
+    }
+
+    /// Gives the rechecker the last word. A certificate that it rejects is dropped.
+    pub(crate) fn rechecked(self) -> Self {
+        let Some(certificate) = self.certificate else { return self };
+        let (found, derived) = (self.report, certificate.recheck());
+        if derived.verdict.and(found.verdict) != found.verdict {
+            let accepted = derived.verdict != Verdict::Rejected;
+            return Self { report: derived, certificate: accepted.then_some(certificate) };
+        }
+        // The search explains failures better, so its diagnostics and its trace stay.
+        let report = Report {
+            rechecked: Some(derived.verdict == found.verdict),
+            only_omissions: found.only_omissions && derived.only_omissions,
+            claim: derived.claim,
+            rests_on: derived.rests_on,
+            steps: derived.steps,
+            theorems: derived.theorems,
+            states: derived.states.or(found.states),
+            ..found
+        };
+        Self { report, certificate: Some(certificate) }
+    }
+}
