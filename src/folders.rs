@@ -81,8 +81,11 @@ pub(crate) fn read(path: &Path) -> Result<Source, Diagnostic> {
     }
     let text = std::str::from_utf8(&bytes).map_err(|error| {
         let line = 1 + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
-        Diagnostic::error("tlacert::source::encoding", format!("line {line} of {shown} is not UTF-8"))
-            .help("save the file as UTF-8")
+        Diagnostic::error(
+            "tlacert::source::encoding",
+            format!("line {line} of {shown} is not UTF-8"),
+        )
+        .help("save the file as UTF-8")
     })?;
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     Ok(Source::new(name, Some(path.to_owned()), text))
@@ -104,7 +107,8 @@ pub(crate) fn files_under(folder: &Path, extensions: &[&str]) -> Result<Vec<Path
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
     let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(visible) {
+    for entry in walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(visible)
+    {
         let path = entry.map_err(|error| unreadable(folder, error))?.into_path();
         let wanted = path.extension().is_some_and(|found| extensions.iter().any(|e| found == *e));
         if wanted && !path.is_dir() {

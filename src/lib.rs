@@ -1,9 +1,42 @@
-//! A certificate checker for TLA+. `docs/architecture.md` says what is trusted.
+//! A certificate checker for TLA+.
+//!
+//! `prove` and `explore` search, and give a [`Certificate`]. [`recheck`] derives a verdict from a
+//! certificate alone. Without the default feature `search`, only the trusted code is built.
+//!
+//! ```
+//! # let folder = tempfile::tempdir()?;
+//! let module = folder.path().join("Empty.tla");
+//! std::fs::write(&module, "---- MODULE Empty ----\n====")?;
+//! assert_eq!(tlacert::parse(&module, &[]).verdict(), tlacert::Verdict::Ok);
+//! # Ok::<(), std::io::Error>(())
+//! ```
 
+#![warn(missing_docs)]
+
+mod api;
+#[doc(hidden)]
+pub mod cli;
+mod pending;
+
+// Trusted.
+mod audit;
 mod certificate;
+mod folders;
 mod language;
 mod reference;
 mod report;
+mod workers;
 
+// Untrusted.
+#[cfg(feature = "search")]
+mod archive;
+#[cfg(feature = "search")]
+mod search;
+
+#[cfg(feature = "search")]
+pub use api::{explore, prove};
+pub use api::{parse, recheck};
 pub use certificate::Certificate;
 pub use report::{Digest, Report, Verdict};
+#[cfg(feature = "search")]
+pub use search::Finding;

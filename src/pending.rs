@@ -9,9 +9,15 @@ fn absent() -> Report {
     Report::failure(Verdict::Usage, Diagnostic::error("tlacert::usage::absent", "not built yet"))
 }
 
-pub(crate) fn same_tokens(_: &Source, _: &Source) -> bool { false }
-pub(crate) fn same_config_tokens(_: &Source, _: &Source) -> bool { false }
-pub(crate) fn fits(_: Spec, _: Source) -> bool { true }
+pub(crate) fn same_tokens(_: &Source, _: &Source) -> bool {
+    false
+}
+pub(crate) fn same_config_tokens(_: &Source, _: &Source) -> bool {
+    false
+}
+pub(crate) fn fits(_: Spec, _: Source) -> bool {
+    true
+}
 
 pub(crate) mod prover {
     use super::*;
@@ -20,24 +26,36 @@ pub(crate) mod prover {
         pub(crate) effort: u32,
         pub(crate) earlier: Option<&'a Certificate>,
     }
-    pub(crate) fn prove(_: &Spec, _: &Options) -> (Report, Option<Certificate>) { (absent(), None) }
+    pub(crate) fn prove(_: &Spec, _: &Options) -> (Report, Option<Certificate>) {
+        (absent(), None)
+    }
 }
 
 pub(crate) mod explorer {
     use super::*;
     #[derive(Default, clap::Args)]
     pub(crate) struct Options {}
-    pub(crate) fn explore(_: Spec, _: Source, _: &Options) -> (Report, Option<Certificate>) { (absent(), None) }
+    pub(crate) fn explore(_: Spec, _: Source, _: &Options) -> (Report, Option<Certificate>) {
+        (absent(), None)
+    }
 }
 
 pub(crate) mod proof {
     use super::*;
-    pub(crate) fn recheck(_: &Spec, _: &Certificate, _: Shard) -> Result<Report, Fault> { Ok(absent()) }
-    pub(crate) fn describe(_: &Spec, _: &Certificate) -> Result<Report, Fault> { Ok(absent()) }
+    pub(crate) fn recheck(_: &Spec, _: &Certificate, _: Shard) -> Result<Report, Fault> {
+        Ok(absent())
+    }
+    pub(crate) fn describe(_: &Spec, _: &Certificate) -> Result<Report, Fault> {
+        Ok(absent())
+    }
 }
 
 pub(crate) mod model {
     use super::*;
-    pub(crate) fn recheck(_: Spec, _: Source, _: &Certificate, _: Shard) -> Result<Report, Fault> { Ok(absent()) }
-    pub(crate) fn describe(_: Spec, _: Source, _: &Certificate) -> Result<Report, Fault> { Ok(absent()) }
+    pub(crate) fn recheck(_: Spec, _: Source, _: &Certificate, _: Shard) -> Result<Report, Fault> {
+        Ok(absent())
+    }
+    pub(crate) fn describe(_: Spec, _: Source, _: &Certificate) -> Result<Report, Fault> {
+        Ok(absent())
+    }
 }

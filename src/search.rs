@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use crate::certificate::Certificate;
+use crate::folders;
 use crate::language::source::Source;
 use crate::language::spec::Spec;
-use crate::report::{Report, Verdict};
-use crate::folders;
 use crate::pending::{explorer, prover};
+use crate::report::{Report, Verdict};
 
 /// What a search found.
 #[derive(Debug)]

@@ -11,7 +11,9 @@ const STACK_BYTES: usize = 256 << 20;
 
 /// By default, a worker for every core.
 pub(crate) fn pool(workers: Option<NonZeroUsize>) -> ThreadPoolBuilder {
-    ThreadPoolBuilder::new().num_threads(workers.map_or(0, NonZeroUsize::get)).stack_size(STACK_BYTES)
+    ThreadPoolBuilder::new()
+        .num_threads(workers.map_or(0, NonZeroUsize::get))
+        .stack_size(STACK_BYTES)
 }
 
 pub(crate) fn refusal(error: ThreadPoolBuildError) -> Report {
@@ -20,5 +22,8 @@ pub(crate) fn refusal(error: ThreadPoolBuildError) -> Report {
         "each reserves {} MiB of address space; ask for fewer with `--workers`",
         STACK_BYTES >> 20
     );
-    Report::failure(Verdict::Limit, Diagnostic::error("tlacert::limit::workers", message).help(help))
+    Report::failure(
+        Verdict::Limit,
+        Diagnostic::error("tlacert::limit::workers", message).help(help),
+    )
 }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use super::manifest::Expected;
 use super::store::{self, Clash};
+use crate::audit;
 use crate::certificate::{Certificate, Contents};
 use crate::language::source::Source;
+use crate::pending::{explorer, prover};
 use crate::report::{Diagnostic, Report, StepStatus, Verdict};
 use crate::search::{self, Finding, Subject};
-use crate::pending::{explorer, prover};
-use crate::audit;
 
 /// The proofs of a module, or with a configuration, a model.
 #[derive(Clone, Debug)]
@@ -58,7 +58,8 @@ impl Job {
     pub(super) fn update(&self, effort: u32) -> Result<(Report, Origin), Report> {
         let (subject, config) = self.load()?;
         let mut warnings = Vec::new();
-        let earlier = match self.certificate.exists().then(|| Certificate::open(&self.certificate)) {
+        let earlier = match self.certificate.exists().then(|| Certificate::open(&self.certificate))
+        {
             Some(Ok(earlier)) => Some(earlier),
             Some(Err(fault)) => {
                 warnings.push(self.unusable(&fault));
@@ -66,7 +67,8 @@ impl Job {
             }
             None => None,
         };
-        let reused = earlier.as_ref().and_then(|old| self.reuse(old, &subject, &config, &mut warnings));
+        let reused =
+            earlier.as_ref().and_then(|old| self.reuse(old, &subject, &config, &mut warnings));
         let (Finding { mut report, certificate }, origin) = match reused {
             Some(finding) => (finding, Origin::Reused),
             None => search(subject, config, earlier.as_ref(), effort),
@@ -125,7 +127,8 @@ impl Job {
         }
         if self.expect != Expected::Ok {
             let (expected, found) = (self.expect.name(), report.verdict);
-            let message = format!("tlacert.toml expects `{expected}`, and the verdict is `{found}`");
+            let message =
+                format!("tlacert.toml expects `{expected}`, and the verdict is `{found}`");
             let diagnostic = Diagnostic::error("tlacert::archive::unexpected", message)
                 .help("correct the specification, or its `expect`");
             report.diagnostics.push(diagnostic);
@@ -134,7 +137,12 @@ impl Job {
     }
 }
 
-fn search(subject: Subject, config: Option<Source>, earlier: Option<&Certificate>, effort: u32) -> (Finding, Origin) {
+fn search(
+    subject: Subject,
+    config: Option<Source>,
+    earlier: Option<&Certificate>,
+    effort: u32,
+) -> (Finding, Origin) {
     let finding = match config {
         Some(config) => subject.explore(config, &explorer::Options::default()),
         None => subject.prove(&prover::Options { line: None, effort, earlier }),
@@ -172,7 +180,11 @@ fn differences(now: &Contents, then: &Contents) -> Vec<Diagnostic> {
 fn differ_only_in_comments(now: &Contents, then: &Contents) -> bool {
     let alike = |(now, then): (&Source, &Source)| {
         let is_module = now.name.ends_with(".tla");
-        let same_tokens = if is_module { crate::pending::same_tokens } else { crate::pending::same_config_tokens };
+        let same_tokens = if is_module {
+            crate::pending::same_tokens
+        } else {
+            crate::pending::same_config_tokens
+        };
         now.name == then.name && (now.text == then.text || same_tokens(now, then))
     };
     now.iter().count() == then.iter().count() && now.iter().zip(then.iter()).all(alike)

@@ -80,7 +80,8 @@ impl Expected {
 impl Manifest {
     /// The nearest one at or above `path`, which is absolute.
     pub(super) fn governing(path: &Path) -> Result<Self, Report> {
-        let found = path.ancestors().map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file());
+        let found =
+            path.ancestors().map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file());
         found.map_or_else(|| Ok(Self::default()), |file| Self::read(&file))
     }
 
@@ -91,17 +92,20 @@ impl Manifest {
             let range = error.span().unwrap_or_default();
             let (start, end) = (range.start as u32, range.end as u32);
             let span = Span { source: sources.add(source.clone()), start, end };
-            Report::new(Verdict::InvalidConfig, sources).with(invalid(error.message()).label(span, ""))
+            Report::new(Verdict::InvalidConfig, sources)
+                .with(invalid(error.message()).label(span, ""))
         })?;
         let folder = folders::folder_of(file);
-        let models = manifest.models.iter_mut().flat_map(|m| m.config.iter_mut().chain([&mut m.module]));
+        let models =
+            manifest.models.iter_mut().flat_map(|m| m.config.iter_mut().chain([&mut m.module]));
         let proofs = manifest.proofs.iter_mut().map(|proof| &mut proof.module);
         for path in manifest.library.iter_mut().chain(proofs).chain(models) {
             *path = normal(&folder.join(&path));
         }
         manifest.folder = folder.to_owned();
-        manifest.excluded = patterns(&manifest.exclude)
-            .map_err(|error| Report::failure(Verdict::InvalidConfig, invalid(&error.to_string())))?;
+        manifest.excluded = patterns(&manifest.exclude).map_err(|error| {
+            Report::failure(Verdict::InvalidConfig, invalid(&error.to_string()))
+        })?;
         Ok(manifest)
     }
 

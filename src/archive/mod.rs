@@ -54,7 +54,11 @@ pub(crate) struct Checked {
 
 impl Check {
     /// Calls `starting` with each file before the work on it.
-    pub(crate) fn run(&self, search_path: &[PathBuf], starting: impl Fn(&Path)) -> Result<Checked, Report> {
+    pub(crate) fn run(
+        &self,
+        search_path: &[PathBuf],
+        starting: impl Fn(&Path),
+    ) -> Result<Checked, Report> {
         let archive = normal(&self.archive);
         let survey = |path: &PathBuf| Survey::new(normal(path), &archive, search_path);
         let surveys = self.paths.iter().map(survey).collect::<Result<Vec<_>, _>>()?;
@@ -63,8 +67,9 @@ impl Check {
         let mut overall = Report::together(&[]);
         let pruned = self.tidy(&surveys, &jobs, &mut overall);
         if jobs.is_empty() && !pruned {
-            let diagnostic = Diagnostic::error("tlacert::usage::nothing", "there is nothing to check")
-                .help("`check` looks for modules with a proof, and for `.cfg` files");
+            let diagnostic =
+                Diagnostic::error("tlacert::usage::nothing", "there is nothing to check")
+                    .help("`check` looks for modules with a proof, and for `.cfg` files");
             overall.fail(Verdict::Usage, diagnostic);
         }
 
@@ -99,7 +104,12 @@ impl Check {
     }
 
     /// Removes or points out the certificates whose sources are gone. Says whether it removed any.
-    fn tidy(&self, surveys: &[Survey], jobs: &[Result<Job, Obstacle>], report: &mut Report) -> bool {
+    fn tidy(
+        &self,
+        surveys: &[Survey],
+        jobs: &[Result<Job, Obstacle>],
+        report: &mut Report,
+    ) -> bool {
         let wanted: Vec<_> = jobs.iter().flatten().map(|job| job.certificate.as_path()).collect();
         let mut orphans = Vec::new();
         for survey in surveys {

@@ -30,7 +30,11 @@ pub(crate) fn save(certificate: &Certificate, file: &Path, clash: Clash, report:
     }
 }
 
-fn try_save(certificate: &Certificate, file: &Path, clash: Clash) -> io::Result<Option<Diagnostic>> {
+fn try_save(
+    certificate: &Certificate,
+    file: &Path,
+    clash: Clash,
+) -> io::Result<Option<Diagnostic>> {
     // A device or a pipe must not be replaced by a file.
     if file.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return certificate.write(BufWriter::new(File::create(file)?)).map(|()| None);
@@ -40,7 +44,8 @@ fn try_save(certificate: &Certificate, file: &Path, clash: Clash) -> io::Result<
     let _turn = take_turn(folder_of(&target));
 
     let in_the_way = (clash != Clash::Replace).then(|| Certificate::open(&target).ok()).flatten();
-    let Some(good) = in_the_way.filter(|old| old.digest() != certificate.digest() && is_good(old)) else {
+    let Some(good) = in_the_way.filter(|old| old.digest() != certificate.digest() && is_good(old))
+    else {
         return write(certificate, &target).map(|()| None);
     };
     let message = if clash == Clash::Keep {

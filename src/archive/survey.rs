@@ -26,7 +26,11 @@ pub(super) struct Survey {
 pub(super) type Obstacle = (PathBuf, Report);
 
 impl Survey {
-    pub(super) fn new(path: PathBuf, archive: &Path, search_path: &[PathBuf]) -> Result<Self, Report> {
+    pub(super) fn new(
+        path: PathBuf,
+        archive: &Path,
+        search_path: &[PathBuf],
+    ) -> Result<Self, Report> {
         if let Err(error) = path.metadata() {
             return Err(Report::failure(Verdict::Io, folders::unreadable(&shown(&path), error)));
         }
@@ -55,7 +59,8 @@ impl Survey {
                 jobs.push(Ok(self.job(&model.module, Some(&config), model.expect)));
             }
         }
-        let listed = self.manifest.proofs.iter().filter(|proof| proof.module.starts_with(&self.path));
+        let listed =
+            self.manifest.proofs.iter().filter(|proof| proof.module.starts_with(&self.path));
         jobs.extend(listed.map(|proof| Ok(self.job(&proof.module, None, proof.expect))));
         Ok(jobs)
     }
@@ -83,15 +88,19 @@ impl Survey {
 
     /// The module of the same name, unless it does not fit and exactly one other beside it does.
     fn pair(&self, config: &Path) -> Result<PathBuf, Obstacle> {
-        let source = search::read_config(&shown(config)).map_err(|report| (shown(config), report))?;
-        let fits = |module: &Path| self.load(module).map(|subject| subject.fits(source.clone())).ok();
+        let source =
+            search::read_config(&shown(config)).map_err(|report| (shown(config), report))?;
+        let fits =
+            |module: &Path| self.load(module).map(|subject| subject.fits(source.clone())).ok();
         let namesake = config.with_extension("tla");
         if namesake.exists() && fits(&namesake) != Some(false) {
             return Ok(namesake);
         }
         let beside = folder_of(config).read_dir().into_iter().flatten().flatten();
         let mut fitting: Vec<_> = beside.map(|entry| entry.path()).collect();
-        fitting.retain(|file| is_module(file) && !self.manifest.excludes(file) && fits(file) == Some(true));
+        fitting.retain(|file| {
+            is_module(file) && !self.manifest.excludes(file) && fits(file) == Some(true)
+        });
         fitting.sort();
         match &fitting[..] {
             [only] => Ok(only.clone()),
@@ -105,7 +114,8 @@ impl Survey {
     }
 
     fn job(&self, module: &Path, config: Option<&Path>, expect: Expected) -> Job {
-        let stem = |file: &Path| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let stem =
+            |file: &Path| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let name = match config {
             None => format!("{}.proof", stem(module)),
             Some(config) if stem(config) == stem(module) => format!("{}.model", stem(config)),
@@ -133,7 +143,8 @@ impl Survey {
         }
         let is_orphan = |certificate: &PathBuf| {
             let inner = certificate.strip_prefix(&mirror).unwrap_or(certificate);
-            let source = source_name(certificate).map(|name| self.path.join(inner).with_file_name(name));
+            let source =
+                source_name(certificate).map(|name| self.path.join(inner).with_file_name(name));
             !self.manifest.excludes(certificate)
                 && source.is_some_and(|source| source.try_exists().is_ok_and(|exists| !exists))
         };

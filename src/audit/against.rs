@@ -29,7 +29,12 @@ impl<'a> Checkout<'a> {
     }
 
     /// How the sources of the certificate in `file` differ from those here.
-    pub(super) fn differences(&self, file: &Path, contents: &Contents, policy: &Policy) -> Vec<Diagnostic> {
+    pub(super) fn differences(
+        &self,
+        file: &Path,
+        contents: &Contents,
+        policy: &Policy,
+    ) -> Vec<Diagnostic> {
         let archived = folder_of(file);
         let roots = self.nearest(&contents.root.name, archived, self.folder);
         let each = roots.iter().map(|root| self.differences_at(root, archived, contents, policy));
@@ -61,7 +66,9 @@ impl<'a> Checkout<'a> {
         let replaces_built_in = standard::text(module).is_some();
         let search_path = if replaces_built_in { &[] } else { self.search_path };
         let folders = [home].into_iter().chain(search_path.iter().map(PathBuf::as_path));
-        if let Some(path) = folders.map(|folder| folder.join(&import.name)).find(|path| path.exists()) {
+        if let Some(path) =
+            folders.map(|folder| folder.join(&import.name)).find(|path| path.exists())
+        {
             return self.compare(import, &[&path]);
         }
         if replaces_built_in {
@@ -112,7 +119,8 @@ impl<'a> Checkout<'a> {
 fn shadows(contents: &Contents, home: &Path) -> Vec<Diagnostic> {
     let embedded = |name: &String| contents.named(name).is_some();
     let names = standard::NAMES.iter().map(|module| format!("{module}.tla"));
-    let mut suspects: Vec<_> = names.filter(|name| !embedded(name) && home.join(name).exists()).collect();
+    let mut suspects: Vec<_> =
+        names.filter(|name| !embedded(name) && home.join(name).exists()).collect();
     if !suspects.is_empty() {
         let used = language::load(contents.root.clone(), contents).sources;
         suspects.retain(|name| used.iter().any(|source| source.name == *name));

@@ -21,7 +21,8 @@ pub(super) fn link(reports: &mut [Report]) {
 
 fn proofs(reports: &[Report]) -> Proofs<'_> {
     let confirmed = |report: &&Report| {
-        report.rechecked == Some(true) && matches!(report.verdict, Verdict::Ok | Verdict::Incomplete)
+        report.rechecked == Some(true)
+            && matches!(report.verdict, Verdict::Ok | Verdict::Incomplete)
     };
     let mut proofs = Proofs::new();
     for theorem in reports.iter().filter(confirmed).flat_map(|report| &report.theorems) {

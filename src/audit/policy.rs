@@ -39,7 +39,8 @@ impl Policy {
     pub(crate) fn apply(&self, reports: &mut [Report]) {
         super::link::link(reports);
         for report in reports {
-            if self.allow_omitted && report.only_omissions && report.verdict == Verdict::Incomplete {
+            if self.allow_omitted && report.only_omissions && report.verdict == Verdict::Incomplete
+            {
                 report.verdict = Verdict::Ok;
                 report.rests_on.push("the omitted and missing proofs (--allow-omitted)".into());
             }
@@ -50,14 +51,19 @@ impl Policy {
     }
 
     pub(super) fn admits(&self, module: &str, source: Digest) -> bool {
-        self.allow_assumed.iter().any(|admitted| admitted.module == module && admitted.source == source)
+        self.allow_assumed
+            .iter()
+            .any(|admitted| admitted.module == module && admitted.source == source)
     }
 
     fn deny(&self, report: &mut Report) {
         let mut denied = BTreeMap::<_, Vec<_>>::new();
         for fact in report.theorems.iter().flat_map(|theorem| &theorem.assumes) {
             if !(fact.hypothesis || is_built_in(fact) || self.admits(&fact.module, fact.source)) {
-                denied.entry((fact.module.clone(), fact.source)).or_default().push(fact.name.clone());
+                denied
+                    .entry((fact.module.clone(), fact.source))
+                    .or_default()
+                    .push(fact.name.clone());
             }
         }
         for ((module, source), mut names) in denied {

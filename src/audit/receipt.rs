@@ -59,7 +59,11 @@ impl Work {
         Ok(Self::Join(receipts))
     }
 
-    pub(super) fn on(&self, certificate: &Certificate, among_many: bool) -> (Report, Option<Receipt>) {
+    pub(super) fn on(
+        &self,
+        certificate: &Certificate,
+        among_many: bool,
+    ) -> (Report, Option<Receipt>) {
         match self {
             Self::Whole => (certificate.recheck(), None),
             Self::Shard(shard) => recheck_share(certificate, *shard, among_many),
@@ -71,7 +75,11 @@ impl Work {
     }
 }
 
-fn recheck_share(certificate: &Certificate, shard: Shard, among_many: bool) -> (Report, Option<Receipt>) {
+fn recheck_share(
+    certificate: &Certificate,
+    shard: Shard,
+    among_many: bool,
+) -> (Report, Option<Receipt>) {
     let digest = certificate.digest();
     let undivided = among_many && certificate.content_bytes() < UNDIVIDED_BYTES;
     if undivided && !shard.owns(u16::from_le_bytes([digest.0[0], digest.0[1]]).into()) {
@@ -109,8 +117,9 @@ fn join(mut report: Report, receipts: &[Receipt]) -> Report {
         (1..=*of).find(|part| !parts.contains(part)).map(|part| format!("part {part}/{of}"))
     };
     let missing = parts.iter().find_map(gap).unwrap_or_else(|| "this certificate".into());
-    let diagnostic = Diagnostic::error("tlacert::shard::missing", format!("no receipt covers {missing}"))
-        .help("run every shard on the same certificates, and join all their receipts");
+    let diagnostic =
+        Diagnostic::error("tlacert::shard::missing", format!("no receipt covers {missing}"))
+            .help("run every shard on the same certificates, and join all their receipts");
     unconfirmed(report).with(diagnostic)
 }
 

@@ -42,7 +42,9 @@ fn fails_as_expected(row: &Row, report: &Report) -> bool {
 fn cells((row, report): &(Row, Report)) -> Vec<String> {
     let excuse = if fails_as_expected(row, report) { " (expected)" } else { "" };
     let origin = match report.details.get("searched") {
-        Some(count) if row.origin == Origin::Updated => format!("{} ({count} searched)", row.origin),
+        Some(count) if row.origin == Origin::Updated => {
+            format!("{} ({count} searched)", row.origin)
+        }
         _ => row.origin.to_string(),
     };
     vec![

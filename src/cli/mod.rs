@@ -59,7 +59,8 @@ impl Global {
         let output = Output::new(self.format);
         let mut search_path = self.include;
         if let Some(folders) = std::env::var_os("TLA_LIBRARY") {
-            search_path.extend(std::env::split_paths(&folders).filter(|f| f != std::path::Path::new("")));
+            search_path
+                .extend(std::env::split_paths(&folders).filter(|f| f != std::path::Path::new("")));
         }
         let verdict = match workers::pool(self.workers).build_global() {
             Ok(()) => rayon::scope(|_| command(&output, &search_path)),

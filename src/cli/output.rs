@@ -108,7 +108,11 @@ impl Output {
 
     /// One object for several inputs. It lists each under `results`, and all their steps, theorems
     /// and diagnostics where the object for one input has them.
-    pub(super) fn json_of_many<'a>(&self, overall: &Report, each: impl Iterator<Item = &'a Report>) {
+    pub(super) fn json_of_many<'a>(
+        &self,
+        overall: &'a Report,
+        each: impl Iterator<Item = &'a Report>,
+    ) {
         let object = |report| serde_json::to_value(report).expect("a report is an object");
         let (mut whole, results) = (object(overall), Vec::from_iter(each.map(object)));
         for field in ["steps", "theorems", "diagnostics"] {
@@ -126,7 +130,13 @@ impl Output {
         overall: &Report,
         each: impl Iterator<Item = &'a Report>,
     ) {
-        let width = |column| rows.iter().map(|row: &Vec<String>| row.get(column).map_or(0, |cell: &String| cell.chars().count())).max();
+        let width = |column| {
+            rows.iter()
+                .map(|row: &Vec<String>| {
+                    row.get(column).map_or(0, |cell: &String| cell.chars().count())
+                })
+                .max()
+        };
         let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).filter_map(width).collect();
         let mut text = String::new();
         for row in rows {

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::Output;
 use crate::archive::store::{self, Clash};
 use crate::audit::Policy;
+use crate::pending::{explorer, prover};
 use crate::report::{Report, Verdict};
 use crate::search::{self, Finding, Subject};
-use crate::pending::{explorer, prover};
 
 #[derive(clap::Args)]
 pub(super) struct Prove {
@@ -29,7 +29,8 @@ pub(super) struct Prove {
 impl Prove {
     pub(super) fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
         let options = prover::Options { line: self.line, effort: self.effort, earlier: None };
-        let finding = Subject::load(&self.module, search_path).map(|subject| subject.prove(&options));
+        let finding =
+            Subject::load(&self.module, search_path).map(|subject| subject.prove(&options));
         let policy = Policy { allow_omitted: self.allow_omitted, ..Policy::default() };
         self.certify.conclude(finding.unwrap_or_else(Finding::from), &policy, output)
     }
@@ -83,7 +84,8 @@ impl Certify {
         let Finding { mut report, certificate } = finding;
         let shown = if report.verdict == found { shown } else { 0 };
         if let (Some(file), Some(certificate)) = (&self.output, &certificate) {
-            let clash = if report.verdict == Verdict::Ok { Clash::Replace } else { Clash::SetAside };
+            let clash =
+                if report.verdict == Verdict::Ok { Clash::Replace } else { Clash::SetAside };
             store::save(certificate, file, clash, &mut report);
         }
         policy.apply(std::slice::from_mut(&mut report));
