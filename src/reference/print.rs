@@ -11,9 +11,7 @@ impl Display for Value {
             Self::Boolean(truth) => out.write_str(if *truth { "TRUE" } else { "FALSE" }),
             Self::Integer(number) => write!(out, "{number}"),
             Self::String(word) => quote(out, &word.text),
-            Self::Set(set) => {
-                list(out, ["{", ", ", "}"], set.elements(), |out, item| item.fmt(out))
-            }
+            Self::Set(set) => list(out, ["{", ", ", "}"], set.elements(), |out, item| item.fmt(out)),
             Self::Function(function) => {
                 if let Some(items) = self.as_sequence() {
                     return list(out, ["<<", ", ", ">>"], items, |out, item| item.fmt(out));

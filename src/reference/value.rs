@@ -134,9 +134,7 @@ impl Value {
             (Self::Set(a), Self::Set(b)) if Rc::ptr_eq(a, b) => return None,
             (Self::Function(a), Self::Function(b)) if Rc::ptr_eq(a, b) => return None,
             (Self::Set(a), Self::Set(b)) if a.len() == b.len() => (a.elements(), b.elements()),
-            (Self::Function(a), Self::Function(b)) if a.domain == b.domain => {
-                (a.results(), b.results())
-            }
+            (Self::Function(a), Self::Function(b)) if a.domain == b.domain => (a.results(), b.results()),
             _ => return (self != other).then_some((self, other)),
         };
         left.iter().zip(right).find_map(|(a, b)| a.difference(b))
