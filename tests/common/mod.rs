@@ -3,6 +3,8 @@
 // Each test program uses its own part of this.
 #![allow(dead_code)]
 
+pub mod container;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
