@@ -1,0 +1,158 @@
+//! Trusted. The certificate of a module's proofs, and its recheck.
+//!
+//! The claim is every theorem of the root module. The obligations come from the embedded sources, so
+//! the certificate only says which of them it has a derivation for.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Certificate, Fault, Kind, Shard};
+use crate::kernel::{self, Derivation};
+use crate::language::expr::Level;
+use crate::language::proof::FactKind;
+use crate::language::source::Span;
+use crate::language::spec::{FactId, Spec};
+use crate::obligation::{Needs, Outline};
+use crate::report::{Assumed, Diagnostic, Digest, Report, Step, StepStatus, Theorem, TheoremStatus, Verdict};
+
+/// Each `Derivations` section holds this many obligations, in order, and the last one the rest. Its
+/// content is a `Vec<Option<Derivation>>`, where `None` leaves the obligation unproved.
+pub(crate) const OBLIGATIONS_PER_SECTION: usize = 16;
+
+/// The content of the `ProofClaim` section.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Claim {
+    /// Only the step on this line was attempted, so the verdict is never `ok`.
+    pub(crate) line: Option<u32>,
+}
+
+pub(crate) fn recheck(spec: &Spec, certificate: &Certificate, shard: Shard) -> Result<Report, Fault> {
+    let claim: Claim = certificate.only(Kind::ProofClaim)?.decode()?;
+    let outline = Outline::of(spec);
+    let sections = certificate.sections(Kind::Derivations);
+    let groups = outline.obligations.par_chunks(OBLIGATIONS_PER_SECTION);
+    let miscounted = || Fault::unfounded("it does not have one entry for each obligation");
+    if sections.len() != groups.len() {
+        return Err(miscounted());
+    }
+    let checked = groups.zip(sections).enumerate().map(|(unit, (obligations, section))| {
+        let derivations: Vec<Option<Derivation>> = section.decode()?;
+        if derivations.len() != obligations.len() {
+            return Err(miscounted());
+        }
+        let replayed = obligations.iter().zip(&derivations).filter(|_| shard.owns(unit));
+        for (obligation, derivation) in replayed.filter_map(|(o, d)| Some((o, d.as_ref()?))) {
+            let wrong = |why: &dyn std::fmt::Display| {
+                let (line, _) = spec.sources.position(obligation.goal.span);
+                Fault::unfounded(format!("the derivation of the goal on line {line} is wrong: {why}"))
+            };
+            let sequent = outline.sequent(obligation).map_err(|why| wrong(&why.what))?;
+            let _: kernel::Theorem = kernel::check(sequent, derivation).map_err(|why| wrong(&why))?;
+        }
+        Ok(derivations.iter().map(Option::is_some).collect())
+    });
+    let proved = checked.collect::<Vec<Result<Vec<bool>, Fault>>>().into_iter().collect::<Result<Vec<_>, _>>()?;
+    let mut report = report(spec, &outline, &claim, &proved.concat());
+    let failed = outline.steps.iter().zip(&report.steps).filter(|(_, step)| step.status == StepStatus::Failed);
+    let unproved = failed.filter(|_| claim.line.is_none()).map(|(leaf, _)| {
+        Diagnostic::error("tlacert::proof::unproved", "this step is not proved")
+            .label(leaf.span, "the certificate has no derivation for it")
+            .help("`tlacert prove` shows its goal and the facts that were usable")
+    });
+    report.diagnostics.extend(unproved.collect::<Vec<_>>());
+    Ok(report)
+}
+
+/// What is claimed and assumed, without checking it.
+#[cfg(feature = "search")]
+pub(crate) fn describe(spec: &Spec, certificate: &Certificate) -> Result<Report, Fault> {
+    let claim: Claim = certificate.only(Kind::ProofClaim)?.decode()?;
+    let outline = Outline::of(spec);
+    let mut described = Report::new(Verdict::Ok, spec.sources.clone());
+    described.claim = outline.theorems.iter().map(|t| spec.sources.text(spec[t.fact].span).to_owned()).collect();
+    let assumed: BTreeSet<_> = outline.theorems.iter().flat_map(|theorem| &theorem.rests_on.facts).collect();
+    let foreign = assumed.into_iter().filter(|&&fact| outline.theorems.iter().all(|t| t.fact != fact));
+    described.rests_on = foreign.map(|&fact| spec.sources.text(spec[fact].span).to_owned()).collect();
+    described.rests_on.extend(claim.line.map(|line| format!("only the step on line {line} was attempted")));
+    Ok(described)
+}
+
+/// The statuses of the steps and the theorems, given which obligations are proved.
+pub(crate) fn report(spec: &Spec, outline: &Outline, claim: &Claim, proved: &[bool]) -> Report {
+    let mut report = Report::new(Verdict::Incomplete, spec.sources.clone());
+    for leaf in &outline.steps {
+        let status = match &leaf.needs {
+            Needs::Obligations(own) if proved[own.clone()].iter().all(|&p| p) => StepStatus::Proved,
+            Needs::Obligations(_) => StepStatus::Failed,
+            Needs::Omitted => StepStatus::Omitted,
+            Needs::Missing => StepStatus::Missing,
+        };
+        if claim.line.is_none() {
+            report.diagnostics.extend(omission(leaf.span, status));
+        }
+        let (line, column) = spec.sources.position(leaf.span);
+        report.steps.push(Step { module: spec[spec.root].name.to_string(), line, column, status });
+    }
+
+    let mut earlier: BTreeMap<FactId, (bool, BTreeSet<FactId>)> = BTreeMap::new();
+    let mut texts = BTreeMap::new();
+    for theorem in &outline.theorems {
+        let steps = &theorem.rests_on.steps;
+        let mut whole = steps.iter().all(|&step| report.steps[step].status == StepStatus::Proved);
+        let mut trusted = BTreeSet::new();
+        for fact in &theorem.rests_on.facts {
+            match earlier.get(fact) {
+                Some((proved, theirs)) => {
+                    whole &= proved;
+                    trusted.extend(theirs);
+                }
+                None => _ = trusted.insert(*fact),
+            }
+        }
+        let assumes = trusted.iter().map(|&id| {
+            let (fact, source) = (&spec[id], spec[id].span.source);
+            let text = || Digest::of(spec.sources.get(source).text.as_bytes());
+            Assumed {
+                module: spec[fact.module].name.to_string(),
+                name: name(spec, id),
+                kind: fact.kind,
+                statement: outline.statements[&id],
+                hypothesis: fact.kind == FactKind::Assumption && fact.statement.goal.level == Level::Constant,
+                source: *texts.entry(source).or_insert_with(text),
+            }
+        });
+        report.theorems.push(Theorem {
+            name: name(spec, theorem.fact),
+            status: if whole { TheoremStatus::Proved } else { TheoremStatus::Incomplete },
+            statement: outline.statements[&theorem.fact],
+            assumes: assumes.collect(),
+        });
+        earlier.insert(theorem.fact, (whole, trusted));
+    }
+
+    if claim.line.is_none() && report.count(StepStatus::Failed) == 0 {
+        report.only_omissions = report.count(StepStatus::Proved) < report.steps.len();
+        if !report.only_omissions {
+            report.verdict = Verdict::Ok;
+        }
+    }
+    report
+}
+
+fn name(spec: &Spec, fact: FactId) -> String {
+    match &spec[fact].name {
+        Some(name) => name.to_string(),
+        None => format!("line {}", spec.sources.position(spec[fact].span).0),
+    }
+}
+
+fn omission(span: Span, status: StepStatus) -> Option<Diagnostic> {
+    let diagnostic = match status {
+        StepStatus::Omitted => Diagnostic::warning("tlacert::proof::omitted", "this proof is omitted"),
+        StepStatus::Missing => Diagnostic::warning("tlacert::proof::missing", "this has no proof"),
+        StepStatus::Proved | StepStatus::Failed => return None,
+    };
+    Some(diagnostic.label(span, "nothing that rests on it is proved").help("prove it, or pass `--allow-omitted`"))
+}

@@ -1,0 +1,99 @@
+//! Trusted. The proofs of a module as sequents.
+//!
+//! The meaning of each step follows *A TLA+ Proof System* (Chaudhuri, Doligez, Lamport, Merz, 2008).
+//! Archived derivations refer to these sequents, term by term, so they must never change.
+
+mod context;
+mod fingerprint;
+mod names;
+mod sequent;
+mod shadow;
+mod steps;
+mod translate;
+mod units;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::kernel::{Modality, Term, Terms};
+use crate::language::source::Span;
+use crate::language::spec::{DefinitionId, FactId, Spec};
+use crate::report::Digest;
+
+/// Everything that the root module's proofs leave to be shown.
+pub(crate) struct Outline {
+    terms: Terms,
+    /// The definition behind each name that has one, and why it cannot be unfolded, if it cannot.
+    definitions: FxHashMap<u32, (DefinitionId, Option<Unsupported>)>,
+    pub(crate) obligations: Vec<Obligation>,
+    pub(crate) steps: Vec<Leaf>,
+    pub(crate) theorems: Vec<Theorem>,
+    /// For each theorem, and each fact that one uses: its statement with its module's assumptions.
+    pub(crate) statements: FxHashMap<FactId, Digest>,
+}
+
+impl Outline {
+    pub(crate) fn of(spec: &Spec) -> Self {
+        units::outline(spec)
+    }
+}
+
+pub(crate) struct Obligation {
+    pub(crate) hypotheses: Vec<Hypothesis>,
+    pub(crate) goal: Formula,
+    usable: Arc<FxHashSet<DefinitionId>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Hypothesis {
+    pub(crate) formula: Formula,
+    pub(crate) modality: Modality,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Formula {
+    term: Result<Term, Unsupported>,
+    /// Where the source states it.
+    pub(crate) span: Span,
+}
+
+/// A construct that has no term. An obligation that mentions it cannot be proved.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Unsupported {
+    pub(crate) what: &'static str,
+    pub(crate) span: Span,
+}
+
+impl Unsupported {
+    fn new(what: &'static str, span: Span) -> Self {
+        Self { what, span }
+    }
+}
+
+/// A place where a proof ends, or should be.
+pub(crate) struct Leaf {
+    pub(crate) span: Span,
+    pub(crate) needs: Needs,
+}
+
+pub(crate) enum Needs {
+    /// Indices into [`Outline::obligations`].
+    Obligations(std::ops::Range<usize>),
+    Omitted,
+    Missing,
+}
+
+pub(crate) struct Theorem {
+    pub(crate) fact: FactId,
+    pub(crate) rests_on: Support,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Support {
+    /// Indices into [`Outline::steps`].
+    pub(crate) steps: Vec<usize>,
+    /// As the text states them, not as an instance copies them.
+    pub(crate) facts: BTreeSet<FactId>,
+}

@@ -1,0 +1,86 @@
+//! Trusted. An obligation over terms of its own, numbered by first appearance.
+//!
+//! So a sequent, and a derivation of it, do not depend on the rest of the module.
+
+use rustc_hash::FxHashMap;
+
+use super::{Obligation, Outline, Unsupported};
+use crate::kernel::{Name, Op, Sequent, Term, Terms};
+
+impl Outline {
+    pub(crate) fn sequent(&self, obligation: &Obligation) -> Result<Sequent, Unsupported> {
+        let mut copy = Copy {
+            outline: self,
+            obligation,
+            terms: Terms::new(),
+            copied: FxHashMap::default(),
+            names: FxHashMap::default(),
+            strings: 0,
+        };
+        let goal = copy.term(obligation.goal.term?);
+        let mut hypotheses = Vec::new();
+        for hypothesis in &obligation.hypotheses {
+            hypotheses.push((copy.term(hypothesis.formula.term?), hypothesis.modality));
+        }
+        Ok(Sequent { terms: copy.terms, hypotheses, goal })
+    }
+
+    /// The definitions that `obligation` asks to unfold, but that cannot be unfolded.
+    #[cfg(feature = "search")]
+    pub(crate) fn opaque(&self, obligation: &Obligation) -> Vec<Unsupported> {
+        let cited = self.definitions.values().filter(|(id, _)| obligation.usable.contains(id));
+        let mut opaque: Vec<_> = cited.filter_map(|(_, why)| *why).collect();
+        opaque.sort_by_key(|why| why.span);
+        opaque
+    }
+}
+
+struct Copy<'a> {
+    outline: &'a Outline,
+    obligation: &'a Obligation,
+    terms: Terms,
+    copied: FxHashMap<Term, Term>,
+    names: FxHashMap<u32, u32>,
+    strings: u32,
+}
+
+impl Copy<'_> {
+    fn term(&mut self, term: Term) -> Term {
+        if let Some(&copy) = self.copied.get(&term) {
+            return copy;
+        }
+        let from = &self.outline.terms;
+        let (op, mut arguments) = from.parts(term);
+        for argument in &mut arguments {
+            *argument = self.term(*argument);
+        }
+        let op = match op {
+            Op::Name { index, primed } => Op::Name { index: self.name(index), primed },
+            Op::String(_) => {
+                self.strings += 1;
+                Op::String(self.strings - 1)
+            }
+            op => op,
+        };
+        let copy = match from.integer(term) {
+            Some(value) => self.terms.numeral(value.clone()),
+            None => self.terms.node(op, &arguments),
+        };
+        self.copied.insert(term, copy);
+        copy
+    }
+
+    fn name(&mut self, index: u32) -> u32 {
+        if let Some(&copy) = self.names.get(&index) {
+            return copy;
+        }
+        let name = &self.outline.terms.names[index as usize];
+        let definition = self.outline.definitions.get(&index);
+        let usable = definition.is_some_and(|(id, _)| self.obligation.usable.contains(id));
+        let body = name.body.filter(|_| usable).map(|body| self.term(body));
+        self.terms.names.push(Name { body, ..name.clone() });
+        let copy = self.terms.names.len() as u32 - 1;
+        self.names.insert(index, copy);
+        copy
+    }
+}

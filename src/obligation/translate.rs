@@ -1,0 +1,512 @@
+//! Trusted. Expressions as kernel terms. Notation is spelt out, and nothing is simplified.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Unsupported;
+use super::names::Names;
+use crate::kernel::{Arguments, Op, Term, Terms};
+use crate::language::expr::{Binder, Bound, Expr, Head, Kind, Level, Operator, Pattern, Update};
+use crate::language::proof::{Assumption, Sequent};
+use crate::language::source::Span;
+use crate::language::spec::{LocalId, Spec, SymbolId, SymbolKind};
+
+pub(crate) type Translated = Result<Term, Unsupported>;
+
+/// Inlining can take exponential time.
+const MAX_WORK: u64 = 20_000_000;
+
+pub(crate) struct Translator<'a> {
+    pub(super) spec: &'a Spec,
+    pub(crate) terms: Terms,
+    pub(super) names: Names,
+    pub(super) strings: Vec<Arc<str>>,
+    string_terms: FxHashMap<Arc<str>, Term>,
+    /// The `NEW` symbols that stand for bound variables, each with the depth of its binder.
+    pub(super) generalised: Vec<(SymbolId, u32, Level)>,
+    work: u64,
+}
+
+/// What the locals mean, under `depth` binders.
+#[derive(Clone, Default)]
+pub(crate) struct Scope<'a> {
+    pub(super) depth: u32,
+    bindings: Option<Rc<(LocalId, Binding<'a>, Scope<'a>)>>,
+}
+
+pub(super) enum Binding<'a> {
+    /// The variable of the binder at this depth.
+    Variable(u32, Level),
+    /// A term made at this depth.
+    Value(Term, u32),
+    Operator(&'a [LocalId], &'a Expr, Scope<'a>),
+}
+
+impl<'a> Scope<'a> {
+    pub(super) fn at(depth: u32) -> Self {
+        Self { depth, bindings: None }
+    }
+
+    pub(super) fn with(&self, local: LocalId, binding: Binding<'a>) -> Self {
+        Self { depth: self.depth, bindings: Some(Rc::new((local, binding, self.clone()))) }
+    }
+
+    pub(super) fn with_value(&self, local: LocalId, value: Term) -> Self {
+        self.with(local, Binding::Value(value, self.depth))
+    }
+
+    fn deeper(&self) -> Self {
+        Self { depth: self.depth + 1, bindings: self.bindings.clone() }
+    }
+
+    /// The scope under a new binder for each of `locals`.
+    pub(super) fn under(&self, locals: &[LocalId]) -> Self {
+        locals.iter().fold(self.clone(), |scope, &local| {
+            scope.with(local, Binding::Variable(scope.depth, Level::Constant)).deeper()
+        })
+    }
+
+    fn get(&self, local: LocalId) -> Option<&Binding<'a>> {
+        let chain = std::iter::successors(self.bindings.as_deref(), |link| link.2.bindings.as_deref());
+        chain.into_iter().find(|link| link.0 == local).map(|link| &link.1)
+    }
+}
+
+impl<'a> Translator<'a> {
+    pub(crate) fn new(spec: &'a Spec) -> Self {
+        Self {
+            spec,
+            terms: Terms::new(),
+            names: Names::new(spec),
+            strings: Vec::new(),
+            string_terms: FxHashMap::default(),
+            generalised: Vec::new(),
+            work: 0,
+        }
+    }
+
+    /// An expression with no free local.
+    pub(crate) fn closed(&mut self, expr: &'a Expr) -> Translated {
+        self.expr(expr, &Scope::default())
+    }
+
+    /// A sequent as one formula, quantified over its `NEW` symbols. The schematic ones come first.
+    pub(super) fn sequent(&mut self, sequent: &'a Sequent, scope: &Scope<'a>) -> Translated {
+        let outer = self.generalised.len();
+        let (mut scope, mut schemas) = (scope.clone(), Vec::new());
+        for assumption in &sequent.assumptions {
+            if let Assumption::New(symbol, _) = *assumption
+                && let Some(op @ Op::Schema { level, .. }) = self.schema(symbol)
+            {
+                self.generalised.push((symbol, scope.depth, level));
+                schemas.push(op);
+                scope = scope.deeper();
+            }
+        }
+        let body = self.assumptions(&sequent.assumptions, &sequent.goal, &scope);
+        self.generalised.truncate(outer);
+        Ok(schemas.into_iter().rfold(body?, |body, op| self.terms.bind(op, body)))
+    }
+
+    fn schema(&self, symbol: SymbolId) -> Option<Op> {
+        let arity = self.spec[symbol].arity as u32;
+        let level = match self.spec[symbol].kind {
+            SymbolKind::New(level) => level,
+            _ => Level::State,
+        };
+        (arity > 0 || level > Level::Constant).then_some(Op::Schema { arity, level })
+    }
+
+    fn assumptions(&mut self, list: &'a [Assumption], goal: &'a Expr, scope: &Scope<'a>) -> Translated {
+        let Some((first, rest)) = list.split_first() else { return self.expr(goal, scope) };
+        match first {
+            Assumption::Holds(sequent) => {
+                let premise = self.sequent(sequent, scope)?;
+                let conclusion = self.assumptions(rest, goal, scope)?;
+                Ok(self.terms.binary(Op::Implies, premise, conclusion))
+            }
+            Assumption::New(symbol, set) => {
+                let plain = self.schema(*symbol).is_none();
+                let inner = if plain { scope.deeper() } else { scope.clone() };
+                if plain {
+                    self.generalised.push((*symbol, scope.depth, Level::Constant));
+                }
+                let guard = set.as_ref().map(|set| self.membership(*symbol, set, &inner)).transpose()?;
+                let body = self.assumptions(rest, goal, &inner)?;
+                let body = guard.map_or(body, |guard| self.terms.binary(Op::Implies, guard, body));
+                Ok(if plain { self.terms.bind(Op::Forall, body) } else { body })
+            }
+        }
+    }
+
+    pub(super) fn membership(&mut self, symbol: SymbolId, set: &'a Expr, scope: &Scope<'a>) -> Translated {
+        let (element, set) = (self.symbol(symbol, &[], scope.depth), self.expr(set, scope)?);
+        Ok(self.terms.binary(Op::In, element, set))
+    }
+
+    pub(super) fn expr(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Translated {
+        self.work += 1;
+        let too_large = Unsupported::new("an expression that unfolds to this size", expr.span);
+        if self.work > MAX_WORK {
+            return Err(too_large);
+        }
+        let term = match &expr.kind {
+            Kind::Boolean(true) => Term::TRUE,
+            Kind::Boolean(false) => Term::FALSE,
+            Kind::Integer(value) => self.terms.numeral(value.clone()),
+            Kind::Decimal(text) => self.decimal(text),
+            Kind::String(text) => self.string(text),
+            Kind::Apply(Head::Symbol(symbol), arguments) => {
+                let arguments = self.all(arguments, scope)?;
+                self.symbol(*symbol, &arguments, scope.depth)
+            }
+            Kind::Apply(Head::Definition(id), arguments) => {
+                self.application(*id, arguments, scope, expr.span)?
+            }
+            Kind::Apply(Head::Local(local), arguments) => {
+                self.local(*local, arguments, scope, expr.span)?
+            }
+            Kind::Lambda(parameters, body) => self.lambda(parameters, body, scope)?,
+            Kind::Operator(operator, operands) => {
+                let operands = self.all(operands, scope)?;
+                self.operator(*operator, &operands, expr.span)?
+            }
+            Kind::Binder(binder, bounds, body) => self.binder(*binder, bounds, body, scope)?,
+            Kind::Record(fields) => self.record(Op::Record, fields, scope)?,
+            Kind::RecordSet(fields) => self.record(Op::RecordSet, fields, scope)?,
+            Kind::Except(function, updates) => {
+                let function = self.expr(function, scope)?;
+                updates.iter().try_fold(function, |f, u| self.update(f, &u.path, u, scope))?
+            }
+            Kind::Case(arms, other) => {
+                let parts = arms.iter().flat_map(|(guard, value)| [guard, value]).chain(other);
+                let parts = self.all(parts, scope)?;
+                self.terms.node(Op::Case, &parts)
+            }
+            Kind::Let(definitions, body) => {
+                let mut scope = scope.clone();
+                for definition in definitions {
+                    let (name, body) = (definition.name, &definition.body);
+                    scope = if definition.recursive {
+                        return Err(Unsupported::new("RECURSIVE inside LET", body.span));
+                    } else if definition.parameters.is_empty() {
+                        scope.with_value(name, self.expr(body, &scope)?)
+                    } else {
+                        scope.with(name, Binding::Operator(&definition.parameters, body, scope.clone()))
+                    };
+                }
+                self.expr(body, &scope)?
+            }
+            Kind::Shadow(variable, current) => {
+                let current = self.expr(current, scope)?;
+                self.shadow(*variable, current)
+            }
+        };
+        self.terms.within_limits(term).map_err(|_| too_large)
+    }
+
+    pub(super) fn all(
+        &mut self,
+        exprs: impl IntoIterator<Item = &'a Expr>,
+        scope: &Scope<'a>,
+    ) -> Result<Arguments, Unsupported> {
+        exprs.into_iter().map(|expr| self.expr(expr, scope)).collect()
+    }
+
+    pub(super) fn lambda(&mut self, parameters: &[LocalId], body: &'a Expr, scope: &Scope<'a>) -> Translated {
+        let body = self.expr(body, &scope.under(parameters))?;
+        Ok(parameters.iter().fold(body, |body, _| self.terms.unary(Op::Lambda, body)))
+    }
+
+    fn string(&mut self, text: &Arc<str>) -> Term {
+        *self.string_terms.entry(text.clone()).or_insert_with(|| {
+            self.strings.push(text.clone());
+            self.terms.node(Op::String(self.strings.len() as u32 - 1), &[])
+        })
+    }
+
+    fn local(&mut self, local: LocalId, arguments: &'a [Expr], scope: &Scope<'a>, span: Span) -> Translated {
+        match scope.get(local).ok_or(Unsupported::new("a name used outside its scope", span))? {
+            &Binding::Variable(depth, level) => {
+                let arguments = self.all(arguments, scope)?;
+                Ok(self.terms.node(Op::Bound { index: scope.depth - depth - 1, level }, &arguments))
+            }
+            &Binding::Value(term, depth) => Ok(self.terms.shift(term, scope.depth - depth)),
+            Binding::Operator(parameters, body, home) => {
+                self.inline(parameters, body, home, arguments, scope)
+            }
+        }
+    }
+
+    /// `body` with the arguments written in for its parameters.
+    pub(super) fn inline(
+        &mut self,
+        parameters: &[LocalId],
+        body: &'a Expr,
+        home: &Scope<'a>,
+        arguments: &'a [Expr],
+        scope: &Scope<'a>,
+    ) -> Translated {
+        let mut inner = Scope { depth: scope.depth, bindings: home.bindings.clone() };
+        for (&parameter, argument) in parameters.iter().zip(arguments) {
+            inner = match &argument.kind {
+                Kind::Lambda(own, body) => inner.with(parameter, Binding::Operator(own, body, scope.clone())),
+                _ => inner.with_value(parameter, self.expr(argument, scope)?),
+            };
+        }
+        self.expr(body, &inner)
+    }
+
+    fn record(&mut self, op: Op, fields: &'a [(Arc<str>, Expr)], scope: &Scope<'a>) -> Translated {
+        let mut fields: Vec<_> = fields.iter().collect();
+        fields.sort_by_key(|(name, _)| name);
+        let mut parts = Vec::new();
+        for (name, value) in fields {
+            parts.extend([self.string(name), self.expr(value, scope)?]);
+        }
+        Ok(self.terms.node(op, &parts))
+    }
+
+    fn update(&mut self, old: Term, path: &'a [Expr], update: &'a Update, scope: &Scope<'a>) -> Translated {
+        let Some((first, rest)) = path.split_first() else {
+            return self.expr(&update.value, &scope.with_value(update.at, old));
+        };
+        let point = self.expr(first, scope)?;
+        let inner = self.terms.binary(Op::Application, old, point);
+        let new = self.update(inner, rest, update, scope)?;
+        Ok(self.terms.node(Op::Except, &[old, point, new]))
+    }
+
+    fn operator(&mut self, operator: Operator, operands: &[Term], span: Span) -> Translated {
+        let terms = &mut self.terms;
+        let op = match operator {
+            Operator::Not => Op::Not,
+            Operator::And => Op::And,
+            Operator::Or => Op::Or,
+            Operator::Implies => Op::Implies,
+            Operator::Equivalent => Op::Equivalent,
+            Operator::Equal => Op::Equal,
+            Operator::If => Op::If,
+            Operator::In => Op::In,
+            Operator::Subseteq => Op::Subseteq,
+            Operator::Cup => Op::Cup,
+            Operator::Cap => Op::Cap,
+            Operator::SetMinus => Op::SetMinus,
+            Operator::PowerSet => Op::PowerSet,
+            Operator::BigUnion => Op::BigUnion,
+            Operator::Enumeration => Op::Enumeration,
+            Operator::Product => Op::Product,
+            Operator::Strings => Op::Strings,
+            Operator::Tuple => Op::Tuple,
+            Operator::Application => Op::Application,
+            Operator::Domain => Op::Domain,
+            Operator::FunctionSet => Op::FunctionSet,
+            Operator::Prime => Op::Prime,
+            Operator::Always => Op::Always,
+            Operator::WhilePlus => Op::WhilePlus,
+            Operator::Booleans => return Ok(terms.binary(Op::Enumeration, Term::TRUE, Term::FALSE)),
+            Operator::NotEqual | Operator::NotIn => {
+                let op = if operator == Operator::NotIn { Op::In } else { Op::Equal };
+                let holds = terms.node(op, operands);
+                return Ok(terms.unary(Op::Not, holds));
+            }
+            Operator::Enabled => return self.enabled(operands[0], span),
+            Operator::Compose => return self.compose(operands, span),
+            Operator::Unchanged => return Ok(unchanged(terms, operands[0])),
+            Operator::Square => {
+                let stutters = unchanged(terms, operands[1]);
+                return Ok(terms.binary(Op::Or, operands[0], stutters));
+            }
+            Operator::Angle => return Ok(angle(terms, operands[0], operands[1])),
+            Operator::Eventually => return Ok(eventually(terms, operands[0])),
+            Operator::LeadsTo => return Ok(leads_to(terms, operands[0], operands[1])),
+            Operator::WeakFairness | Operator::StrongFairness => {
+                let mut enabled = operands[2];
+                if operator == Operator::StrongFairness {
+                    enabled = eventually(terms, enabled);
+                }
+                let enabled = terms.unary(Op::Always, enabled);
+                let taken = angle(terms, operands[0], operands[1]);
+                return Ok(leads_to(terms, enabled, taken));
+            }
+        };
+        Ok(terms.node(op, operands))
+    }
+
+    pub(super) fn binder(
+        &mut self,
+        binder: Binder,
+        bounds: &'a [Bound],
+        body: &'a Expr,
+        scope: &Scope<'a>,
+    ) -> Translated {
+        match binder {
+            Binder::Forall => self.quantifier(Op::Forall, bounds, scope, &mut |t, s| t.expr(body, s)),
+            Binder::Exists => self.quantifier(Op::Exists, bounds, scope, &mut |t, s| t.expr(body, s)),
+            Binder::TemporalExists | Binder::TemporalForall => {
+                let variables: Vec<_> = bounds.iter().flat_map(|b| locals(&b.pattern)).collect();
+                let inner = variables.iter().fold(scope.clone(), |scope, &&local| {
+                    scope.with(local, Binding::Variable(scope.depth, Level::State)).deeper()
+                });
+                let dual = |terms: &mut Terms, term| match binder {
+                    Binder::TemporalForall => terms.unary(Op::Not, term),
+                    _ => term,
+                };
+                let body = self.expr(body, &inner)?;
+                let body = dual(&mut self.terms, body);
+                let hidden = variables.iter().fold(body, |body, _| self.terms.bind(Op::Hide, body));
+                Ok(dual(&mut self.terms, hidden))
+            }
+            Binder::Choose => {
+                let test = self.test(&bounds[0].pattern, body, scope)?;
+                let Some(set) = &bounds[0].set else { return Ok(self.terms.bind(Op::Choose, test)) };
+                let set = self.expr(set, &scope.deeper())?;
+                Ok(self.terms.bind_in(Op::Choose, set, test))
+            }
+            Binder::Filter => {
+                let (set, test) = (self.set(&bounds[0], body, scope)?, self.test(&bounds[0].pattern, body, scope)?);
+                let test = self.terms.unary(Op::Lambda, test);
+                Ok(self.terms.binary(Op::Filter, set, test))
+            }
+            Binder::Image => self.image(bounds, body, scope),
+            Binder::Function => self.function(bounds, body, scope),
+            Binder::RecursiveFunction(itself) => {
+                let function = self.function(bounds, body, &scope.under(&[itself]))?;
+                let candidate = self.terms.bound(0);
+                let fixed = self.terms.binary(Op::Equal, candidate, function);
+                Ok(self.terms.bind(Op::Choose, fixed))
+            }
+        }
+    }
+
+    fn set(&mut self, bound: &'a Bound, body: &Expr, scope: &Scope<'a>) -> Translated {
+        self.expr(bound.set.as_ref().ok_or(Unsupported::new("a bound without a set", body.span))?, scope)
+    }
+
+    pub(super) fn pattern(&mut self, pattern: &Pattern, scope: &Scope<'a>, span: Span) -> Translated {
+        let parts = locals(pattern).iter().map(|&local| self.local(local, &[], scope, span));
+        let parts = parts.collect::<Result<Arguments, _>>()?;
+        Ok(match pattern {
+            Pattern::Name(_) => parts[0],
+            Pattern::Tuple(_) => self.terms.node(Op::Tuple, &parts),
+        })
+    }
+
+    fn quantifier(
+        &mut self,
+        op: Op,
+        bounds: &'a [Bound],
+        scope: &Scope<'a>,
+        body: &mut dyn FnMut(&mut Self, &Scope<'a>) -> Translated,
+    ) -> Translated {
+        let Some((first, rest)) = bounds.split_first() else { return body(self, scope) };
+        let inner = scope.under(locals(&first.pattern));
+        let mut formula = self.quantifier(op, rest, &inner, body)?;
+        if let Some(set) = &first.set {
+            let parts = [self.pattern(&first.pattern, &inner, set.span)?, self.expr(set, &inner)?];
+            let guard = self.terms.node(Op::In, &parts);
+            formula = self.terms.binary(if op == Op::Forall { Op::Implies } else { Op::And }, guard, formula);
+        }
+        Ok(locals(&first.pattern).iter().fold(formula, |body, _| self.terms.bind(op, body)))
+    }
+
+    /// "Index 0 matches `pattern`, and `body` holds of its parts."
+    fn test(&mut self, pattern: &Pattern, body: &'a Expr, scope: &Scope<'a>) -> Translated {
+        let Pattern::Tuple(parts) = pattern else { return self.expr(body, &scope.under(locals(pattern))) };
+        let inner = scope.deeper().under(parts);
+        let (whole, tuple) = (self.terms.bound(parts.len() as u32), self.pattern(pattern, &inner, body.span)?);
+        let conjuncts = [self.terms.binary(Op::Equal, whole, tuple), self.expr(body, &inner)?];
+        let formula = self.terms.node(Op::And, &conjuncts);
+        Ok(parts.iter().fold(formula, |body, _| self.terms.bind(Op::Exists, body)))
+    }
+
+    /// The first `count` components of `whole`, and the formula that it is their tuple.
+    fn components(&mut self, whole: Term, count: usize) -> (Vec<Term>, Term) {
+        let terms = &mut self.terms;
+        let keys: Vec<_> = (1..=count).map(|key| terms.numeral(key)).collect();
+        let parts: Vec<_> = keys.iter().map(|&key| terms.binary(Op::Application, whole, key)).collect();
+        let tuple = terms.node(Op::Tuple, &parts);
+        (parts, terms.binary(Op::Equal, whole, tuple))
+    }
+
+    fn image(&mut self, bounds: &'a [Bound], body: &'a Expr, scope: &Scope<'a>) -> Translated {
+        let (mut inner, mut parts) = (scope.clone(), Vec::new());
+        for bound in bounds {
+            let mut set = self.set(bound, body, scope)?;
+            inner = inner.deeper();
+            let whole = self.terms.bound(0);
+            let mut values = vec![whole];
+            if let Pattern::Tuple(names) = &bound.pattern {
+                let is_tuple;
+                (values, is_tuple) = self.components(whole, names.len());
+                let is_tuple = self.terms.unary(Op::Lambda, is_tuple);
+                set = self.terms.binary(Op::Filter, set, is_tuple);
+            }
+            let named = locals(&bound.pattern).iter().zip(values);
+            inner = named.fold(inner, |scope, (&local, value)| scope.with_value(local, value));
+            parts.push(set);
+        }
+        let body = self.expr(body, &inner)?;
+        parts.push(bounds.iter().fold(body, |body, _| self.terms.unary(Op::Lambda, body)));
+        Ok(self.terms.node(Op::Image, &parts))
+    }
+
+    fn function(&mut self, bounds: &'a [Bound], body: &'a Expr, scope: &Scope<'a>) -> Translated {
+        let sets = bounds.iter().map(|bound| self.set(bound, body, scope));
+        let sets = sets.collect::<Result<Arguments, _>>()?;
+        let argument = self.terms.bound(0);
+        let (domain, arguments) = match sets[..] {
+            [set] => (set, vec![argument]),
+            _ => (self.terms.node(Op::Product, &sets), self.components(argument, sets.len()).0),
+        };
+        let mut inner = scope.deeper();
+        for (bound, whole) in bounds.iter().zip(arguments) {
+            match &bound.pattern {
+                Pattern::Name(local) => inner = inner.with_value(*local, whole),
+                Pattern::Tuple(names) => {
+                    // A name of the pattern is a CHOOSE, without a witness if `whole` is no tuple.
+                    let (parts, is_tuple) = self.components(whole, names.len());
+                    let nothing = self.terms.bind(Op::Choose, Term::FALSE);
+                    for (&local, part) in names.iter().zip(parts) {
+                        inner = inner.with_value(local, self.terms.node(Op::If, &[is_tuple, part, nothing]));
+                    }
+                }
+            }
+        }
+        let body = self.expr(body, &inner)?;
+        let body = self.terms.unary(Op::Lambda, body);
+        Ok(self.terms.binary(Op::Function, domain, body))
+    }
+}
+
+pub(super) fn locals(pattern: &Pattern) -> &[LocalId] {
+    match pattern {
+        Pattern::Name(local) => std::slice::from_ref(local),
+        Pattern::Tuple(locals) => locals,
+    }
+}
+
+fn unchanged(terms: &mut Terms, value: Term) -> Term {
+    let next = terms.unary(Op::Prime, value);
+    terms.binary(Op::Equal, next, value)
+}
+
+fn angle(terms: &mut Terms, action: Term, subscript: Term) -> Term {
+    let stutters = unchanged(terms, subscript);
+    let moves = terms.unary(Op::Not, stutters);
+    terms.binary(Op::And, action, moves)
+}
+
+fn eventually(terms: &mut Terms, formula: Term) -> Term {
+    let fails = terms.unary(Op::Not, formula);
+    let never = terms.unary(Op::Always, fails);
+    terms.unary(Op::Not, never)
+}
+
+fn leads_to(terms: &mut Terms, cause: Term, effect: Term) -> Term {
+    let effect = eventually(terms, effect);
+    let follows = terms.binary(Op::Implies, cause, effect);
+    terms.unary(Op::Always, follows)
+}

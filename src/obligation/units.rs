@@ -1,0 +1,156 @@
+//! Trusted. The top level of a module: its theorems, and the facts that they may cite.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::context::{Context, Label};
+use super::fingerprint::Fingerprints;
+use super::translate::{Scope, Translated, Translator};
+use super::{Formula, Leaf, Obligation, Outline, Support, Theorem, Unsupported};
+use crate::certificate::codec::encode;
+use crate::kernel::{Modality, Op};
+use crate::language::expr::{Expr, Level};
+use crate::language::proof::FactKind;
+use crate::language::spec::{FactId, Spec, Unit};
+use crate::report::Digest;
+
+pub(super) struct Builder<'a> {
+    pub(super) spec: &'a Spec,
+    pub(super) translator: Translator<'a>,
+    pub(super) obligations: Vec<Obligation>,
+    pub(super) steps: Vec<Leaf>,
+    /// What the theorem in hand rests on.
+    pub(super) support: Support,
+    /// The facts stated so far.
+    pub(super) stated: Vec<FactId>,
+    /// The theorem in hand and those after it, which it may not use.
+    unproved: FxHashSet<FactId>,
+    statements: FxHashMap<FactId, Translated>,
+}
+
+pub(super) fn outline(spec: &Spec) -> Outline {
+    let source = spec[spec.root].span.source;
+    let is_ours = |id: FactId| {
+        spec[id].kind == FactKind::Theorem && spec[id].instance.is_none() && spec[id].span.source == source
+    };
+    let mut builder = Builder {
+        spec,
+        translator: Translator::new(spec),
+        obligations: Vec::new(),
+        steps: Vec::new(),
+        support: Support::default(),
+        stated: Vec::new(),
+        unproved: (0..spec.facts.len() as u32).map(FactId).filter(|&id| is_ours(id)).collect(),
+        statements: FxHashMap::default(),
+    };
+    // The name of a theorem or an assumption stands for its statement without being cited.
+    let usable = Arc::new(spec.facts.iter().filter_map(|fact| fact.definition).collect());
+    let mut context = Context { known: Vec::new(), usable, modality: Modality::Always };
+    let mut theorems = Vec::new();
+    for unit in &spec[spec.root].units {
+        match unit {
+            &Unit::Fact(fact) => {
+                if builder.unproved.contains(&fact) {
+                    let shared = builder.support.clone();
+                    let mut inner = context.clone();
+                    let goal = builder.enter(&mut inner, &spec[fact].statement, Some(Label::Fact(fact)), true);
+                    builder.proof(inner, goal, &spec[fact].proof, spec[fact].span);
+                    builder.unproved.remove(&fact);
+                    theorems.push(Theorem { fact, rests_on: std::mem::replace(&mut builder.support, shared) });
+                }
+                builder.stated.push(fact);
+            }
+            Unit::Use(citations) if citations.span.source == source => builder.use_step(&mut context, citations),
+            Unit::Use(citations) => builder.imported_use(&mut context, citations),
+            Unit::Hide(citations) => builder.hide(&mut context, citations),
+        }
+    }
+    builder.finish(theorems)
+}
+
+impl<'a> Builder<'a> {
+    fn finish(mut self, theorems: Vec<Theorem>) -> Outline {
+        let (mut fingerprints, mut statements) = (Fingerprints::default(), FxHashMap::default());
+        for theorem in &theorems {
+            for &fact in theorem.rests_on.facts.iter().chain([&theorem.fact]) {
+                statements.entry(fact).or_insert_with(|| self.fingerprint(fact, &mut fingerprints));
+            }
+        }
+        let defined = self.translator.names.defined.iter();
+        Outline {
+            definitions: defined.map(|(&index, defined)| (index, (defined.id, defined.opaque))).collect(),
+            terms: self.translator.terms,
+            obligations: self.obligations,
+            steps: self.steps,
+            theorems,
+            statements,
+        }
+    }
+
+    fn fingerprint(&mut self, fact: FactId, fingerprints: &mut Fingerprints) -> Digest {
+        let spec = self.spec;
+        let facts = spec[spec[fact].module].units.iter().filter_map(|unit| match *unit {
+            Unit::Fact(id) => Some(id),
+            _ => None,
+        });
+        let assumptions = facts
+            .take_while(|&id| id != fact)
+            .filter(|&id| spec[id].kind == FactKind::Assumption && spec[id].instance.is_none());
+        let mut digests = Vec::new();
+        for id in std::iter::once(fact).chain(assumptions) {
+            let statement = self.statement(id, &[]);
+            digests.push(fingerprints.of(&self.translator, statement));
+        }
+        digests[1..].sort_unstable();
+        Digest::of(&encode(&digests))
+    }
+
+    /// A fact as a hypothesis, noted as something that the theorem in hand rests on.
+    pub(super) fn cite_fact(&mut self, id: FactId, arguments: &'a [Expr]) -> Formula {
+        let fact = &self.spec[id];
+        let original = fact.instance.as_ref().map_or(id, |instance| instance.original);
+        if self.unproved.contains(&original) {
+            let term = Err(Unsupported::new("citing a theorem before its proof ends", fact.span));
+            return Formula { term, span: fact.span };
+        }
+        // An instance's assumption is among its own premises, so it takes nothing on trust.
+        if fact.instance.is_none() || fact.kind != FactKind::Assumption {
+            self.support.facts.insert(original);
+        }
+        Formula { term: self.statement(id, arguments), span: fact.span }
+    }
+
+    /// An instantiated fact holds for constant parameters, under its module's assumptions.
+    pub(super) fn statement(&mut self, id: FactId, arguments: &'a [Expr]) -> Translated {
+        if let Some(&known) = self.statements.get(&id).filter(|_| arguments.is_empty()) {
+            return known;
+        }
+        let (fact, translator) = (&self.spec[id], &mut self.translator);
+        let (parameters, premises) = match &fact.instance {
+            Some(instance) => (&instance.parameters[..], &instance.premises[..]),
+            None => (&[][..], &[][..]),
+        };
+        let scope = Scope::default().under(parameters);
+        let mut formula = translator.sequent(&fact.statement, &scope)?;
+        for premise in translator.all(premises, &scope)?.into_iter().rev() {
+            formula = translator.terms.binary(Op::Implies, premise, formula);
+        }
+        for &parameter in parameters.iter().rev() {
+            let op = match self.spec[parameter].arity as u32 {
+                0 => Op::Forall,
+                arity => Op::Schema { arity, level: Level::Constant },
+            };
+            formula = translator.terms.bind(op, formula);
+        }
+        self.statements.insert(id, Ok(formula));
+        for argument in arguments.iter().take(parameters.len()) {
+            let (value, body) = (translator.closed(argument)?, translator.terms.arguments(formula)[0]);
+            match translator.terms.apply(body, &[value]) {
+                Ok(instance) => formula = instance,
+                Err(_) => break,
+            }
+        }
+        Ok(formula)
+    }
+}
