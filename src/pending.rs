@@ -12,12 +12,6 @@ fn absent() -> Report {
 pub(crate) fn same_tokens(_: &Source, _: &Source) -> bool {
     false
 }
-pub(crate) fn same_config_tokens(_: &Source, _: &Source) -> bool {
-    false
-}
-pub(crate) fn fits(_: Spec, _: Source) -> bool {
-    true
-}
 
 pub(crate) mod prover {
     use super::*;
@@ -46,16 +40,6 @@ pub(crate) mod proof {
         Ok(absent())
     }
     pub(crate) fn describe(_: &Spec, _: &Certificate) -> Result<Report, Fault> {
-        Ok(absent())
-    }
-}
-
-pub(crate) mod model {
-    use super::*;
-    pub(crate) fn recheck(_: Spec, _: Source, _: &Certificate, _: Shard) -> Result<Report, Fault> {
-        Ok(absent())
-    }
-    pub(crate) fn describe(_: Spec, _: Source, _: &Certificate) -> Result<Report, Fault> {
         Ok(absent())
     }
 }

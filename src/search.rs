@@ -35,7 +35,7 @@ impl Subject {
 
     /// Whether the configuration makes a model of this specification.
     pub(crate) fn fits(self, config: Source) -> bool {
-        crate::pending::fits(self.spec, config)
+        crate::language::model::Model::new(self.spec, config).is_ok()
     }
 
     pub(crate) fn prove(self, options: &prover::Options) -> Finding {

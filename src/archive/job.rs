@@ -183,7 +183,7 @@ fn differ_only_in_comments(now: &Contents, then: &Contents) -> bool {
         let same_tokens = if is_module {
             crate::pending::same_tokens
         } else {
-            crate::pending::same_config_tokens
+            crate::language::config::same_tokens
         };
         now.name == then.name && (now.text == then.text || same_tokens(now, then))
     };

@@ -172,7 +172,7 @@ mod tests {
     fn every_changed_bit_and_every_other_length_is_rejected() {
         let content = b"abcabcabcabcabcabcabcabcabcabcabcabc";
         let bytes =
-            written([Kind::Module, Kind::States].map(|k| Section::from_bytes(k, content)).into());
+            written([Kind::Module, Kind::Chunks].map(|k| Section::from_bytes(k, content)).into());
         assert_eq!(verdict(&bytes), Verdict::Ok);
         for at in 0..bytes.len() {
             assert_eq!(verdict(&bytes[..at]), Verdict::Rejected, "cut at {at}");
@@ -187,7 +187,7 @@ mod tests {
 
     #[test]
     fn a_section_must_be_what_the_table_says() {
-        let honest = Section::from_bytes(Kind::States, &[7; 1000]);
+        let honest = Section::from_bytes(Kind::Chunks, &[7; 1000]);
         assert_eq!(honest.bytes().unwrap(), [7; 1000]);
         let trailing = [&honest.stored[..], &[0]].concat();
         for forged in [

@@ -56,7 +56,7 @@ impl Certificate {
     pub(crate) fn recheck_part(&self, shard: Shard) -> Report {
         let report = self.with_spec(|spec, config| match config {
             None => crate::pending::proof::recheck(&spec, self, shard),
-            Some(config) => crate::pending::model::recheck(spec, config, self, shard),
+            Some(config) => super::model::recheck(spec, config, self, shard),
         });
         Report { rechecked: Some(true), ..report }
     }
@@ -66,7 +66,7 @@ impl Certificate {
     pub(crate) fn describe(&self) -> Report {
         let report = self.with_spec(|spec, config| match config {
             None => crate::pending::proof::describe(&spec, self),
-            Some(config) => crate::pending::model::describe(spec, config, self),
+            Some(config) => super::model::describe(spec, config, self),
         });
         Report { rechecked: Some(false), ..report }
     }

@@ -19,10 +19,8 @@ pub(crate) enum Kind {
     ProofClaim = 16,
     Derivations = 17,
     ModelClaim = 32,
-    Values = 33,
-    States = 34,
-    Ranks = 35,
-    Trace = 36,
+    Evidence = 33,
+    Chunks = 34,
 }
 
 impl Kind {

@@ -1,5 +1,6 @@
 //! Trusted. Text to resolved, level-checked modules.
 
+pub(crate) mod config;
 pub(crate) mod expr;
 pub(crate) mod model;
 pub(crate) mod proof;

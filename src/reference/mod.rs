@@ -1,7 +1,30 @@
 //! Trusted. The plain evaluator, and the checker of state sets, ranks and traces.
+//!
+//! `code` gives each name a position, `eval` and `sets` give expressions their values, and `action`
+//! lists the solutions of a formula. `temporal` and `liveness` turn properties into automata, and
+//! `check` tests a certificate's evidence with all of these.
 
+mod action;
+pub(crate) mod check;
+mod code;
+mod elements;
+mod error;
+mod eval;
+mod library;
 pub(crate) mod liveness;
+mod machine;
+mod narrate;
+mod native;
+mod oracle;
 mod print;
+mod scope;
+mod sets;
+mod symmetry;
+mod temporal;
 mod value;
 
+pub(crate) use error::{Cause, Error, Result};
+pub(crate) use machine::{Machine, State};
+pub(crate) use narrate::readable_trace;
+pub(crate) use oracle::Statistics;
 pub(crate) use value::{Function, Set, Value, Values};

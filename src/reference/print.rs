@@ -11,7 +11,9 @@ impl Display for Value {
             Self::Boolean(truth) => out.write_str(if *truth { "TRUE" } else { "FALSE" }),
             Self::Integer(number) => write!(out, "{number}"),
             Self::String(word) => quote(out, &word.text),
-            Self::Set(set) => list(out, ["{", ", ", "}"], set.elements(), |out, item| item.fmt(out)),
+            Self::Set(set) => {
+                list(out, ["{", ", ", "}"], set.elements(), |out, item| item.fmt(out))
+            }
             Self::Function(function) => {
                 if let Some(items) = self.as_sequence() {
                     return list(out, ["<<", ", ", ">>"], items, |out, item| item.fmt(out));
@@ -42,11 +44,12 @@ impl Value {
 
     /// Cut short, for a message.
     pub(crate) fn brief(&self) -> String {
-        let text = self.to_string();
-        match text.char_indices().nth(300) {
-            Some((end, _)) => format!("{} ...", &text[..end]),
-            None => text,
-        }
+        let mut buffer = [0; 300];
+        let mut room = &mut buffer[..];
+        let ellipsis =
+            std::io::Write::write_fmt(&mut room, format_args!("{self}")).map_or(" ...", |()| "");
+        let unused = room.len();
+        format!("{}{ellipsis}", String::from_utf8_lossy(&buffer[..buffer.len() - unused]))
     }
 }
 

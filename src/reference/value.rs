@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::error::{Error, Result};
 use crate::language::model::Model;
 
 /// Belongs to one thread, so that sharing a part costs no atomic operation.
@@ -91,6 +92,50 @@ impl Value {
         Self::function(Set::indices(items.len()), items)
     }
 
+    pub(super) fn boolean(&self) -> Result<bool> {
+        if let Self::Boolean(truth) = self {
+            Ok(*truth)
+        } else {
+            Err(Error::expected("a Boolean", self))
+        }
+    }
+
+    pub(super) fn integer(&self) -> Result<i64> {
+        if let Self::Integer(n) = self { Ok(*n) } else { Err(Error::expected("an integer", self)) }
+    }
+
+    pub(super) fn to_set(&self) -> Result<&Rc<Set>> {
+        self.as_set().ok_or_else(|| Error::expected("a set", self))
+    }
+
+    pub(super) fn to_function(&self) -> Result<&Function> {
+        self.as_function().ok_or_else(|| Error::expected("a function", self))
+    }
+
+    pub(super) fn to_sequence(&self) -> Result<&[Value]> {
+        self.as_sequence().ok_or_else(|| Error::expected("a sequence", self))
+    }
+
+    /// TLA+'s `=`, which does not say whether `1 = "a"`.
+    #[inline]
+    pub(super) fn equals(&self, other: &Self) -> Result<bool> {
+        match self.difference(other) {
+            None => Ok(true),
+            Some((a, b)) if a.is_comparable(b) => Ok(false),
+            Some((a, b)) => Err(Error::incomparable(a, b)),
+        }
+    }
+
+    /// The function with another result at this position of its domain.
+    pub(super) fn with_result(function: Rc<Function>, position: usize, result: Value) -> Self {
+        let (domain, mut results) = match Rc::try_unwrap(function) {
+            Ok(function) => (function.domain, function.results),
+            Err(shared) => (shared.domain.clone(), shared.results.iter().cloned().collect()),
+        };
+        results[position] = result;
+        Self::function(domain, results)
+    }
+
     pub(crate) fn as_set(&self) -> Option<&Rc<Set>> {
         if let Self::Set(set) = self { Some(set) } else { None }
     }
@@ -129,12 +174,14 @@ impl Value {
     }
 
     /// The first pair of corresponding parts that differ, if any does.
-    pub(super) fn difference<'v>(&'v self, other: &'v Self) -> Option<(&'v Self, &'v Self)> {
+    fn difference<'v>(&'v self, other: &'v Self) -> Option<(&'v Self, &'v Self)> {
         let (left, right) = match (self, other) {
             (Self::Set(a), Self::Set(b)) if Rc::ptr_eq(a, b) => return None,
             (Self::Function(a), Self::Function(b)) if Rc::ptr_eq(a, b) => return None,
             (Self::Set(a), Self::Set(b)) if a.len() == b.len() => (a.elements(), b.elements()),
-            (Self::Function(a), Self::Function(b)) if a.domain == b.domain => (a.results(), b.results()),
+            (Self::Function(a), Self::Function(b)) if a.domain == b.domain => {
+                (a.results(), b.results())
+            }
             _ => return (self != other).then_some((self, other)),
         };
         left.iter().zip(right).find_map(|(a, b)| a.difference(b))
@@ -212,6 +259,28 @@ impl Set {
             return elements.iter().position(|element| element == value);
         }
         elements.binary_search(value).ok()
+    }
+
+    /// TLA+'s `\in`. Untyped model values sort first, so the last element tells the set's kind.
+    #[inline]
+    pub(super) fn contains(&self, value: &Value) -> Result<bool> {
+        match (self.position(value), self.elements.last()) {
+            (None, Some(last)) if !last.is_comparable(value) => {
+                Err(Error::incomparable(value, last))
+            }
+            (position, _) => Ok(position.is_some()),
+        }
+    }
+
+    /// The set as a value, unless its size depends on whether values of different kinds are equal.
+    pub(super) fn checked(self: Rc<Self>) -> Result<Value> {
+        let first = self.elements.iter().find(|element| !element.is_untyped());
+        match (first, self.elements.last()) {
+            (Some(first), Some(last)) if !first.is_comparable(last) => {
+                Err(Error::incomparable(first, last))
+            }
+            _ => Ok(Value::Set(self)),
+        }
     }
 
     pub(super) fn union(self: &Rc<Self>, other: &Rc<Self>) -> Rc<Self> {

@@ -1,10 +1,19 @@
 //! Trusted. The claim and the evidence of a certificate about a model, as plain data.
 
+mod recheck;
+mod report;
 mod rows;
+mod sections;
+#[cfg(feature = "search")]
+mod write;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::recheck::recheck;
+pub(crate) use self::report::report;
 pub(crate) use self::rows::{CHUNK_ROWS, Rows};
+#[cfg(feature = "search")]
+pub(crate) use self::{recheck::describe, sections::certify};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct ModelClaim {

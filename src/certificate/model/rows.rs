@@ -13,13 +13,19 @@ pub(crate) const CHUNK_ROWS: usize = 1 << 14;
 pub(crate) struct Rows {
     pub(crate) width: u32,
     pub(crate) count: u32,
+    /// Stored in sections of their own.
+    #[serde(skip)]
     pub(crate) chunks: Vec<Vec<u8>>,
 }
 
 impl Rows {
     /// Codes `count` rows, each of which `fill` writes when given its index.
     #[cfg(any(feature = "search", test))]
-    pub(crate) fn encode(width: usize, count: usize, fill: impl Fn(usize, &mut [u32]) + Sync) -> Self {
+    pub(crate) fn encode(
+        width: usize,
+        count: usize,
+        fill: impl Fn(usize, &mut [u32]) + Sync,
+    ) -> Self {
         let chunk = |chunk: usize| {
             let (mut previous, mut row, mut bytes) = (vec![0; width], vec![0; width], Vec::new());
             for index in chunk * CHUNK_ROWS..count.min((chunk + 1) * CHUNK_ROWS) {
@@ -53,7 +59,11 @@ impl Rows {
         self.chunks.len() == (self.count as usize).div_ceil(CHUNK_ROWS)
             && (self.width > 0 || self.count <= 1)
             && (self.count > 0 || self.width < 1 << 16)
-            && self.chunks.iter().enumerate().all(|(i, bytes)| bytes.len() >= masks * self.rows_in(i))
+            && self
+                .chunks
+                .iter()
+                .enumerate()
+                .all(|(i, bytes)| bytes.len() >= masks * self.rows_in(i))
     }
 
     pub(crate) fn rows_in(&self, chunk: usize) -> usize {
@@ -101,8 +111,10 @@ mod tests {
     fn rows_survive_coding() {
         let mut random = fastrand::Rng::with_seed(1);
         let (width, count) = (11, CHUNK_ROWS + 5);
-        let cells: Vec<u32> = (0..width * count).map(|_| random.u32(..) >> random.u32(..32)).collect();
-        let rows = Rows::encode(width, count, |i, row| row.copy_from_slice(&cells[i * width..][..width]));
+        let cells: Vec<u32> =
+            (0..width * count).map(|_| random.u32(..) >> random.u32(..32)).collect();
+        let rows =
+            Rows::encode(width, count, |i, row| row.copy_from_slice(&cells[i * width..][..width]));
         assert!(rows.is_plausible());
         assert_eq!([rows.decode(0).unwrap(), rows.decode(1).unwrap()].concat(), cells);
     }

@@ -2,18 +2,27 @@
 //!
 //! Constant values and overrides are applied here, once, so an evaluator sees a plain [`Spec`].
 
+mod build;
+mod constants;
 mod native;
+mod order;
+mod overrides;
+mod recognise;
+pub(crate) mod rewrite;
+mod temporal;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::native::Native;
-use super::expr::Expr;
-use super::source::Span;
+pub(crate) use self::native::{Edges, Native};
+use super::expr::{Expr, Head, Kind, Operator};
+use super::source::{SourceId, Span};
 use super::spec::{DefinitionId, Spec, SymbolId};
 use crate::certificate::model::Premise;
 use crate::report::Diagnostic;
+
+type Outcome<T> = Result<T, Diagnostic>;
 
 /// Every expression here is closed: it has no free local.
 #[derive(Debug)]
@@ -30,6 +39,9 @@ pub(crate) struct Model {
     pub(crate) model_values: Vec<SymbolId>,
     /// Takes precedence over a definition's body. Every definition without a body is here.
     pub(crate) natives: FxHashMap<DefinitionId, Native>,
+    /// `:>` and `@@`, whether or not the specification imports them.
+    pub(crate) pair: DefinitionId,
+    pub(crate) merge: DefinitionId,
     /// The order of strings: those listed here by their number, then all others by their bytes.
     pub(crate) string_ranks: FxHashMap<Arc<str>, u32>,
     pub(crate) assumptions: Vec<Formula>,
@@ -51,6 +63,9 @@ pub(crate) struct Model {
     pub(crate) alias: Option<Formula>,
     pub(crate) postconditions: Vec<Formula>,
     pub(crate) check_deadlock: bool,
+    pub(crate) config: SourceId,
+    /// What is claimed, in TLA+.
+    pub(crate) claims: Vec<String>,
     /// What narrows the claim.
     pub(crate) premises: Vec<Premise>,
     pub(crate) warnings: Vec<Diagnostic>,
@@ -72,4 +87,27 @@ pub(crate) struct Formula {
     /// Where it is defined.
     pub(crate) span: Span,
     pub(crate) expr: Expr,
+}
+
+impl Model {
+    /// The positions of the variables in `expr`, if it is nothing but variables in nested tuples.
+    pub(crate) fn variables_of(&self, expr: &Expr) -> Option<Vec<usize>> {
+        let mut positions = Vec::new();
+        let mut pending = vec![expr];
+        // Overrides can make definitions cyclic.
+        for _ in 0..1 << 12 {
+            match pending.pop().map(|expr| &expr.kind) {
+                None => return Some(positions),
+                Some(Kind::Operator(Operator::Tuple, items)) => pending.extend(items.iter().rev()),
+                Some(Kind::Apply(Head::Symbol(symbol), _)) => {
+                    positions.push(self.variables.iter().position(|other| other == symbol)?);
+                }
+                Some(Kind::Apply(Head::Definition(id), arguments)) if arguments.is_empty() => {
+                    pending.push(self.spec[*id].body.as_ref()?);
+                }
+                Some(_) => break,
+            }
+        }
+        None
+    }
 }

@@ -1,0 +1,313 @@
+//! Trusted. Reads a configuration against a specification.
+
+use super::constants::{Constants, define, look_up, new_parameters, signature};
+use super::overrides::{Overrides, level_of};
+use super::rewrite::build;
+use super::temporal::{Role, conjuncts};
+use super::{Behavior, Formula, Model, Native, Outcome, Premise, order, recognise};
+use crate::language::config::lexer::Keyword;
+use crate::language::config::{self, Entry, Name};
+use crate::language::expr::{Binder, Expr, Head, Kind, Level, Operator};
+use crate::language::proof::FactKind;
+use crate::language::source::{Source, SourceId, Span};
+use crate::language::spec::{Spec, SymbolId, SymbolKind, Unit};
+use crate::report::{Diagnostic, Report, Verdict};
+
+impl Model {
+    pub(crate) fn new(mut spec: Spec, config: Source) -> Result<Self, Box<Report>> {
+        let config = spec.sources.add(config);
+        let sources = spec.sources.clone();
+        read(spec, config)
+            .map_err(|error| Box::new(Report::new(Verdict::InvalidConfig, sources).with(error)))
+    }
+}
+
+fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
+    let entries = config::parse(config, &spec.sources.get(config).text)?;
+    let (mut assignments, mut names, mut deadlock) = (Vec::new(), Vec::new(), Vec::new());
+    for entry in &entries {
+        match entry {
+            Entry::Constant(assignment) => assignments.push(assignment),
+            Entry::Named(keyword, name) => names.push((*keyword, name)),
+            Entry::CheckDeadlock(check, span) => deadlock.push((*check, *span)),
+        }
+    }
+    if let [(_, first), (_, second), ..] = deadlock[..] {
+        return Err(repeated("CHECK_DEADLOCK", first, second));
+    }
+
+    let mut natives = recognise::natives(&spec);
+    let [pair, merge] = [(":>", Native::Pair), ("@@", Native::Merge)].map(|(name, native)| {
+        let span = spec[spec.root].span;
+        let parameters = new_parameters(&mut spec, &[0, 0], span);
+        let id = define(&mut spec, name.into(), span, parameters, None);
+        natives.insert(id, native);
+        id
+    });
+    let constants = Constants::new(&mut spec, &assignments)?;
+    let mut sections = Sections(Vec::new());
+    for (keyword, name) in names {
+        sections.0.push((keyword, name.span, formula(&spec, &constants, keyword, name)?));
+    }
+    let mut assumptions = assumptions(&spec);
+    let mut overrides = Overrides::apply(&mut spec, &constants.replacements, &natives);
+    for formula in sections.0.iter_mut().map(|(.., formula)| formula).chain(&mut assumptions) {
+        formula.expr = overrides.rewrite(&spec, &formula.expr);
+    }
+
+    let is_variable = |symbol: &SymbolId| spec[*symbol].kind == SymbolKind::Variable;
+    let mut model = Model {
+        variables: spec[spec.root].parameters.iter().copied().filter(is_variable).collect(),
+        model_values: constants.model_values,
+        natives,
+        pair,
+        merge,
+        string_ranks: order::string_ranks(&spec, config),
+        assumptions,
+        behavior: None,
+        invariants: sections.all(Keyword::Invariant),
+        initial_properties: Vec::new(),
+        step_properties: Vec::new(),
+        liveness_properties: Vec::new(),
+        constraints: sections.all(Keyword::Constraint),
+        action_constraints: sections.all(Keyword::ActionConstraint),
+        symmetry: sections.single(Keyword::Symmetry)?,
+        view: sections.single(Keyword::View)?,
+        alias: sections.single(Keyword::Alias)?,
+        postconditions: sections.all(Keyword::Postcondition),
+        check_deadlock: deadlock.first().is_none_or(|&(check, _)| check),
+        config,
+        claims: Vec::new(),
+        premises: constants.premises,
+        warnings: constants.warnings,
+        spec,
+    };
+    model.read_behavior(&sections)?;
+    model.read_properties(&sections);
+    model.state_premises()?;
+    Ok(model)
+}
+
+/// Each name outside `CONSTANT`, with its keyword and its place in the configuration.
+struct Sections(Vec<(Keyword, Span, Formula)>);
+
+impl Sections {
+    fn all(&self, keyword: Keyword) -> Vec<Formula> {
+        self.0.iter().filter(|entry| entry.0 == keyword).map(|entry| entry.2.clone()).collect()
+    }
+
+    fn single(&self, keyword: Keyword) -> Outcome<Option<Formula>> {
+        let mut entries = self.0.iter().filter(|entry| entry.0 == keyword);
+        match (entries.next(), entries.next()) {
+            (Some(first), Some(second)) => Err(repeated(&keyword.to_string(), first.1, second.1)),
+            (first, _) => Ok(first.map(|entry| entry.2.clone())),
+        }
+    }
+}
+
+fn repeated(keyword: &str, first: Span, second: Span) -> Diagnostic {
+    Diagnostic::error("tlacert::config::repeated", format!("`{keyword}` appears twice"))
+        .label(second, "again here")
+        .label(first, "first here")
+        .help("keep one of them")
+}
+
+fn formula(spec: &Spec, constants: &Constants, keyword: Keyword, name: &Name) -> Outcome<Formula> {
+    let head = look_up(spec, spec.root, name)?;
+    let head = constants.replacements.get(&head).copied().unwrap_or(head);
+    let (span, level) = match head {
+        Head::Definition(id) => (spec[id].span, level_of(spec, head)),
+        _ => (name.span, level_of(spec, head)),
+    };
+    if !signature(spec, head).is_empty() {
+        return Err(Diagnostic::error(
+            "tlacert::config::arity",
+            format!("`{}` takes arguments", name.text),
+        )
+        .label(name.span, "named here")
+        .help("define an operator without parameters that applies it"));
+    }
+    let (highest, kind) = match keyword {
+        Keyword::Specification | Keyword::Property => (Level::Temporal, "a formula"),
+        Keyword::Next | Keyword::ActionConstraint | Keyword::Alias => {
+            (Level::Action, "at most an action")
+        }
+        Keyword::Symmetry | Keyword::Postcondition => (Level::Constant, "a constant expression"),
+        _ => (Level::State, "about one state"),
+    };
+    if level > highest {
+        let message = format!("`{}` is not {kind}, as `{keyword}` requires", name.text);
+        return Err(Diagnostic::error("tlacert::config::level", message)
+            .label(name.span, "named here")
+            .label(span, "defined here")
+            .help("name a temporal formula with `SPECIFICATION` or `PROPERTY`, and check an action `A` as `[][A]_vars`"));
+    }
+    Ok(Formula {
+        name: name.text.clone(),
+        span,
+        expr: build(Kind::Apply(head, Vec::new()), span, level),
+    })
+}
+
+/// As in TLC: those of the root and of the modules it extends, but neither axioms nor an instance's.
+fn assumptions(spec: &Spec) -> Vec<Formula> {
+    let assumption = |unit: &Unit| {
+        let Unit::Fact(id) = unit else { return None };
+        let fact = &spec[*id];
+        let place = || {
+            let line = spec.sources.position(fact.span).0;
+            format!("line {line} of {}", spec[fact.module].name).into()
+        };
+        (fact.kind == FactKind::Assumption && fact.instance.is_none()).then(|| Formula {
+            name: fact.name.clone().unwrap_or_else(place),
+            span: fact.span,
+            expr: fact.statement.goal.clone(),
+        })
+    };
+    spec[spec.root].units.iter().filter_map(assumption).collect()
+}
+
+impl Model {
+    fn read_behavior(&mut self, sections: &Sections) -> Outcome<()> {
+        let [init, next, whole] = [Keyword::Init, Keyword::Next, Keyword::Specification];
+        let needs_behavior = sections.0.iter().find(|entry| {
+            [init, next, whole, Keyword::Invariant, Keyword::Property].contains(&entry.0)
+        });
+        let (name, behavior) =
+            match (sections.single(init)?, sections.single(next)?, sections.single(whole)?) {
+                (Some(init), Some(next), None) => (
+                    format!("{} /\\ [][{}]_vars", init.name, next.name),
+                    Behavior { init: init.expr, next: next.expr, fairness: Vec::new() },
+                ),
+                (None, None, Some(whole)) => {
+                    (whole.name.to_string(), self.split_specification(&whole)?)
+                }
+                _ => {
+                    let Some(&(_, span, _)) = needs_behavior else {
+                        self.claims.push("the assumptions hold".into());
+                        return Ok(());
+                    };
+                    return Err(Diagnostic::error(
+                        "tlacert::config::behavior",
+                        "the configuration does not name one behavior",
+                    )
+                    .label(span, "this needs one")
+                    .help("give either `SPECIFICATION`, or both `INIT` and `NEXT`"));
+                }
+            };
+        let invariants = self.invariants.iter().map(|one| format!("{name} => []{}", one.name));
+        let properties = sections.all(Keyword::Property).into_iter();
+        self.claims =
+            invariants.chain(properties.map(|one| format!("{name} => {}", one.name))).collect();
+        if self.check_deadlock {
+            self.claims.push(format!("{name} does not deadlock"));
+        }
+        self.behavior = Some(behavior);
+        Ok(())
+    }
+
+    fn split_specification(&mut self, whole: &Formula) -> Outcome<Behavior> {
+        let refuse = |span, what: &str| {
+            Diagnostic::error("tlacert::config::specification", format!("`{}` {what}", whole.name))
+                .label(span, "here")
+                .help("a specification has the form `Init /\\ [][Next]_vars /\\ Fairness`")
+        };
+        let (mut inits, mut next, mut fairness) = (Vec::new(), None, Vec::new());
+        for (role, conjunct) in conjuncts(&self.spec, &whole.expr, false) {
+            match (role, &conjunct.kind) {
+                (Role::Initially, _) => inits.push(conjunct),
+                (Role::Step, Kind::Operator(_, parts)) if next.is_none() => {
+                    self.warn_of_subscript(&parts[1]);
+                    next = Some(parts[0].clone());
+                }
+                (Role::Step, _) => {
+                    return Err(refuse(conjunct.span, "has a second next-state action"));
+                }
+                (Role::Invariant, _) => return Err(refuse(conjunct.span, "has a conjunct `[]P`")),
+                (_, Kind::Binder(Binder::TemporalExists | Binder::TemporalForall, ..)) => {
+                    return Err(refuse(conjunct.span, "has a temporal quantifier"));
+                }
+                _ if conjunct.level < Level::Temporal => {
+                    return Err(refuse(conjunct.span, "has an action as a conjunct"));
+                }
+                _ => fairness.push(conjunct),
+            }
+        }
+        let next = next.ok_or_else(|| refuse(whole.span, "has no conjunct `[][Next]_vars`"))?;
+        let span =
+            inits.first().ok_or_else(|| refuse(whole.span, "has no initial predicate"))?.span;
+        Ok(Behavior {
+            init: build(Kind::Operator(Operator::And, inits), span, Level::State),
+            next,
+            fairness,
+        })
+    }
+
+    fn warn_of_subscript(&mut self, subscript: &Expr) {
+        let Some(listed) = self.variables_of(subscript) else { return };
+        for position in (0..self.variables.len()).filter(|position| !listed.contains(position)) {
+            let name = &self.spec[self.variables[position]].name;
+            let message = format!("the subscript of the next-state action omits `{name}`");
+            self.warnings.push(
+                Diagnostic::warning("tlacert::model::subscript", message)
+                    .label(
+                        subscript.span,
+                        format!("this allows steps that change `{name}` at will"),
+                    )
+                    .help("those steps are not explored; add the variable to the subscript"),
+            );
+        }
+    }
+
+    fn read_properties(&mut self, sections: &Sections) {
+        for property in sections.all(Keyword::Property) {
+            for (role, expr) in conjuncts(&self.spec, &property.expr, true) {
+                let list = match role {
+                    Role::Initially => &mut self.initial_properties,
+                    Role::Invariant => &mut self.invariants,
+                    Role::Step => &mut self.step_properties,
+                    Role::Other => &mut self.liveness_properties,
+                };
+                list.push(Formula { name: property.name.clone(), span: expr.span, expr });
+            }
+        }
+    }
+
+    fn state_premises(&mut self) -> Outcome<()> {
+        let name = |formula: &Formula| formula.name.to_string();
+        self.premises.extend(self.constraints.iter().map(name).map(Premise::Constraint));
+        self.premises
+            .extend(self.action_constraints.iter().map(name).map(Premise::ActionConstraint));
+        self.premises.extend(self.symmetry.iter().map(name).map(Premise::Symmetry));
+        self.premises.extend(self.view.iter().map(name).map(Premise::View));
+        self.premises.extend((!self.check_deadlock).then_some(Premise::DeadlockAllowed));
+
+        let Some(property) = self.liveness_properties.first() else { return Ok(()) };
+        if let Some(symmetry) = &self.symmetry {
+            return Err(Diagnostic::error(
+                "tlacert::config::symmetric_liveness",
+                "liveness cannot be checked under `SYMMETRY`",
+            )
+            .label(property.span, format!("`{}` is a liveness property", property.name))
+            .label(symmetry.span, "this merges states that the property may tell apart")
+            .help("check the property in a configuration without `SYMMETRY`"));
+        }
+        if let Some(constraint) = self.constraints.iter().chain(&self.action_constraints).next() {
+            let message = format!("the constraint `{}` may make liveness vacuous", constraint.name);
+            self.warnings.push(
+                Diagnostic::warning("tlacert::model::vacuous_liveness", message)
+                    .label(constraint.span, "a behavior that leaves this is not checked")
+                    .help("bound the model in its next-state action, so that fair behaviors stay within it"),
+            );
+        }
+        if let Some(view) = &self.view {
+            let message = format!("liveness is checked on the graph of the views `{}`", view.name);
+            self.warnings.push(
+                Diagnostic::warning("tlacert::model::view_liveness", message)
+                    .label(view.span, "states that agree on this are taken to be one")
+                    .help("the verdict holds only if the property and the fairness cannot tell them apart"),
+            );
+        }
+        Ok(())
+    }
+}

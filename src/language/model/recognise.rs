@@ -1,0 +1,207 @@
+//! Trusted. Which definitions are native, and which are refused.
+//!
+//! A built-in definition is known by its module and name. Any other is native only if its resolved
+//! definition, with all that it uses, has a listed hash: an edited library means what it says.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+
+use super::Edges::{Directed, Undirected};
+use super::Native::{self, *};
+use super::rewrite::map_parts;
+use crate::language::expr::{Binder, Expr, Head, Kind, Pattern};
+use crate::language::spec::{DefinitionId, Spec};
+use crate::report::Digest;
+
+const OUTSIDE: Native =
+    Refused("checking never runs a program, touches a file or reads the environment");
+
+/// The name only saves hashing every definition. The hash is the first 128 bits of a SHA-256.
+const LIBRARY: &[(&str, &str, Native)] = &[
+    ("FoldSet", "", FoldSet),
+    ("FoldFunctionOnSet", "", FoldFunctionOnSet),
+    ("FoldLeft", "", FoldLeft),
+    ("FoldRight", "", FoldRight),
+    ("Max", "", Max),
+    ("Min", "", Min),
+    ("kSubset", "", KSubset),
+    ("SetToSeq", "", SetToSeq),
+    ("SetToSeqs", "", SetToSeqs),
+    ("&", "", BitAnd),
+    ("|", "", BitOr),
+    ("^^", "", BitXor),
+    ("Reduce", "", ReduceFraction),
+    ("SimplePath", "", SimplePaths(Directed)),
+    ("SimplePath", "", SimplePaths(Undirected)),
+    ("AreConnectedIn", "", AreConnectedIn(Directed)),
+    ("AreConnectedIn", "", AreConnectedIn(Undirected)),
+    ("ConnectedComponents", "", ConnectedComponents),
+    ("atoi", "", Atoi),
+];
+
+pub(super) fn natives(spec: &Spec) -> FxHashMap<DefinitionId, Native> {
+    let ids = (0..spec.definitions.len() as u32).map(DefinitionId);
+    ids.filter_map(|id| Some((id, native(spec, id)?))).collect()
+}
+
+fn native(spec: &Spec, id: DefinitionId) -> Option<Native> {
+    let definition = &spec[spec[id].original.unwrap_or(id)];
+    let (module, name) = (&*spec[definition.module].name, &*definition.name);
+    match (module, name) {
+        // These modules define them by placeholders, which must not be evaluated in their stead.
+        ("IOUtils", _) if name.starts_with("IO") || name.ends_with("erialize") => {
+            return Some(OUTSIDE);
+        }
+        ("Json", _) if name.ends_with("erialize") => return Some(OUTSIDE),
+        ("CSV", "CSVWrite" | "CSVWriteRecord" | "CSVRead" | "CSVRecords") => return Some(OUTSIDE),
+        ("Statistics", "ChiSquare") => return Some(Refused("it is defined only by Java code")),
+        _ => {}
+    }
+    if definition.built_in {
+        let unknown = spec[id].body.is_none().then_some(Refused("a model gives it no meaning"));
+        let is_copy = spec[id].parameters.len() != definition.parameters.len();
+        return built_in(module, name).filter(|_| !is_copy).or(unknown);
+    }
+    let mut candidates = LIBRARY.iter().filter(|(listed, ..)| *listed == name).peekable();
+    candidates.peek()?;
+    let hash = hash(spec, id)?;
+    if std::env::var("HASHES").is_ok() {
+        eprintln!("HASH {module} {name} {hash}");
+    }
+    candidates.find(|(_, listed, _)| *listed == hash).map(|&(.., native)| native)
+}
+
+fn built_in(module: &str, name: &str) -> Option<Native> {
+    Some(match (module, name) {
+        ("Naturals", "Nat") => Nat,
+        ("Naturals", "+") => Plus,
+        ("Naturals", "-") => Minus,
+        ("Naturals", "*") => Times,
+        ("Naturals", "^") => Power,
+        ("Naturals", "\\div") => Quotient,
+        ("Naturals", "%") => Remainder,
+        ("Naturals", "<") => Less,
+        ("Naturals", ">") => Greater,
+        ("Naturals", "<=") => AtMost,
+        ("Naturals", ">=") => AtLeast,
+        ("Naturals", "..") => Range,
+        ("Integers", "Int") => Int,
+        ("Integers", "-.") => Negate,
+        ("Sequences", "Seq") => Seq,
+        ("Sequences", "Len") => Len,
+        ("Sequences", "\\o") => Concat,
+        ("Sequences", "Append") => Append,
+        ("Sequences", "Head") => Native::Head,
+        ("Sequences", "Tail") => Tail,
+        ("Sequences", "SubSeq") => SubSeq,
+        ("Sequences", "SelectSeq") => SelectSeq,
+        ("FiniteSets", "Cardinality") => Cardinality,
+        ("FiniteSets", "IsFiniteSet") => IsFiniteSet,
+        ("Bags", "BagCardinality") => BagCardinality,
+        ("Bags", "BagUnion") => BagUnion,
+        ("Bags", "SubBag") => SubBag,
+        ("TLC", ":>") => Pair,
+        ("TLC", "@@") => Merge,
+        ("TLC", "Permutations") => Permutations,
+        ("TLC", "SortSeq") => SortSeq,
+        ("TLC", "ToString") => ToString,
+        ("TLC", "Print") => Print,
+        ("TLC", "PrintT") => PrintT,
+        ("TLC", "Assert") => Assert,
+        ("TLC", "Any") => Any,
+        ("TLC", "RandomElement") => RandomElement,
+        ("TLC", "TLCGet") => TlcGet,
+        ("TLC", "TLCSet") => TlcSet,
+        ("TLC", "JavaTime") => JavaTime,
+        ("TLCExt", "TLCGetOrDefault") => TlcGetOrDefault,
+        ("Randomization", "RandomSubset") => RandomSubset,
+        ("Randomization", "RandomSetOfSubsets") => RandomSetOfSubsets,
+        ("Json", "ToJson" | "ToJsonArray" | "ToJsonObject") => ToJson,
+        _ => return None,
+    })
+}
+
+/// Of a text that spells out the definition and each one that it reaches, with every name replaced
+/// by the order of its first use. A definition that mentions a constant or a variable has none.
+fn hash(spec: &Spec, id: DefinitionId) -> Option<String> {
+    let mut speller = Speller { spec, heads: vec![Head::Definition(id)], text: String::new() };
+    let mut done = 0;
+    while let Some(&head) = speller.heads.get(done) {
+        done += 1;
+        match head {
+            Head::Symbol(_) => return None,
+            Head::Local(_) => {}
+            Head::Definition(id) => speller.definition(id),
+        }
+    }
+    let digest = Digest::of(speller.text.as_bytes()).to_string();
+    Some(digest.trim_start_matches("sha256:")[..32].to_owned())
+}
+
+struct Speller<'s> {
+    spec: &'s Spec,
+    heads: Vec<Head>,
+    text: String,
+}
+
+impl Speller<'_> {
+    fn word(&mut self, word: impl std::fmt::Debug) {
+        write!(self.text, "{word:?} ").expect("a string takes any text");
+    }
+
+    fn head(&mut self, head: Head) {
+        if !self.heads.contains(&head) {
+            self.heads.push(head);
+        }
+        self.word(self.heads.iter().position(|&other| other == head));
+    }
+
+    fn definition(&mut self, id: DefinitionId) {
+        let definition = &self.spec[id];
+        match &definition.body {
+            Some(body) if !definition.built_in => {
+                definition.parameters.iter().for_each(|&local| self.head(Head::Local(local)));
+                self.expr(body);
+            }
+            _ => self.word((&self.spec[definition.module].name, &definition.name)),
+        }
+    }
+
+    fn expr(&mut self, expr: &Expr) {
+        self.text.push('(');
+        match &expr.kind {
+            Kind::Boolean(_) | Kind::Integer(_) | Kind::Decimal(_) | Kind::String(_) => {
+                self.word(&expr.kind)
+            }
+            Kind::Apply(head, _) => self.head(*head),
+            Kind::Operator(operator, _) => self.word(operator),
+            Kind::Lambda(..) => self.word("lambda"),
+            Kind::Binder(binder, bounds, _) => {
+                match binder {
+                    Binder::RecursiveFunction(_) => self.word("recursive"),
+                    _ => self.word(binder),
+                }
+                for bound in bounds {
+                    let width =
+                        if let Pattern::Tuple(locals) = &bound.pattern { locals.len() } else { 0 };
+                    self.word((width, bound.set.is_some()));
+                }
+            }
+            Kind::Record(fields) | Kind::RecordSet(fields) => {
+                let names: Vec<_> = fields.iter().map(|(name, _)| name).collect();
+                self.word((matches!(expr.kind, Kind::Record(_)), names));
+            }
+            Kind::Except(..) => self.word("except"),
+            Kind::Case(..) => self.word("case"),
+            Kind::Let(..) => self.word("let"),
+            Kind::Shadow(symbol, _) => self.head(Head::Symbol(*symbol)),
+        }
+        map_parts(&expr.kind, &mut |part, bound| {
+            bound.iter().for_each(|&local| self.head(Head::Local(local)));
+            self.expr(part);
+            part.clone()
+        });
+        self.text.push(')');
+    }
+}

@@ -1,0 +1,206 @@
+//! Trusted. One thread's evaluator for a model.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::action::Solver;
+use super::code::Node;
+use super::error::{Cause, Error, Result};
+use super::oracle::{Oracle, Statistics};
+use super::scope::{Scope, Slots, World};
+use super::value::Value;
+use crate::language::expr::{self, Expr};
+use crate::language::model::{Formula, Model};
+use crate::language::spec::{DefinitionId, SymbolId};
+
+/// The values of the variables, in the order of `Model::variables`.
+pub(crate) type State = Vec<Value>;
+
+/// How much stack evaluation may take. The thread must have a good deal more.
+const STACK_BYTES: usize = 96 << 20;
+
+pub(crate) struct Machine<'m> {
+    pub(crate) model: &'m Model,
+    pub(super) model_values: Vec<Value>,
+    pub(super) bodies: Vec<OnceCell<Node>>,
+    pub(super) compiling: RefCell<Vec<DefinitionId>>,
+    /// Holding the expression keeps its address from being used again.
+    compiled: RefCell<FxHashMap<*const expr::Node, (Expr, Rc<Node>)>>,
+    /// Their slots follow those of the variables.
+    shadows: RefCell<Vec<SymbolId>>,
+    pub(super) nowhere: Slots,
+    /// Names the present content of every state that is being built.
+    pub(super) version: Cell<u64>,
+    pub(super) versions: Cell<u64>,
+    /// Counts the reads whose result depends on `version`.
+    pub(super) volatile_reads: Cell<u64>,
+    /// The largest set that may be generated.
+    pub(super) budget: Cell<u64>,
+    stack_base: usize,
+    pub(super) prints: bool,
+    pub(super) oracle: Option<Oracle>,
+    pub(super) level: Cell<Option<u64>>,
+}
+
+impl<'m> Machine<'m> {
+    pub(crate) fn new(model: &'m Model) -> Self {
+        let model_values = 0..model.model_values.len() as u32;
+        Self {
+            model,
+            model_values: model_values.map(|index| Value::model_value(model, index)).collect(),
+            bodies: model.spec.definitions.iter().map(|_| OnceCell::new()).collect(),
+            compiling: RefCell::default(),
+            compiled: RefCell::default(),
+            shadows: RefCell::default(),
+            nowhere: Slots::of([]),
+            version: Cell::new(0),
+            versions: Cell::new(0),
+            volatile_reads: Cell::new(0),
+            budget: Cell::new(u64::MAX),
+            stack_base: stack_position(),
+            prints: false,
+            oracle: None,
+            level: Cell::new(None),
+        }
+    }
+
+    /// Lets `Print` write to standard error.
+    pub(crate) fn printing(self) -> Self {
+        Self { prints: true, ..self }
+    }
+
+    /// Gives values to the operators that are not repeatable.
+    pub(crate) fn with_oracle(self, seed: u64) -> Self {
+        Self { oracle: Some(Oracle::new(seed)), ..self }
+    }
+
+    pub(crate) fn used_oracle(&self) -> bool {
+        self.oracle.as_ref().is_some_and(|oracle| oracle.was_used.get())
+    }
+
+    /// Sets `TLCGet("level")`: the length of the trace to the current state.
+    pub(crate) fn set_level(&self, level: u64) {
+        self.level.set(Some(level));
+    }
+
+    /// The value of a closed expression. Either state may be empty.
+    pub(crate) fn evaluate(&self, expr: &Expr, state: &[Value], next: &[Value]) -> Result<Value> {
+        let (state, next) = (Slots::of(state.iter().cloned()), Slots::of(next.iter().cloned()));
+        self.eval(&self.code(expr), &Scope::root(), &World::step(&state, &next))
+    }
+
+    /// The index of the first assumption that is false.
+    pub(crate) fn false_assumption(&self) -> Result<Option<u32>> {
+        self.first_false(&self.model.assumptions)
+    }
+
+    /// The index of the first postcondition that is false. Statistics need an oracle.
+    pub(crate) fn false_postcondition(
+        &self,
+        statistics: Option<Statistics>,
+    ) -> Result<Option<u32>> {
+        if let (Some(oracle), Some(statistics)) = (&self.oracle, statistics) {
+            oracle.statistics.set(statistics);
+        }
+        self.first_false(&self.model.postconditions)
+    }
+
+    fn first_false(&self, formulas: &[Formula]) -> Result<Option<u32>> {
+        for (index, formula) in formulas.iter().enumerate() {
+            if !self.holds(&self.code(&formula.expr), &World::state(&self.nowhere))? {
+                return Ok(Some(index as u32));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Visits each initial state at least once.
+    pub(crate) fn initial_states(
+        &self,
+        visit: &mut dyn FnMut(&[Value]) -> Result<()>,
+    ) -> Result<()> {
+        let Some(behavior) = &self.model.behavior else { return Ok(()) };
+        self.each_initial(&self.code(&behavior.init), &mut |state| visit(&state.to_vec()))
+    }
+
+    /// Visits each successor at least once, whatever the constraints.
+    pub(crate) fn successors(
+        &self,
+        state: &[Value],
+        visit: &mut dyn FnMut(&[Value]) -> Result<()>,
+    ) -> Result<()> {
+        let Some(behavior) = &self.model.behavior else { return Ok(()) };
+        let state = Slots::of(state.iter().cloned());
+        self.each_successor(&self.code(&behavior.next), &state, &mut |next| visit(&next.to_vec()))
+    }
+
+    pub(super) fn each_initial(
+        &self,
+        init: &Node,
+        visit: &mut dyn FnMut(&Slots) -> Result<()>,
+    ) -> Result<()> {
+        let target = &Slots::unassigned(self.model.variables.len());
+        let solver = Solver { machine: self, world: World::state(target), target };
+        let mut found = || {
+            self.require_complete(target, "the initial predicate", init)?;
+            visit(target).map(|()| false)
+        };
+        solver.solve(init, &Scope::root(), &mut found).map(drop)
+    }
+
+    pub(super) fn each_successor(
+        &self,
+        next: &Node,
+        state: &Slots,
+        visit: &mut dyn FnMut(&Slots) -> Result<()>,
+    ) -> Result<()> {
+        let target = &Slots::unassigned(self.model.variables.len());
+        let solver = Solver { machine: self, world: World::step(state, target), target };
+        let mut found = || {
+            self.require_complete(target, "a step of the next-state action", next)?;
+            visit(target).map(|()| false)
+        };
+        solver.solve(next, &Scope::root(), &mut found).map(drop)
+    }
+
+    pub(super) fn holds(&self, formula: &Node, world: &World) -> Result<bool> {
+        self.test(formula, &Scope::root(), world)
+    }
+
+    pub(super) fn code(&self, expr: &Expr) -> Rc<Node> {
+        let mut compiled = self.compiled.borrow_mut();
+        let entry = compiled.entry(&raw const **expr);
+        entry.or_insert_with(|| (expr.clone(), Rc::new(self.compile(expr)))).1.clone()
+    }
+
+    pub(super) fn shadow_slot(&self, symbol: SymbolId) -> usize {
+        let mut shadows = self.shadows.borrow_mut();
+        if !shadows.contains(&symbol) {
+            shadows.push(symbol);
+        }
+        self.model.variables.len() + shadows.iter().take_while(|&&other| other != symbol).count()
+    }
+
+    pub(super) fn slot_name(&self, slot: usize) -> &str {
+        let variables = &self.model.variables;
+        let symbol = variables.get(slot).copied();
+        &self.model.spec[symbol.unwrap_or_else(|| self.shadows.borrow()[slot - variables.len()])]
+            .name
+    }
+
+    #[inline]
+    pub(super) fn check_depth(&self) -> Result<()> {
+        if stack_position().abs_diff(self.stack_base) > STACK_BYTES {
+            return Err(Error::new(Cause::TooDeep, "this recursion is too deep"));
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn stack_position() -> usize {
+    let marker = 0_u8;
+    (&raw const marker).addr()
+}

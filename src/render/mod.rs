@@ -1,0 +1,3 @@
+//! Untrusted. Results in formats that other programs read.
+
+pub(crate) mod itf;
