@@ -1,0 +1,39 @@
+//! Trusted. The limits of the front end, and the refusal that each gives.
+
+use super::source::Span;
+use crate::report::Diagnostic;
+
+/// How deeply an expression, a proof or a chain of imports may nest, substitutions included. Each
+/// operator of a chain such as `a + b + c` is a level.
+pub(crate) const DEPTH: usize = 2_000;
+
+pub(crate) const SOURCE_BYTES: usize = 64 << 20;
+
+/// Visits to a node, while checking levels and making substitutions.
+pub(crate) const WORK: usize = 100_000_000;
+
+/// What making a node costs in [`WORK`], so that the limit bounds memory too.
+pub(crate) const COPY: usize = 32;
+
+/// Errors reported in one run.
+pub(crate) const DIAGNOSTICS: usize = 50;
+
+pub(super) fn too_deep(span: Span) -> Diagnostic {
+    Diagnostic::error("tlacert::limit::nesting", format!("this nests more than {DEPTH} deep"))
+        .label(span, "the limit is reached here")
+        .help("name some of its parts with definitions, or use a bulleted list")
+}
+
+pub(super) fn too_long(span: Span) -> Diagnostic {
+    let message = format!("this file is larger than {} MiB", SOURCE_BYTES >> 20);
+    Diagnostic::error("tlacert::limit::source", message)
+        .label(span, "in this file")
+        .help("split the module into several")
+}
+
+pub(super) fn too_much_work(span: Span) -> Diagnostic {
+    let message = format!("the specification expands to more than {} nodes", WORK / COPY);
+    Diagnostic::error("tlacert::limit::expansion", message)
+        .label(span, "the limit is reached here")
+        .help("instances and subexpression names are copied; nest fewer of them")
+}
