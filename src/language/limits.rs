@@ -9,6 +9,9 @@ pub(crate) const DEPTH: usize = 2_000;
 
 pub(crate) const SOURCE_BYTES: usize = 64 << 20;
 
+/// Reading a numeral takes quadratic time.
+pub(crate) const DIGITS: usize = 10_000;
+
 /// Visits to a node, while checking levels and making substitutions.
 pub(crate) const WORK: usize = 100_000_000;
 
@@ -36,4 +39,10 @@ pub(super) fn too_much_work(span: Span) -> Diagnostic {
     Diagnostic::error("tlacert::limit::expansion", message)
         .label(span, "the limit is reached here")
         .help("instances and subexpression names are copied; nest fewer of them")
+}
+
+pub(super) fn too_many_digits(span: Span) -> Diagnostic {
+    Diagnostic::error("tlacert::limit::numeral", format!("this numeral has over {DIGITS} digits"))
+        .label(span, "here")
+        .help("write the number as an expression, such as a power")
 }

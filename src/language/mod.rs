@@ -2,6 +2,8 @@
 
 pub(crate) mod config;
 pub(crate) mod expr;
+pub(crate) mod limits;
+pub(crate) mod syntax;
 pub(crate) mod model;
 pub(crate) mod proof;
 pub(crate) mod source;

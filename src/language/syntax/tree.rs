@@ -66,6 +66,17 @@ pub(crate) enum Definition<'s> {
     Recursive(Vec<Declaration<'s>>),
 }
 
+impl<'s> Definition<'s> {
+    pub(crate) fn name(&self) -> Option<Name<'s>> {
+        match self {
+            Self::Operator(name, ..) | Self::Function(name, ..) | Self::Instance(name, ..) => {
+                Some(*name)
+            }
+            Self::Recursive(_) => None,
+        }
+    }
+}
+
 pub(crate) struct Instance<'s> {
     pub(crate) module: Name<'s>,
     pub(crate) substitutions: Vec<(Name<'s>, ExprId)>,

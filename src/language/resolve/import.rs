@@ -1,0 +1,160 @@
+//! Trusted. Finds, parses and resolves each module's file once.
+
+use super::label::LabelScope;
+use super::scope::{Meaning, Scope, module_key, nearest};
+use super::{Loader, Resolver};
+use crate::language::source::{Source, SourceId, Span};
+use crate::language::spec::ModuleId;
+use crate::language::syntax::tree::{Definition, Name, Unit};
+use crate::language::tables::Tables;
+use crate::language::{Library, limits, standard, syntax};
+use crate::report::Diagnostic;
+
+impl<'l> Loader<'l> {
+    pub(crate) fn new(library: &'l dyn Library) -> Self {
+        Self {
+            tables: Tables::new(),
+            library,
+            interfaces: Vec::new(),
+            files: Default::default(),
+            loading: Vec::new(),
+            labels: Default::default(),
+            function_arities: Default::default(),
+            steps: Vec::new(),
+            depth: 0,
+        }
+    }
+
+    /// Nothing if the file, or one that it imports, cannot be read as a module.
+    pub(crate) fn file(&mut self, source: Source) -> Option<ModuleId> {
+        let (text, built_in) = (source.text.clone(), source.built_in);
+        let stem = source.name.rsplit_once('.').map_or(&*source.name, |(stem, _)| stem).to_owned();
+        let id = self.tables.spec.sources.add(source);
+        let parsed = syntax::parse(id, &text);
+        let tree = parsed.module.filter(|_| parsed.errors.is_empty());
+        parsed.errors.into_iter().for_each(|error| self.tables.report(error));
+        let tree = tree?;
+        if tree.name.text != stem {
+            let message = format!("the module is `{}`, but its file is `{stem}`", tree.name.text);
+            let error = Diagnostic::error("tlacert::module::misnamed", message)
+                .label(tree.name.span, "named here")
+                .help("a module and its file must have the same name");
+            self.tables.report(error);
+        }
+        self.loading.push((stem, built_in));
+        let mut resolver = Resolver {
+            loader: self,
+            expressions: &parsed.expressions,
+            built_in,
+            module: ModuleId(0),
+            scope: Scope::default(),
+            labels: LabelScope::outside(),
+            at: None,
+            local_bodies: Default::default(),
+            instantiated: Vec::new(),
+            incomplete: false,
+        };
+        let module = resolver.module(&tree);
+        let complete = !resolver.incomplete;
+        self.loading.pop();
+        complete.then_some(module)
+    }
+
+    fn import(&mut self, name: Name, for_built_in: bool) -> Result<Option<ModuleId>, Diagnostic> {
+        let key = (name.text.to_owned(), for_built_in);
+        if let Some(known) = self.known(&key, name.span)? {
+            return Ok(known);
+        }
+        let built_in = standard::text(name.text);
+        let beside = if for_built_in { None } else { self.library.beside(name.text)? };
+        let module = match (beside, built_in) {
+            (Some(source), built_in) => {
+                if built_in.is_some() {
+                    self.tables.report(hides_built_in(name));
+                }
+                self.file(source)
+            }
+            (None, Some(_)) if !for_built_in => self.import(name, true)?,
+            (None, Some(text)) => {
+                let source = Source::new(format!("{}.tla", name.text), None, text);
+                self.file(Source { built_in: true, ..source })
+            }
+            (None, None) => match self.library.elsewhere(name.text)? {
+                Some(source) => self.file(source),
+                None => return Err(missing(name)),
+            },
+        };
+        self.files.insert(key, module);
+        Ok(module)
+    }
+
+    /// The result of an earlier import. The error is an import that cannot be started.
+    fn known(&self, key: &(String, bool), span: Span) -> Result<Option<Option<ModuleId>>, Diagnostic> {
+        if let Some(first) = self.loading.iter().position(|open| open == key) {
+            let cycle = self.loading[first..].iter().chain([key]).map(|(name, _)| name.as_str());
+            let message = format!("cyclic import: {}", cycle.collect::<Vec<_>>().join(" -> "));
+            return Err(Diagnostic::error("tlacert::module::cycle", message)
+                .label(span, "this closes the cycle")
+                .help("move what the modules share into one that imports none of them"));
+        }
+        if self.loading.len() + self.depth > limits::DEPTH {
+            return Err(limits::too_deep(span));
+        }
+        Ok(self.files.get(key).copied())
+    }
+}
+
+impl Resolver<'_, '_, '_> {
+    /// The nested module of that name, or else the one in a file.
+    pub(super) fn import(&mut self, name: Name) -> Option<ModuleId> {
+        let nested = self.scope.get(&module_key(name.text)).map(|entry| entry.meaning);
+        if let Some(Meaning::Module(module)) = nested {
+            return Some(module);
+        }
+        let module = self.loader.import(name, self.built_in).unwrap_or_else(|error| {
+            let located = !error.labels.is_empty();
+            self.report(if located { error } else { error.label(name.span, "imported here") });
+            None
+        });
+        self.incomplete |= module.is_none();
+        module
+    }
+}
+
+fn hides_built_in(name: Name) -> Diagnostic {
+    let message = format!("`{}.tla` beside the root module hides a built-in module", name.text);
+    Diagnostic::warning("tlacert::module::hides_built_in", message)
+        .label(name.span, "imported here")
+        .help("it is read as an ordinary module; remove the file to use the built-in one")
+}
+
+fn missing(name: Name) -> Diagnostic {
+    let text = name.text;
+    let help = match (standard::repository(text), nearest(text, standard::NAMES.iter().copied())) {
+        (Some(repository), _) => format!(
+            "`{text}` is in {repository}; download it, then set TLA_LIBRARY to that folder or pass \
+             it with `-I`"
+        ),
+        (_, Some(nearest)) => format!("did you mean `{nearest}`?"),
+        _ => format!(
+            "put `{text}.tla` beside the root module, or in a folder given by `-I` or TLA_LIBRARY"
+        ),
+    };
+    Diagnostic::error("tlacert::module::missing", format!("cannot find the module `{text}`"))
+        .label(name.span, "imported here")
+        .help(help)
+}
+
+/// The built-in module that defines a name.
+pub(super) fn standard_home(name: &str) -> Option<&'static str> {
+    standard::NAMES.iter().copied().find(|module| {
+        let parsed = syntax::parse(SourceId(0), standard::text(module).unwrap_or_default());
+        parsed.module.iter().flat_map(|module| &module.units).any(|unit| match unit {
+            Unit::Define { local: false, definition: Definition::Operator(defined, ..) } => {
+                defined.text == name
+            }
+            Unit::Fact(fact) => fact.name.is_some_and(|stated| stated.text == name),
+            _ => false,
+        })
+    })
+}

@@ -1,0 +1,241 @@
+//! Trusted. The units of a module, and what it passes on to the modules that import it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::Resolver;
+use super::definition::Recursion;
+use super::scope::{Entry, Meaning, module_key};
+use crate::language::expr::Head;
+use crate::language::proof::FactKind;
+use crate::language::source::Span;
+use crate::language::spec::{self, FactId, Module, ModuleId, SymbolId, SymbolKind, Unit};
+use crate::language::syntax::tree::{self, Name};
+use crate::report::Diagnostic;
+
+#[derive(Clone, Default)]
+pub(super) struct Interface {
+    /// Every name that it does not keep `LOCAL`.
+    pub(super) exports: BTreeMap<Arc<str>, Entry>,
+    /// What an instance copies, in order. The theorems of its nested modules are not among them.
+    pub(super) facts: Vec<FactId>,
+    /// For a nested module, the variables in scope where it starts.
+    pub(super) outer_variables: Vec<SymbolId>,
+    /// The modules that it extends, through any number of others, and then itself.
+    pub(super) lineage: Vec<ModuleId>,
+    /// Where its own units and facts start, after those of the modules that it extends.
+    inherited: (usize, usize),
+}
+
+impl Resolver<'_, '_, '_> {
+    pub(super) fn module(&mut self, tree: &tree::Module) -> ModuleId {
+        let id = ModuleId(self.loader.interfaces.len() as u32);
+        self.tables().spec.modules.push(Module {
+            name: tree.name.text.into(),
+            span: tree.span,
+            parameters: Vec::new(),
+            names: BTreeMap::new(),
+            units: Vec::new(),
+        });
+        self.loader.interfaces.push(Interface::default());
+        let outer = std::mem::replace(&mut self.module, id);
+        let mark = self.scope.mark();
+        let outer_variables = self.variables_in_scope();
+        for &name in &tree.extends {
+            self.extend(name);
+        }
+        let inherited = (self.output().units.len(), self.interface().facts.len());
+        let mut recursion = Recursion::default();
+        for unit in &tree.units {
+            self.unit(unit, &mut recursion);
+        }
+        self.require_defined(&mut recursion);
+        let names = self.scope.since(0).filter_map(|(name, entry)| {
+            let meaning = match entry.meaning {
+                Meaning::Symbol(id) => spec::Name::Symbol(id),
+                Meaning::Definition(id) => spec::Name::Definition(id),
+                Meaning::Fact(id) => spec::Name::Fact(id),
+                _ => return None,
+            };
+            Some((name.clone(), meaning))
+        });
+        self.output().names = names.collect();
+        let own = self.output().parameters.clone();
+        let interface = self.interface();
+        interface.outer_variables = outer_variables;
+        interface.outer_variables.retain(|variable| !own.contains(variable));
+        interface.lineage.push(id);
+        interface.inherited = inherited;
+        self.scope.restore(mark);
+        self.module = outer;
+        id
+    }
+
+    fn variables_in_scope(&self) -> Vec<SymbolId> {
+        let symbols = self.scope.since(0).filter_map(|(_, entry)| match entry.meaning {
+            Meaning::Symbol(id) => Some(id),
+            _ => None,
+        });
+        symbols.filter(|&id| self.loader.tables.spec[id].kind == SymbolKind::Variable).collect()
+    }
+
+    fn output(&mut self) -> &mut Module {
+        &mut self.loader.tables.spec.modules[self.module.index()]
+    }
+
+    fn interface(&mut self) -> &mut Interface {
+        &mut self.loader.interfaces[self.module.index()]
+    }
+
+    fn extend(&mut self, name: Name) {
+        let Some(base) = self.import(name) else { return };
+        let Interface { exports, lineage, .. } = self.loader.interfaces[base.index()].clone();
+        self.tables().spend(crate::language::limits::COPY * exports.len() / 8, name.span);
+        for (spelling, entry) in exports {
+            if let Some(entry) = self.merge(&spelling, entry, name.span) {
+                self.interface().exports.insert(spelling, entry);
+            }
+        }
+        let known: FxHashSet<_> = self.interface().lineage.iter().copied().collect();
+        for ancestor in lineage.into_iter().filter(|ancestor| !known.contains(ancestor)) {
+            let interface = &self.loader.interfaces[ancestor.index()];
+            let module = &self.loader.tables.spec[ancestor];
+            let facts = interface.facts[interface.inherited.1..].to_vec();
+            let units = module.units[interface.inherited.0..].to_vec();
+            self.interface().facts.extend(facts);
+            self.interface().lineage.push(ancestor);
+            self.output().units.extend(units);
+        }
+        for parameter in self.loader.tables.spec[base].parameters.clone() {
+            if !self.output().parameters.contains(&parameter) {
+                self.output().parameters.push(parameter);
+            }
+        }
+    }
+
+    /// Brings an imported name into scope. Where two definitions of one shape meet, the first
+    /// stays. Gives the meaning that the name then has, unless there was an error.
+    pub(super) fn merge(&mut self, name: &Arc<str>, entry: Entry, import: Span) -> Option<Entry> {
+        let Some(earlier) = self.scope.get(name).cloned() else {
+            self.scope.insert(name.clone(), entry.clone());
+            return Some(entry);
+        };
+        let tables = &self.loader.tables;
+        let (compatible, same) = match (earlier.meaning, entry.meaning) {
+            (first, second) if first == second => (true, true),
+            (Meaning::Definition(first), Meaning::Definition(second)) => {
+                let shape = |id| tables.arities(Head::Definition(id));
+                let has_own_prefix = name.contains('!') && earlier.span != entry.span;
+                (shape(first) == shape(second) && !has_own_prefix, false)
+            }
+            (Meaning::Fact(first), Meaning::Fact(second)) => {
+                let (first, second) = (&tables.spec[first], &tables.spec[second]);
+                (true, Arc::ptr_eq(&first.statement.goal.0, &second.statement.goal.0))
+            }
+            (Meaning::Instance(_), Meaning::Instance(_)) => (earlier.span == entry.span, true),
+            _ => (false, false),
+        };
+        if !(compatible && same) {
+            let message = format!("`{name}` is imported, but already has another meaning");
+            let diagnostic = match compatible {
+                true => Diagnostic::warning("tlacert::name::hidden_import", message)
+                    .help("the first meaning is kept; name an instance to use both"),
+                false => Diagnostic::error("tlacert::name::conflicting_import", message)
+                    .help("rename one of them, or import the module with a named instance"),
+            };
+            self.report(
+                diagnostic
+                    .label(import, "imported here")
+                    .label(earlier.span, "the first meaning")
+                    .label(entry.span, "the imported meaning"),
+            );
+        }
+        compatible.then_some(earlier)
+    }
+
+    fn unit(&mut self, unit: &tree::Unit, recursion: &mut Recursion) {
+        if !matches!(unit, tree::Unit::Define { .. } | tree::Unit::Instance { .. }) {
+            self.require_defined(recursion);
+        }
+        let mark = self.scope.mark();
+        let mut exported = true;
+        match unit {
+            tree::Unit::Declare(kind, declarations) => {
+                for &declaration in declarations {
+                    let symbol = self.declare_symbol(declaration, *kind);
+                    self.output().parameters.push(symbol);
+                }
+            }
+            tree::Unit::Define { local, definition } => {
+                let facts = self.global_definition(definition, recursion).facts;
+                self.add_facts(&facts, !local);
+                exported = !local;
+                if let Some(name) = definition.name().filter(|_| *local) {
+                    // It may have been exported by its `RECURSIVE` declaration.
+                    self.interface().exports.remove(name.text);
+                }
+            }
+            tree::Unit::Instance { local, instance } => {
+                let imported = self.instance(None, &[], instance);
+                self.add_facts(&imported.facts, !local);
+                if !local {
+                    self.interface().exports.extend(imported.names);
+                }
+                return;
+            }
+            tree::Unit::Fact(fact) => {
+                let fact = self.fact(fact);
+                self.add_facts(&[fact], true);
+            }
+            tree::Unit::Use(cited) => {
+                let unit = Unit::Use(self.citations(cited));
+                self.output().units.push(unit);
+            }
+            tree::Unit::Hide(cited) => {
+                let unit = Unit::Hide(self.hidden(cited));
+                self.output().units.push(unit);
+            }
+            tree::Unit::Module(module) => self.nested_module(module),
+        }
+        if exported {
+            let bound = self.scope.since(mark).map(|(name, entry)| (name.clone(), entry.clone()));
+            self.loader.interfaces[self.module.index()].exports.extend(bound);
+        }
+    }
+
+    fn add_facts(&mut self, facts: &[FactId], exported: bool) {
+        self.output().units.extend(facts.iter().copied().map(Unit::Fact));
+        if exported {
+            self.interface().facts.extend(facts);
+        }
+    }
+
+    fn nested_module(&mut self, tree: &tree::Module) {
+        let Name { text, span } = tree.name;
+        let spec = &self.loader.tables.spec;
+        let lineage = &self.loader.interfaces[self.module.index()].lineage;
+        if lineage.iter().chain([&self.module]).any(|&known| *spec[known].name == *text) {
+            let message = format!("there is already a module named `{text}`");
+            self.error("tlacert::module::duplicate", span, message, "rename the nested module");
+        }
+        let id = self.module(tree);
+        let spec = &self.loader.tables.spec;
+        let own = &spec[id].units[self.loader.interfaces[id.index()].inherited.0..];
+        let theorems = own.iter().filter(|unit| {
+            matches!(**unit, Unit::Fact(fact)
+                if spec[fact].kind == FactKind::Theorem && spec[fact].instance.is_none())
+        });
+        let theorems: Vec<_> = theorems.cloned().collect();
+        self.output().units.extend(theorems);
+        self.bind(Name { text: &module_key(text), span }, Meaning::Module(id));
+    }
+
+    pub(super) fn declare_symbol(&mut self, declared: tree::Declaration, kind: SymbolKind) -> SymbolId {
+        let tree::Declaration { name, arity } = declared;
+        let symbol = self.tables().symbol(name.text.into(), name.span, arity, kind);
+        self.bind(name, Meaning::Symbol(symbol));
+        symbol
+    }
+}

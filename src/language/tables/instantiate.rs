@@ -1,0 +1,409 @@
+//! Trusted. What an instance does to the definitions and facts of its module.
+//!
+//! It substitutes for the module's parameters, except for the primed variables that `ENABLED` and
+//! `\cdot` bind (*Specifying Systems*, section 17.8). Where it only renames variables one to one,
+//! that exception changes nothing. Elsewhere the operands of those two get shadows.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::rewrite::Rewriter;
+use super::{Tables, Usage, walk};
+use crate::language::expr::{Expr, Head, Kind, Level, Operator};
+use crate::language::proof::{Assumption, Fact, FactKind, Instantiation, Proof, Sequent};
+use crate::language::source::{Span, index};
+use crate::language::spec::{Definition, DefinitionId, FactId, LocalId, SymbolId, SymbolKind};
+use crate::report::Diagnostic;
+
+index!(InstanceId);
+
+pub(crate) struct Instance {
+    /// `I!`, or nothing.
+    pub(crate) prefix: String,
+    /// The locals around a `LET` instance that its substitution mentions.
+    pub(crate) captured: Vec<LocalId>,
+    pub(crate) declared: Vec<LocalId>,
+    /// Without the parameters that are replaced by themselves.
+    changes: BTreeMap<SymbolId, Expr>,
+    /// For the captured locals, then the declared ones: the highest level of an argument.
+    limits: Vec<Level>,
+    /// For each variable of the module; empty if the instance only renames them.
+    shadows: BTreeMap<SymbolId, SymbolId>,
+    /// By the definition copied, and whether the copy has shadows.
+    copies: FxHashMap<(DefinitionId, bool), DefinitionId>,
+    /// How many copies are unfinished, and whether one of them has been used.
+    copying: (usize, bool),
+}
+
+/// The instance that a rewriter applies.
+#[derive(Clone)]
+pub(super) struct Through {
+    instance: InstanceId,
+    /// What stands for the instance's captured and declared locals in this copy.
+    parameters: Vec<LocalId>,
+    /// Inside an operand of `ENABLED` or `\cdot`.
+    shadowed: bool,
+}
+
+impl Tables {
+    pub(crate) fn instance(&self, id: InstanceId) -> &Instance {
+        &self.instances[id.index()]
+    }
+
+    /// `outer_variables` are those that the module can mention without declaring them.
+    pub(crate) fn add_instance(
+        &mut self,
+        prefix: String,
+        declared: Vec<LocalId>,
+        substitution: &[(SymbolId, Expr)],
+        outer_variables: &[SymbolId],
+    ) -> InstanceId {
+        let mentioned = substitution.iter().flat_map(|(_, value)| walk::free_locals(value));
+        let captured: BTreeSet<_> = mentioned.filter(|local| !declared.contains(local)).collect();
+        let variables: Vec<_> = substitution
+            .iter()
+            .filter(|(symbol, _)| self.spec[*symbol].kind == SymbolKind::Variable)
+            .collect();
+        let mut taken: BTreeSet<_> = outer_variables.iter().copied().collect();
+        let renames = variables.iter().all(|(_, value)| {
+            matches!(value.kind, Kind::Apply(Head::Symbol(target), _)
+                if matches!(self.spec[target].kind, SymbolKind::Variable | SymbolKind::NewVariable)
+                    && taken.insert(target))
+        });
+        let mut shadows = BTreeMap::new();
+        for (variable, value) in variables.into_iter().filter(|_| !renames) {
+            let name = format!("{prefix}{}", self.spec[*variable].name).into();
+            shadows.insert(*variable, self.symbol(name, value.span, 0, SymbolKind::Shadow));
+        }
+        let changes = substitution.iter().filter(|(symbol, value)| !is_just(value, *symbol));
+        self.instances.push(Instance {
+            prefix,
+            limits: vec![Level::Temporal; captured.len() + declared.len()],
+            captured: captured.into_iter().collect(),
+            declared,
+            changes: changes.cloned().collect(),
+            shadows,
+            copies: FxHashMap::default(),
+            copying: (0, false),
+        });
+        InstanceId(self.instances.len() as u32 - 1)
+    }
+
+    /// Limits the instance's arguments, so that `value` stays within `limit` whatever they are.
+    pub(crate) fn limit_arguments(&mut self, id: InstanceId, value: &Expr, limit: Level) {
+        let uses = self.uses(value, &Usage::up_to(limit));
+        let instance = &mut self.instances[id.index()];
+        let locals = instance.captured.iter().chain(&instance.declared);
+        for (local, limit) in locals.zip(&mut instance.limits) {
+            *limit = uses.get(local).map_or(*limit, |usage| usage.limit.min(*limit));
+        }
+    }
+
+    pub(crate) fn changes(&self, id: InstanceId, definition: DefinitionId) -> bool {
+        self.instance(id).changes_any(&self.definitions[definition.index()].symbols, false)
+    }
+
+    pub(crate) fn changes_sequent(&mut self, id: InstanceId, sequent: &Sequent) -> bool {
+        walk::formulas(sequent).into_iter().any(|formula| {
+            let symbols = self.symbols_in(formula);
+            self.instance(id).changes_any(&symbols, false)
+        })
+    }
+
+    /// The instance that made a definition, and the definition that it copied.
+    pub(crate) fn copied_from(&self, id: DefinitionId) -> Option<(InstanceId, DefinitionId)> {
+        self.definitions[id.index()].copied
+    }
+
+    /// The copies with shadows that stand for the definition which `spelling` names.
+    pub(crate) fn shadow_copies(&self, id: DefinitionId, spelling: &str) -> Vec<DefinitionId> {
+        let copies = self.shadow_copies.get(&self.spec[id].original.unwrap_or(id));
+        let names = [spelling, &*self.spec[id].name];
+        let copies = copies.into_iter().flatten().copied();
+        copies.filter(|&copy| names.contains(&&*self.spec[copy].name)).collect()
+    }
+
+    pub(crate) fn copy_definition(
+        &mut self,
+        id: InstanceId,
+        source: DefinitionId,
+        name: Option<&str>,
+        shadowed: bool,
+    ) -> DefinitionId {
+        let instance = &mut self.instances[id.index()];
+        if let Some(&copy) = instance.copies.get(&(source, shadowed)) {
+            instance.copying.1 |= self.spec[copy].body.is_none();
+            return copy;
+        }
+        instance.copying.0 += 1;
+        let old = self.spec[source].clone();
+        let name: Arc<str> = match instance.copies.get(&(source, false)) {
+            Some(&plain) => self.spec[plain].name.clone(),
+            None => format!("{}{}", instance.prefix, name.unwrap_or(&old.name)).into(),
+        };
+        let original = old.original.unwrap_or(source);
+        let (mut rewriter, parameters) = self.rewriter(id, &old.parameters, shadowed);
+        let copy = rewriter.tables.declare(Definition {
+            name,
+            original: Some(original),
+            parameters,
+            body: None,
+            built_in: false,
+            ..old
+        });
+        rewriter.tables.register_copy(id, source, copy, shadowed);
+        let body = rewriter.expr(old.body.as_ref().expect("an instance changes no primitive"));
+        let body = self.bounded(body, 0);
+        self.define(copy, body);
+        let (unfinished, used_early) = &mut self.instances[id.index()].copying;
+        *unfinished -= 1;
+        if *unfinished == 0 && std::mem::take(used_early) {
+            self.settle(copy);
+        }
+        copy
+    }
+
+    fn register_copy(
+        &mut self,
+        id: InstanceId,
+        source: DefinitionId,
+        copy: DefinitionId,
+        shadowed: bool,
+    ) {
+        self.instances[id.index()].copies.insert((source, shadowed), copy);
+        let shadowed = shadowed || self.definitions[source.index()].shadowed;
+        let summary = &mut self.definitions[copy.index()];
+        (summary.copied, summary.shadowed) = (Some((id, source)), shadowed);
+        if let Some(original) = self.spec[copy].original.filter(|_| shadowed) {
+            self.shadow_copies.entry(original).or_default().push(copy);
+        }
+    }
+
+    /// Copies an operator that has no name. The instance's parameters come before its own.
+    pub(crate) fn copy_operator(
+        &mut self,
+        id: InstanceId,
+        parameters: &[LocalId],
+        body: &Expr,
+    ) -> (Vec<LocalId>, Expr) {
+        let (mut rewriter, parameters) = self.rewriter(id, parameters, false);
+        let body = rewriter.expr(body);
+        (parameters, self.bounded(body, 0))
+    }
+
+    /// Copies a module's facts, given in order. Each rests on the assumptions up to it. An `AXIOM`
+    /// counts as one if the instance changes it, since it then says something new.
+    pub(crate) fn copy_facts(&mut self, id: InstanceId, facts: &[FactId]) -> Vec<FactId> {
+        let (mut rewriter, parameters) = self.rewriter(id, &[], false);
+        let mut assumed = Vec::new();
+        let mut inner_premises = FxHashMap::default();
+        let mut copies = Vec::new();
+        for &source in facts {
+            let old = &rewriter.tables.spec[source];
+            let (kind, span, module, definition) = (old.kind, old.span, old.module, old.definition);
+            let (name, inner) = (old.name.clone(), old.instance.clone());
+            let statement = old.statement.clone();
+            let changed = rewriter.tables.changes_sequent(id, &statement);
+            let statement = if changed { rewriter.sequent(&statement) } else { statement };
+            if inner.is_none() && (kind == FactKind::Assumption || kind == FactKind::Axiom && changed)
+            {
+                assumed.push(statement.goal.clone());
+            }
+            let mut instantiation = Instantiation {
+                original: source,
+                parameters: parameters.clone(),
+                premises: assumed.clone(),
+            };
+            if let Some(inner) = inner {
+                instantiation.original = inner.original;
+                instantiation.parameters.extend(inner.parameters);
+                instantiation.premises.extend(inner.premises.iter().map(|premise| {
+                    let copy = inner_premises.entry(Arc::as_ptr(&premise.0));
+                    copy.or_insert_with(|| rewriter.formula(premise)).clone()
+                }));
+            }
+            let tables = &mut *rewriter.tables;
+            if !tables.spend(crate::language::limits::COPY + instantiation.premises.len(), span) {
+                break;
+            }
+            // The definition takes the same arguments as the fact, even where it ignores them.
+            let definition = definition.map(|definition| match changed || !parameters.is_empty() {
+                true => tables.copy_definition(id, definition, None, false),
+                false => definition,
+            });
+            let name = name.map(|name| format!("{}{name}", tables.instance(id).prefix).into());
+            let (proof, instance) = (Proof::Missing, Some(instantiation));
+            copies.push(FactId(tables.spec.facts.len() as u32));
+            let copy = Fact { name, span, module, kind, statement, definition, proof, instance };
+            tables.spec.facts.push(copy);
+        }
+        copies
+    }
+
+    /// Also gives new locals for the instance's parameters, followed by new ones for `own`.
+    fn rewriter(
+        &mut self,
+        id: InstanceId,
+        own: &[LocalId],
+        shadowed: bool,
+    ) -> (Rewriter<'_>, Vec<LocalId>) {
+        let instance = self.instance(id);
+        let locals = [&instance.captured[..], &instance.declared, own].concat();
+        let own_limits = own.iter().map(|&parameter| self.usage(parameter).limit);
+        let limits: Vec<_> = instance.limits.iter().copied().chain(own_limits).collect();
+        let mut rewriter = Rewriter::new(self);
+        let copies = rewriter.bind_all(&locals);
+        for (&copy, limit) in copies.iter().zip(limits) {
+            rewriter.tables.restrict(copy, &Usage::up_to(limit));
+        }
+        let parameters = copies[..locals.len() - own.len()].to_vec();
+        rewriter.through = Some(Through { instance: id, parameters, shadowed });
+        (rewriter, copies)
+    }
+}
+
+impl Instance {
+    fn changes_any(&self, symbols: &[SymbolId], shadowed: bool) -> bool {
+        symbols.iter().any(|symbol| {
+            self.changes.contains_key(symbol) || shadowed && self.shadows.contains_key(symbol)
+        })
+    }
+}
+
+/// Whether `value` is `symbol` itself, or `LAMBDA x : symbol(x)`.
+fn is_just(value: &Expr, symbol: SymbolId) -> bool {
+    let (parameters, body) = match &value.kind {
+        Kind::Lambda(parameters, body) => (&parameters[..], body),
+        _ => (&[][..], value),
+    };
+    let Kind::Apply(head, arguments) = &body.kind else { return false };
+    *head == Head::Symbol(symbol)
+        && arguments.iter().zip(parameters).all(|(argument, parameter)| {
+            matches!(argument.kind, Kind::Apply(Head::Local(local), _) if local == *parameter)
+        })
+}
+
+impl Rewriter<'_> {
+    /// The copy of an expression that the instance treats specially.
+    pub(super) fn instantiate(&mut self, expr: &Expr) -> Option<Expr> {
+        let &Through { instance, shadowed, .. } = self.through.as_ref()?;
+        let awaits_enabled = !shadowed && !self.tables.instance(instance).shadows.is_empty();
+        match &expr.kind {
+            Kind::Operator(operator @ (Operator::Enabled | Operator::Compose), operands)
+                if awaits_enabled =>
+            {
+                let operands = operands.iter().map(|operand| self.shadowed(operand)).collect();
+                Some(self.tables.node(Kind::Operator(*operator, operands), expr.span))
+            }
+            Kind::Apply(Head::Symbol(symbol), arguments) => self.symbol(*symbol, arguments, expr),
+            Kind::Apply(head, arguments) if awaits_enabled && self.enables(*head, arguments) => {
+                Some(self.inline(*head, arguments, expr.span))
+            }
+            Kind::Apply(Head::Definition(source), arguments) => {
+                let symbols = &self.tables.definitions[source.index()].symbols;
+                if !self.tables.instance(instance).changes_any(symbols, shadowed) {
+                    return None;
+                }
+                let instance_data = self.tables.instance(instance);
+                let shadowed =
+                    shadowed && symbols.iter().any(|s| instance_data.shadows.contains_key(s));
+                let copy = self.tables.copy_definition(instance, *source, None, shadowed);
+                let mut all = Vec::new();
+                for parameter in self.through.as_ref()?.parameters.clone() {
+                    all.push(self.tables.pass(parameter, expr.span));
+                }
+                all.extend(self.all(arguments));
+                Some(self.tables.apply(Head::Definition(copy), all, expr.span))
+            }
+            _ => None,
+        }
+    }
+
+    fn symbol(&mut self, symbol: SymbolId, arguments: &[Expr], expr: &Expr) -> Option<Expr> {
+        let through = self.through.as_ref()?;
+        let instance = self.tables.instance(through.instance);
+        let shadow = instance.shadows.get(&symbol).copied().filter(|_| through.shadowed);
+        let value = match instance.changes.get(&symbol).cloned() {
+            Some(value) => {
+                // The value is in the importing module's terms: only the parameters change in it.
+                let through = self.through.take();
+                let value = self.expr(&value);
+                self.through = through;
+                let arguments = self.all(arguments);
+                self.call(value, arguments)
+            }
+            None => shadow.map(|_| expr.clone())?,
+        };
+        Some(match shadow {
+            Some(shadow) => self.tables.node(Kind::Shadow(shadow, value), expr.span),
+            None => value,
+        })
+    }
+
+    /// Copies an operand of `ENABLED`, with second copies of the `LET` definitions that it needs.
+    fn shadowed(&mut self, operand: &Expr) -> Expr {
+        let definitions = walk::needed(&self.lets, operand);
+        let operand = match definitions.is_empty() {
+            true => operand.clone(),
+            false => self.tables.node(Kind::Let(definitions, operand.clone()), operand.span),
+        };
+        self.through.iter_mut().for_each(|through| through.shadowed = true);
+        let copy = self.expr(&operand);
+        self.through.iter_mut().for_each(|through| through.shadowed = false);
+        copy
+    }
+
+    /// Whether an application brings a variable and an `ENABLED` together through an argument.
+    fn enables(&self, head: Head, arguments: &[Expr]) -> bool {
+        // What an operator parameter does is seen where the operator around it is inlined.
+        !self.tables.parameters(head).is_empty()
+            && arguments.iter().enumerate().any(|(position, argument)| {
+                argument.level > Level::Constant
+                    && (self.tables.argument_usage(head, arguments, position).enabled
+                        || matches!(&argument.kind, Kind::Lambda(parameters, _)
+                            if parameters.iter().any(|&inner| self.tables.usage(inner).enabled)))
+            })
+    }
+
+    fn inline(&mut self, head: Head, arguments: &[Expr], span: Span) -> Expr {
+        let body = match head {
+            Head::Definition(id) => {
+                let definition = &self.tables.spec[id];
+                definition.body.clone().filter(|_| !definition.recursive)
+            }
+            _ => {
+                let found = self.lets.iter().rfind(|known| Head::Local(known.name) == head);
+                found.filter(|known| !known.recursive).map(|known| known.body.clone())
+            }
+        };
+        let Some(body) = body else {
+            let message = "a recursive operator that puts its argument under `ENABLED` cannot be \
+                           instantiated with this substitution";
+            let error = Diagnostic::error("tlacert::instance::recursive_enabled", message)
+                .label(span, "applied here")
+                .help("substitute a distinct variable for each variable, or remove the recursion");
+            self.tables.report(error);
+            return self.tables.placeholder(span);
+        };
+        let parameters = self.tables.parameters(head).to_vec();
+        let inlined = self.tables.substitute(&body, &parameters, arguments.to_vec());
+        self.expr(&inlined)
+    }
+
+    fn formula(&mut self, formula: &Expr) -> Expr {
+        let copy = self.expr(formula);
+        self.tables.bounded(copy, 0)
+    }
+
+    fn sequent(&mut self, sequent: &Sequent) -> Sequent {
+        let assumptions = sequent.assumptions.iter().map(|assumption| match assumption {
+            Assumption::New(symbol, set) => {
+                Assumption::New(*symbol, set.as_ref().map(|set| self.formula(set)))
+            }
+            Assumption::Holds(inner) => Assumption::Holds(self.sequent(inner)),
+        });
+        Sequent { assumptions: assumptions.collect(), goal: self.formula(&sequent.goal) }
+    }
+}
