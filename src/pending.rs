@@ -9,9 +9,6 @@ fn absent() -> Report {
     Report::failure(Verdict::Usage, Diagnostic::error("tlacert::usage::absent", "not built yet"))
 }
 
-pub(crate) fn same_tokens(_: &Source, _: &Source) -> bool {
-    false
-}
 
 pub(crate) mod prover {
     use super::*;

@@ -181,7 +181,7 @@ fn differ_only_in_comments(now: &Contents, then: &Contents) -> bool {
     let alike = |(now, then): (&Source, &Source)| {
         let is_module = now.name.ends_with(".tla");
         let same_tokens = if is_module {
-            crate::pending::same_tokens
+            crate::language::same_tokens
         } else {
             crate::language::config::same_tokens
         };

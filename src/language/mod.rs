@@ -3,7 +3,10 @@
 pub(crate) mod config;
 pub(crate) mod expr;
 pub(crate) mod limits;
+mod resolve;
 pub(crate) mod syntax;
+mod tables;
+pub(crate) mod standard;
 pub(crate) mod model;
 pub(crate) mod proof;
 pub(crate) mod source;
@@ -12,6 +15,7 @@ pub(crate) mod spec;
 use crate::report::Diagnostic;
 use source::{Source, Sources};
 use spec::Spec;
+pub(crate) use tables::walk;
 
 /// Where imported modules come from. The built-in ones are looked for between these two places.
 pub(crate) trait Library {
@@ -29,18 +33,32 @@ pub(crate) struct Loaded {
 }
 
 /// Parses, resolves and level-checks a module and all that it imports.
-pub(crate) fn load(_root: Source, _library: &dyn Library) -> Loaded {
-    todo!()
+///
+/// This recurses as deep as [`limits::DEPTH`] allows, so it needs a worker's large stack.
+pub(crate) fn load(root: Source, library: &dyn Library) -> Loaded {
+    let mut loader = resolve::Loader::new(library);
+    let root = loader.file(root);
+    let tables::Tables { spec, diagnostics, failed, .. } = loader.tables;
+    let sources = spec.sources.clone();
+    let spec = root.filter(|_| !failed).map(|root| Spec { root, ..spec });
+    Loaded { spec, sources, diagnostics }
 }
 
 /// Parses one file. The result never has a specification.
-pub(crate) fn check_syntax(_root: Source) -> Loaded {
-    todo!()
+pub(crate) fn check_syntax(root: Source) -> Loaded {
+    let mut sources = Sources::default();
+    let id = sources.add(root);
+    let diagnostics = syntax::parse(id, &sources.get(id).text).errors;
+    Loaded { spec: None, sources, diagnostics }
 }
 
-/// Loads the first text as the root, with the others beside it.
-#[cfg(test)]
-pub(crate) fn load_text(_texts: &[&str]) -> Spec {
-    todo!()
+/// Whether two modules differ only in comments, spacing and the spelling of symbols.
+#[cfg(feature = "search")]
+pub(crate) fn same_tokens(first: &Source, second: &Source) -> bool {
+    syntax::tokens(&first.text).is_some_and(|tokens| Some(tokens) == syntax::tokens(&second.text))
 }
-pub(crate) mod standard;
+
+#[cfg(test)]
+mod tests;
+#[cfg(test)]
+pub(crate) use tests::load_text;

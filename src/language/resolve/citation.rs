@@ -117,8 +117,8 @@ impl Resolver<'_, '_, '_> {
     fn cited_module(&mut self, name: Name) -> Option<ModuleId> {
         let spec = &self.loader.tables.spec;
         let extended = self.loader.interfaces[self.module.index()].lineage.iter();
-        let mut known = extended.chain([&self.module]).chain(&self.instantiated).copied();
-        let module = known.find(|&id| *spec[id].name == *name.text);
+        let known = extended.chain([&self.module]).chain(&self.instantiated);
+        let module = known.copied().find(|&id| *spec[id].name == *name.text);
         if module.is_none() && !self.incomplete {
             let message = format!("the module `{}` is not imported here", name.text);
             let help = "cite this module, or one that it extends or instantiates";

@@ -68,7 +68,8 @@ impl Resolver<'_, '_, '_> {
         self.tables().spec.definitions[id.index()].span = name.span;
         self.loader.labels.extend(labels.map(|labels| (Owner::Definition(id), labels)));
         self.loader.function_arities.extend(body.function_arity.map(|n| (Head::Definition(id), n)));
-        if self.built_in && matches!(&body.expr.kind, Kind::String(text) if &**text == "primitive") {
+        if self.built_in && matches!(&body.expr.kind, Kind::String(text) if &**text == "primitive")
+        {
             self.tables().assume_strict(&body.parameters);
         } else {
             self.tables().define(id, body.expr);
@@ -84,7 +85,12 @@ impl Resolver<'_, '_, '_> {
         Defined { definition: Some(id), facts: Vec::new() }
     }
 
-    pub(super) fn declare(&mut self, name: Name, parameters: Vec<LocalId>, recursive: bool) -> DefinitionId {
+    pub(super) fn declare(
+        &mut self,
+        name: Name,
+        parameters: Vec<LocalId>,
+        recursive: bool,
+    ) -> DefinitionId {
         let (module, built_in) = (self.module, self.built_in);
         self.tables().declare(Definition {
             name: name.text.into(),
@@ -114,7 +120,11 @@ impl Resolver<'_, '_, '_> {
             }
         }
         let body = self.expr(body);
-        if definitions.is_empty() { body } else { self.tables().node(Kind::Let(definitions, body), span) }
+        if definitions.is_empty() {
+            body
+        } else {
+            self.tables().node(Kind::Let(definitions, body), span)
+        }
     }
 
     fn local_definition(
@@ -183,7 +193,12 @@ impl Resolver<'_, '_, '_> {
     }
 
     /// Binds the parameters. Those of a declared operator exist already, without names.
-    fn parameters(&mut self, name: Name, trees: &[Declaration], declared: Option<Head>) -> Vec<LocalId> {
+    fn parameters(
+        &mut self,
+        name: Name,
+        trees: &[Declaration],
+        declared: Option<Head>,
+    ) -> Vec<LocalId> {
         let blanks = declared.map(|head| self.tables().parameters(head).to_vec());
         match blanks {
             Some(blanks) if blanks.len() == trees.len() && trees.iter().all(|p| p.arity == 0) => {
@@ -206,7 +221,13 @@ impl Resolver<'_, '_, '_> {
     }
 
     /// `f[x \in S] == e`. If `f` was declared `RECURSIVE`, `e` already sees it.
-    fn function(&mut self, name: Name, trees: &[tree::Bound], body: ExprId, declared: bool) -> Expr {
+    fn function(
+        &mut self,
+        name: Name,
+        trees: &[tree::Bound],
+        body: ExprId,
+        declared: bool,
+    ) -> Expr {
         let span = Span { end: self.span(body).end, ..name.span };
         let (bounds, (own, body)) = self.under_bounds(trees, |this, _| {
             let is_new = !declared && this.scope.get(name.text).is_none();
@@ -221,7 +242,8 @@ impl Resolver<'_, '_, '_> {
 
     /// Refuses `f[a, b]` where `f` was defined with another number of arguments.
     pub(super) fn check_function_arity(&mut self, tree: ExprId, function: &Expr, given: usize) {
-        if let (Form::Reference(_), Kind::Apply(head, _)) = (&self.expressions[tree].form, &function.kind)
+        if let (Form::Reference(_), Kind::Apply(head, _)) =
+            (&self.expressions[tree].form, &function.kind)
             && let Some(&arity) = self.loader.function_arities.get(head)
             && given > 1
             && given != arity

@@ -91,7 +91,12 @@ impl Resolver<'_, '_, '_> {
         }
     }
 
-    pub(super) fn operator_named(&mut self, path: &[Segment], arity: usize, span: Span) -> Option<Expr> {
+    pub(super) fn operator_named(
+        &mut self,
+        path: &[Segment],
+        arity: usize,
+        span: Span,
+    ) -> Option<Expr> {
         let (parameters, uses) = self.tables().blanks(arity, span);
         let body = self.reference(path, Blanks::new(uses), span)?;
         Some(self.tables().lambda(parameters, body, span))

@@ -89,7 +89,11 @@ impl<'l> Loader<'l> {
     }
 
     /// The result of an earlier import. The error is an import that cannot be started.
-    fn known(&self, key: &(String, bool), span: Span) -> Result<Option<Option<ModuleId>>, Diagnostic> {
+    fn known(
+        &self,
+        key: &(String, bool),
+        span: Span,
+    ) -> Result<Option<Option<ModuleId>>, Diagnostic> {
         if let Some(first) = self.loading.iter().position(|open| open == key) {
             let cycle = self.loading[first..].iter().chain([key]).map(|(name, _)| name.as_str());
             let message = format!("cyclic import: {}", cycle.collect::<Vec<_>>().join(" -> "));

@@ -32,11 +32,15 @@ impl Resolver<'_, '_, '_> {
         self.instantiated.push(module);
         let (declared, substitution) = self.scoped(|this| {
             let declared = parameters.iter().map(|p| this.bind_local(p.name, p.arity)).collect();
-            (declared, this.without_labels("in a substitution", |this| this.substitution(module, tree)))
+            (
+                declared,
+                this.without_labels("in a substitution", |this| this.substitution(module, tree)),
+            )
         });
         let interface = self.loader.interfaces[module.index()].clone();
         let prefix = name.map_or(String::new(), |name| format!("{}!", name.text));
-        let id = self.tables().add_instance(prefix, declared, &substitution, &interface.outer_variables);
+        let id =
+            self.tables().add_instance(prefix, declared, &substitution, &interface.outer_variables);
         let span = tree.module.span;
         self.check_substitution(id, &substitution, &interface, span);
         if let Some(name) = name {
@@ -59,10 +63,16 @@ impl Resolver<'_, '_, '_> {
         for &(name, value) in &tree.substitutions {
             if given.insert(name.text, value).is_some() {
                 let message = format!("`{}` is substituted for twice", name.text);
-                self.error("tlacert::instance::duplicate", name.span, message, "remove one of them");
+                self.error(
+                    "tlacert::instance::duplicate",
+                    name.span,
+                    message,
+                    "remove one of them",
+                );
             } else if !parameters.iter().any(|(_, symbol)| *symbol.name == *name.text) {
                 let module = tree.module.text;
-                let message = format!("`{}` is not a constant or variable of `{module}`", name.text);
+                let message =
+                    format!("`{}` is not a constant or variable of `{module}`", name.text);
                 let help = match nearest(name.text, parameters.iter().map(|(_, s)| &*s.name)) {
                     Some(nearest) => format!("did you mean `{nearest}`?"),
                     None => "only declared names can be substituted for".into(),
@@ -103,7 +113,8 @@ impl Resolver<'_, '_, '_> {
     ) {
         let tables = self.tables();
         let is_variable = |symbol: SymbolId| tables.spec[symbol].kind == SymbolKind::Variable;
-        let variables: Vec<_> = substitution.iter().map(|(symbol, _)| is_variable(*symbol)).collect();
+        let variables: Vec<_> =
+            substitution.iter().map(|(symbol, _)| is_variable(*symbol)).collect();
         let is_constant = !variables.contains(&true)
             && interface.exports.values().all(|entry| match entry.meaning {
                 Meaning::Definition(known) => {
@@ -126,7 +137,8 @@ impl Resolver<'_, '_, '_> {
         }
         let tables = &self.loader.tables;
         let mut captured = tables.instance(id).captured.iter();
-        if captured.any(|&local| tables.arities(Head::Local(local)).iter().any(|&arity| arity > 0)) {
+        if captured.any(|&local| tables.arities(Head::Local(local)).iter().any(|&arity| arity > 0))
+        {
             let message = "a substitution cannot use a `LET` definition that takes an operator";
             let help = "move that definition out of the `LET`";
             self.error("tlacert::instance::higher_order", span, message, help);

@@ -36,14 +36,21 @@ impl LabelScope {
 
 impl Resolver<'_, '_, '_> {
     /// Resolves a text that owns its labels, and gives them if it has any.
-    pub(super) fn labelled<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Option<Vec<Label>>) {
+    pub(super) fn labelled<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Option<Vec<Label>>) {
         let outer = std::mem::take(&mut self.labels);
         let result = work(self);
         let found = std::mem::replace(&mut self.labels, outer).found;
         (result, Some(found).filter(|found| !found.is_empty()))
     }
 
-    pub(super) fn within_binder<T>(&mut self, locals: &[LocalId], work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn within_binder<T>(
+        &mut self,
+        locals: &[LocalId],
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let mark = self.labels.bound.len();
         self.labels.bound.extend(locals);
         let result = work(self);
@@ -51,7 +58,11 @@ impl Resolver<'_, '_, '_> {
         result
     }
 
-    pub(super) fn without_labels<T>(&mut self, place: &'static str, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn without_labels<T>(
+        &mut self,
+        place: &'static str,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = self.labels.forbidden.replace(place);
         let result = work(self);
         self.labels.forbidden = outer;
@@ -71,7 +82,9 @@ impl Resolver<'_, '_, '_> {
         if let Some(place) = self.labels.forbidden {
             let message = format!("a label cannot stand {place}");
             self.error("tlacert::label::misplaced", name.span, message, "remove the label");
-        } else if tree.parameters.len() != bound.len() || !bound.iter().all(|b| parameters.contains(b)) {
+        } else if tree.parameters.len() != bound.len()
+            || !bound.iter().all(|b| parameters.contains(b))
+        {
             let names: Vec<_> = bound.iter().map(|&b| &*self.loader.tables.spec[b].name).collect();
             let help = match names.join(", ") {
                 list if list.is_empty() => format!("write `{} ::`", name.text),

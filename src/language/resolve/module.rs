@@ -232,7 +232,11 @@ impl Resolver<'_, '_, '_> {
         self.bind(Name { text: &module_key(text), span }, Meaning::Module(id));
     }
 
-    pub(super) fn declare_symbol(&mut self, declared: tree::Declaration, kind: SymbolKind) -> SymbolId {
+    pub(super) fn declare_symbol(
+        &mut self,
+        declared: tree::Declaration,
+        kind: SymbolKind,
+    ) -> SymbolId {
         let tree::Declaration { name, arity } = declared;
         let symbol = self.tables().symbol(name.text.into(), name.span, arity, kind);
         self.bind(name, Meaning::Symbol(symbol));

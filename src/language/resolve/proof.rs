@@ -64,7 +64,8 @@ impl Resolver<'_, '_, '_> {
             instance: None,
         });
         let name = tree.name.map(|name| (name, Meaning::Fact(id)));
-        self.tables().spec.facts[id.index()].proof = self.proof_of(name, &tree.proof, is_temporal, mark);
+        self.tables().spec.facts[id.index()].proof =
+            self.proof_of(name, &tree.proof, is_temporal, mark);
         id
     }
 
@@ -247,7 +248,8 @@ impl Resolver<'_, '_, '_> {
     fn introduce(&mut self, trees: &[tree::Bound], bounds: Vec<Bound>) -> Introduction {
         let kind = SymbolKind::New(Level::Constant);
         let names = trees.iter().flat_map(|tree| &tree.names);
-        let constants = names.map(|&name| self.declare_symbol(Declaration { name, arity: 0 }, kind));
+        let constants =
+            names.map(|&name| self.declare_symbol(Declaration { name, arity: 0 }, kind));
         Introduction { constants: constants.collect(), bounds }
     }
 }

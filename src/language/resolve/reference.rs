@@ -39,7 +39,12 @@ pub(super) struct Target<'p, 's> {
 
 impl Resolver<'_, '_, '_> {
     /// The error has been reported if there is nothing.
-    pub(super) fn reference(&mut self, path: &[Segment], mut blanks: Blanks, span: Span) -> Option<Expr> {
+    pub(super) fn reference(
+        &mut self,
+        path: &[Segment],
+        mut blanks: Blanks,
+        span: Span,
+    ) -> Option<Expr> {
         let expr = match self.language_name(path) {
             Some((name, kind, arity)) => {
                 let operands = self.arguments(name, &path[0], &vec![0; arity], &mut blanks)?;
@@ -121,7 +126,11 @@ impl Resolver<'_, '_, '_> {
     }
 
     /// The arguments that the target takes from the instances in its name.
-    pub(super) fn instance_arguments(&mut self, target: &Target, blanks: &mut Blanks) -> Option<Vec<Expr>> {
+    pub(super) fn instance_arguments(
+        &mut self,
+        target: &Target,
+        blanks: &mut Blanks,
+    ) -> Option<Vec<Expr>> {
         let mut all = Vec::new();
         for &(meaning, segment, takes) in &target.instances {
             let (Meaning::Instance(id), Selector::Name(name)) = (meaning, segment.selector) else {
@@ -131,14 +140,21 @@ impl Resolver<'_, '_, '_> {
             let (captured, arities) = (instance.captured.clone(), self.arities(&instance.declared));
             let given = self.arguments(name, segment, &arities, blanks)?;
             if takes {
-                all.extend(captured.into_iter().map(|local| self.tables().pass(local, segment.span)));
+                all.extend(
+                    captured.into_iter().map(|local| self.tables().pass(local, segment.span)),
+                );
                 all.extend(given);
             }
         }
         Some(all)
     }
 
-    pub(super) fn apply_target(&mut self, target: &Target, blanks: &mut Blanks, span: Span) -> Option<Expr> {
+    pub(super) fn apply_target(
+        &mut self,
+        target: &Target,
+        blanks: &mut Blanks,
+        span: Span,
+    ) -> Option<Expr> {
         let mut given = self.instance_arguments(target, blanks)?;
         let head = match target.meaning {
             Meaning::Symbol(id) => Some(Head::Symbol(id)),
@@ -177,7 +193,9 @@ impl Resolver<'_, '_, '_> {
     ) -> Option<Vec<Expr>> {
         let written = &segment.arguments;
         if written.len() == arities.len() {
-            return Some(written.iter().zip(arities).map(|(&id, &n)| self.argument(id, n)).collect());
+            return Some(
+                written.iter().zip(arities).map(|(&id, &n)| self.argument(id, n)).collect(),
+            );
         }
         if written.is_empty() && blanks.arity > 0 {
             if arities.len() <= blanks.unused.len() && arities.iter().all(|&arity| arity == 0) {

@@ -118,13 +118,18 @@ impl Resolver<'_, '_, '_> {
 }
 
 /// The candidate that `name` is most likely a misspelling of.
-pub(super) fn nearest<'c>(name: &str, candidates: impl Iterator<Item = &'c str>) -> Option<&'c str> {
+pub(super) fn nearest<'c>(
+    name: &str,
+    candidates: impl Iterator<Item = &'c str>,
+) -> Option<&'c str> {
     /// Comparing is quadratic, and nobody mistypes a longer name by hand.
     const LONGEST: usize = 200;
     let tolerance = name.len() / 3;
     let name = name.to_lowercase();
     candidates
-        .filter(|candidate| name.len() <= LONGEST && candidate.len().abs_diff(name.len()) <= tolerance)
+        .filter(|candidate| {
+            name.len() <= LONGEST && candidate.len().abs_diff(name.len()) <= tolerance
+        })
         .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= tolerance)
         .min()

@@ -54,7 +54,8 @@ impl Resolver<'_, '_, '_> {
         let spec = &self.loader.tables.spec;
         let start = match (head, target.meaning) {
             (Some(Head::Definition(id)), _) => {
-                let (parameters, body) = self.select_in_definition(id, target, &mut supply, span)?;
+                let (parameters, body) =
+                    self.select_in_definition(id, target, &mut supply, span)?;
                 return Some(self.inline(&body, &parameters, supply.arguments, span));
             }
             (Some(Head::Local(id)), _) => self.local_bodies.get(&id).map(|body| {
@@ -63,11 +64,16 @@ impl Resolver<'_, '_, '_> {
             }),
             (None, Meaning::Fact(id)) => {
                 let parameters = spec[id].instance.iter().flat_map(|i| &i.parameters).copied();
-                Some((Place::Sequent(spec[id].statement.clone()), parameters.collect(), Owner::Fact(id)))
+                Some((
+                    Place::Sequent(spec[id].statement.clone()),
+                    parameters.collect(),
+                    Owner::Fact(id),
+                ))
             }
             (None, Meaning::Step(id)) => {
                 let step = &self.loader.steps[id.index()];
-                let place = step.place.clone().filter(|_| step.is_formula || !target.rest.is_empty());
+                let place =
+                    step.place.clone().filter(|_| step.is_formula || !target.rest.is_empty());
                 place.map(|place| (place, Vec::new(), Owner::Step(id)))
             }
             _ => None,
@@ -75,12 +81,19 @@ impl Resolver<'_, '_, '_> {
         let Some((place, parameters, owner)) = start else {
             return self.not_an_expression(target, span);
         };
-        let (parameters, body) = self.select(place, parameters, owner, target, &mut supply, span)?;
+        let (parameters, body) =
+            self.select(place, parameters, owner, target, &mut supply, span)?;
         Some(self.inline(&body, &parameters, supply.arguments, span))
     }
 
     /// A copy of `body` with its arguments, as if it were written at `span`.
-    pub(super) fn inline(&mut self, body: &Expr, parameters: &[LocalId], arguments: Vec<Expr>, span: Span) -> Expr {
+    pub(super) fn inline(
+        &mut self,
+        body: &Expr,
+        parameters: &[LocalId],
+        arguments: Vec<Expr>,
+        span: Span,
+    ) -> Expr {
         let depth = self.loader.depth;
         let copy = self.tables().substitute(body, parameters, arguments);
         let copy = self.tables().bounded(copy, depth);
@@ -126,7 +139,12 @@ impl Resolver<'_, '_, '_> {
                 return None;
             };
             let arities = self.arities(&passed);
-            supply.arguments.extend(self.arguments("this part", segment, &arities, supply.blanks)?);
+            supply.arguments.extend(self.arguments(
+                "this part",
+                segment,
+                &arities,
+                supply.blanks,
+            )?);
             selection.parameters.extend(passed);
         }
         let body = match selection.place {
@@ -169,7 +187,12 @@ impl Resolver<'_, '_, '_> {
         }
     }
 
-    fn follow_name(&self, selection: &mut Selection, place: &Place, name: &str) -> Option<Vec<LocalId>> {
+    fn follow_name(
+        &self,
+        selection: &mut Selection,
+        place: &Place,
+        name: &str,
+    ) -> Option<Vec<LocalId>> {
         if let Some(label) = selection.labels.iter().find(|label| *label.name == *name).cloned() {
             let roots = match place {
                 Place::Expr(expr) => vec![expr],
@@ -221,7 +244,8 @@ impl Resolver<'_, '_, '_> {
             [] => format!("`{}` does not name an expression", target.spelling),
             _ => format!("this part of `{}` is not an expression", target.spelling),
         };
-        let help = "only a plain formula can be used in an expression; cite anything else with `BY`";
+        let help =
+            "only a plain formula can be used in an expression; cite anything else with `BY`";
         self.error("tlacert::subexpression::not_an_expression", span, message, help);
         None
     }
@@ -275,7 +299,8 @@ fn operands(place: Place) -> Vec<Place> {
         Kind::Case(arms, other) => {
             let arms = arms.iter().map(|(guard, value)| Place::of([guard, value].map(Expr::clone)));
             // The value of `OTHER` is the second part of its arm, which has no first.
-            let other = other.clone().map(|value| Place::Parts(vec![Place::of([]), Place::Expr(value)]));
+            let other =
+                other.clone().map(|value| Place::Parts(vec![Place::of([]), Place::Expr(value)]));
             return arms.chain(other).collect();
         }
         _ => Vec::new(),
@@ -295,7 +320,11 @@ impl Place {
 
 impl From<Sequent> for Place {
     fn from(sequent: Sequent) -> Self {
-        if sequent.assumptions.is_empty() { Self::Expr(sequent.goal) } else { Self::Sequent(sequent) }
+        if sequent.assumptions.is_empty() {
+            Self::Expr(sequent.goal)
+        } else {
+            Self::Sequent(sequent)
+        }
     }
 }
 

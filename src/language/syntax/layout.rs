@@ -58,7 +58,8 @@ fn definition_starts(lexemes: &[Lexeme]) -> Vec<bool> {
             LeftParen | LeftBracket => open.push(index),
             RightParen | RightBracket | RightBracketSub => last_opened = open.pop().unwrap_or(0),
             Defines => {
-                let back = |by| index.checked_sub(by).map_or(Invalid, |at: usize| lexemes[at].token);
+                let back =
+                    |by| index.checked_sub(by).map_or(Invalid, |at: usize| lexemes[at].token);
                 let start = match (back(3), back(2), back(1)) {
                     (_, _, RightParen | RightBracket) => last_opened.saturating_sub(1),
                     (Identifier(_), Infix(_), Identifier(_)) => index - 3,

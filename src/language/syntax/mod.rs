@@ -46,6 +46,15 @@ pub(crate) fn parse(source: SourceId, text: &str) -> Parsed<'_> {
     Parsed { module, expressions: actions.expressions, errors }
 }
 
+/// The tokens after the layout pass, unless either pass finds an error.
+#[cfg(feature = "search")]
+pub(super) fn tokens(text: &str) -> Option<Vec<Token<'_>>> {
+    let mut errors = Vec::new();
+    let lexemes = lexer::tokens(SourceId(0), text, &mut errors);
+    let tokens = layout::lay_out(SourceId(0), text, &lexemes, &mut errors).ok()?;
+    errors.is_empty().then(|| tokens.into_iter().map(|(_, token, _)| token).collect())
+}
+
 fn read<'s>(actions: &mut Actions<'s>, text: &'s str) -> Result<Option<Module<'s>>, Diagnostic> {
     if text.len() > limits::SOURCE_BYTES {
         return Err(limits::too_long(actions.span(0, 0)));

@@ -48,7 +48,8 @@ impl Actions<'_> {
                     self.malformed(span, "one expression", "a tuple is written `<<a, b>>`");
                     return id;
                 };
-                let mut segment = self.segment(minus.span.start, Selector::Name("-"), minus.span.end);
+                let mut segment =
+                    self.segment(minus.span.start, Selector::Name("-"), minus.span.end);
                 segment.arguments = arguments;
                 return self.add(minus.span.start, Form::Reference(vec![segment]), span.end);
             }

@@ -207,7 +207,8 @@ impl Tables {
             let statement = old.statement.clone();
             let changed = rewriter.tables.changes_sequent(id, &statement);
             let statement = if changed { rewriter.sequent(&statement) } else { statement };
-            if inner.is_none() && (kind == FactKind::Assumption || kind == FactKind::Axiom && changed)
+            if inner.is_none()
+                && (kind == FactKind::Assumption || kind == FactKind::Axiom && changed)
             {
                 assumed.push(statement.goal.clone());
             }

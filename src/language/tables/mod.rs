@@ -5,7 +5,7 @@ mod instantiate;
 mod level;
 mod rewrite;
 mod usage;
-pub(super) mod walk;
+pub(crate) mod walk;
 
 use std::sync::Arc;
 

@@ -143,7 +143,9 @@ impl<'t> Rewriter<'t> {
         };
         match replacement {
             None => self.tables.apply(head, arguments, span),
-            Some(Replacement::Local(local)) => self.tables.apply(Head::Local(local), arguments, span),
+            Some(Replacement::Local(local)) => {
+                self.tables.apply(Head::Local(local), arguments, span)
+            }
             Some(Replacement::Value(value)) => self.call(value, arguments),
         }
     }

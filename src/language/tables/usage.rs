@@ -139,7 +139,8 @@ impl Tables {
     pub(super) fn argument_usage(&self, head: Head, arguments: &[Expr], position: usize) -> Usage {
         let parameters = self.parameters(head);
         let Some(&parameter) = parameters.get(position) else {
-            let feeds = if let Head::Local(local) = head { vec![(local, position)] } else { vec![] };
+            let feeds =
+                if let Head::Local(local) = head { vec![(local, position)] } else { vec![] };
             return Usage { feeds, ..Usage::TRANSPARENT };
         };
         let mut usage = self.usage(parameter).clone();
@@ -159,7 +160,11 @@ impl Tables {
 
     /// Calls `visit` on each operand with its usage. The bodies of `LET` definitions are not
     /// operands.
-    pub(super) fn each_operand<'e>(&self, kind: &'e Kind, visit: &mut impl FnMut(&'e Expr, &Usage)) {
+    pub(super) fn each_operand<'e>(
+        &self,
+        kind: &'e Kind,
+        visit: &mut impl FnMut(&'e Expr, &Usage),
+    ) {
         match kind {
             Kind::Boolean(_) | Kind::Integer(_) | Kind::Decimal(_) | Kind::String(_) => {}
             Kind::Apply(head, arguments) => {
@@ -179,7 +184,9 @@ impl Tables {
                 walk::sets(bounds).for_each(|set| visit(set, &Usage::VALUE));
                 let usage = match binder {
                     Binder::Choose | Binder::Filter | Binder::Image => Usage::VALUE,
-                    Binder::TemporalForall | Binder::TemporalExists => Usage::modal(Level::Temporal),
+                    Binder::TemporalForall | Binder::TemporalExists => {
+                        Usage::modal(Level::Temporal)
+                    }
                     _ => Usage::TRANSPARENT,
                 };
                 visit(body, &usage);
