@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::certificate::Certificate;
 use crate::folders;
 #[cfg(feature = "search")]
-use crate::pending::{explorer, prover};
+use crate::explorer;
+use crate::pending::prover;
 use crate::report::Report;
 #[cfg(feature = "search")]
 use crate::search::{self, Finding, Subject};

@@ -31,6 +31,8 @@ mod workers;
 #[cfg(feature = "search")]
 mod archive;
 #[cfg(feature = "search")]
+mod explorer;
+#[cfg(feature = "search")]
 mod render;
 #[cfg(feature = "search")]
 mod search;

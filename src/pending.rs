@@ -22,15 +22,6 @@ pub(crate) mod prover {
     }
 }
 
-pub(crate) mod explorer {
-    use super::*;
-    #[derive(Default, clap::Args)]
-    pub(crate) struct Options {}
-    pub(crate) fn explore(_: Spec, _: Source, _: &Options) -> (Report, Option<Certificate>) {
-        (absent(), None)
-    }
-}
-
 pub(crate) mod proof {
     use super::*;
     pub(crate) fn recheck(_: &Spec, _: &Certificate, _: Shard) -> Result<Report, Fault> {

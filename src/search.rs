@@ -6,7 +6,8 @@ use crate::certificate::Certificate;
 use crate::folders;
 use crate::language::source::Source;
 use crate::language::spec::Spec;
-use crate::pending::{explorer, prover};
+use crate::explorer;
+use crate::pending::prover;
 use crate::report::{Report, Verdict};
 
 /// What a search found.

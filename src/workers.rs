@@ -7,7 +7,7 @@ use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
 use crate::report::{Diagnostic, Report, Verdict};
 
 /// Recursion follows the nesting of the input, which is limited so that this is enough.
-const STACK_BYTES: usize = 256 << 20;
+pub(crate) const STACK_BYTES: usize = 256 << 20;
 
 /// By default, a worker for every core.
 pub(crate) fn pool(workers: Option<NonZeroUsize>) -> ThreadPoolBuilder {

@@ -7,7 +7,8 @@ use super::store::{self, Clash};
 use crate::audit;
 use crate::certificate::{Certificate, Contents};
 use crate::language::source::Source;
-use crate::pending::{explorer, prover};
+use crate::explorer;
+use crate::pending::prover;
 use crate::report::{Diagnostic, Report, StepStatus, Verdict};
 use crate::search::{self, Finding, Subject};
 

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::Output;
 use crate::archive::store::{self, Clash};
 use crate::audit::Policy;
-use crate::pending::{explorer, prover};
+use crate::explorer;
+use crate::pending::prover;
 use crate::report::{Report, Verdict};
 use crate::search::{self, Finding, Subject};
 

@@ -62,7 +62,7 @@ impl Error {
 
     /// Blames this expression, unless one inside it is blamed already.
     #[cold]
-    pub(super) fn at(mut self, span: Span) -> Self {
+    pub(crate) fn at(mut self, span: Span) -> Self {
         self.0.span.get_or_insert(span);
         self
     }

@@ -1,0 +1,87 @@
+//! Untrusted. Address space that is reserved once and never moves, so that threads can read it
+//! while others append. All of the explorer's `unsafe` code is here.
+
+use std::sync::atomic::AtomicU64;
+
+use memmap2::{MmapOptions, MmapRaw};
+
+use super::value::Val;
+
+/// Huge pages are asked for only past this point, so that small models stay small.
+#[cfg(target_os = "linux")]
+const SMALL: usize = 2 << 20;
+
+/// Zeroed memory, of which only the pages that are touched cost anything.
+fn reserve(mut bytes: usize) -> std::io::Result<MmapRaw> {
+    loop {
+        match MmapOptions::new().len(bytes).no_reserve_swap().map_anon() {
+            Ok(map) => {
+                // Without huge pages the search is slower, and no less right.
+                #[cfg(target_os = "linux")]
+                let _ = map.advise_range(memmap2::Advice::HugePage, SMALL, bytes - SMALL);
+                return Ok(map.into());
+            }
+            Err(error) if bytes <= 16 << 20 => return Err(error),
+            Err(_) => bytes /= 4,
+        }
+    }
+}
+
+/// Words that are each written once, before any thread learns of their position.
+///
+/// Its two users, the heap and the visited set, write only to positions that a counter has just
+/// handed out, and publish them through an [`Index`](super::index::Index).
+pub(super) struct Words {
+    map: MmapRaw,
+    len: usize,
+}
+
+impl Words {
+    pub(super) fn reserve(words: usize) -> std::io::Result<Self> {
+        let map = reserve(words * size_of::<Val>())?;
+        Ok(Self { len: map.len() / size_of::<Val>(), map })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, at: usize, len: usize) -> &[Val] {
+        assert!(at + len <= self.len);
+        // SAFETY: the range is inside the mapping, any bits are a `Val`, and published words are
+        // not written again.
+        unsafe { std::slice::from_raw_parts(self.map.as_ptr().cast::<Val>().add(at), len) }
+    }
+
+    #[inline]
+    pub(super) fn fill(&self, at: usize, words: &[Val]) {
+        assert!(at + words.len() <= self.len);
+        // SAFETY: the range is inside the mapping, and unpublished, so no other thread uses it.
+        unsafe {
+            let target = self.map.as_mut_ptr().cast::<Val>().add(at);
+            target.copy_from_nonoverlapping(words.as_ptr(), words.len());
+        }
+    }
+}
+
+pub(super) struct Cells(Option<MmapRaw>);
+
+impl Cells {
+    pub(super) fn reserve(cells: usize) -> std::io::Result<Self> {
+        reserve(cells * size_of::<AtomicU64>()).map(Some).map(Self)
+    }
+
+    pub(super) fn release(&mut self) {
+        self.0 = None;
+    }
+
+    #[inline(always)]
+    pub(super) fn all(&self) -> &[AtomicU64] {
+        let Some(map) = &self.0 else { return &[] };
+        // SAFETY: the mapping is aligned and zeroed, and is only ever used as atomics.
+        unsafe {
+            std::slice::from_raw_parts(map.as_ptr().cast(), map.len() / size_of::<AtomicU64>())
+        }
+    }
+}

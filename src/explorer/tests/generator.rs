@@ -1,0 +1,254 @@
+//! Seeded random specifications, well typed and with few states.
+
+use fastrand::Rng;
+
+const PRELUDE: &str = r"EXTENDS Integers, Sequences, FiniteSets, TLC
+VARIABLES n, k, s, q, f, r
+vars == <<n, k, s, q, f, r>>
+RECURSIVE Sum(_), Map(_, _)
+Sum(S) == IF S = {} THEN 0 ELSE LET e == CHOOSE e \in S : TRUE IN e + Sum(S \ {e})
+Map(F(_), t) == IF t = <<>> THEN t ELSE <<F(Head(t))>> \o Map(F, Tail(t))
+RECURSIVE Upto(_)
+Upto(i) == IF i < 0 THEN 0 ELSE f[i % 3] + Upto(i - 1)
+Either(c, a, b) == IF c THEN a ELSE b
+Some(S, P(_)) == \E e \in S : P(e)
+Put(v, e) == v' = e
+Init == /\ n \in 0..1 /\ k = n /\ s \in {{}, {1}} /\ q = <<>>
+        /\ f = [i \in 0..2 |-> i] /\ r = [a |-> 0, b |-> {}]
+";
+
+/// The variables, each with the sort of its values.
+const VARIABLES: [(&str, char); 6] =
+    [("n", 'I'), ("k", 'I'), ("s", 'S'), ("q", 'Q'), ("f", 'F'), ("r", 'R')];
+
+/// Forms of each sort. `$X` is a part of sort `X`, `$x` one that may use the name `#`, and `$N` an
+/// integer from 0 to 2. The first two have no parts.
+fn forms(sort: char) -> &'static [&'static str] {
+    match sort {
+        'N' => &["1", "2", "($I % 3)"],
+        'I' => &[
+            "0",
+            "2",
+            "($I + $I)",
+            "($I - $I)",
+            "($I * $N)",
+            r"($I \div 2)",
+            "Cardinality($S)",
+            "Len($Q)",
+            "$F[$N]",
+            "$R.a",
+            "Sum($S)",
+            "Upto($N)",
+            "(IF $B THEN $I ELSE $I)",
+            "Either($B, $I, $I)",
+            r"(CHOOSE # \in $S \cup {3} : $b \/ # = 3)",
+            "(LET # == $I IN $i + $i)",
+            "(CASE $B -> $I [] $B -> $I [] OTHER -> $I)",
+            "<<$I, $I, $I>>[$N + 1]",
+            r"(LET g#[# \in Nat] == IF # = 0 THEN $i ELSE g#[# - 1] + $i IN g#[$N])",
+            r"[# \in Int |-> $i][$I]",
+            r"Head($Q \o <<$I>>)",
+            "(LET # == $N IN Either(# = 0, 0, 6 \\div #))",
+        ],
+        'B' => &[
+            "TRUE",
+            "FALSE",
+            "($I < $I)",
+            "($I = $I)",
+            r"($N \in $S)",
+            r"($B /\ $B)",
+            r"($B \/ $B)",
+            "(~$B)",
+            "($B => $B)",
+            "($B <=> $B)",
+            r"(\E # \in $S : $b)",
+            r"(\A # \in $S : $b)",
+            r"(\A # \in 0..2 : $b)",
+            r"($S \subseteq $S)",
+            "($S = $S)",
+            "($Q /= $Q)",
+            r"($F \in [0..2 -> $S])",
+            r"($Q \in Seq($S))",
+            r"($R \in [a : Nat \ $S, b : SUBSET $S])",
+            r"($I \in {# \in Int : $b})",
+            "Some($S, LAMBDA # : $b)",
+            r"($I \in UNION {$s : # \in $S})",
+            r"(<<$I, $I>> \in $S \X ($N..$I))",
+            r"(\E t# \in SUBSET $S : Cardinality(t#) = $N)",
+            r"(ENABLED (n' \in $S /\ n' > $N))",
+        ],
+        'S' => &[
+            "{}",
+            "{0, 2}",
+            "{$N}",
+            "{$N, $N}",
+            "($N..$N)",
+            r"($S \cup $S)",
+            r"($S \cap $S)",
+            r"($S \ $S)",
+            r"($S \ {$N})",
+            r"{# \in $S : $b}",
+            r"{$i % 3 : # \in $S}",
+            "$R.b",
+            r"($S \cap Nat)",
+            r"{(a# + b#) % 3 : <<a#, b#>> \in $S \X $S}",
+            r"{(a# * b#) % 3 : a# \in $S, b# \in $S}",
+            "(UNION {$S, $S})",
+            "(IF $B THEN $S ELSE $S)",
+            r"((DOMAIN $Q) \cap 0..2)",
+        ],
+        'Q' => &[
+            "<<>>",
+            "<<1>>",
+            "<<$N, $N>>",
+            "Tail(Append($Q, $N))",
+            "SelectSeq($Q, LAMBDA # : $b)",
+            "Map(LAMBDA # : $i % 3, $Q)",
+            "[$Q EXCEPT ![1] = $N]",
+            "SortSeq($Q, <)",
+            r"SubSeq($Q \o <<$N, $N>>, 1, $N)",
+        ],
+        'F' => &[
+            "(0 :> 1 @@ 1 :> 1 @@ 2 :> 0)",
+            "(2 :> 0 @@ 1 :> 0 @@ 0 :> 0)",
+            r"[# \in 0..2 |-> $i % 2]",
+            "[$F EXCEPT ![$N] = (@ + $I) % 2]",
+            "[$F EXCEPT ![$N] = $I % 2, ![$N] = (1 + @) % 2]",
+            "($N :> 1 @@ $F)",
+        ],
+        _ => &[
+            "[a |-> 1, b |-> {}]",
+            "[b |-> {1}, a |-> 0]",
+            "[a |-> $N, b |-> $S]",
+            r"[$R EXCEPT !.b = @ \cup {$N}]",
+            "[[x |-> $R] EXCEPT !.x.a = $N, !.x.b = {}].x",
+        ],
+    }
+}
+
+pub(super) struct Generator {
+    random: Rng,
+    /// What may be read, with its sort.
+    scope: Vec<(String, char)>,
+    names: usize,
+}
+
+impl Generator {
+    pub(super) fn new(seed: u64) -> Self {
+        let scope = VARIABLES.iter().map(|&(name, sort)| (name.into(), sort)).collect();
+        Self { random: Rng::with_seed(seed), scope, names: 0 }
+    }
+
+    /// A module that defines `Init`, `Next`, `Spec`, a state predicate `P` and a temporal formula `Live`.
+    pub(super) fn module(&mut self) -> String {
+        let (a, b, c) = (self.action(), self.action(), self.action());
+        let fairness = ["A", "B", "C"].map(|action| {
+            let kind = ["WF_vars", "SF_vars", "WF_n", "SF_<<s, k>>"][self.random.usize(..4)];
+            format!("{kind}({action})")
+        });
+        let (p, fairness) =
+            (self.expression('B', 4), fairness[..self.random.usize(1..=3)].join(r" /\ "));
+        let live = [
+            "[]<>$B",
+            "<>[]$B",
+            "$B ~> $B",
+            "<>$B",
+            "[]<><<A>>_vars",
+            r"<>[]$B \/ []<>$B",
+            "[]($B => []$B)",
+        ];
+        let live = live[self.random.usize(..live.len())];
+        let live = self.fill(live, 2);
+        format!(
+            "---- MODULE M ----\n{PRELUDE}A == {a}\nB == {b}\nC == {c}\nNext == A \\/ B \\/ C\n\
+             Spec == Init /\\ [][Next]_vars /\\ {fairness}\nP == {p}\nLive == {live}\n====\n"
+        )
+    }
+
+    fn expression(&mut self, sort: char, depth: u32) -> String {
+        let names: Vec<_> =
+            self.scope.iter().filter(|entry| entry.1 == sort).map(|entry| &entry.0).collect();
+        if !names.is_empty() && self.random.u32(..=2 * depth + 1) < 2 && self.random.u32(..6) > 0 {
+            return names[self.random.usize(..names.len())].clone();
+        }
+        let forms = forms(sort);
+        let form = forms[self.random.usize(..if depth == 0 { 2 } else { forms.len() })];
+        self.fill(form, depth.saturating_sub(1))
+    }
+
+    fn name(&mut self) -> String {
+        self.names += 1;
+        format!("v{}", self.names)
+    }
+
+    fn fill(&mut self, form: &str, depth: u32) -> String {
+        let name = self.name();
+        let form = form.replace('#', &name);
+        let mut pieces = form.split('$');
+        let mut text = pieces.next().unwrap().to_owned();
+        for piece in pieces {
+            let (sort, outer) = (piece.chars().next().unwrap(), self.scope.len());
+            self.scope.extend(sort.is_lowercase().then(|| (name.clone(), 'I')));
+            text += &self.expression(sort.to_ascii_uppercase(), depth);
+            self.scope.truncate(outer);
+            text += &piece[1..];
+        }
+        text
+    }
+
+    fn action(&mut self) -> String {
+        let mut variables = VARIABLES;
+        self.random.shuffle(&mut variables);
+        self.assigning(&variables, 2)
+    }
+
+    /// An action that gives a value to each of `open`.
+    fn assigning(&mut self, open: &[(&str, char)], depth: u32) -> String {
+        let Some((&(variable, sort), rest)) = open.split_first() else { return "TRUE".into() };
+        let outer = self.scope.len();
+        let text = match self.random.u32(if depth == 0 { 5..14 } else { 0..14 }) {
+            0 => format!(
+                r"({} \/ {})",
+                self.assigning(open, depth - 1),
+                self.assigning(open, depth - 1)
+            ),
+            1 => {
+                let condition = self.expression('B', 2);
+                let (yes, no) = (self.assigning(open, depth - 1), self.assigning(open, depth - 1));
+                format!("(IF {condition} THEN {yes} ELSE {no})")
+            }
+            choice @ (2 | 3) => {
+                let (name, set) = (self.name(), self.expression('S', 2));
+                self.scope.push((name.clone(), 'I'));
+                let body = self.assigning(open, depth - 1);
+                let quantifier = if choice == 2 { r"\E" } else { r"\A" };
+                format!(r"({quantifier} {name} \in {set} \cup {{1}} : {body})")
+            }
+            4 => {
+                let (front, back) = open.split_at(self.random.usize(..=open.len()));
+                let front = self.assigning(front, depth - 1);
+                format!(
+                    r"({front} /\ {} /\ {})",
+                    self.fill(r"($B \/ $B)", 2),
+                    self.assigning(back, depth - 1)
+                )
+            }
+            choice => {
+                let value = self.expression(if sort == 'I' { 'N' } else { sort }, 3);
+                let first = match choice {
+                    5 => format!("Put({variable}, {value})"),
+                    6 => format!(r"{variable}' \in {{{value}, {variable}}}"),
+                    7 => format!("{variable}' = {value}"),
+                    8 => format!(
+                        r"({variable}' = {value} \/ UNCHANGED {variable}) /\ UNCHANGED {variable}"
+                    ),
+                    _ => format!("UNCHANGED {variable}"),
+                };
+                self.scope.push((format!("({variable}')"), sort));
+                format!(r"({first} /\ {})", self.assigning(rest, depth))
+            }
+        };
+        self.scope.truncate(outer);
+        text
+    }
+}
