@@ -21,6 +21,8 @@ mod scope;
 mod sets;
 mod symmetry;
 mod temporal;
+#[cfg(all(test, feature = "search"))]
+mod tests;
 mod value;
 
 pub(crate) use error::{Cause, Error, Result};

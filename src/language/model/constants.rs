@@ -90,7 +90,8 @@ impl Constants {
         let replaced = match target(spec, assignment) {
             Ok(replaced) => replaced,
             // The Toolbox declares model values so, whether or not the module has the name.
-            Err(_) if matches!(value, Literal::ModelValue(name) if *name == assignment.name.text) => {
+            Err(_) if matches!(value, Literal::ModelValue(name) if *name == assignment.name.text) =>
+            {
                 return Ok(());
             }
             Err(unknown) if unknown.code == UNKNOWN && assignment.module.is_none() => {
