@@ -19,25 +19,25 @@ const OUTSIDE: Native =
 
 /// The name only saves hashing every definition. The hash is the first 128 bits of a SHA-256.
 const LIBRARY: &[(&str, &str, Native)] = &[
-    ("FoldSet", "", FoldSet),
-    ("FoldFunctionOnSet", "", FoldFunctionOnSet),
-    ("FoldLeft", "", FoldLeft),
-    ("FoldRight", "", FoldRight),
-    ("Max", "", Max),
-    ("Min", "", Min),
-    ("kSubset", "", KSubset),
-    ("SetToSeq", "", SetToSeq),
-    ("SetToSeqs", "", SetToSeqs),
-    ("&", "", BitAnd),
-    ("|", "", BitOr),
-    ("^^", "", BitXor),
-    ("Reduce", "", ReduceFraction),
-    ("SimplePath", "", SimplePaths(Directed)),
-    ("SimplePath", "", SimplePaths(Undirected)),
-    ("AreConnectedIn", "", AreConnectedIn(Directed)),
-    ("AreConnectedIn", "", AreConnectedIn(Undirected)),
-    ("ConnectedComponents", "", ConnectedComponents),
-    ("atoi", "", Atoi),
+    ("FoldSet", "b771923bdfbe4f0f50a1b460f6c1560b", FoldSet),
+    ("FoldFunctionOnSet", "11af5cd26f21c3f4eb42c49a29fc3810", FoldFunctionOnSet),
+    ("FoldLeft", "74394626d431008b3c47c29d2a764acc", FoldLeft),
+    ("FoldRight", "8ed65a1e9ad9619e51692c576e949479", FoldRight),
+    ("Max", "16dc6f7845afcc987c6e865ebe32a62a", Max),
+    ("Min", "44e8741ec436a21d68830fb5ce360af2", Min),
+    ("kSubset", "811f273eb7f467a969d959b4bb891669", KSubset),
+    ("SetToSeq", "bb026d04a8522498b8f9ec81dab18b54", SetToSeq),
+    ("SetToSeqs", "c5e9a95a6508b56072e5dd260ea06f45", SetToSeqs),
+    ("&", "c145e678b22e288f11613d2c2d2057fb", BitAnd),
+    ("|", "eac8e5fb9073b9ef1ff05b04b653ceaf", BitOr),
+    ("^^", "94ba9a737089ce04615250f7caf1943d", BitXor),
+    ("Reduce", "62873cd06305d1a50660ad5f28a9fdcb", ReduceFraction),
+    ("SimplePath", "67a2d18308db97397d5c619f65e8cf8c", SimplePaths(Directed)),
+    ("SimplePath", "f73201dd85984c5ab8cd8aaefa6a4da6", SimplePaths(Undirected)),
+    ("AreConnectedIn", "efa6df321f2865c545c8438b2ca83432", AreConnectedIn(Directed)),
+    ("AreConnectedIn", "8eee83df9993bf92eb202686d95f147a", AreConnectedIn(Undirected)),
+    ("ConnectedComponents", "65378ff64cbe841762dbbf4016bfdc8b", ConnectedComponents),
+    ("atoi", "5d621deac447d496d3ecdada53881cd7", Atoi),
 ];
 
 pub(super) fn natives(spec: &Spec) -> FxHashMap<DefinitionId, Native> {
@@ -66,9 +66,6 @@ fn native(spec: &Spec, id: DefinitionId) -> Option<Native> {
     let mut candidates = LIBRARY.iter().filter(|(listed, ..)| *listed == name).peekable();
     candidates.peek()?;
     let hash = hash(spec, id)?;
-    if std::env::var("HASHES").is_ok() {
-        eprintln!("HASH {module} {name} {hash}");
-    }
     candidates.find(|(_, listed, _)| *listed == hash).map(|&(.., native)| native)
 }
 
