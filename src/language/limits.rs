@@ -18,8 +18,18 @@ pub(crate) const WORK: usize = 100_000_000;
 /// What making a node costs in [`WORK`], so that the limit bounds memory too.
 pub(crate) const COPY: usize = 32;
 
-/// Errors reported in one run.
+/// What it costs to keep a name, or a node that is shared.
+pub(crate) const SHARE: usize = 8;
+
+/// Errors reported in one run, and likewise warnings.
 pub(crate) const DIAGNOSTICS: usize = 50;
+
+/// Adds an error to those of one pass, unless there are enough.
+pub(super) fn keep<Error>(errors: &mut Vec<Error>, error: Error) {
+    if errors.len() < DIAGNOSTICS {
+        errors.push(error);
+    }
+}
 
 pub(super) fn too_deep(span: Span) -> Diagnostic {
     Diagnostic::error("tlacert::limit::nesting", format!("this nests more than {DEPTH} deep"))

@@ -17,7 +17,8 @@ use source::{Source, Sources};
 use spec::Spec;
 pub(crate) use tables::walk;
 
-/// Where imported modules come from. The built-in ones are looked for between these two places.
+/// Where imported modules come from. The built-in ones are looked for between these two places, and
+/// those that follow the root module in its own file after both.
 pub(crate) trait Library {
     /// The module's file beside the root module.
     fn beside(&self, module: &str) -> Result<Option<Source>, Diagnostic>;
@@ -48,12 +49,12 @@ pub(crate) fn load(root: Source, library: &dyn Library) -> Loaded {
 pub(crate) fn check_syntax(root: Source) -> Loaded {
     let mut sources = Sources::default();
     let id = sources.add(root);
-    let diagnostics = syntax::parse(id, &sources.get(id).text).errors;
+    let diagnostics = syntax::parse(id, &sources.get(id).text, 0).errors;
     Loaded { spec: None, sources, diagnostics }
 }
 
 /// Whether two modules differ only in comments, spacing and the spelling of symbols.
-#[cfg(feature = "search")]
+#[cfg(any(test, feature = "search"))]
 pub(crate) fn same_tokens(first: &Source, second: &Source) -> bool {
     syntax::tokens(&first.text).is_some_and(|tokens| Some(tokens) == syntax::tokens(&second.text))
 }

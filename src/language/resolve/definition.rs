@@ -56,7 +56,7 @@ impl Resolver<'_, '_, '_> {
             }
         };
         let declared = self.take_declared(name, recursion);
-        let (body, labels) = self.labelled(|this| this.body(tree, declared));
+        let (body, labels) = self.owning_labels(|this| this.body(tree, declared));
         let id = match declared {
             Some(Head::Definition(id)) => id,
             _ => {
@@ -149,7 +149,7 @@ impl Resolver<'_, '_, '_> {
             }
         };
         let declared = self.take_declared(name, recursion);
-        let (body, labels) = self.labelled(|this| this.body(tree, declared));
+        let (body, labels) = self.owning_labels(|this| this.body(tree, declared));
         let local = match declared {
             Some(Head::Local(local)) => local,
             _ => self.bind_local(name, body.parameters.len()),
@@ -263,7 +263,7 @@ impl Resolver<'_, '_, '_> {
                 Head::Symbol(_) => continue,
             };
             let message = format!("`{name}` is declared `RECURSIVE`, but is not defined");
-            let help = "define it at the same level, with nothing but definitions in between";
+            let help = "define it at the same level, with only operators and functions in between";
             self.error("tlacert::recursive::undefined", span, message, help);
         }
     }

@@ -1,5 +1,7 @@
 //! Trusted. Finds, parses and resolves each module's file once.
 
+use rustc_hash::FxHashMap;
+
 use super::label::LabelScope;
 use super::scope::{Meaning, Scope, module_key, nearest};
 use super::{Loader, Resolver};
@@ -10,6 +12,8 @@ use crate::language::tables::Tables;
 use crate::language::{Library, limits, standard, syntax};
 use crate::report::Diagnostic;
 
+const ROOT: SourceId = SourceId(0);
+
 impl<'l> Loader<'l> {
     pub(crate) fn new(library: &'l dyn Library) -> Self {
         Self {
@@ -17,6 +21,7 @@ impl<'l> Loader<'l> {
             library,
             interfaces: Vec::new(),
             files: Default::default(),
+            appended: None,
             loading: Vec::new(),
             labels: Default::default(),
             function_arities: Default::default(),
@@ -27,10 +32,14 @@ impl<'l> Loader<'l> {
 
     /// Nothing if the file, or one that it imports, cannot be read as a module.
     pub(crate) fn file(&mut self, source: Source) -> Option<ModuleId> {
-        let (text, built_in) = (source.text.clone(), source.built_in);
         let stem = source.name.rsplit_once('.').map_or(&*source.name, |(stem, _)| stem).to_owned();
         let id = self.tables.spec.sources.add(source);
-        let parsed = syntax::parse(id, &text);
+        self.module(stem, id, 0)
+    }
+
+    fn module(&mut self, stem: String, source: SourceId, from: usize) -> Option<ModuleId> {
+        let Source { text, built_in, .. } = self.tables.spec.sources.get(source).clone();
+        let parsed = syntax::parse(source, &text, from);
         let tree = parsed.module.filter(|_| parsed.errors.is_empty());
         parsed.errors.into_iter().for_each(|error| self.tables.report(error));
         let tree = tree?;
@@ -52,6 +61,7 @@ impl<'l> Loader<'l> {
             at: None,
             local_bodies: Default::default(),
             instantiated: Vec::new(),
+            clashes: Default::default(),
             incomplete: false,
         };
         let module = resolver.module(&tree);
@@ -81,11 +91,27 @@ impl<'l> Loader<'l> {
             }
             (None, None) => match self.library.elsewhere(name.text)? {
                 Some(source) => self.file(source),
-                None => return Err(missing(name)),
+                None => {
+                    let from = self.appended(name.text).ok_or_else(|| missing(name))?;
+                    self.module(name.text.to_owned(), ROOT, from)
+                }
             },
         };
         self.files.insert(key, module);
         Ok(module)
+    }
+
+    /// Where a module starts that follows the root module in its file.
+    fn appended(&mut self, name: &str) -> Option<usize> {
+        let text = &self.tables.spec.sources.get(ROOT).text;
+        let appended = self.appended.get_or_insert_with(|| {
+            let mut first = FxHashMap::default();
+            for (name, from) in syntax::later_modules(text) {
+                first.entry(name.to_owned()).or_insert(from);
+            }
+            first
+        });
+        appended.get(name).copied()
     }
 
     /// The result of an earlier import. The error is an import that cannot be started.
@@ -152,7 +178,7 @@ fn missing(name: Name) -> Diagnostic {
 /// The built-in module that defines a name.
 pub(super) fn standard_home(name: &str) -> Option<&'static str> {
     standard::NAMES.iter().copied().find(|module| {
-        let parsed = syntax::parse(SourceId(0), standard::text(module).unwrap_or_default());
+        let parsed = syntax::parse(SourceId(0), standard::text(module).unwrap_or_default(), 0);
         parsed.module.iter().flat_map(|module| &module.units).any(|unit| match unit {
             Unit::Define { local: false, definition: Definition::Operator(defined, ..) } => {
                 defined.text == name

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Resolver;
 use super::scope::Meaning;
 use crate::language::expr::Expr;
+use crate::language::proof::Sequent;
 use crate::language::source::Span;
 use crate::language::spec::LocalId;
 use crate::language::syntax::tree::{self, ExprId};
@@ -12,10 +13,16 @@ use crate::language::syntax::tree::{self, ExprId};
 #[derive(Clone)]
 pub(super) struct Label {
     pub(super) name: Arc<str>,
-    /// The span of the labelled expression, by which it is found again.
-    pub(super) target: Span,
+    pub(super) target: Labelled,
     pub(super) parameters: Vec<LocalId>,
     pub(super) inner: Vec<Label>,
+}
+
+#[derive(Clone)]
+pub(super) enum Labelled {
+    /// By its span, which outlasts a recomputation of levels.
+    Expr(Span),
+    Sequent(Sequent),
 }
 
 /// The text since the nearest label or definition around a point.
@@ -36,7 +43,7 @@ impl LabelScope {
 
 impl Resolver<'_, '_, '_> {
     /// Resolves a text that owns its labels, and gives them if it has any.
-    pub(super) fn labelled<T>(
+    pub(super) fn owning_labels<T>(
         &mut self,
         work: impl FnOnce(&mut Self) -> T,
     ) -> (T, Option<Vec<Label>>) {
@@ -69,7 +76,19 @@ impl Resolver<'_, '_, '_> {
         result
     }
 
-    pub(super) fn label(&mut self, tree: &tree::Label, body: ExprId) -> Expr {
+    pub(super) fn labelled_expr(&mut self, tree: &tree::Label, body: ExprId) -> Expr {
+        let (expr, inner) = self.owning_labels(|this| this.expr(body));
+        self.add_label(tree, Labelled::Expr(expr.span), inner);
+        expr
+    }
+
+    pub(super) fn labelled_sequent(&mut self, tree: &tree::Label, body: &tree::Sequent) -> Sequent {
+        let (sequent, inner) = self.owning_labels(|this| this.inner_sequent(body));
+        self.add_label(tree, Labelled::Sequent(sequent.clone()), inner);
+        sequent
+    }
+
+    fn add_label(&mut self, tree: &tree::Label, target: Labelled, inner: Option<Vec<Label>>) {
         let name = tree.name;
         let parameters = tree.parameters.iter().filter_map(|parameter| {
             match self.scope.get(parameter.text)?.meaning {
@@ -96,9 +115,8 @@ impl Resolver<'_, '_, '_> {
             let message = format!("the label `{}` is used twice", name.text);
             self.error("tlacert::label::duplicate", name.span, message, "rename one of them");
         }
-        let (expr, inner) = self.labelled(|this| this.expr(body));
+
         let (name, inner) = (name.text.into(), inner.unwrap_or_default());
-        self.labels.found.push(Label { name, target: expr.span, parameters, inner });
-        expr
+        self.labels.found.push(Label { name, target, parameters, inner });
     }
 }

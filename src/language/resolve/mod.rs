@@ -15,7 +15,7 @@ mod reference;
 mod scope;
 mod subexpression;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Library;
 use super::expr::{Expr, Head};
@@ -38,6 +38,8 @@ pub(super) struct Loader<'l> {
     interfaces: Vec<Interface>,
     /// By name, and whether it is built in. `None` is a file that had an error.
     files: FxHashMap<(String, bool), Option<ModuleId>>,
+    /// The modules that follow the root module in its file, once one has been looked for.
+    appended: Option<FxHashMap<String, usize>>,
     /// The modules whose imports are being loaded, the root first.
     loading: Vec<(String, bool)>,
     labels: FxHashMap<Owner, Vec<Label>>,
@@ -71,6 +73,8 @@ struct Resolver<'r, 'l, 's> {
     /// The bodies of `LET` definitions, for subexpression names.
     local_bodies: FxHashMap<LocalId, Expr>,
     instantiated: Vec<ModuleId>,
+    /// The pairs of definitions with one name that have been reported.
+    clashes: FxHashSet<(Span, Span)>,
     /// An import failed, so an unknown name is not worth reporting.
     incomplete: bool,
 }
@@ -90,6 +94,14 @@ impl Resolver<'_, '_, '_> {
 
     fn error(&mut self, code: &'static str, span: Span, message: impl Into<String>, help: &str) {
         self.report(Diagnostic::error(code, message).label(span, "here").help(help));
+    }
+
+    /// Counts a level of recursion that the layout pass has bounded within one file.
+    fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.loader.depth += 1;
+        let result = work(self);
+        self.loader.depth -= 1;
+        result
     }
 
     /// Forgets afterwards the names that `work` binds.

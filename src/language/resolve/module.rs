@@ -9,6 +9,7 @@ use super::Resolver;
 use super::definition::Recursion;
 use super::scope::{Entry, Meaning, module_key};
 use crate::language::expr::Head;
+use crate::language::limits;
 use crate::language::proof::FactKind;
 use crate::language::source::Span;
 use crate::language::spec::{self, FactId, Module, ModuleId, SymbolId, SymbolKind, Unit};
@@ -62,7 +63,9 @@ impl Resolver<'_, '_, '_> {
             Some((name.clone(), meaning))
         });
         self.output().names = names.collect();
-        let own = self.output().parameters.clone();
+        let cost = limits::SHARE * self.scope.mark();
+        self.incomplete |= !self.tables().spend(cost, tree.name.span);
+        let own: FxHashSet<_> = self.output().parameters.iter().copied().collect();
         let interface = self.interface();
         interface.outer_variables = outer_variables;
         interface.outer_variables.retain(|variable| !own.contains(variable));
@@ -92,7 +95,7 @@ impl Resolver<'_, '_, '_> {
     fn extend(&mut self, name: Name) {
         let Some(base) = self.import(name) else { return };
         let Interface { exports, lineage, .. } = self.loader.interfaces[base.index()].clone();
-        self.tables().spend(crate::language::limits::COPY * exports.len() / 8, name.span);
+        self.tables().spend(limits::SHARE * exports.len(), name.span);
         for (spelling, entry) in exports {
             if let Some(entry) = self.merge(&spelling, entry, name.span) {
                 self.interface().exports.insert(spelling, entry);
@@ -108,11 +111,9 @@ impl Resolver<'_, '_, '_> {
             self.interface().lineage.push(ancestor);
             self.output().units.extend(units);
         }
-        for parameter in self.loader.tables.spec[base].parameters.clone() {
-            if !self.output().parameters.contains(&parameter) {
-                self.output().parameters.push(parameter);
-            }
-        }
+        let known: FxHashSet<_> = self.output().parameters.iter().copied().collect();
+        let parameters = self.loader.tables.spec[base].parameters.clone();
+        self.output().parameters.extend(parameters.iter().filter(|id| !known.contains(id)));
     }
 
     /// Brings an imported name into scope. Where two definitions of one shape meet, the first
@@ -137,7 +138,7 @@ impl Resolver<'_, '_, '_> {
             (Meaning::Instance(_), Meaning::Instance(_)) => (earlier.span == entry.span, true),
             _ => (false, false),
         };
-        if !(compatible && same) {
+        if !(compatible && (same || !self.clashes.insert((earlier.span, entry.span)))) {
             let message = format!("`{name}` is imported, but already has another meaning");
             let diagnostic = match compatible {
                 true => Diagnostic::warning("tlacert::name::hidden_import", message)
@@ -156,7 +157,10 @@ impl Resolver<'_, '_, '_> {
     }
 
     fn unit(&mut self, unit: &tree::Unit, recursion: &mut Recursion) {
-        if !matches!(unit, tree::Unit::Define { .. } | tree::Unit::Instance { .. }) {
+        // Anything else could use a recursive operator before its level is known.
+        if !matches!(unit, tree::Unit::Define { definition, .. }
+            if !matches!(definition, tree::Definition::Instance(..)))
+        {
             self.require_defined(recursion);
         }
         let mark = self.scope.mark();
@@ -220,7 +224,7 @@ impl Resolver<'_, '_, '_> {
             let message = format!("there is already a module named `{text}`");
             self.error("tlacert::module::duplicate", span, message, "rename the nested module");
         }
-        let id = self.module(tree);
+        let id = self.nested(|this| this.module(tree));
         let spec = &self.loader.tables.spec;
         let own = &spec[id].units[self.loader.interfaces[id.index()].inherited.0..];
         let theorems = own.iter().filter(|unit| {

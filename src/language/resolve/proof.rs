@@ -36,7 +36,7 @@ impl Resolver<'_, '_, '_> {
     pub(super) fn fact(&mut self, tree: &tree::Fact) -> FactId {
         let mark = self.scope.mark();
         let (statement, labels) = match tree.name {
-            Some(_) => self.labelled(|this| this.sequent(&tree.statement)),
+            Some(_) => self.owning_labels(|this| this.sequent(&tree.statement)),
             None => (self.sequent(&tree.statement), None),
         };
         if tree.kind != FactKind::Theorem && statement.goal.level > Level::Constant {
@@ -82,10 +82,13 @@ impl Resolver<'_, '_, '_> {
         let proof = match tree {
             tree::Proof::Missing => Proof::Missing,
             tree::Proof::Omitted(span) => Proof::Omitted(*span),
-            tree::Proof::Leaf(cited) => Proof::Leaf(self.labelled(|this| this.citations(cited)).0),
+            tree::Proof::Leaf(cited) => {
+                Proof::Leaf(self.owning_labels(|this| this.citations(cited)).0)
+            }
             tree::Proof::Steps(steps) => {
                 let mut progress = Progress { goal_is_temporal, right_side: None };
-                Proof::Steps(steps.iter().map(|step| self.step(step, &mut progress)).collect())
+                let steps = steps.iter().map(|step| self.nested(|it| it.step(step, &mut progress)));
+                Proof::Steps(steps.collect())
             }
         };
         self.scope.restore(mark);
@@ -101,15 +104,22 @@ impl Resolver<'_, '_, '_> {
                 set.iter().for_each(|set| self.tables().require_level(set, Level::Action));
                 Assumption::New(self.declare_symbol(*declared, *kind), set)
             }
-            tree::Assumption::Holds(inner) => Assumption::Holds(self.scoped(|this| {
-                if inner.assumptions.iter().any(|a| matches!(a, tree::Assumption::New(..))) {
-                    this.without_labels("in an inner `ASSUME` with a `NEW`", |it| it.sequent(inner))
-                } else {
-                    this.sequent(inner)
-                }
-            })),
+            tree::Assumption::Holds(None, inner) => Assumption::Holds(self.inner_sequent(inner)),
+            tree::Assumption::Holds(Some(label), inner) => {
+                Assumption::Holds(self.labelled_sequent(label, inner))
+            }
         });
         Sequent { assumptions: assumptions.collect(), goal: self.expr(tree.goal) }
+    }
+
+    pub(super) fn inner_sequent(&mut self, tree: &tree::Sequent) -> Sequent {
+        self.scoped(|this| {
+            if tree.assumptions.iter().any(|inner| matches!(inner, tree::Assumption::New(..))) {
+                this.without_labels("in an inner `ASSUME` with a `NEW`", |this| this.sequent(tree))
+            } else {
+                this.sequent(tree)
+            }
+        })
     }
 
     fn step(&mut self, tree: &tree::Step, progress: &mut Progress) -> Step {
@@ -126,7 +136,7 @@ impl Resolver<'_, '_, '_> {
         let name = name.map(|name| (name, Meaning::Step(id)));
         let mark = self.scope.mark();
         self.at = progress.right_side.take();
-        let (mut kind, labels) = self.labelled(|this| this.statement(tree, id, progress));
+        let (mut kind, labels) = self.owning_labels(|this| this.statement(tree, id, progress));
         self.at = None;
         self.loader.labels.extend(labels.map(|labels| (Owner::Step(id), labels)));
         let is_temporal = |goal: &Expr| goal.level == Level::Temporal;

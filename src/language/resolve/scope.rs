@@ -11,7 +11,7 @@ use crate::language::source::Span;
 use crate::language::spec::{DefinitionId, FactId, LocalId, ModuleId, SymbolId};
 use crate::language::syntax::tree::Name;
 use crate::language::tables::InstanceId;
-use crate::report::Diagnostic;
+use crate::report::{Diagnostic, Severity};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Meaning {
@@ -100,7 +100,7 @@ impl Resolver<'_, '_, '_> {
     }
 
     pub(super) fn unknown(&mut self, name: &str, span: Span) {
-        if self.incomplete || self.loader.tables.failed && !self.loader.tables.has_room() {
+        if self.incomplete || !self.loader.tables.has_room(Severity::Error) {
             return;
         }
         let nearest = nearest(name, self.scope.since(0).map(|(known, _)| &**known));

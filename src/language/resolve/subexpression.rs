@@ -5,14 +5,14 @@
 
 use std::sync::Arc;
 
-use super::label::Label;
+use super::label::{Label, Labelled};
 use super::reference::{Blanks, Target};
 use super::scope::Meaning;
 use super::{Owner, Resolver};
 use crate::language::expr::{Binder, Expr, Head, Kind, LetDefinition, Node, Operator};
 use crate::language::proof::{Assumption, Sequent};
 use crate::language::source::Span;
-use crate::language::spec::{DefinitionId, LocalId};
+use crate::language::spec::{DefinitionId, LocalId, SymbolKind};
 use crate::language::syntax::tree::Selector;
 use crate::language::tables::walk;
 
@@ -148,9 +148,13 @@ impl Resolver<'_, '_, '_> {
             selection.parameters.extend(passed);
         }
         let body = match selection.place {
-            Place::Expr(body) if !matches!(body.kind, Kind::Lambda(..)) => body,
-            _ => return self.not_an_expression(target, span),
+            Place::Expr(body) if !matches!(body.kind, Kind::Lambda(..)) => Some(body),
+            Place::Sequent(sequent) if !target.rest.is_empty() => {
+                self.tables().formula_of(&sequent)
+            }
+            _ => None,
         };
+        let body = body.or_else(|| self.not_an_expression(target, span))?;
         let needed = walk::needed(&selection.lets, &body);
         let body = match needed.is_empty() {
             true => body,
@@ -194,15 +198,22 @@ impl Resolver<'_, '_, '_> {
         name: &str,
     ) -> Option<Vec<LocalId>> {
         if let Some(label) = selection.labels.iter().find(|label| *label.name == *name).cloned() {
+            selection.labels = label.inner;
+            let span = match label.target {
+                Labelled::Expr(span) => span,
+                Labelled::Sequent(sequent) => {
+                    selection.place = Place::Sequent(sequent);
+                    return Some(Vec::new());
+                }
+            };
             let roots = match place {
                 Place::Expr(expr) => vec![expr],
                 Place::Sequent(sequent) => walk::formulas(sequent),
                 Place::Parts(parts) => parts.iter().filter_map(Place::as_expr).collect(),
             };
-            let mut path = roots.into_iter().find_map(|root| path_to(root, label.target))?;
+            let mut path = roots.into_iter().find_map(|root| path_to(root, span))?;
             selection.place = Place::Expr(path.remove(0).clone());
             path.into_iter().rev().for_each(|ancestor| selection.enter(ancestor));
-            selection.labels = label.inner;
             return Some(label.parameters);
         }
         let Place::Expr(expr) = place else { return None };
@@ -218,13 +229,12 @@ impl Resolver<'_, '_, '_> {
 
     /// Refuses a selection that takes a bound name, or a `NEW` one, out of its scope.
     fn is_closed(&mut self, body: &Expr, parameters: &[LocalId], span: Span) -> bool {
-        use crate::language::spec::SymbolKind::{New, NewVariable};
         let spec = &self.loader.tables.spec;
         let free = walk::free_locals(body).into_iter().filter(|local| !parameters.contains(local));
         let mut names: Vec<_> = free.map(|id| (&spec[id].name, Meaning::Local(id))).collect();
         walk::each_node(body, &mut |node| {
             if let Kind::Apply(Head::Symbol(id), _) = node.kind
-                && matches!(spec[id].kind, New(_) | NewVariable)
+                && matches!(spec[id].kind, SymbolKind::New(_) | SymbolKind::NewVariable)
             {
                 names.push((&spec[id].name, Meaning::Symbol(id)));
             }

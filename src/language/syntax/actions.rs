@@ -7,6 +7,7 @@ use super::tree::{
     Bound, ExprId, Expressions, Form, Label, Name, Proof, Segment, Selector, Statement, Step,
 };
 use crate::language::expr::{Binder, Operator};
+use crate::language::limits;
 use crate::language::source::{SourceId, Span};
 use crate::report::Diagnostic;
 
@@ -47,15 +48,19 @@ impl<'s> Actions<'s> {
         Step { level, name, name_span, span: Span { end, ..name_span }, statement, proof }
     }
 
+    pub(super) fn recover(&mut self, error: ParseError<'s>) {
+        limits::keep(&mut self.recovered, error);
+    }
+
     pub(super) fn malformed(&mut self, span: Span, expected: &str, help: &str) -> Form<'s> {
         let error = Diagnostic::error("tlacert::syntax::malformed", format!("expected {expected}"));
-        self.diagnostics.push(error.label(span, "here").help(help));
+        limits::keep(&mut self.diagnostics, error.label(span, "here").help(help));
         Form::Error
     }
 
     /// `{x \in S : p}` or `{e : x \in S}`. A text that fits both is the first.
     pub(super) fn comprehension(&mut self, left: Chain, mut right: Vec<Chain>) -> Form<'s> {
-        if right.len() == 1 && self.starts_bound(&left) {
+        if right.len() == 1 && self.pattern(&left).is_some() {
             let condition = self.reduce(right.remove(0));
             return self.binder(Binder::Filter, vec![left], condition);
         }
@@ -151,10 +156,6 @@ impl<'s> Actions<'s> {
             bounds.push(Bound { names: std::mem::take(&mut names), tuple, set });
         }
         Form::Binder(binder, bounds, body)
-    }
-
-    fn starts_bound(&self, chain: &Chain) -> bool {
-        self.pattern(chain).is_some()
     }
 
     /// The names before the `\in` that a chain starts with, and whether they form a tuple.

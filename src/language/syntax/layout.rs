@@ -276,9 +276,9 @@ impl<'s> Layout<'s, '_> {
             .label(self.span(lexeme), "this is not to the right of the bullet")
             .label(self.span(bullet), "the list starts here")
             .help("indent the line further, or close what is still open before it");
-        self.diagnostics.push(error);
+        limits::keep(self.diagnostics, error);
         // One report is enough for the construct.
-        for frame in self.frames.last_mut().into_iter() {
+        if let Some(frame) = self.frames.last_mut() {
             frame.margin = None;
         }
     }

@@ -4,19 +4,21 @@ use std::sync::LazyLock;
 
 use super::operator::{Fixity, OPERATORS, Op};
 use super::token::{Lexeme, StepLevel, StepName, Token};
+use crate::language::limits;
 use crate::language::source::{SourceId, Span};
 use crate::report::Diagnostic;
 
-/// The tokens of the first module in `text`, or nothing if no module starts there.
+/// The tokens of the first module after the offset `from`, or nothing if there is none.
 pub(super) fn tokens<'s>(
     source: SourceId,
     text: &'s str,
+    from: usize,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Lexeme<'s>> {
-    let Some(start) = first_header(text) else { return Vec::new() };
-    let mut lexer = Lexer { source, text, offset: 0, column: 0, diagnostics };
+    let Some(start) = first_header(&text[from..]) else { return Vec::new() };
+    let mut lexer = Lexer { source, text, offset: from, column: 0, diagnostics };
     lexer.advance(start);
-    let mut lexemes = Vec::with_capacity(text.len() / 6);
+    let mut lexemes = Vec::new();
     let mut open_modules = 0;
     while lexer.skip_blanks() {
         let (start, column) = (lexer.offset as u32, lexer.column + 1);
@@ -86,7 +88,10 @@ impl<'s> Lexer<'s, '_> {
     fn report(&mut self, code: &'static str, message: &str, length: usize, help: &str) {
         let (start, end) = (self.offset as u32, (self.offset + length) as u32);
         let span = Span { source: self.source, start, end };
-        self.diagnostics.push(Diagnostic::error(code, message).label(span, "here").help(help));
+        limits::keep(
+            self.diagnostics,
+            Diagnostic::error(code, message).label(span, "here").help(help),
+        );
     }
 
     /// Skips spaces and comments, and tells whether any text is left.
@@ -156,12 +161,11 @@ impl<'s> Lexer<'s, '_> {
     fn string(&mut self) -> (Token<'s>, usize) {
         let rest = self.rest();
         let mut length = 1;
-        let mut escapes_known = true;
+
         loop {
             match &rest.as_bytes()[length..] {
                 [b'"', ..] => break,
-                [b'\\', b'"' | b'\\' | b'n' | b'r' | b't' | b'f', ..] => length += 2,
-                [b'\\', ..] => (escapes_known, length) = (false, length + 1),
+                [b'\\', b'"' | b'\\', ..] => length += 2,
                 [] | [b'\n', ..] => {
                     let help = "close it with `\"` on the same line";
                     self.report("tlacert::syntax::string", "this string never ends", length, help);
@@ -170,28 +174,22 @@ impl<'s> Lexer<'s, '_> {
                 _ => length += 1,
             }
         }
-        if !escapes_known {
-            let help = r#"the escapes are \", \\, \n, \r, \t and \f"#;
-            self.report("tlacert::syntax::escape", "unknown escape in a string", length + 1, help);
-        }
         (Token::String(&rest[1..length]), length + 1)
     }
 }
 
-/// The value of a string token.
+/// The value of a string token. A backslash that starts no escape stands for itself.
 pub(super) fn unescape(written: &str) -> String {
-    let mut characters = written.chars();
+    let mut characters = written.chars().peekable();
     let mut value = String::with_capacity(written.len());
     while let Some(character) = characters.next() {
-        value.push(match character {
-            '\\' => match characters.next() {
-                Some('n') => '\n',
-                Some('r') => '\r',
-                Some('t') => '\t',
-                Some('f') => '\x0c',
-                other => other.unwrap_or('\\'),
-            },
-            _ => character,
+        let escaped = characters.next_if(|&next| character == '\\' && "nrtf\"\\".contains(next));
+        value.push(match escaped {
+            Some('n') => '\n',
+            Some('r') => '\r',
+            Some('t') => '\t',
+            Some('f') => '\x0c',
+            other => other.unwrap_or(character),
         });
     }
     value

@@ -19,7 +19,7 @@ use super::source::{SourceId, Span};
 use crate::report::Diagnostic;
 use actions::{Actions, ParseError};
 use layout::Spanned;
-use token::Token;
+use token::{Lexeme, Token};
 use tree::{Expressions, Module};
 
 pub(crate) struct Parsed<'s> {
@@ -29,14 +29,15 @@ pub(crate) struct Parsed<'s> {
     pub(crate) errors: Vec<Diagnostic>,
 }
 
-pub(crate) fn parse(source: SourceId, text: &str) -> Parsed<'_> {
+/// Reads the first module after the offset `from`.
+pub(crate) fn parse(source: SourceId, text: &str, from: usize) -> Parsed<'_> {
     let mut actions = Actions {
         source,
         expressions: Expressions::default(),
         diagnostics: Vec::new(),
         recovered: Vec::new(),
     };
-    let module = read(&mut actions, text).unwrap_or_else(|error| {
+    let module = read(&mut actions, text, from).unwrap_or_else(|error| {
         actions.diagnostics.push(error);
         None
     });
@@ -46,20 +47,47 @@ pub(crate) fn parse(source: SourceId, text: &str) -> Parsed<'_> {
     Parsed { module, expressions: actions.expressions, errors }
 }
 
-/// The tokens after the layout pass, unless either pass finds an error.
-#[cfg(feature = "search")]
-pub(super) fn tokens(text: &str) -> Option<Vec<Token<'_>>> {
-    let mut errors = Vec::new();
-    let lexemes = lexer::tokens(SourceId(0), text, &mut errors);
-    let tokens = layout::lay_out(SourceId(0), text, &lexemes, &mut errors).ok()?;
-    errors.is_empty().then(|| tokens.into_iter().map(|(_, token, _)| token).collect())
+/// The tokens of each module of a file, with nothing for the text around them.
+fn each_module(text: &str) -> impl Iterator<Item = Vec<Lexeme<'_>>> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let lexemes = lexer::tokens(SourceId(0), text, from, &mut Vec::new());
+        from = lexemes.last()?.end as usize;
+        Some(lexemes)
+    })
 }
 
-fn read<'s>(actions: &mut Actions<'s>, text: &'s str) -> Result<Option<Module<'s>>, Diagnostic> {
+/// The name of each module that follows a file's first, and the offset to [`parse`] it from.
+pub(super) fn later_modules(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    each_module(text).skip(1).filter_map(|lexemes| match lexemes[..] {
+        [header, Lexeme { token: Token::Identifier(name), .. }, ..] => {
+            let line = text[..header.start as usize].trim_end_matches([' ', '\t']).len();
+            Some((name, line))
+        }
+        _ => None,
+    })
+}
+
+/// The tokens of a file after the layout pass, unless the layout has an error.
+#[cfg(any(test, feature = "search"))]
+pub(super) fn tokens(text: &str) -> Option<Vec<Token<'_>>> {
+    let (mut tokens, mut errors) = (Vec::new(), Vec::new());
+    for lexemes in each_module(text) {
+        let laid_out = layout::lay_out(SourceId(0), text, &lexemes, &mut errors).ok()?;
+        tokens.extend(laid_out.into_iter().map(|(_, token, _)| token));
+    }
+    errors.is_empty().then_some(tokens)
+}
+
+fn read<'s>(
+    actions: &mut Actions<'s>,
+    text: &'s str,
+    from: usize,
+) -> Result<Option<Module<'s>>, Diagnostic> {
     if text.len() > limits::SOURCE_BYTES {
         return Err(limits::too_long(actions.span(0, 0)));
     }
-    let lexemes = lexer::tokens(actions.source, text, &mut actions.diagnostics);
+    let lexemes = lexer::tokens(actions.source, text, from, &mut actions.diagnostics);
     if lexemes.is_empty() {
         return Err(Diagnostic::error("tlacert::syntax::no_module", "this file has no module")
             .label(actions.span(0, 0), "expected a module")
@@ -67,8 +95,8 @@ fn read<'s>(actions: &mut Actions<'s>, text: &'s str) -> Result<Option<Module<'s
     }
     let tokens = layout::lay_out(actions.source, text, &lexemes, &mut actions.diagnostics)?;
     let outcome = grammar::ModuleParser::new().parse(actions, tokens.iter().copied());
-    let module = outcome.map_err(|error| actions.recovered.push(error)).ok();
-    for error in actions.recovered.iter().take(limits::DIAGNOSTICS) {
+    let module = outcome.map_err(|error| actions.recover(error)).ok();
+    for error in &actions.recovered {
         actions.diagnostics.extend(describe(error, actions.source, text, &tokens));
     }
     Ok(module)

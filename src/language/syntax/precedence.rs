@@ -3,6 +3,7 @@
 use super::actions::Actions;
 use super::operator::{Fixity, NEGATIVE, Op};
 use super::tree::{ExprId, Form, Selector};
+use crate::language::limits;
 use crate::language::source::Span;
 use crate::report::Diagnostic;
 
@@ -103,7 +104,7 @@ impl Actions<'_> {
             .label(span, "this operator")
             .label(before.span, "conflicts with this one")
             .help("add parentheses to say which applies first");
-        self.diagnostics.push(error);
+        limits::keep(&mut self.diagnostics, error);
     }
 
     pub(super) fn chain_span(&self, chain: &Chain) -> Span {

@@ -14,8 +14,8 @@ index!(ExprId);
 pub(crate) struct Expressions<'s>(Vec<Expr<'s>>);
 
 impl<'s> Expressions<'s> {
-    pub(super) fn add(&mut self, kind: Form<'s>, span: Span) -> ExprId {
-        self.0.push(Expr { form: kind, span });
+    pub(super) fn add(&mut self, form: Form<'s>, span: Span) -> ExprId {
+        self.0.push(Expr { form, span });
         ExprId(self.0.len() as u32 - 1)
     }
 }
@@ -169,7 +169,7 @@ pub(crate) struct Sequent<'s> {
 
 pub(crate) enum Assumption<'s> {
     New(SymbolKind, Declaration<'s>, Option<ExprId>),
-    Holds(Sequent<'s>),
+    Holds(Option<Label<'s>>, Sequent<'s>),
 }
 
 pub(crate) enum Proof<'s> {

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use super::rewrite::Rewriter;
 use super::{Tables, Usage, walk};
 use crate::language::expr::{Expr, Head, Kind, Level, Operator};
+use crate::language::limits;
 use crate::language::proof::{Assumption, Fact, FactKind, Instantiation, Proof, Sequent};
 use crate::language::source::{Span, index};
 use crate::language::spec::{Definition, DefinitionId, FactId, LocalId, SymbolId, SymbolKind};
@@ -226,7 +227,7 @@ impl Tables {
                 }));
             }
             let tables = &mut *rewriter.tables;
-            if !tables.spend(crate::language::limits::COPY + instantiation.premises.len(), span) {
+            if !tables.spend(limits::COPY + instantiation.premises.len(), span) {
                 break;
             }
             // The definition takes the same arguments as the fact, even where it ignores them.

@@ -9,7 +9,7 @@ pub(crate) mod walk;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expr::{Expr, Head, Kind, Level, Node};
 use super::limits;
@@ -81,21 +81,21 @@ impl Tables {
 
     /// A text that is copied or visited twice is reported once.
     pub(super) fn report(&mut self, diagnostic: Diagnostic) {
-        let is_first_error = diagnostic.severity == Severity::Error && !self.failed;
-        self.failed |= is_first_error;
+        self.failed |= diagnostic.severity == Severity::Error;
         let same = |other: &Diagnostic| {
             other.code == diagnostic.code
                 && (other.code.starts_with("tlacert::limit")
                     || (&other.message, &other.labels) == (&diagnostic.message, &diagnostic.labels))
         };
-        if is_first_error || self.has_room() && !self.diagnostics.iter().any(same) {
+        if self.has_room(diagnostic.severity) && !self.diagnostics.iter().any(same) {
             self.diagnostics.push(diagnostic);
         }
     }
 
     /// Whether another diagnostic would be kept.
-    pub(super) fn has_room(&self) -> bool {
-        self.diagnostics.len() < limits::DIAGNOSTICS
+    pub(super) fn has_room(&self, severity: Severity) -> bool {
+        self.diagnostics.iter().filter(|kept| kept.severity == severity).count()
+            < limits::DIAGNOSTICS
     }
 
     /// Counts work, and tells whether the limit still allows it. If not, the load has failed.
@@ -241,7 +241,7 @@ impl Tables {
 
     /// The module parameters that an expression mentions, through any definition. Sorted.
     fn symbols_in(&mut self, expr: &Expr) -> Vec<SymbolId> {
-        let mut heads = rustc_hash::FxHashSet::default();
+        let mut heads = FxHashSet::default();
         walk::each_node(expr, &mut |node| {
             if let Kind::Apply(head @ (Head::Symbol(_) | Head::Definition(_)), _) = node.kind {
                 heads.insert(head);
@@ -273,7 +273,7 @@ impl Tables {
             self.report(limits::too_deep(expr.span));
             return false;
         }
-        let mut fits = self.spend(limits::COPY / 4, expr.span);
+        let mut fits = self.spend(limits::SHARE, expr.span);
         walk::each_child(expr, &mut |child| fits = fits && self.fits(child, depth + 1));
         fits
     }

@@ -6,13 +6,16 @@ use rustc_hash::FxHashMap;
 
 use super::instantiate::Through;
 use super::{Tables, walk};
-use crate::language::expr::{Binder, Bound, Expr, Head, Kind, LetDefinition, Pattern, Update};
+use crate::language::expr::{
+    Binder, Bound, Expr, Head, Kind, LetDefinition, Level, Operator, Pattern, Update,
+};
 use crate::language::limits;
+use crate::language::proof::{Assumption, Sequent};
 use crate::language::source::Span;
-use crate::language::spec::{DefinitionId, LocalId};
+use crate::language::spec::{DefinitionId, LocalId, SymbolId, SymbolKind};
 
 #[derive(Clone)]
-pub(super) enum Replacement {
+enum Replacement {
     Local(LocalId),
     /// A `LAMBDA`, for an operator.
     Value(Expr),
@@ -21,13 +24,15 @@ pub(super) enum Replacement {
 pub(super) struct Rewriter<'t> {
     pub(super) tables: &'t mut Tables,
     pub(super) through: Option<Through>,
-    pub(super) locals: FxHashMap<LocalId, Replacement>,
+    locals: FxHashMap<LocalId, Replacement>,
     /// What each binder in scope displaced from `locals`.
     trail: Vec<(LocalId, Option<Replacement>)>,
     /// The `LET` definitions in scope, as they were before the copy.
     pub(super) lets: Vec<LetDefinition>,
     /// False only to compute levels again.
     renames: bool,
+    /// A `NEW` constant that becomes a bound variable.
+    generalised: Option<(SymbolId, LocalId)>,
 }
 
 impl Tables {
@@ -43,6 +48,34 @@ impl Tables {
         rewriter.locals.extend(parameters.iter().copied().zip(values));
         let copy = rewriter.expr(body);
         self.bounded(copy, 0)
+    }
+
+    /// A sequent as a formula, if each of its `NEW`s is a plain constant.
+    pub(crate) fn formula_of(&mut self, sequent: &Sequent) -> Option<Expr> {
+        let mut formula = sequent.goal.clone();
+        for assumption in sequent.assumptions.iter().rev() {
+            let span = formula.span;
+            let kind = match assumption {
+                Assumption::Holds(inner) => {
+                    Kind::Operator(Operator::Implies, vec![self.formula_of(inner)?, formula])
+                }
+                Assumption::New(id, set) => {
+                    let symbol = self.spec[*id].clone();
+                    if (symbol.arity, symbol.kind) != (0, SymbolKind::New(Level::Constant)) {
+                        return None;
+                    }
+                    let local = self.local(symbol.name, symbol.span, 0);
+                    // A definition that mentions the symbol comes after the sequent, not in it.
+                    let generalised = Some((*id, local));
+                    let body = Rewriter { generalised, ..Rewriter::new(self) }.expr(&formula);
+                    let bound = Bound { pattern: Pattern::Name(local), set: set.clone() };
+                    Kind::Binder(Binder::Forall, vec![bound], body)
+                }
+            };
+            let whole = self.node(kind, span);
+            formula = self.bounded(whole, 0);
+        }
+        Some(formula)
     }
 
     /// The definitions from `first` on may have been used before their bodies were known. This
@@ -78,7 +111,7 @@ impl Tables {
 impl<'t> Rewriter<'t> {
     pub(super) fn new(tables: &'t mut Tables) -> Self {
         let (locals, trail, lets) = Default::default();
-        Self { tables, through: None, locals, trail, lets, renames: true }
+        Self { tables, through: None, locals, trail, lets, renames: true, generalised: None }
     }
 
     pub(super) fn expr(&mut self, expr: &Expr) -> Expr {
@@ -93,12 +126,7 @@ impl<'t> Rewriter<'t> {
         self.tables.depth += 1;
         let mark = self.trail.len();
         let copy = self.instantiate(expr).unwrap_or_else(|| self.copy(expr));
-        for (local, displaced) in self.trail.drain(mark..).rev() {
-            match displaced {
-                Some(replacement) => self.locals.insert(local, replacement),
-                None => self.locals.remove(&local),
-            };
-        }
+        self.unbind(mark);
         self.tables.depth -= 1;
         copy
     }
@@ -139,7 +167,11 @@ impl<'t> Rewriter<'t> {
         let arguments = self.all(arguments);
         let replacement = match head {
             Head::Local(local) => self.locals.get(&local).cloned(),
-            _ => None,
+            Head::Symbol(symbol) => {
+                let generalised = self.generalised.filter(|&(new, _)| new == symbol);
+                generalised.map(|(_, local)| Replacement::Local(local))
+            }
+            Head::Definition(_) => None,
         };
         match replacement {
             None => self.tables.apply(head, arguments, span),
@@ -195,15 +227,21 @@ impl<'t> Rewriter<'t> {
         self.lets.extend_from_slice(definitions);
         let mut copies = definitions.to_vec();
         for copy in &mut copies {
-            (copy.name, copy.parameters) = (self.bind(copy.name), self.bind_all(&copy.parameters));
+            copy.name = self.bind(copy.name);
+            copy.parameters.iter_mut().for_each(|parameter| *parameter = self.fresh(*parameter));
             self.tables.declare_local(copy.name, &copy.parameters, copy.recursive);
         }
-        let mut unsettled = false;
-        for copy in &mut copies {
-            copy.body = self.expr(&copy.body);
-            unsettled |= self.tables.define_local(copy.name, &copy.body) && copy.recursive;
+        let mut changed = false;
+        for (copy, definition) in copies.iter_mut().zip(definitions) {
+            let outside = self.trail.len();
+            for (&old, &new) in definition.parameters.iter().zip(&copy.parameters) {
+                self.rename(old, new);
+            }
+            copy.body = self.expr(&definition.body);
+            self.unbind(outside);
+            changed |= self.tables.define_local(copy.name, &copy.body);
         }
-        if unsettled {
+        if changed && copies.iter().any(|copy| copy.recursive) {
             self.tables.settle_locals(&mut copies);
         }
         let body = self.expr(body);
@@ -212,14 +250,28 @@ impl<'t> Rewriter<'t> {
     }
 
     /// A new local for `local`, until the expression being copied ends.
-    pub(super) fn bind(&mut self, local: LocalId) -> LocalId {
-        if !self.renames {
-            return local;
-        }
-        let old = self.tables.spec[local].clone();
-        let new = self.tables.local(old.name, old.span, old.arity);
-        self.trail.push((local, self.locals.insert(local, Replacement::Local(new))));
+    fn bind(&mut self, local: LocalId) -> LocalId {
+        let new = self.fresh(local);
+        self.rename(local, new);
         new
+    }
+
+    fn fresh(&mut self, local: LocalId) -> LocalId {
+        let old = &self.tables.spec[local];
+        if self.renames { self.tables.local(old.name.clone(), old.span, old.arity) } else { local }
+    }
+
+    fn rename(&mut self, old: LocalId, new: LocalId) {
+        self.trail.push((old, self.locals.insert(old, Replacement::Local(new))));
+    }
+
+    fn unbind(&mut self, mark: usize) {
+        for (local, displaced) in self.trail.drain(mark..).rev() {
+            match displaced {
+                Some(replacement) => self.locals.insert(local, replacement),
+                None => self.locals.remove(&local),
+            };
+        }
     }
 
     pub(super) fn bind_all(&mut self, locals: &[LocalId]) -> Vec<LocalId> {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Tables, walk};
 use crate::language::expr::{Binder, Expr, Head, Kind, LetDefinition, Level, Operator};
+use crate::language::limits;
 use crate::language::spec::LocalId;
 
 /// What surrounds an operand, or all the uses of a parameter.
@@ -126,6 +127,10 @@ impl Tables {
         changed
     }
 
+    pub(crate) fn is_modal(&mut self, local: LocalId, expr: &Expr) -> bool {
+        self.uses(expr, &Usage::TRANSPARENT).get(&local).is_some_and(|usage| usage.modal)
+    }
+
     /// How each local in `expr` is used, when `expr` is used as `context` says.
     pub(super) fn uses(&mut self, expr: &Expr, context: &Usage) -> Uses {
         let mut walk = Walk { tables: self, uses: Uses::default(), visits: 0 };
@@ -216,7 +221,7 @@ struct Walk<'t> {
 impl Walk<'_> {
     fn visit(&mut self, expr: &Expr, context: &Usage) {
         self.visits += 1 + context.feeds.len();
-        if self.visits + self.tables.work > crate::language::limits::WORK {
+        if self.visits + self.tables.work > limits::WORK {
             return;
         }
         if let Kind::Apply(Head::Local(local), _) = expr.kind {
