@@ -10,7 +10,7 @@ use super::Machine;
 use super::code::{Node, Op, Pattern};
 use super::elements::Elements;
 use super::error::{Cause, Error, Result};
-use super::scope::{Binding, Scope, Slots, World};
+use super::scope::{Binding, Purpose, Scope, Slots, World};
 use super::value::Value;
 use crate::language::expr::{Binder, Level, Operator};
 
@@ -155,7 +155,9 @@ impl<'a> Solver<'a, '_> {
         let open = |slot: usize| (self.fills_now(world) && !self.target.has(slot)).then_some(slot);
         match &node.op {
             Op::Variable(slot) => Ok(open(*slot)),
-            Op::Shadow(slot) if world.primed => Ok(open(*slot)),
+            Op::Shadow(slot) if world.primed && world.now.purpose == Purpose::Enabled => {
+                Ok(open(*slot))
+            }
             Op::Operator(Operator::Prime) if world.next.is_some() => {
                 self.open_slot(&node.operands[0], scope, &world.prime()?)
             }
@@ -265,7 +267,7 @@ impl<'a> Solver<'a, '_> {
 
 impl Machine<'_> {
     pub(super) fn enabled(&self, action: &Node, scope: &Scope, world: &World) -> Result<bool> {
-        let target = &Slots::unbounded(self.model.variables.len());
+        let target = &Slots::unassigned(self.model.variables.len(), Purpose::Enabled);
         let solver = Solver { machine: self, world: World::step(world.now, target), target };
         self.changed(|| match &action.op {
             Op::Operator(Operator::Angle) => {
@@ -285,7 +287,7 @@ impl Machine<'_> {
         target: Option<&Slots>,
         found: Found,
     ) -> Result<bool> {
-        let middle = &Slots::unassigned(self.model.variables.len());
+        let middle = &Slots::unassigned(self.model.variables.len(), Purpose::Middle);
         let first = Solver { machine: self, world: World::step(world.now, middle), target: middle };
         let after = World::step(middle, world.prime()?.now);
         let second = Solver { machine: self, world: after, target: target.unwrap_or(middle) };

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::Machine;
 use super::code::{Memo, Node, Op};
 use super::error::{Cause, Error, Result};
-use super::scope::{Binding, Recursion, Scope, World};
+use super::scope::{Binding, Purpose, Recursion, Scope, World};
 use super::sets::Usage;
 use super::value::{Set, Value, Values};
 use crate::language::expr::{Binder, Operator};
@@ -50,6 +50,11 @@ impl Machine<'_> {
             Op::Literal(value) => Ok(value.clone()),
             Op::Constant(memo) => self.constant(node, memo),
             Op::Variable(slot) => self.read(*slot, world),
+            Op::Shadow(_) if world.now.purpose == Purpose::Middle => {
+                let message =
+                    "`\\cdot` is not supported in an instance that does more than rename variables";
+                Err(Error::new(Cause::Unsupported, message))
+            }
             Op::Shadow(slot) if world.primed => self.read(*slot, world),
             Op::Shadow(_) => self.eval(&operands[0], scope, world),
             Op::Local(address) => match scope.find(*address) {

@@ -9,7 +9,7 @@ use super::action::Solver;
 use super::code::Node;
 use super::error::{Cause, Error, Result};
 use super::oracle::{Oracle, Statistics};
-use super::scope::{Scope, Slots, World};
+use super::scope::{Purpose, Scope, Slots, World};
 use super::value::Value;
 use crate::language::expr::{self, Expr};
 use crate::language::model::{Formula, Model};
@@ -141,7 +141,7 @@ impl<'m> Machine<'m> {
         init: &Node,
         visit: &mut dyn FnMut(&Slots) -> Result<()>,
     ) -> Result<()> {
-        let target = &Slots::unassigned(self.model.variables.len());
+        let target = &Slots::unassigned(self.model.variables.len(), Purpose::Behavior);
         let solver = Solver { machine: self, world: World::state(target), target };
         let mut found = || {
             self.require_complete(target, "the initial predicate", init)?;
@@ -156,7 +156,7 @@ impl<'m> Machine<'m> {
         state: &Slots,
         visit: &mut dyn FnMut(&Slots) -> Result<()>,
     ) -> Result<()> {
-        let target = &Slots::unassigned(self.model.variables.len());
+        let target = &Slots::unassigned(self.model.variables.len(), Purpose::Behavior);
         let solver = Solver { machine: self, world: World::step(state, target), target };
         let mut found = || {
             self.require_complete(target, "a step of the next-state action", next)?;

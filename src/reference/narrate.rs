@@ -3,7 +3,7 @@
 use super::action::Solver;
 use super::code::{Node, Op};
 use super::error::Result;
-use super::scope::{Scope, Slots, World};
+use super::scope::{Purpose, Scope, Slots, World};
 use super::{Machine, State};
 use crate::language::expr::{Binder, Level, Operator};
 use crate::report::{Trace, TraceState};
@@ -105,7 +105,7 @@ impl Machine<'_> {
         state: &Slots,
     ) -> Result<bool> {
         let world = |state| before.map_or(World::state(state), |before| World::step(before, state));
-        let target = &Slots::unassigned(self.model.variables.len());
+        let target = &Slots::unassigned(self.model.variables.len(), Purpose::Behavior);
         self.changed(|| self.test(node, scope, &world(state))).or_else(|_| {
             let (solver, wanted) =
                 (Solver { machine: self, world: world(target), target }, state.to_vec());

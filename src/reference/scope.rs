@@ -64,6 +64,16 @@ pub(super) struct Slots {
     pub(super) missing: Cell<usize>,
     /// Whether it will never change.
     is_fixed: bool,
+    pub(super) purpose: Purpose,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Behavior,
+    /// The next state under `ENABLED`, which also has slots for shadows.
+    Enabled,
+    /// The state between the actions of `\cdot`.
+    Middle,
 }
 
 #[derive(Clone, Copy)]
@@ -160,17 +170,12 @@ impl<'s> Binding<'s> {
 impl Slots {
     pub(super) fn of(values: impl IntoIterator<Item = Value>) -> Self {
         let values = RefCell::new(values.into_iter().map(Some).collect());
-        Self { values, missing: Cell::new(0), is_fixed: true }
+        Self { values, missing: Cell::new(0), is_fixed: true, purpose: Purpose::Behavior }
     }
 
-    pub(super) fn unassigned(variables: usize) -> Self {
-        let values = RefCell::new(vec![None; variables]);
-        Self { values, missing: Cell::new(variables), is_fixed: false }
-    }
-
-    /// For `ENABLED`, which also binds any number of shadows.
-    pub(super) fn unbounded(variables: usize) -> Self {
-        Self { missing: Cell::new(usize::MAX), ..Self::unassigned(variables) }
+    pub(super) fn unassigned(variables: usize, purpose: Purpose) -> Self {
+        let missing = Cell::new(if purpose == Purpose::Enabled { usize::MAX } else { variables });
+        Self { values: RefCell::new(vec![None; variables]), missing, is_fixed: false, purpose }
     }
 
     #[inline]

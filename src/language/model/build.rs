@@ -50,7 +50,7 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
         sections.0.push((keyword, name.span, formula(&spec, &constants, keyword, name)?));
     }
     let mut assumptions = assumptions(&spec);
-    let mut overrides = Overrides::apply(&mut spec, &constants.replacements, &natives);
+    let mut overrides = Overrides::apply(&mut spec, &constants, &natives);
     for formula in sections.0.iter_mut().map(|(.., formula)| formula).chain(&mut assumptions) {
         formula.expr = overrides.rewrite(&spec, &formula.expr);
     }
@@ -114,7 +114,7 @@ fn repeated(keyword: &str, first: Span, second: Span) -> Diagnostic {
 
 fn formula(spec: &Spec, constants: &Constants, keyword: Keyword, name: &Name) -> Outcome<Formula> {
     let head = look_up(spec, spec.root, name)?;
-    let head = constants.replacements.get(&head).copied().unwrap_or(head);
+    let head = constants.replacement(spec, head, name.span).unwrap_or(head);
     let (span, level) = match head {
         Head::Definition(id) => (spec[id].span, level_of(spec, head)),
         _ => (name.span, level_of(spec, head)),

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rewrite::build;
 use super::{Outcome, Premise};
+use crate::language::config::lexer::{Token, tokens};
 use crate::language::config::{Assignment, Literal, Name, Replacement};
 use crate::language::expr::{Expr, Head, Kind, Level, Operator};
 use crate::language::source::Span;
@@ -17,7 +18,9 @@ use crate::report::Diagnostic;
 #[derive(Default)]
 pub(super) struct Constants {
     /// No replacement is itself replaced.
-    pub(super) replacements: FxHashMap<Head, Head>,
+    replacements: FxHashMap<Head, Head>,
+    /// The definitions that are replaced only where they are used by their plain name.
+    by_plain_name: FxHashSet<Head>,
     pub(super) model_values: Vec<SymbolId>,
     pub(super) premises: Vec<Premise>,
     pub(super) warnings: Vec<Diagnostic>,
@@ -74,6 +77,26 @@ impl Constants {
                 .help(format!("add `CONSTANT {name} = ...` or `CONSTANT {name} <- Definition`")));
         }
         Ok(constants)
+    }
+
+    /// What replaces the use of `head` at `span`. As in TLC, replacing `Op` leaves `I!Op` alone, which
+    /// lets a replacement use what it replaces.
+    pub(super) fn replacement(&self, spec: &Spec, head: Head, span: Span) -> Option<Head> {
+        let other = *self.replacements.get(&head)?;
+        let is_qualified = || {
+            let text = spec.sources.text(span);
+            let mut depth = 0;
+            let mut outside = tokens(text).map(|(_, token, _)| token).filter(|token| {
+                depth +=
+                    i32::from(*token == Token::Mark("(")) - i32::from(*token == Token::Mark(")"));
+                depth == 0 && *token != Token::Mark(")")
+            });
+            matches!(
+                [outside.next(), outside.next()],
+                [Some(Token::Name(_)), Some(Token::Mark("!"))]
+            )
+        };
+        (!self.by_plain_name.contains(&head) || !is_qualified()).then_some(other)
     }
 
     /// An operator is given as a table, one row to an assignment.
@@ -136,14 +159,17 @@ impl Constants {
         self.premises
             .push(if is_value { Premise::Constant } else { Premise::Override }(words.join(" ")));
         self.replacements.insert(replaced, head);
-        if let Head::Definition(id) = replaced {
-            let original = spec[id].original.filter(|_| assignment.module.is_some()).unwrap_or(id);
-            for (index, definition) in spec.definitions.iter().enumerate() {
-                let copy = Head::Definition(DefinitionId(index as u32));
-                if definition.original == Some(original) && copy != head {
-                    self.replacements.insert(copy, head);
-                }
-            }
+        let Head::Definition(id) = replaced else { return };
+        let original = spec[id].original.filter(|_| assignment.module.is_some()).unwrap_or(id);
+        let ids = (0..spec.definitions.len() as u32).map(DefinitionId);
+        let copies =
+            ids.filter(|&copy| spec[copy].original == Some(original)).map(Head::Definition);
+        // An infix operator's text starts with its operand.
+        let is_plain = assignment.name.text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        for replaced in copies.filter(|&copy| copy != head).chain([replaced]) {
+            self.replacements.insert(replaced, head);
+            self.by_plain_name
+                .extend((is_plain && assignment.module.is_none()).then_some(replaced));
         }
     }
 

@@ -3,13 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::Native;
-use super::constants::signature;
+use super::constants::{Constants, signature};
 use super::rewrite::{build, level_through, map_parts};
 use crate::language::expr::{Expr, Head, Kind, Level, Operator};
 use crate::language::spec::{DefinitionId, Spec, SymbolKind};
 
 pub(super) struct Overrides<'o> {
-    replacements: &'o FxHashMap<Head, Head>,
+    constants: &'o Constants,
     natives: &'o FxHashMap<DefinitionId, Native>,
     /// The level that replacements give to each definition, `LET` ones too.
     raised: FxHashMap<Head, Level>,
@@ -21,11 +21,11 @@ impl<'o> Overrides<'o> {
     /// `Nat` does not change what a bag is.
     pub(super) fn apply(
         spec: &mut Spec,
-        replacements: &'o FxHashMap<Head, Head>,
+        constants: &'o Constants,
         natives: &'o FxHashMap<DefinitionId, Native>,
     ) -> Self {
         let mut overrides =
-            Self { replacements, natives, raised: FxHashMap::default(), has_risen: false };
+            Self { constants, natives, raised: FxHashMap::default(), has_risen: false };
         for (&id, _) in natives.iter().filter(|(_, native)| !native.is_repeatable()) {
             overrides.raise(Head::Definition(id), Level::State);
         }
@@ -35,10 +35,11 @@ impl<'o> Overrides<'o> {
                 let id = DefinitionId(index as u32);
                 if let Some(body) = &definition.body
                     && !definition.built_in
-                    && !natives.contains_key(&id)
                 {
                     let (body, raised) = overrides.visit(spec, body);
-                    overrides.raise(Head::Definition(id), raised);
+                    if !natives.contains_key(&id) {
+                        overrides.raise(Head::Definition(id), raised);
+                    }
                     bodies.push((index, body));
                 }
             }
@@ -91,7 +92,7 @@ impl<'o> Overrides<'o> {
         let mut raised = level_through(&kind, parts.into_iter().max().unwrap_or(Level::Constant));
         match &mut kind {
             Kind::Apply(head, arguments) => {
-                if let Some(&other) = self.replacements.get(head) {
+                if let Some(other) = self.constants.replacement(spec, *head, expr.span) {
                     // An instance's own parameters come first, and a replacement has none.
                     arguments.drain(..arguments.len().saturating_sub(signature(spec, other).len()));
                     *head = other;

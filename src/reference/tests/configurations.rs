@@ -40,6 +40,17 @@ fn an_override_reaches_the_instances_of_a_module() {
 }
 
 #[test]
+fn a_replacement_may_use_what_it_replaces_through_an_instance() {
+    let body = "Plain == INSTANCE Sequences\nLonger(s) == Plain!Len(s) + 1\nASSUME Len(<<>>)";
+    on_workers(|| {
+        assert_eq!(
+            last_assumption(&model(body, "CONSTANT Len <- Longer")).unwrap(),
+            Value::Integer(1)
+        )
+    });
+}
+
+#[test]
 fn an_override_may_raise_a_level() {
     let body = "CONSTANTS Step, Now\nVARIABLE x\nCurrent == x\nAdvance == x' = (Now + 1) % 4
 Init == x = 0\nNext == LET go == Step IN go";
