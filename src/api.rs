@@ -6,7 +6,7 @@ use crate::certificate::Certificate;
 use crate::folders;
 #[cfg(feature = "search")]
 use crate::explorer;
-use crate::pending::prover;
+use crate::prover;
 use crate::report::Report;
 #[cfg(feature = "search")]
 use crate::search::{self, Finding, Subject};

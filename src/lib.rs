@@ -16,13 +16,14 @@
 mod api;
 #[doc(hidden)]
 pub mod cli;
-mod pending;
 
 // Trusted.
 mod audit;
 mod certificate;
 mod folders;
+mod kernel;
 mod language;
+mod obligation;
 mod reference;
 mod report;
 mod workers;
@@ -32,6 +33,8 @@ mod workers;
 mod archive;
 #[cfg(feature = "search")]
 mod explorer;
+#[cfg(feature = "search")]
+mod prover;
 #[cfg(feature = "search")]
 mod render;
 #[cfg(feature = "search")]

@@ -7,7 +7,7 @@ use crate::folders;
 use crate::language::source::Source;
 use crate::language::spec::Spec;
 use crate::explorer;
-use crate::pending::prover;
+use crate::prover;
 use crate::report::{Report, Verdict};
 
 /// What a search found.

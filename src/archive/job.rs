@@ -8,7 +8,7 @@ use crate::audit;
 use crate::certificate::{Certificate, Contents};
 use crate::language::source::Source;
 use crate::explorer;
-use crate::pending::prover;
+use crate::prover;
 use crate::report::{Diagnostic, Report, StepStatus, Verdict};
 use crate::search::{self, Finding, Subject};
 

@@ -15,7 +15,9 @@ use crate::language::proof::FactKind;
 use crate::language::source::Span;
 use crate::language::spec::{FactId, Spec};
 use crate::obligation::{Needs, Outline};
-use crate::report::{Assumed, Diagnostic, Digest, Report, Step, StepStatus, Theorem, TheoremStatus, Verdict};
+use crate::report::{
+    Assumed, Diagnostic, Digest, Report, Step, StepStatus, Theorem, TheoremStatus, Verdict,
+};
 
 /// Each `Derivations` section holds this many obligations, in order, and the last one the rest. Its
 /// content is a `Vec<Option<Derivation>>`, where `None` leaves the obligation unproved.
@@ -28,7 +30,11 @@ pub(crate) struct Claim {
     pub(crate) line: Option<u32>,
 }
 
-pub(crate) fn recheck(spec: &Spec, certificate: &Certificate, shard: Shard) -> Result<Report, Fault> {
+pub(crate) fn recheck(
+    spec: &Spec,
+    certificate: &Certificate,
+    shard: Shard,
+) -> Result<Report, Fault> {
     let claim: Claim = certificate.only(Kind::ProofClaim)?.decode()?;
     let outline = Outline::of(spec);
     let sections = certificate.sections(Kind::Derivations);
@@ -46,16 +52,26 @@ pub(crate) fn recheck(spec: &Spec, certificate: &Certificate, shard: Shard) -> R
         for (obligation, derivation) in replayed.filter_map(|(o, d)| Some((o, d.as_ref()?))) {
             let wrong = |why: &dyn std::fmt::Display| {
                 let (line, _) = spec.sources.position(obligation.goal.span);
-                Fault::unfounded(format!("the derivation of the goal on line {line} is wrong: {why}"))
+                Fault::unfounded(format!(
+                    "the derivation of the goal on line {line} is wrong: {why}"
+                ))
             };
             let sequent = outline.sequent(obligation).map_err(|why| wrong(&why.what))?;
-            let _: kernel::Theorem = kernel::check(sequent, derivation).map_err(|why| wrong(&why))?;
+            let _: kernel::Theorem =
+                kernel::check(sequent, derivation).map_err(|why| wrong(&why))?;
         }
         Ok(derivations.iter().map(Option::is_some).collect())
     });
-    let proved = checked.collect::<Vec<Result<Vec<bool>, Fault>>>().into_iter().collect::<Result<Vec<_>, _>>()?;
+    let proved = checked
+        .collect::<Vec<Result<Vec<bool>, Fault>>>()
+        .into_iter()
+        .collect::<Result<Vec<_>, _>>()?;
     let mut report = report(spec, &outline, &claim, &proved.concat());
-    let failed = outline.steps.iter().zip(&report.steps).filter(|(_, step)| step.status == StepStatus::Failed);
+    let failed = outline
+        .steps
+        .iter()
+        .zip(&report.steps)
+        .filter(|(_, step)| step.status == StepStatus::Failed);
     let unproved = failed.filter(|_| claim.line.is_none()).map(|(leaf, _)| {
         Diagnostic::error("tlacert::proof::unproved", "this step is not proved")
             .label(leaf.span, "the certificate has no derivation for it")
@@ -71,11 +87,17 @@ pub(crate) fn describe(spec: &Spec, certificate: &Certificate) -> Result<Report,
     let claim: Claim = certificate.only(Kind::ProofClaim)?.decode()?;
     let outline = Outline::of(spec);
     let mut described = Report::new(Verdict::Ok, spec.sources.clone());
-    described.claim = outline.theorems.iter().map(|t| spec.sources.text(spec[t.fact].span).to_owned()).collect();
-    let assumed: BTreeSet<_> = outline.theorems.iter().flat_map(|theorem| &theorem.rests_on.facts).collect();
-    let foreign = assumed.into_iter().filter(|&&fact| outline.theorems.iter().all(|t| t.fact != fact));
-    described.rests_on = foreign.map(|&fact| spec.sources.text(spec[fact].span).to_owned()).collect();
-    described.rests_on.extend(claim.line.map(|line| format!("only the step on line {line} was attempted")));
+    described.claim =
+        outline.theorems.iter().map(|t| spec.sources.text(spec[t.fact].span).to_owned()).collect();
+    let assumed: BTreeSet<_> =
+        outline.theorems.iter().flat_map(|theorem| &theorem.rests_on.facts).collect();
+    let foreign =
+        assumed.into_iter().filter(|&&fact| outline.theorems.iter().all(|t| t.fact != fact));
+    described.rests_on =
+        foreign.map(|&fact| spec.sources.text(spec[fact].span).to_owned()).collect();
+    described
+        .rests_on
+        .extend(claim.line.map(|line| format!("only the step on line {line} was attempted")));
     Ok(described)
 }
 
@@ -119,7 +141,8 @@ pub(crate) fn report(spec: &Spec, outline: &Outline, claim: &Claim, proved: &[bo
                 name: name(spec, id),
                 kind: fact.kind,
                 statement: outline.statements[&id],
-                hypothesis: fact.kind == FactKind::Assumption && fact.statement.goal.level == Level::Constant,
+                hypothesis: fact.kind == FactKind::Assumption
+                    && fact.statement.goal.level == Level::Constant,
                 source: *texts.entry(source).or_insert_with(text),
             }
         });
@@ -150,9 +173,15 @@ fn name(spec: &Spec, fact: FactId) -> String {
 
 fn omission(span: Span, status: StepStatus) -> Option<Diagnostic> {
     let diagnostic = match status {
-        StepStatus::Omitted => Diagnostic::warning("tlacert::proof::omitted", "this proof is omitted"),
+        StepStatus::Omitted => {
+            Diagnostic::warning("tlacert::proof::omitted", "this proof is omitted")
+        }
         StepStatus::Missing => Diagnostic::warning("tlacert::proof::missing", "this has no proof"),
         StepStatus::Proved | StepStatus::Failed => return None,
     };
-    Some(diagnostic.label(span, "nothing that rests on it is proved").help("prove it, or pass `--allow-omitted`"))
+    Some(
+        diagnostic
+            .label(span, "nothing that rests on it is proved")
+            .help("prove it, or pass `--allow-omitted`"),
+    )
 }

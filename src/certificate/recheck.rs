@@ -55,7 +55,7 @@ impl Certificate {
 
     pub(crate) fn recheck_part(&self, shard: Shard) -> Report {
         let report = self.with_spec(|spec, config| match config {
-            None => crate::pending::proof::recheck(&spec, self, shard),
+            None => super::proof::recheck(&spec, self, shard),
             Some(config) => super::model::recheck(spec, config, self, shard),
         });
         Report { rechecked: Some(true), ..report }
@@ -65,10 +65,16 @@ impl Certificate {
     #[cfg(feature = "search")]
     pub(crate) fn describe(&self) -> Report {
         let report = self.with_spec(|spec, config| match config {
-            None => crate::pending::proof::describe(&spec, self),
+            None => super::proof::describe(&spec, self),
             Some(config) => super::model::describe(spec, config, self),
         });
         Report { rechecked: Some(false), ..report }
+    }
+
+    /// The specification inside, if it loads.
+    #[cfg(feature = "search")]
+    pub(crate) fn spec(&self) -> Option<Spec> {
+        load(&self.contents().ok()?).ok()
     }
 
     fn with_spec(&self, run: impl FnOnce(Spec, Option<Source>) -> Result<Report, Fault>) -> Report {

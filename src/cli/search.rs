@@ -6,7 +6,7 @@ use super::Output;
 use crate::archive::store::{self, Clash};
 use crate::audit::Policy;
 use crate::explorer;
-use crate::pending::prover;
+use crate::prover;
 use crate::report::{Report, Verdict};
 use crate::search::{self, Finding, Subject};
 

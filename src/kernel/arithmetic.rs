@@ -8,9 +8,9 @@ use num_traits::{Signed, Zero};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::{RuleError, Weight};
 use super::clause::{Clause, Literal, Modality};
 use super::term::{Op, Term, Terms};
+use super::{RuleError, Weight};
 
 const MAX_MONOMIALS: usize = 10_000;
 const MAX_DEGREE: usize = 64;

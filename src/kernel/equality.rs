@@ -64,7 +64,10 @@ impl Classes {
         let (op, ours, theirs) = (terms.op(left), terms.arguments(left), terms.arguments(right));
         let agree = op == terms.op(right)
             && ours.len() == theirs.len()
-            && ours.iter().zip(theirs).all(|(&a, &b)| self.agree(terms, a, b, modal || op.is_modal()));
+            && ours
+                .iter()
+                .zip(theirs)
+                .all(|(&a, &b)| self.agree(terms, a, b, modal || op.is_modal()));
         if agree {
             self.agreeing.insert((left, right, modal));
         }

@@ -62,7 +62,12 @@ pub(crate) enum Rule {
     /// What holds always holds at the next instant.
     Next(ClauseId),
     /// From `I => I'` and `I => F`, both always, `I => []F`.
-    Induction { invariant: Term, formula: Term, preserved: ClauseId, implied: ClauseId },
+    Induction {
+        invariant: Term,
+        formula: Term,
+        preserved: ClauseId,
+        implied: ClauseId,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -95,7 +100,8 @@ pub(crate) enum RuleError {
 pub(crate) fn check(sequent: Sequent, derivation: &Derivation) -> Result<Theorem, RuleError> {
     let mut table: Vec<Term> = (0..sequent.terms.len() as u32).map(Term).collect();
     let mut kernel = Kernel::new(sequent);
-    let find = |table: &[Term], term: Term| table.get(term.index()).copied().ok_or(RuleError::Dangling);
+    let find =
+        |table: &[Term], term: Term| table.get(term.index()).copied().ok_or(RuleError::Dangling);
     for new in &derivation.terms {
         table.push(match new {
             NewTerm::Numeral(value) => kernel.terms().numeral(value.clone()),
@@ -159,7 +165,8 @@ impl Kernel {
         };
         let derived = match rule {
             Rule::Hypothesis(index) => {
-                let &(formula, modality) = hypotheses.get(*index as usize).ok_or(RuleError::Dangling)?;
+                let &(formula, modality) =
+                    hypotheses.get(*index as usize).ok_or(RuleError::Dangling)?;
                 Clause::new(terms, modality, [Literal::of(terms, formula)])
             }
             Rule::NegatedGoal => Clause::new(terms, Modality::Now, [!Literal::of(terms, *goal)]),
@@ -183,7 +190,10 @@ impl Kernel {
                 for literal in &always(premise)?.literals {
                     let left = terms.prime(literal.left, &mut expander.primed)?;
                     let right = terms.prime(literal.right, &mut expander.primed)?;
-                    literals.push(Literal { positive: literal.positive, ..Literal::equation(left, right) });
+                    literals.push(Literal {
+                        positive: literal.positive,
+                        ..Literal::equation(left, right)
+                    });
                 }
                 Clause::new(terms, Modality::Always, literals)
             }

@@ -112,7 +112,8 @@ impl Terms {
     /// Every prime in `action` must be in sight, and on a variable.
     pub(crate) fn enabled(&mut self, action: Term) -> Result<Term, RuleError> {
         let mut variables = Vec::new();
-        let mut body = self.abstract_primes(action, 0, &mut variables, &mut FxHashMap::default())?;
+        let mut body =
+            self.abstract_primes(action, 0, &mut variables, &mut FxHashMap::default())?;
         for _ in &variables {
             body = self.bind(Op::Exists, body);
         }

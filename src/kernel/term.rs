@@ -40,9 +40,15 @@ pub(crate) enum Op {
     False,
     /// Rigid, unless a `Schema` or `Hide` binds it at a higher level. One that disagrees with its
     /// binder on level or arity denotes `{}`, and is never substituted for.
-    Bound { index: u32, level: Level },
+    Bound {
+        index: u32,
+        level: Level,
+    },
     Lambda,
-    Name { index: u32, primed: bool },
+    Name {
+        index: u32,
+        primed: bool,
+    },
     /// A constant operator of which nothing is known.
     Fresh(u32),
     Numeral(u32),
@@ -62,7 +68,10 @@ pub(crate) enum Op {
     Exists,
     Choose,
     /// `ASSUME NEW` of an operator, or of a level above constant.
-    Schema { arity: u32, level: Level },
+    Schema {
+        arity: u32,
+        level: Level,
+    },
 
     In,
     Subseteq,
@@ -262,8 +271,12 @@ impl Terms {
         }
         match op {
             Op::Lambda => free = free.saturating_sub(1),
-            Op::Bound { index, level: own } => (free, level) = (free.max(index + 1), level.max(own)),
-            Op::Name { index, primed: false } => level = level.max(self.names[index as usize].level),
+            Op::Bound { index, level: own } => {
+                (free, level) = (free.max(index + 1), level.max(own))
+            }
+            Op::Name { index, primed: false } => {
+                level = level.max(self.names[index as usize].level)
+            }
             Op::Name { index, primed: true } => {
                 level = level.max(next_level(self.names[index as usize].level));
             }
@@ -320,7 +333,8 @@ impl Terms {
                 let mut fields = arguments.iter().step_by(2);
                 values
                     && arities.len().is_multiple_of(2)
-                    && fields.all(|&field| matches!(self.op(field), String(_)) && seen.insert(field))
+                    && fields
+                        .all(|&field| matches!(self.op(field), String(_)) && seen.insert(field))
             }
             Now => arities[..] == [0] && self.is_closed(arguments[0]),
             Not | PowerSet | BigUnion | Domain | IsFunction | Negate | Seq | Len | Head | Tail

@@ -11,7 +11,7 @@ use num_bigint::BigInt;
 use super::source::Span;
 use super::spec::{DefinitionId, LocalId, SymbolId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Level {
     Constant,
     State,

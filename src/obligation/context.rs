@@ -35,12 +35,24 @@ pub(super) enum Label {
 
 impl Context {
     /// Records what has been proved here.
-    pub(super) fn assert(&mut self, terms: &Terms, formula: Formula, name: Option<Label>, visible: bool) {
+    pub(super) fn assert(
+        &mut self,
+        terms: &Terms,
+        formula: Formula,
+        name: Option<Label>,
+        visible: bool,
+    ) {
         let modality = self.modality.max(modality_of(terms, formula));
         self.known.push(Known { hypothesis: Hypothesis { formula, modality }, name, visible });
     }
 
-    pub(super) fn assume(&mut self, terms: &Terms, formula: Formula, name: Option<Label>, visible: bool) {
+    pub(super) fn assume(
+        &mut self,
+        terms: &Terms,
+        formula: Formula,
+        name: Option<Label>,
+        visible: bool,
+    ) {
         let modality = modality_of(terms, formula);
         self.modality = self.modality.min(modality);
         self.known.push(Known { hypothesis: Hypothesis { formula, modality }, name, visible });
@@ -82,7 +94,9 @@ fn is_stable(terms: &Terms, formula: Term, memo: &mut FxHashMap<Term, bool>) -> 
         Op::Not => inside(operands[0], Op::Always)
             .and_then(|never| inside(never, Op::Not))
             .is_some_and(|eventual| terms.op(eventual) == Op::Always),
-        Op::And | Op::Forall | Op::Lambda => operands.iter().all(|&part| is_stable(terms, part, memo)),
+        Op::And | Op::Forall | Op::Lambda => {
+            operands.iter().all(|&part| is_stable(terms, part, memo))
+        }
         Op::Implies => terms.is_constant(operands[0]) && is_stable(terms, operands[1], memo),
         Op::Name { index, primed: false } => {
             operands.iter().all(|&argument| terms.is_constant(argument))

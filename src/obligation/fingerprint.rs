@@ -46,13 +46,16 @@ impl Fingerprints {
                 let defined = translator.names.defined.get(&index);
                 match (name.body, defined.and_then(|defined| Some((defined.id, defined.opaque?)))) {
                     (Some(body), _) => encode(&("defined", primed, self.term(translator, body))),
-                    (_, Some((id, why))) => encode(&("opaque", primed, id.0, self.place(translator, why.span))),
+                    (_, Some((id, why))) => {
+                        encode(&("opaque", primed, id.0, self.place(translator, why.span)))
+                    }
                     _ => encode(&("declared", primed, &*name.label, name, defined.is_some())),
                 }
             }
             op => encode(&("operator", op)),
         };
-        let arguments: Vec<_> = terms.arguments(term).iter().map(|&a| self.term(translator, a)).collect();
+        let arguments: Vec<_> =
+            terms.arguments(term).iter().map(|&a| self.term(translator, a)).collect();
         let digest = Digest::of(&encode(&(head, arguments)));
         self.known.insert(term, digest);
         digest

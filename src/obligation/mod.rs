@@ -75,6 +75,8 @@ impl Unsupported {
 /// A place where a proof ends, or should be.
 pub(crate) struct Leaf {
     pub(crate) span: Span,
+    /// The step or the theorem that it proves.
+    pub(crate) statement: Span,
     pub(crate) needs: Needs,
 }
 

@@ -16,6 +16,7 @@ use crate::kernel::{Name, Op, Term};
 use crate::language::expr::{Expr, Head, Kind, Level};
 use crate::language::source::Span;
 use crate::language::spec::{Definition, DefinitionId, Spec, SymbolId, SymbolKind};
+use crate::language::walk::each_child;
 
 pub(super) struct Names {
     symbols: FxHashMap<SymbolId, u32>,
@@ -62,7 +63,8 @@ impl<'a> Translator<'a> {
     /// A decimal fraction is a constant of which nothing is known.
     pub(super) fn decimal(&mut self, text: &Arc<str>) -> Term {
         let known = self.names.decimals.get(text).copied();
-        let index = known.unwrap_or_else(|| self.declare(text.clone(), Vec::new(), Level::Constant));
+        let index =
+            known.unwrap_or_else(|| self.declare(text.clone(), Vec::new(), Level::Constant));
         self.names.decimals.insert(text.clone(), index);
         self.terms.node(Op::Name { index, primed: false }, &[])
     }
@@ -123,7 +125,10 @@ impl<'a> Translator<'a> {
             Some(body) if !definition.recursive => {
                 self.inline(&definition.parameters, body, &Scope::default(), arguments, scope)
             }
-            _ => Err(Unsupported::new("a recursive or built-in operator that primes an argument", span)),
+            _ => Err(Unsupported::new(
+                "a recursive or built-in operator that primes an argument",
+                span,
+            )),
         }
     }
 
@@ -145,7 +150,8 @@ impl<'a> Translator<'a> {
         let (level, by_name) = if let Some(Ok(body)) = body {
             let (_, inner) = self.terms.open(body);
             let indices = (0..count as u32).rev();
-            let by_name = indices.map(|index| self.is_under_modality(inner, index, false)).collect();
+            let by_name =
+                indices.map(|index| self.is_under_modality(inner, index, false)).collect();
             (self.terms.level(body), by_name)
         } else {
             let level = self.survey(id, &mut mentions);
@@ -180,7 +186,7 @@ impl<'a> Translator<'a> {
                 _ if is_modal(&expr.kind) => level = Level::Temporal,
                 _ => {}
             }
-            pending.extend(expr.children());
+            each_child(expr, &mut |child| pending.push(child));
         }
         level
     }

@@ -72,7 +72,12 @@ impl Translator<'_> {
         Ok(composed)
     }
 
-    fn resolve(&mut self, term: Term, primed: bool, memo: &mut FxHashMap<(Term, bool), Term>) -> Term {
+    fn resolve(
+        &mut self,
+        term: Term,
+        primed: bool,
+        memo: &mut FxHashMap<(Term, bool), Term>,
+    ) -> Term {
         if !self.has_shadow(term) {
             return term;
         }

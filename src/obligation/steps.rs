@@ -8,26 +8,34 @@ use super::units::Builder;
 use super::{Formula, Hypothesis, Leaf, Needs, Unsupported};
 use crate::kernel::{Modality, Op, Term};
 use crate::language::expr::{Binder, Expr, Head, Kind};
-use crate::language::proof::{Assumption, Citation, Citations, Introduction, Proof, Sequent, Step, StepKind};
+use crate::language::proof::{
+    Assumption, Citation, Citations, Introduction, Proof, Sequent, Step, StepKind,
+};
 use crate::language::source::Span;
 
 impl<'a> Builder<'a> {
-    pub(super) fn proof(&mut self, mut context: Context, mut goal: Formula, proof: &'a Proof, span: Span) {
+    pub(super) fn proof(
+        &mut self,
+        mut context: Context,
+        mut goal: Formula,
+        proof: &'a Proof,
+        span: Span,
+    ) {
         match proof {
-            Proof::Missing => self.leaf(span, Needs::Missing),
-            Proof::Omitted(span) => self.leaf(*span, Needs::Omitted),
+            Proof::Missing => self.leaf(span, span, Needs::Missing),
+            Proof::Omitted(keyword) => self.leaf(*keyword, span, Needs::Omitted),
             Proof::Leaf(citations) => {
                 let first = self.obligations.len();
                 self.cite(&mut context, citations);
                 self.obligations.push(context.obligation(goal));
-                self.close(citations.span, first);
+                self.leaf(citations.span, span, Needs::Obligations(first..self.obligations.len()));
             }
             Proof::Steps(steps) => {
                 for step in steps {
                     self.step(&mut context, &mut goal, step);
                 }
                 if !steps.last().is_some_and(|step| matches!(step.kind, StepKind::Qed(_))) {
-                    self.leaf(span, Needs::Missing);
+                    self.leaf(span, span, Needs::Missing);
                 }
             }
         }
@@ -57,24 +65,38 @@ impl<'a> Builder<'a> {
                 let (mut inner, case) = (context.clone(), self.formula(case));
                 inner.assume(&self.translator.terms, case, name, visible);
                 self.proof(inner, *goal, proof, span);
-                let term = case.term.and_then(|case| Ok(self.translator.terms.binary(Op::Implies, case, goal.term?)));
+                let term = case.term.and_then(|case| {
+                    Ok(self.translator.terms.binary(Op::Implies, case, goal.term?))
+                });
                 context.assert(&self.translator.terms, Formula { term, span }, name, visible);
             }
             StepKind::Pick(introduction, body, proof) => {
-                let term = self.translator.binder(Binder::Exists, &introduction.bounds, body, &Scope::default());
+                let term = self.translator.binder(
+                    Binder::Exists,
+                    &introduction.bounds,
+                    body,
+                    &Scope::default(),
+                );
                 self.proof(context.clone(), Formula { term, span }, proof, span);
                 let scope = self.constants(introduction);
                 for bound in &introduction.bounds {
                     if let Some(set) = &bound.set {
-                        let term = self.translator.pattern(&bound.pattern, &scope, span).and_then(|element| {
-                            let set = self.translator.closed(set)?;
-                            Ok(self.translator.terms.binary(Op::In, element, set))
-                        });
+                        let term = self.translator.pattern(&bound.pattern, &scope, span).and_then(
+                            |element| {
+                                let set = self.translator.closed(set)?;
+                                Ok(self.translator.terms.binary(Op::In, element, set))
+                            },
+                        );
                         context.assume(&self.translator.terms, Formula { term, span }, None, true);
                     }
                 }
                 let term = self.translator.expr(body, &scope);
-                context.assume(&self.translator.terms, Formula { term, span: body.span }, name, visible);
+                context.assume(
+                    &self.translator.terms,
+                    Formula { term, span: body.span },
+                    name,
+                    visible,
+                );
             }
             StepKind::Take(introduction) => {
                 let term = self.take(context, *goal, introduction, name, span);
@@ -86,7 +108,9 @@ impl<'a> Builder<'a> {
             }
             StepKind::Witness(witnesses) => {
                 let term = goal.term.and_then(|goal| {
-                    witnesses.iter().try_fold(goal, |goal, witness| self.witness(context, goal, witness))
+                    witnesses
+                        .iter()
+                        .try_fold(goal, |goal, witness| self.witness(context, goal, witness))
                 });
                 self.reduce(context, goal, Formula { term, span }, first);
             }
@@ -101,24 +125,40 @@ impl<'a> Builder<'a> {
         Formula { term: self.translator.closed(expr), span: expr.span }
     }
 
-    fn leaf(&mut self, span: Span, needs: Needs) {
+    fn leaf(&mut self, span: Span, statement: Span, needs: Needs) {
         self.support.steps.push(self.steps.len());
-        self.steps.push(Leaf { span, needs });
+        self.steps.push(Leaf { span, statement, needs });
     }
 
     /// Makes a step of the obligations from `first` on.
     fn close(&mut self, span: Span, first: usize) {
-        self.leaf(span, Needs::Obligations(first..self.obligations.len()));
+        self.leaf(span, span, Needs::Obligations(first..self.obligations.len()));
     }
 
     /// Assumes the assumptions of `sequent`, and returns its goal.
-    pub(super) fn enter(&mut self, context: &mut Context, sequent: &'a Sequent, name: Option<Label>, visible: bool) -> Formula {
+    pub(super) fn enter(
+        &mut self,
+        context: &mut Context,
+        sequent: &'a Sequent,
+        name: Option<Label>,
+        visible: bool,
+    ) -> Formula {
         for assumption in &sequent.assumptions {
             let (formula, name, visible) = match assumption {
                 Assumption::New(_, None) => continue,
                 Assumption::New(symbol, Some(set)) => {
                     let term = self.translator.membership(*symbol, set, &Scope::default());
-                    (Formula { term, span: Span { start: self.spec[*symbol].span.start.min(set.span.start), ..set.span } }, None, true)
+                    (
+                        Formula {
+                            term,
+                            span: Span {
+                                start: self.spec[*symbol].span.start.min(set.span.start),
+                                ..set.span
+                            },
+                        },
+                        None,
+                        true,
+                    )
                 }
                 Assumption::Holds(inner) => {
                     let term = self.translator.sequent(inner, &Scope::default());
@@ -166,7 +206,8 @@ impl<'a> Builder<'a> {
             }
             Op::Name { index, primed: false } => {
                 let id = self.translator.names.defined.get(&index)?.id;
-                let body = terms.names[index as usize].body.filter(|_| context.usable.contains(&id))?;
+                let body =
+                    terms.names[index as usize].body.filter(|_| context.usable.contains(&id))?;
                 let unfolded = terms.apply(body, &operands).ok()?;
                 self.expose(context, unfolded, op)
             }
@@ -193,7 +234,14 @@ impl<'a> Builder<'a> {
         self.obligations.push(context.obligation(Formula { term, span }));
     }
 
-    fn take(&mut self, context: &mut Context, goal: Formula, introduction: &'a Introduction, name: Option<Label>, span: Span) -> Translated {
+    fn take(
+        &mut self,
+        context: &mut Context,
+        goal: Formula,
+        introduction: &'a Introduction,
+        name: Option<Label>,
+        span: Span,
+    ) -> Translated {
         let misfit = Unsupported::new("a TAKE that does not fit a goal `\\A ...`", span);
         let (scope, mut goal) = (self.constants(introduction), goal.term?);
         let mut constants = introduction.constants.iter();
@@ -204,17 +252,31 @@ impl<'a> Builder<'a> {
             }
             if let Some(set) = &bound.set {
                 let [guard, rest] = self.split(context, goal, Op::Implies).ok_or(misfit)?;
-                let parts = [self.translator.pattern(&bound.pattern, &scope, span)?, self.translator.closed(set)?];
+                let parts = [
+                    self.translator.pattern(&bound.pattern, &scope, span)?,
+                    self.translator.closed(set)?,
+                ];
                 let member = self.translator.terms.node(Op::In, &parts);
                 self.entail(context, guard, member, span);
-                context.assume(&self.translator.terms, Formula { term: Ok(member), span }, name, true);
+                context.assume(
+                    &self.translator.terms,
+                    Formula { term: Ok(member), span },
+                    name,
+                    true,
+                );
                 goal = rest;
             }
         }
         Ok(goal)
     }
 
-    fn have(&mut self, context: &mut Context, goal: Formula, assumed: &'a Expr, name: Option<Label>) -> Translated {
+    fn have(
+        &mut self,
+        context: &mut Context,
+        goal: Formula,
+        assumed: &'a Expr,
+        name: Option<Label>,
+    ) -> Translated {
         let misfit = Unsupported::new("a HAVE whose goal is no implication", assumed.span);
         let [premise, rest] = self.split(context, goal.term?, Op::Implies).ok_or(misfit)?;
         let assumed = self.formula(assumed);
@@ -227,7 +289,9 @@ impl<'a> Builder<'a> {
         let misfit = Unsupported::new("a WITNESS that does not fit a goal `\\E ...`", witness.span);
         let witness = self.formula(witness);
         let term = witness.term?;
-        let (Op::In, &[value, _]) = (self.translator.terms.op(term), self.translator.terms.arguments(term)) else {
+        let (Op::In, &[value, _]) =
+            (self.translator.terms.op(term), self.translator.terms.arguments(term))
+        else {
             return self.open_at(context, goal, Op::Exists, term).ok_or(misfit);
         };
         let body = self.open_at(context, goal, Op::Exists, value).ok_or(misfit)?;
@@ -269,7 +333,11 @@ impl<'a> Builder<'a> {
         if citations.only {
             for (known, _) in context.known.iter_mut().zip(before).filter(|(_, before)| *before) {
                 // The bounds of `NEW` stay, as they have no name to be cited by.
-                let is_bound = known.hypothesis.formula.term.is_ok_and(|t| self.translator.terms.op(t) == Op::In);
+                let is_bound = known
+                    .hypothesis
+                    .formula
+                    .term
+                    .is_ok_and(|t| self.translator.terms.op(t) == Op::In);
                 known.visible = known.name.is_none() && is_bound;
             }
             self.cite_names(context, citations);
@@ -278,7 +346,8 @@ impl<'a> Builder<'a> {
 
     fn cite_names(&mut self, context: &mut Context, citations: &'a Citations) {
         if !citations.definitions.is_empty() {
-            Arc::make_mut(&mut context.usable).extend(citations.definitions.iter().map(|cited| cited.0));
+            Arc::make_mut(&mut context.usable)
+                .extend(citations.definitions.iter().map(|cited| cited.0));
         }
         for (citation, _) in &citations.facts {
             let facts = match citation {
@@ -296,7 +365,9 @@ impl<'a> Builder<'a> {
             for (fact, arguments) in facts {
                 let name = Some(Label::Fact(fact));
                 // Inside its own proof, a theorem's name means its assumptions.
-                if self.spec[fact].instance.is_none() && context.known.iter().any(|known| known.name == name) {
+                if self.spec[fact].instance.is_none()
+                    && context.known.iter().any(|known| known.name == name)
+                {
                     context.set_visible(Label::Fact(fact), true);
                 } else {
                     let formula = self.cite_fact(fact, arguments);
@@ -316,12 +387,17 @@ impl<'a> Builder<'a> {
     /// The facts in scope, usable or not, that state `formula` or have it as a conjunct.
     fn restated(&mut self, context: &Context, formula: Formula) -> Vec<Hypothesis> {
         let Ok(wanted) = formula.term else { return Vec::new() };
-        let hidden = context.known.iter().filter(|known| !known.visible).map(|known| known.hypothesis);
-        let mut found: Vec<_> = hidden.filter(|known| self.states(known.formula.term, wanted)).collect();
+        let hidden =
+            context.known.iter().filter(|known| !known.visible).map(|known| known.hypothesis);
+        let mut found: Vec<_> =
+            hidden.filter(|known| self.states(known.formula.term, wanted)).collect();
         for fact in self.stated.clone() {
             let statement = self.statement(fact, &[]);
             if self.states(statement, wanted) {
-                found.push(Hypothesis { formula: self.cite_fact(fact, &[]), modality: Modality::Always });
+                found.push(Hypothesis {
+                    formula: self.cite_fact(fact, &[]),
+                    modality: Modality::Always,
+                });
             }
         }
         found
@@ -329,7 +405,9 @@ impl<'a> Builder<'a> {
 
     fn states(&self, fact: Translated, wanted: Term) -> bool {
         let terms = &self.translator.terms;
-        fact.is_ok_and(|fact| fact == wanted || (terms.op(fact) == Op::And && terms.arguments(fact).contains(&wanted)))
+        fact.is_ok_and(|fact| {
+            fact == wanted || (terms.op(fact) == Op::And && terms.arguments(fact).contains(&wanted))
+        })
     }
 
     pub(super) fn hide(&mut self, context: &mut Context, citations: &'a Citations) {
@@ -345,7 +423,9 @@ impl<'a> Builder<'a> {
                 known.visible &= !match (citation, known.name) {
                     (Citation::Step(step), name) => name == Some(Label::Step(*step)),
                     (Citation::Fact(fact, _), name) => name == Some(Label::Fact(*fact)),
-                    (Citation::Module(module), Some(Label::Fact(fact))) => self.spec[fact].module == *module,
+                    (Citation::Module(module), Some(Label::Fact(fact))) => {
+                        self.spec[fact].module == *module
+                    }
                     _ => term.is_some() && known.hypothesis.formula.term.ok() == term,
                 };
             }

@@ -69,7 +69,8 @@ impl<'a> Scope<'a> {
     }
 
     fn get(&self, local: LocalId) -> Option<&Binding<'a>> {
-        let chain = std::iter::successors(self.bindings.as_deref(), |link| link.2.bindings.as_deref());
+        let chain =
+            std::iter::successors(self.bindings.as_deref(), |link| link.2.bindings.as_deref());
         chain.into_iter().find(|link| link.0 == local).map(|link| &link.1)
     }
 }
@@ -119,7 +120,12 @@ impl<'a> Translator<'a> {
         (arity > 0 || level > Level::Constant).then_some(Op::Schema { arity, level })
     }
 
-    fn assumptions(&mut self, list: &'a [Assumption], goal: &'a Expr, scope: &Scope<'a>) -> Translated {
+    fn assumptions(
+        &mut self,
+        list: &'a [Assumption],
+        goal: &'a Expr,
+        scope: &Scope<'a>,
+    ) -> Translated {
         let Some((first, rest)) = list.split_first() else { return self.expr(goal, scope) };
         match first {
             Assumption::Holds(sequent) => {
@@ -133,7 +139,8 @@ impl<'a> Translator<'a> {
                 if plain {
                     self.generalised.push((*symbol, scope.depth, Level::Constant));
                 }
-                let guard = set.as_ref().map(|set| self.membership(*symbol, set, &inner)).transpose()?;
+                let guard =
+                    set.as_ref().map(|set| self.membership(*symbol, set, &inner)).transpose()?;
                 let body = self.assumptions(rest, goal, &inner)?;
                 let body = guard.map_or(body, |guard| self.terms.binary(Op::Implies, guard, body));
                 Ok(if plain { self.terms.bind(Op::Forall, body) } else { body })
@@ -141,7 +148,12 @@ impl<'a> Translator<'a> {
         }
     }
 
-    pub(super) fn membership(&mut self, symbol: SymbolId, set: &'a Expr, scope: &Scope<'a>) -> Translated {
+    pub(super) fn membership(
+        &mut self,
+        symbol: SymbolId,
+        set: &'a Expr,
+        scope: &Scope<'a>,
+    ) -> Translated {
         let (element, set) = (self.symbol(symbol, &[], scope.depth), self.expr(set, scope)?);
         Ok(self.terms.binary(Op::In, element, set))
     }
@@ -194,7 +206,10 @@ impl<'a> Translator<'a> {
                     } else if definition.parameters.is_empty() {
                         scope.with_value(name, self.expr(body, &scope)?)
                     } else {
-                        scope.with(name, Binding::Operator(&definition.parameters, body, scope.clone()))
+                        scope.with(
+                            name,
+                            Binding::Operator(&definition.parameters, body, scope.clone()),
+                        )
                     };
                 }
                 self.expr(body, &scope)?
@@ -215,7 +230,12 @@ impl<'a> Translator<'a> {
         exprs.into_iter().map(|expr| self.expr(expr, scope)).collect()
     }
 
-    pub(super) fn lambda(&mut self, parameters: &[LocalId], body: &'a Expr, scope: &Scope<'a>) -> Translated {
+    pub(super) fn lambda(
+        &mut self,
+        parameters: &[LocalId],
+        body: &'a Expr,
+        scope: &Scope<'a>,
+    ) -> Translated {
         let body = self.expr(body, &scope.under(parameters))?;
         Ok(parameters.iter().fold(body, |body, _| self.terms.unary(Op::Lambda, body)))
     }
@@ -227,7 +247,13 @@ impl<'a> Translator<'a> {
         })
     }
 
-    fn local(&mut self, local: LocalId, arguments: &'a [Expr], scope: &Scope<'a>, span: Span) -> Translated {
+    fn local(
+        &mut self,
+        local: LocalId,
+        arguments: &'a [Expr],
+        scope: &Scope<'a>,
+        span: Span,
+    ) -> Translated {
         match scope.get(local).ok_or(Unsupported::new("a name used outside its scope", span))? {
             &Binding::Variable(depth, level) => {
                 let arguments = self.all(arguments, scope)?;
@@ -252,7 +278,9 @@ impl<'a> Translator<'a> {
         let mut inner = Scope { depth: scope.depth, bindings: home.bindings.clone() };
         for (&parameter, argument) in parameters.iter().zip(arguments) {
             inner = match &argument.kind {
-                Kind::Lambda(own, body) => inner.with(parameter, Binding::Operator(own, body, scope.clone())),
+                Kind::Lambda(own, body) => {
+                    inner.with(parameter, Binding::Operator(own, body, scope.clone()))
+                }
                 _ => inner.with_value(parameter, self.expr(argument, scope)?),
             };
         }
@@ -269,7 +297,13 @@ impl<'a> Translator<'a> {
         Ok(self.terms.node(op, &parts))
     }
 
-    fn update(&mut self, old: Term, path: &'a [Expr], update: &'a Update, scope: &Scope<'a>) -> Translated {
+    fn update(
+        &mut self,
+        old: Term,
+        path: &'a [Expr],
+        update: &'a Update,
+        scope: &Scope<'a>,
+    ) -> Translated {
         let Some((first, rest)) = path.split_first() else {
             return self.expr(&update.value, &scope.with_value(update.at, old));
         };
@@ -306,7 +340,9 @@ impl<'a> Translator<'a> {
             Operator::Prime => Op::Prime,
             Operator::Always => Op::Always,
             Operator::WhilePlus => Op::WhilePlus,
-            Operator::Booleans => return Ok(terms.binary(Op::Enumeration, Term::TRUE, Term::FALSE)),
+            Operator::Booleans => {
+                return Ok(terms.binary(Op::Enumeration, Term::TRUE, Term::FALSE));
+            }
             Operator::NotEqual | Operator::NotIn => {
                 let op = if operator == Operator::NotIn { Op::In } else { Op::Equal };
                 let holds = terms.node(op, operands);
@@ -343,8 +379,12 @@ impl<'a> Translator<'a> {
         scope: &Scope<'a>,
     ) -> Translated {
         match binder {
-            Binder::Forall => self.quantifier(Op::Forall, bounds, scope, &mut |t, s| t.expr(body, s)),
-            Binder::Exists => self.quantifier(Op::Exists, bounds, scope, &mut |t, s| t.expr(body, s)),
+            Binder::Forall => {
+                self.quantifier(Op::Forall, bounds, scope, &mut |t, s| t.expr(body, s))
+            }
+            Binder::Exists => {
+                self.quantifier(Op::Exists, bounds, scope, &mut |t, s| t.expr(body, s))
+            }
             Binder::TemporalExists | Binder::TemporalForall => {
                 let variables: Vec<_> = bounds.iter().flat_map(|b| locals(&b.pattern)).collect();
                 let inner = variables.iter().fold(scope.clone(), |scope, &&local| {
@@ -361,12 +401,17 @@ impl<'a> Translator<'a> {
             }
             Binder::Choose => {
                 let test = self.test(&bounds[0].pattern, body, scope)?;
-                let Some(set) = &bounds[0].set else { return Ok(self.terms.bind(Op::Choose, test)) };
+                let Some(set) = &bounds[0].set else {
+                    return Ok(self.terms.bind(Op::Choose, test));
+                };
                 let set = self.expr(set, &scope.deeper())?;
                 Ok(self.terms.bind_in(Op::Choose, set, test))
             }
             Binder::Filter => {
-                let (set, test) = (self.set(&bounds[0], body, scope)?, self.test(&bounds[0].pattern, body, scope)?);
+                let (set, test) = (
+                    self.set(&bounds[0], body, scope)?,
+                    self.test(&bounds[0].pattern, body, scope)?,
+                );
                 let test = self.terms.unary(Op::Lambda, test);
                 Ok(self.terms.binary(Op::Filter, set, test))
             }
@@ -382,10 +427,18 @@ impl<'a> Translator<'a> {
     }
 
     fn set(&mut self, bound: &'a Bound, body: &Expr, scope: &Scope<'a>) -> Translated {
-        self.expr(bound.set.as_ref().ok_or(Unsupported::new("a bound without a set", body.span))?, scope)
+        self.expr(
+            bound.set.as_ref().ok_or(Unsupported::new("a bound without a set", body.span))?,
+            scope,
+        )
     }
 
-    pub(super) fn pattern(&mut self, pattern: &Pattern, scope: &Scope<'a>, span: Span) -> Translated {
+    pub(super) fn pattern(
+        &mut self,
+        pattern: &Pattern,
+        scope: &Scope<'a>,
+        span: Span,
+    ) -> Translated {
         let parts = locals(pattern).iter().map(|&local| self.local(local, &[], scope, span));
         let parts = parts.collect::<Result<Arguments, _>>()?;
         Ok(match pattern {
@@ -407,16 +460,23 @@ impl<'a> Translator<'a> {
         if let Some(set) = &first.set {
             let parts = [self.pattern(&first.pattern, &inner, set.span)?, self.expr(set, &inner)?];
             let guard = self.terms.node(Op::In, &parts);
-            formula = self.terms.binary(if op == Op::Forall { Op::Implies } else { Op::And }, guard, formula);
+            formula = self.terms.binary(
+                if op == Op::Forall { Op::Implies } else { Op::And },
+                guard,
+                formula,
+            );
         }
         Ok(locals(&first.pattern).iter().fold(formula, |body, _| self.terms.bind(op, body)))
     }
 
     /// "Index 0 matches `pattern`, and `body` holds of its parts."
     fn test(&mut self, pattern: &Pattern, body: &'a Expr, scope: &Scope<'a>) -> Translated {
-        let Pattern::Tuple(parts) = pattern else { return self.expr(body, &scope.under(locals(pattern))) };
+        let Pattern::Tuple(parts) = pattern else {
+            return self.expr(body, &scope.under(locals(pattern)));
+        };
         let inner = scope.deeper().under(parts);
-        let (whole, tuple) = (self.terms.bound(parts.len() as u32), self.pattern(pattern, &inner, body.span)?);
+        let (whole, tuple) =
+            (self.terms.bound(parts.len() as u32), self.pattern(pattern, &inner, body.span)?);
         let conjuncts = [self.terms.binary(Op::Equal, whole, tuple), self.expr(body, &inner)?];
         let formula = self.terms.node(Op::And, &conjuncts);
         Ok(parts.iter().fold(formula, |body, _| self.terms.bind(Op::Exists, body)))
@@ -426,7 +486,8 @@ impl<'a> Translator<'a> {
     fn components(&mut self, whole: Term, count: usize) -> (Vec<Term>, Term) {
         let terms = &mut self.terms;
         let keys: Vec<_> = (1..=count).map(|key| terms.numeral(key)).collect();
-        let parts: Vec<_> = keys.iter().map(|&key| terms.binary(Op::Application, whole, key)).collect();
+        let parts: Vec<_> =
+            keys.iter().map(|&key| terms.binary(Op::Application, whole, key)).collect();
         let tuple = terms.node(Op::Tuple, &parts);
         (parts, terms.binary(Op::Equal, whole, tuple))
     }
@@ -470,7 +531,8 @@ impl<'a> Translator<'a> {
                     let (parts, is_tuple) = self.components(whole, names.len());
                     let nothing = self.terms.bind(Op::Choose, Term::FALSE);
                     for (&local, part) in names.iter().zip(parts) {
-                        inner = inner.with_value(local, self.terms.node(Op::If, &[is_tuple, part, nothing]));
+                        inner = inner
+                            .with_value(local, self.terms.node(Op::If, &[is_tuple, part, nothing]));
                     }
                 }
             }

@@ -12,7 +12,7 @@ use crate::certificate::codec::encode;
 use crate::kernel::{Modality, Op};
 use crate::language::expr::{Expr, Level};
 use crate::language::proof::FactKind;
-use crate::language::spec::{FactId, Spec, Unit};
+use crate::language::spec::{FactId, ModuleId, Spec, Unit};
 use crate::report::Digest;
 
 pub(super) struct Builder<'a> {
@@ -32,7 +32,9 @@ pub(super) struct Builder<'a> {
 pub(super) fn outline(spec: &Spec) -> Outline {
     let source = spec[spec.root].span.source;
     let is_ours = |id: FactId| {
-        spec[id].kind == FactKind::Theorem && spec[id].instance.is_none() && spec[id].span.source == source
+        spec[id].kind == FactKind::Theorem
+            && spec[id].instance.is_none()
+            && spec[id].span.source == source
     };
     let mut builder = Builder {
         spec,
@@ -54,19 +56,37 @@ pub(super) fn outline(spec: &Spec) -> Outline {
                 if builder.unproved.contains(&fact) {
                     let shared = builder.support.clone();
                     let mut inner = context.clone();
-                    let goal = builder.enter(&mut inner, &spec[fact].statement, Some(Label::Fact(fact)), true);
+                    let goal = builder.enter(
+                        &mut inner,
+                        &spec[fact].statement,
+                        Some(Label::Fact(fact)),
+                        true,
+                    );
                     builder.proof(inner, goal, &spec[fact].proof, spec[fact].span);
                     builder.unproved.remove(&fact);
-                    theorems.push(Theorem { fact, rests_on: std::mem::replace(&mut builder.support, shared) });
+                    theorems.push(Theorem {
+                        fact,
+                        rests_on: std::mem::replace(&mut builder.support, shared),
+                    });
                 }
-                builder.stated.push(fact);
+                // A nested module's theorem holds under that module's assumptions only.
+                if spec[fact].instance.is_some() || !is_nested(spec, spec[fact].module) {
+                    builder.stated.push(fact);
+                }
             }
-            Unit::Use(citations) if citations.span.source == source => builder.use_step(&mut context, citations),
+            Unit::Use(citations) if citations.span.source == source => {
+                builder.use_step(&mut context, citations)
+            }
             Unit::Use(citations) => builder.imported_use(&mut context, citations),
             Unit::Hide(citations) => builder.hide(&mut context, citations),
         }
     }
     builder.finish(theorems)
+}
+
+fn is_nested(spec: &Spec, module: ModuleId) -> bool {
+    let own = spec[module].span;
+    spec.modules.iter().any(|other| other.span.source == own.source && other.span.start < own.start)
 }
 
 impl<'a> Builder<'a> {
@@ -79,7 +99,9 @@ impl<'a> Builder<'a> {
         }
         let defined = self.translator.names.defined.iter();
         Outline {
-            definitions: defined.map(|(&index, defined)| (index, (defined.id, defined.opaque))).collect(),
+            definitions: defined
+                .map(|(&index, defined)| (index, (defined.id, defined.opaque)))
+                .collect(),
             terms: self.translator.terms,
             obligations: self.obligations,
             steps: self.steps,
@@ -145,7 +167,8 @@ impl<'a> Builder<'a> {
         }
         self.statements.insert(id, Ok(formula));
         for argument in arguments.iter().take(parameters.len()) {
-            let (value, body) = (translator.closed(argument)?, translator.terms.arguments(formula)[0]);
+            let (value, body) =
+                (translator.closed(argument)?, translator.terms.arguments(formula)[0]);
             match translator.terms.apply(body, &[value]) {
                 Ok(instance) => formula = instance,
                 Err(_) => break,

@@ -13,7 +13,8 @@ impl Terms {
             (self.node(Op::Enumeration, &keys), fields.collect())
         } else {
             let length = self.numeral(parts.len());
-            let fields = (1usize..).zip(parts).map(|(key, part)| (self.numeral(key), part)).collect();
+            let fields =
+                (1usize..).zip(parts).map(|(key, part)| (self.numeral(key), part)).collect();
             (self.one_to(length), fields)
         }
     }
@@ -70,7 +71,8 @@ impl Clauses<'_> {
         let terms = &mut *self.terms;
         let variable = terms.bound(0);
         let domains = [left, right].map(|function| terms.unary(Op::Domain, function));
-        let values = [left, right].map(|function| terms.binary(Op::Application, function, variable));
+        let values =
+            [left, right].map(|function| terms.binary(Op::Application, function, variable));
         let same_value = terms.node(Op::Equal, &values);
         let premises = [
             terms.unary(Op::IsFunction, left),

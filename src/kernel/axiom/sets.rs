@@ -89,7 +89,8 @@ impl Clauses<'_> {
             let (_, own) = terms.fields(element);
             if own.iter().map(|field| field.0).eq(fields.iter().map(|field| field.0)) {
                 let pairs = own.iter().zip(&fields);
-                let typed: Vec<_> = pairs.map(|(x, set)| terms.binary(Op::In, x.1, set.1)).collect();
+                let typed: Vec<_> =
+                    pairs.map(|(x, set)| terms.binary(Op::In, x.1, set.1)).collect();
                 return self.all(member, &typed);
             }
         }
@@ -118,7 +119,8 @@ impl Clauses<'_> {
     }
 
     pub(super) fn set_extensionality(&mut self, left: Term, right: Term) {
-        let both = [(left, right), (right, left)].map(|(a, b)| self.terms.binary(Op::Subseteq, a, b));
+        let both =
+            [(left, right), (right, left)].map(|(a, b)| self.terms.binary(Op::Subseteq, a, b));
         self.equates(&both, left, right);
     }
 }

@@ -1,0 +1,146 @@
+//! Untrusted. Searches for a derivation of each obligation, and says why when it finds none.
+
+mod arithmetic;
+mod debug; //DBG
+mod egraph;
+mod failure;
+mod guesses;
+mod instances;
+mod log;
+mod matching;
+mod members;
+mod reuse;
+mod sat;
+mod schema;
+mod search;
+mod shape;
+mod simplex;
+mod strategy;
+mod template;
+mod temporal;
+mod theory;
+mod trigger;
+
+use rayon::prelude::*;
+
+use crate::certificate::proof::{self, Claim, OBLIGATIONS_PER_SECTION};
+use crate::certificate::{Certificate, Kind, Section};
+use crate::kernel::Derivation;
+use crate::language::spec::Spec;
+use crate::obligation::{Needs, Obligation, Outline, Unsupported};
+use crate::report::{Diagnostic, Report, Verdict};
+use reuse::Earlier;
+use strategy::Failure;
+
+pub(crate) struct Options<'a> {
+    /// Prove only the step on this line.
+    pub(crate) line: Option<u32>,
+    /// Multiplies every budget.
+    pub(crate) effort: u32,
+    /// Its derivations are tried before any search.
+    pub(crate) earlier: Option<&'a Certificate>,
+}
+
+enum Outcome {
+    Reused(Derivation),
+    Found(Derivation),
+    Failed(Failure),
+    Unsupported(Unsupported),
+    Skipped,
+}
+
+impl Outcome {
+    fn derivation(&self) -> Option<&Derivation> {
+        match self {
+            Self::Reused(derivation) | Self::Found(derivation) => Some(derivation),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) fn prove(spec: &Spec, options: &Options) -> (Report, Option<Certificate>) {
+    let outline = Outline::of(spec);
+    let wanted = match options.line.map(|line| obligations_on(spec, &outline, line)) {
+        None => 0..outline.obligations.len(),
+        Some(Ok(wanted)) => wanted,
+        Some(Err(diagnostic)) => return (Report::failure(Verdict::Usage, diagnostic), None),
+    };
+    let earlier = options.earlier.map(Earlier::of).unwrap_or_default();
+    let attempt = |(index, obligation): (usize, &Obligation)| match wanted
+        .contains(&index)
+        .then(|| outline.sequent(obligation))
+    {
+        None => Outcome::Skipped,
+        Some(Err(unsupported)) => Outcome::Unsupported(unsupported),
+        Some(Ok(sequent)) => match earlier.derivation(&sequent) {
+            Some(derivation) => Outcome::Reused(derivation),
+            None => {
+                let start = std::time::Instant::now(); //DBG
+                let outcome = strategy::derive(&sequent, options.effort);
+                if *debug::LEVEL > 0 {
+                    let leaf = outline
+                        .steps
+                        .iter()
+                        .find(|s| matches!(&s.needs, Needs::Obligations(r) if r.contains(&index)))
+                        .unwrap();
+                    eprintln!(
+                        "OB {} {} {:?} {}ms{}",
+                        spec[spec.root].name,
+                        spec.sources.position(leaf.span).0,
+                        outcome.as_ref().err(),
+                        start.elapsed().as_millis(),
+                        debug::NOTES.take()
+                    );
+                } //DBG
+                outcome.map_or_else(Outcome::Failed, Outcome::Found)
+            }
+        },
+    };
+    let outcomes: Vec<Outcome> =
+        outline.obligations.par_iter().with_max_len(1).enumerate().map(attempt).collect();
+
+    let claim = Claim { line: options.line };
+    let proved: Vec<bool> = outcomes.iter().map(|outcome| outcome.derivation().is_some()).collect();
+    let mut report = proof::report(spec, &outline, &claim, &proved);
+    report.diagnostics.extend(failure::diagnostics(spec, &outline, &outcomes));
+    let reused = outcomes.iter().filter(|outcome| matches!(outcome, Outcome::Reused(_))).count();
+    report
+        .details
+        .extend([("reused", reused.into()), ("searched", (wanted.len() - reused).into())]);
+
+    let mut sections = vec![Section::encode(Kind::ProofClaim, &claim)];
+    sections.par_extend(outcomes.par_chunks(OBLIGATIONS_PER_SECTION).map(|chunk| {
+        Section::encode(
+            Kind::Derivations,
+            &chunk.iter().map(Outcome::derivation).collect::<Vec<_>>(),
+        )
+    }));
+    (report, Some(Certificate::new(spec, None, sections)))
+}
+
+/// The obligations of the step whose proof, or failing that whose goal, is on `line`.
+fn obligations_on(
+    spec: &Spec,
+    outline: &Outline,
+    line: u32,
+) -> Result<std::ops::Range<usize>, Diagnostic> {
+    let covers = |span: crate::language::source::Span| {
+        let first = spec.sources.position(span).0;
+        (first..=first + spec.sources.text(span).matches('\n').count() as u32).contains(&line)
+    };
+    let steps = outline.steps.iter().filter_map(|step| match &step.needs {
+        Needs::Obligations(own) => Some((step, own)),
+        _ => None,
+    });
+    let found = steps
+        .clone()
+        .find(|(step, _)| covers(step.span))
+        .or_else(|| steps.clone().find(|(step, _)| covers(step.statement)));
+    found.map(|(_, own)| own.clone()).ok_or_else(|| {
+        Diagnostic::error(
+            "tlacert::usage::line",
+            format!("there is no step to prove on line {line}"),
+        )
+        .help("give the line of a BY or an OBVIOUS, or of the step that it proves")
+    })
+}

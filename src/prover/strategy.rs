@@ -1,0 +1,126 @@
+//! Untrusted. The attempts made on one sequent, cheapest first.
+//!
+//! Budgets count work, not time, so an attempt ends the same way on every machine.
+
+use super::search::{Generation, Search};
+use super::shape::subterms;
+use super::temporal;
+use crate::kernel::{Derivation, Kernel, Op, Sequent};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Failure {
+    /// The search had nothing more to try.
+    Saturated,
+    Budget,
+    TooLarge,
+    /// The kernel refused what the search found.
+    Internal,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Strategy {
+    pub(super) budget: u64,
+    pub(super) order: Order,
+    pub(super) saves_phase: bool,
+    /// The generation up to which theory axioms are applied at once, to begin with.
+    pub(super) horizon: Generation,
+    /// A round makes up to `width` moves, within `slack` of the earliest and no later than `depth`.
+    pub(super) width: usize,
+    pub(super) slack: Generation,
+    pub(super) depth: Generation,
+    pub(super) costs: Costs,
+}
+
+/// Which open clause is decided next.
+#[derive(Clone, Copy)]
+pub(super) enum Order {
+    Oldest,
+    Activity,
+}
+
+/// What each kind of inference adds to the generation.
+#[derive(Clone, Copy)]
+pub(super) struct Costs {
+    pub(super) witness: Generation,
+    pub(super) instance: Generation,
+    /// More for an instance suggested by its bounds alone.
+    pub(super) bounds: Generation,
+    /// More for an instance that is not unit.
+    pub(super) unknown: Generation,
+    /// Applying a function where one that it is built from is applied.
+    pub(super) upward: Generation,
+    /// Guessing that two sets or functions are equal.
+    pub(super) congruence: Generation,
+}
+
+const FIRST: Strategy = Strategy {
+    budget: 300_000,
+    order: Order::Activity,
+    saves_phase: false,
+    horizon: 8,
+    width: 200,
+    slack: 1,
+    depth: 40,
+    costs: Costs { witness: 0, instance: 2, bounds: 2, unknown: 1, upward: 3, congruence: 3 },
+};
+
+const STRATEGIES: [Strategy; 3] = [
+    FIRST,
+    Strategy {
+        budget: 600_000,
+        order: Order::Oldest,
+        slack: 0,
+        costs: Costs { witness: 1, bounds: 0, ..FIRST.costs },
+        ..FIRST
+    },
+    Strategy { budget: 3_000_000, saves_phase: true, ..FIRST },
+];
+
+const TEMPORAL_BUDGET: u64 = 5_000_000;
+
+pub(crate) fn derive(sequent: &Sequent, effort: u32) -> Result<Derivation, Failure> {
+    let base = sequent.terms.len();
+    let mut kernel = Kernel::new(sequent.clone());
+    let formulas = sequent.hypotheses.iter().map(|hypothesis| hypothesis.0).chain([sequent.goal]);
+    let expanded =
+        formulas.map(|formula| kernel.expander.expand(&mut kernel.sequent.terms, formula));
+    let expanded = expanded.collect::<Result<Vec<_>, _>>().map_err(|_| Failure::TooLarge)?;
+    let terms = &kernel.sequent.terms;
+    let needs_time = subterms(terms, expanded).into_iter().any(|term| terms.op(term) == Op::Always)
+        || terms.level(sequent.goal) > crate::language::expr::Level::State;
+
+    let mut failure = Failure::Saturated;
+    let mut attempts: Vec<Option<Strategy>> = STRATEGIES.map(Some).into();
+    if let Some(tuned) = tuned() {
+        attempts = tuned;
+    } //DBG
+    if needs_time {
+        let is_temporal = subterms(terms, [sequent.goal])
+            .into_iter()
+            .any(|term| terms.level(term) == crate::language::expr::Level::Temporal);
+        attempts.insert(usize::from(!is_temporal), None);
+    }
+    for attempt in attempts {
+        let outcome = match attempt {
+            None => temporal::refute(kernel.clone(), base, TEMPORAL_BUDGET * u64::from(effort)),
+            Some(strategy) => Search::run(
+                kernel.clone(),
+                base,
+                Strategy { budget: strategy.budget * u64::from(effort), ..strategy },
+            ),
+        };
+        match outcome {
+            Ok(derivation) if crate::kernel::check(sequent.clone(), &derivation).is_ok() => {
+                return Ok(derivation);
+            }
+            Ok(_) => failure = Failure::Internal,
+            Err(own) => failure = failure.max(own),
+        }
+    }
+    Err(failure)
+}
+
+pub(super) use super::debug::{note, trace}; //DBG
+fn tuned() -> Option<Vec<Option<Strategy>>> {
+    super::debug::tuned(FIRST)
+} //DBG
