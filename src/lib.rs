@@ -39,6 +39,8 @@ mod prover;
 mod render;
 #[cfg(feature = "search")]
 mod search;
+#[cfg(feature = "search")]
+mod translate;
 
 #[cfg(feature = "search")]
 pub use api::{explore, prove};

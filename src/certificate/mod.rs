@@ -5,6 +5,7 @@ mod fault;
 mod file;
 pub(crate) mod limits;
 pub(crate) mod model;
+pub(crate) mod origin;
 pub(crate) mod proof;
 mod recheck;
 mod section;
