@@ -81,10 +81,16 @@ impl Polynomial {
 pub(crate) struct Reader {
     /// The subterms that are no sum, difference, product or numeral, even those that cancel.
     pub(crate) atoms: Vec<Term>,
+    /// Sums and products to take as atoms: `a + b` may be an integer although `a` is not.
+    whole: Vec<Term>,
     memo: FxHashMap<Term, Polynomial>,
 }
 
 impl Reader {
+    pub(crate) fn new(whole: &[Term]) -> Self {
+        Self { whole: whole.to_vec(), ..Self::default() }
+    }
+
     pub(crate) fn read(&mut self, terms: &Terms, term: Term) -> Result<Polynomial, RuleError> {
         if let Some(value) = terms.integer(term) {
             return Ok(Polynomial::constant(value.clone()));
@@ -92,7 +98,8 @@ impl Reader {
         if let Some(done) = self.memo.get(&term) {
             return Ok(done.clone());
         }
-        let polynomial = match (terms.op(term), terms.arguments(term)) {
+        let operands = if self.whole.contains(&term) { &[] } else { terms.arguments(term) };
+        let polynomial = match (terms.op(term), operands) {
             (Op::Add, &[a, b]) => self.read(terms, a)?.plus(&1.into(), &self.read(terms, b)?),
             (Op::Subtract, &[a, b]) => self.difference(terms, a, b)?,
             (Op::Negate, &[a]) => Polynomial::default().plus(&(-1).into(), &self.read(terms, a)?),
@@ -138,8 +145,12 @@ impl Reader {
 
 /// The clause "these formulas about integers do not all hold": their weighted sum is `c >= 0` for
 /// a negative number `c`. Only an equation may have a negative weight.
-pub(super) fn farkas(terms: &mut Terms, weighted: &[(Term, Weight)]) -> Result<Clause, RuleError> {
-    let mut reader = Reader::default();
+pub(super) fn farkas(
+    terms: &mut Terms,
+    weighted: &[(Term, Weight)],
+    whole: &[Term],
+) -> Result<Clause, RuleError> {
+    let mut reader = Reader::new(whole);
     let mut sum = Polynomial::default();
     for (formula, Weight(weight)) in weighted {
         let polynomial = match (terms.op(*formula), terms.arguments(*formula)) {

@@ -57,7 +57,8 @@ pub(crate) enum Rule {
     NegatedGoal,
     Axiom(Axiom, Vec<Term>),
     Equality(Vec<Link>),
-    Farkas(Vec<(Term, Weight)>),
+    /// Formulas with their weights, and the sums and products that count as atoms.
+    Farkas(Vec<(Term, Weight)>, Vec<Term>),
     Resolution(Vec<ClauseId>),
     /// What holds always holds at the next instant.
     Next(ClauseId),
@@ -131,7 +132,9 @@ impl Rule {
             Self::Equality(links) => {
                 links.iter_mut().flat_map(|link| [&mut link.left, &mut link.right]).collect()
             }
-            Self::Farkas(weighted) => weighted.iter_mut().map(|(formula, _)| formula).collect(),
+            Self::Farkas(weighted, whole) => {
+                weighted.iter_mut().map(|(formula, _)| formula).chain(whole).collect()
+            }
             Self::Induction { invariant, formula, .. } => vec![invariant, formula],
             Self::Hypothesis(_) | Self::NegatedGoal | Self::Resolution(_) | Self::Next(_) => vec![],
         }
@@ -178,9 +181,9 @@ impl Kernel {
                 values(terms, links.iter().flat_map(|link| [link.left, link.right]))?;
                 equality::chain(terms, links)?
             }
-            Rule::Farkas(weighted) => {
+            Rule::Farkas(weighted, whole) => {
                 values(terms, weighted.iter().map(|(formula, _)| *formula))?;
-                arithmetic::farkas(terms, weighted)?
+                arithmetic::farkas(terms, weighted, whole)?
             }
             Rule::Resolution(chain) => {
                 Clause::resolve(&chain.iter().map(clause).collect::<Result<Vec<_>, _>>()?)?

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Formula, Hypothesis, Obligation};
+use super::{Formula, Hypothesis, Label, Obligation};
 use crate::kernel::{Modality, Op, Term, Terms};
-use crate::language::proof::StepId;
-use crate::language::spec::{DefinitionId, FactId};
+use crate::language::expr::Level;
+use crate::language::spec::DefinitionId;
 
 #[derive(Clone)]
 pub(super) struct Context {
@@ -15,25 +15,33 @@ pub(super) struct Context {
     pub(super) usable: Arc<FxHashSet<DefinitionId>>,
     /// `Always` while every assumption in scope, cited or not, stays true once it is true. What is
     /// proved here then holds at every instant, since each instant satisfies the assumptions.
-    pub(super) modality: Modality,
+    modality: Modality,
+    /// Whether every assumption in scope is about the present state alone.
+    of_one_state: bool,
+    /// `AutoUSE` has been cited.
+    pub(super) unfolds_actions: bool,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Known {
     pub(super) hypothesis: Hypothesis,
-    /// The name that cites it.
-    pub(super) name: Option<Label>,
     /// Usable without being cited.
     pub(super) visible: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Label {
-    Step(StepId),
-    Fact(FactId),
+    /// Proved from assumptions about the present state, so it holds of every step from there.
+    pub(super) of_any_step: bool,
 }
 
 impl Context {
+    pub(super) fn new(usable: FxHashSet<DefinitionId>) -> Self {
+        Self {
+            known: Vec::new(),
+            usable: Arc::new(usable),
+            modality: Modality::Always,
+            of_one_state: true,
+            unfolds_actions: false,
+        }
+    }
+
     /// Records what has been proved here.
     pub(super) fn assert(
         &mut self,
@@ -43,7 +51,8 @@ impl Context {
         visible: bool,
     ) {
         let modality = self.modality.max(modality_of(terms, formula));
-        self.known.push(Known { hypothesis: Hypothesis { formula, modality }, name, visible });
+        let hypothesis = Hypothesis { formula, modality, name };
+        self.known.push(Known { hypothesis, visible, of_any_step: self.of_one_state });
     }
 
     pub(super) fn assume(
@@ -55,19 +64,36 @@ impl Context {
     ) {
         let modality = modality_of(terms, formula);
         self.modality = self.modality.min(modality);
-        self.known.push(Known { hypothesis: Hypothesis { formula, modality }, name, visible });
+        self.of_one_state &= formula.term.is_ok_and(|term| terms.level(term) <= Level::State);
+        let hypothesis = Hypothesis { formula, modality, name };
+        self.known.push(Known { hypothesis, visible, of_any_step: false });
     }
 
-    pub(super) fn set_visible(&mut self, name: Label, visible: bool) {
-        for known in self.known.iter_mut().filter(|known| known.name == Some(name)) {
-            known.visible = visible;
-        }
+    /// Records a theorem or an axiom, which holds of every behaviour.
+    pub(super) fn admit(&mut self, hypothesis: Hypothesis) {
+        self.known.push(Known { hypothesis, visible: true, of_any_step: true });
+    }
+
+    /// Whether anything has that name.
+    pub(super) fn reveal(&mut self, name: Label) -> bool {
+        let named = self.known.iter_mut().filter(|known| known.hypothesis.name == Some(name));
+        named.map(|known| known.visible = true).count() > 0
     }
 
     pub(super) fn obligation(&self, goal: Formula) -> Obligation {
-        let visible = self.known.iter().filter(|known| known.visible);
-        let hypotheses = visible.map(|known| known.hypothesis).collect();
-        Obligation { hypotheses, goal, usable: self.usable.clone() }
+        let facts = |visible| {
+            self.known
+                .iter()
+                .filter(move |known| known.visible == visible)
+                .map(|known| known.hypothesis)
+        };
+        Obligation {
+            hypotheses: facts(true).collect(),
+            goal,
+            usable: self.usable.clone(),
+            #[cfg(feature = "search")]
+            uncited: facts(false).collect(),
+        }
     }
 }
 

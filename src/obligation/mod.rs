@@ -3,6 +3,7 @@
 //! The meaning of each step follows *A TLA+ Proof System* (Chaudhuri, Doligez, Lamport, Merz, 2008).
 //! Archived derivations refer to these sequents, term by term, so they must never change.
 
+mod citations;
 mod context;
 mod fingerprint;
 mod names;
@@ -18,43 +19,70 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::kernel::{Modality, Term, Terms};
+use crate::language::proof::StepId;
 use crate::language::source::Span;
 use crate::language::spec::{DefinitionId, FactId, Spec};
 use crate::report::Digest;
 
 /// Everything that the root module's proofs leave to be shown.
 pub(crate) struct Outline {
-    terms: Terms,
+    pub(crate) terms: Terms,
     /// The definition behind each name that has one, and why it cannot be unfolded, if it cannot.
-    definitions: FxHashMap<u32, (DefinitionId, Option<Unsupported>)>,
+    pub(crate) definitions: FxHashMap<u32, (DefinitionId, Option<Unsupported>)>,
     pub(crate) obligations: Vec<Obligation>,
     pub(crate) steps: Vec<Leaf>,
     pub(crate) theorems: Vec<Theorem>,
     /// For each theorem, and each fact that one uses: its statement with its module's assumptions.
     pub(crate) statements: FxHashMap<FactId, Digest>,
+    /// The module's facts in order, cited or not. Only [`Outline::with_facts`] lists them.
+    #[cfg(feature = "search")]
+    pub(crate) facts: Vec<Hypothesis>,
 }
 
 impl Outline {
     pub(crate) fn of(spec: &Spec) -> Self {
-        units::outline(spec)
+        let (builder, theorems) = units::build(spec);
+        builder.finish(theorems)
+    }
+
+    /// The same obligations, and every fact that they might have cited.
+    #[cfg(feature = "search")]
+    pub(crate) fn with_facts(spec: &Spec) -> Self {
+        let (mut builder, theorems) = units::build(spec);
+        let facts =
+            builder.stated.clone().into_iter().map(|fact| builder.cite_fact(fact, &[])).collect();
+        Self { facts, ..builder.finish(theorems) }
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Obligation {
     pub(crate) hypotheses: Vec<Hypothesis>,
     pub(crate) goal: Formula,
-    usable: Arc<FxHashSet<DefinitionId>>,
+    pub(crate) usable: Arc<FxHashSet<DefinitionId>>,
+    /// The steps in scope that are not usable, for suggestions.
+    #[cfg(feature = "search")]
+    pub(crate) uncited: Vec<Hypothesis>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Hypothesis {
     pub(crate) formula: Formula,
     pub(crate) modality: Modality,
+    /// The name that cites it.
+    pub(crate) name: Option<Label>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Label {
+    Step(StepId),
+    Fact(FactId),
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Formula {
-    term: Result<Term, Unsupported>,
+    /// Among the terms of the outline.
+    pub(crate) term: Result<Term, Unsupported>,
     /// Where the source states it.
     pub(crate) span: Span,
 }

@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use super::context::{Context, Known, Label};
+use super::context::Context;
 use super::translate::{Scope, Translated, locals};
 use super::units::Builder;
-use super::{Formula, Hypothesis, Leaf, Needs, Unsupported};
-use crate::kernel::{Modality, Op, Term};
-use crate::language::expr::{Binder, Expr, Head, Kind};
-use crate::language::proof::{
-    Assumption, Citation, Citations, Introduction, Proof, Sequent, Step, StepKind,
-};
+use super::{Formula, Label, Leaf, Needs, Unsupported};
+use crate::kernel::{Op, Term};
+use crate::language::expr::{Binder, Expr};
+use crate::language::proof::{Assumption, Introduction, Proof, Sequent, Step, StepKind};
 use crate::language::source::Span;
 
 impl<'a> Builder<'a> {
@@ -27,6 +25,9 @@ impl<'a> Builder<'a> {
             Proof::Leaf(citations) => {
                 let first = self.obligations.len();
                 self.cite(&mut context, citations);
+                if context.unfolds_actions {
+                    self.unfold_actions(&mut context, goal);
+                }
                 self.obligations.push(context.obligation(goal));
                 self.leaf(citations.span, span, Needs::Obligations(first..self.obligations.len()));
             }
@@ -121,7 +122,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn formula(&mut self, expr: &'a Expr) -> Formula {
+    pub(super) fn formula(&mut self, expr: &'a Expr) -> Formula {
         Formula { term: self.translator.closed(expr), span: expr.span }
     }
 
@@ -131,7 +132,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Makes a step of the obligations from `first` on.
-    fn close(&mut self, span: Span, first: usize) {
+    pub(super) fn close(&mut self, span: Span, first: usize) {
         self.leaf(span, span, Needs::Obligations(first..self.obligations.len()));
     }
 
@@ -300,135 +301,5 @@ impl<'a> Builder<'a> {
         self.entail(context, term, guard, witness.span);
         context.assert(&self.translator.terms, witness, None, true);
         Ok(rest)
-    }
-
-    pub(super) fn use_step(&mut self, context: &mut Context, citations: &'a Citations) {
-        let first = self.obligations.len();
-        self.cite(context, citations);
-        if self.obligations.len() > first {
-            self.close(citations.span, first);
-        }
-    }
-
-    /// A `USE` in an extended module. Its formulas are proved there, not here, so they are left out.
-    pub(super) fn imported_use(&mut self, context: &mut Context, citations: &'a Citations) {
-        self.cite_names(context, citations);
-    }
-
-    /// Makes usable what `citations` lists. A cited formula must itself be proved.
-    fn cite(&mut self, context: &mut Context, citations: &'a Citations) {
-        let before: Vec<bool> = context.known.iter().map(|known| known.visible).collect();
-        self.cite_names(context, citations);
-        for (citation, _) in &citations.facts {
-            if let Citation::Formula(expr) = citation
-                && !self.is_pragma(expr)
-            {
-                let formula = self.formula(expr);
-                let mut obligation = context.obligation(formula);
-                obligation.hypotheses.extend(self.restated(context, formula));
-                self.obligations.push(obligation);
-                context.assert(&self.translator.terms, formula, None, true);
-            }
-        }
-        if citations.only {
-            for (known, _) in context.known.iter_mut().zip(before).filter(|(_, before)| *before) {
-                // The bounds of `NEW` stay, as they have no name to be cited by.
-                let is_bound = known
-                    .hypothesis
-                    .formula
-                    .term
-                    .is_ok_and(|t| self.translator.terms.op(t) == Op::In);
-                known.visible = known.name.is_none() && is_bound;
-            }
-            self.cite_names(context, citations);
-        }
-    }
-
-    fn cite_names(&mut self, context: &mut Context, citations: &'a Citations) {
-        if !citations.definitions.is_empty() {
-            Arc::make_mut(&mut context.usable)
-                .extend(citations.definitions.iter().map(|cited| cited.0));
-        }
-        for (citation, _) in &citations.facts {
-            let facts = match citation {
-                Citation::Step(step) => {
-                    context.set_visible(Label::Step(*step), true);
-                    continue;
-                }
-                Citation::Formula(_) => continue,
-                Citation::Fact(fact, arguments) => vec![(*fact, &arguments[..])],
-                Citation::Module(module) => {
-                    let own = self.stated.iter().filter(|&&fact| self.spec[fact].module == *module);
-                    own.map(|&fact| (fact, &[][..])).collect()
-                }
-            };
-            for (fact, arguments) in facts {
-                let name = Some(Label::Fact(fact));
-                // Inside its own proof, a theorem's name means its assumptions.
-                if self.spec[fact].instance.is_none()
-                    && context.known.iter().any(|known| known.name == name)
-                {
-                    context.set_visible(Label::Fact(fact), true);
-                } else {
-                    let formula = self.cite_fact(fact, arguments);
-                    let hypothesis = Hypothesis { formula, modality: Modality::Always };
-                    context.known.push(Known { hypothesis, name, visible: true });
-                }
-            }
-        }
-    }
-
-    /// A name for `TRUE`, such as `SMT` or `PTL`.
-    fn is_pragma(&self, expr: &Expr) -> bool {
-        let Kind::Apply(Head::Definition(id), _) = expr.kind else { return false };
-        self.spec[id].body.as_ref().is_some_and(|body| matches!(body.kind, Kind::Boolean(true)))
-    }
-
-    /// The facts in scope, usable or not, that state `formula` or have it as a conjunct.
-    fn restated(&mut self, context: &Context, formula: Formula) -> Vec<Hypothesis> {
-        let Ok(wanted) = formula.term else { return Vec::new() };
-        let hidden =
-            context.known.iter().filter(|known| !known.visible).map(|known| known.hypothesis);
-        let mut found: Vec<_> =
-            hidden.filter(|known| self.states(known.formula.term, wanted)).collect();
-        for fact in self.stated.clone() {
-            let statement = self.statement(fact, &[]);
-            if self.states(statement, wanted) {
-                found.push(Hypothesis {
-                    formula: self.cite_fact(fact, &[]),
-                    modality: Modality::Always,
-                });
-            }
-        }
-        found
-    }
-
-    fn states(&self, fact: Translated, wanted: Term) -> bool {
-        let terms = &self.translator.terms;
-        fact.is_ok_and(|fact| {
-            fact == wanted || (terms.op(fact) == Op::And && terms.arguments(fact).contains(&wanted))
-        })
-    }
-
-    pub(super) fn hide(&mut self, context: &mut Context, citations: &'a Citations) {
-        for (definition, _) in &citations.definitions {
-            Arc::make_mut(&mut context.usable).remove(definition);
-        }
-        for (citation, _) in &citations.facts {
-            let term = match citation {
-                Citation::Formula(expr) => self.translator.closed(expr).ok(),
-                _ => None,
-            };
-            for known in &mut context.known {
-                known.visible &= !match (citation, known.name) {
-                    (Citation::Step(step), name) => name == Some(Label::Step(*step)),
-                    (Citation::Fact(fact, _), name) => name == Some(Label::Fact(*fact)),
-                    (Citation::Module(module), Some(Label::Fact(fact))) => {
-                        self.spec[fact].module == *module
-                    }
-                    _ => term.is_some() && known.hypothesis.formula.term.ok() == term,
-                };
-            }
-        }
     }
 }

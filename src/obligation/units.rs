@@ -1,17 +1,16 @@
 //! Trusted. The top level of a module: its theorems, and the facts that they may cite.
 
-use std::sync::Arc;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::context::{Context, Label};
+use super::context::Context;
 use super::fingerprint::Fingerprints;
 use super::translate::{Scope, Translated, Translator};
-use super::{Formula, Leaf, Obligation, Outline, Support, Theorem, Unsupported};
+use super::{Formula, Hypothesis, Label, Leaf, Obligation, Outline, Support, Theorem, Unsupported};
 use crate::certificate::codec::encode;
 use crate::kernel::{Modality, Op};
 use crate::language::expr::{Expr, Level};
 use crate::language::proof::FactKind;
+use crate::language::source::Span;
 use crate::language::spec::{FactId, ModuleId, Spec, Unit};
 use crate::report::Digest;
 
@@ -29,12 +28,12 @@ pub(super) struct Builder<'a> {
     statements: FxHashMap<FactId, Translated>,
 }
 
-pub(super) fn outline(spec: &Spec) -> Outline {
-    let source = spec[spec.root].span.source;
+pub(super) fn build(spec: &Spec) -> (Builder<'_>, Vec<Theorem>) {
+    let root = spec[spec.root].span;
     let is_ours = |id: FactId| {
         spec[id].kind == FactKind::Theorem
             && spec[id].instance.is_none()
-            && spec[id].span.source == source
+            && contains(root, spec[id].span)
     };
     let mut builder = Builder {
         spec,
@@ -47,8 +46,7 @@ pub(super) fn outline(spec: &Spec) -> Outline {
         statements: FxHashMap::default(),
     };
     // The name of a theorem or an assumption stands for its statement without being cited.
-    let usable = Arc::new(spec.facts.iter().filter_map(|fact| fact.definition).collect());
-    let mut context = Context { known: Vec::new(), usable, modality: Modality::Always };
+    let mut context = Context::new(spec.facts.iter().filter_map(|fact| fact.definition).collect());
     let mut theorems = Vec::new();
     for unit in &spec[spec.root].units {
         match unit {
@@ -74,23 +72,27 @@ pub(super) fn outline(spec: &Spec) -> Outline {
                     builder.stated.push(fact);
                 }
             }
-            Unit::Use(citations) if citations.span.source == source => {
+            Unit::Use(citations) if contains(root, citations.span) => {
                 builder.use_step(&mut context, citations)
             }
-            Unit::Use(citations) => builder.imported_use(&mut context, citations),
+            Unit::Use(citations) => builder.cite_names(&mut context, citations),
             Unit::Hide(citations) => builder.hide(&mut context, citations),
         }
     }
-    builder.finish(theorems)
+    (builder, theorems)
+}
+
+fn contains(outer: Span, inner: Span) -> bool {
+    outer.source == inner.source && outer.start <= inner.start && inner.end <= outer.end
 }
 
 fn is_nested(spec: &Spec, module: ModuleId) -> bool {
     let own = spec[module].span;
-    spec.modules.iter().any(|other| other.span.source == own.source && other.span.start < own.start)
+    spec.modules.iter().any(|other| other.span != own && contains(other.span, own))
 }
 
 impl<'a> Builder<'a> {
-    fn finish(mut self, theorems: Vec<Theorem>) -> Outline {
+    pub(super) fn finish(mut self, theorems: Vec<Theorem>) -> Outline {
         let (mut fingerprints, mut statements) = (Fingerprints::default(), FxHashMap::default());
         for theorem in &theorems {
             for &fact in theorem.rests_on.facts.iter().chain([&theorem.fact]) {
@@ -107,6 +109,8 @@ impl<'a> Builder<'a> {
             steps: self.steps,
             theorems,
             statements,
+            #[cfg(feature = "search")]
+            facts: Vec::new(),
         }
     }
 
@@ -129,18 +133,22 @@ impl<'a> Builder<'a> {
     }
 
     /// A fact as a hypothesis, noted as something that the theorem in hand rests on.
-    pub(super) fn cite_fact(&mut self, id: FactId, arguments: &'a [Expr]) -> Formula {
+    pub(super) fn cite_fact(&mut self, id: FactId, arguments: &'a [Expr]) -> Hypothesis {
         let fact = &self.spec[id];
         let original = fact.instance.as_ref().map_or(id, |instance| instance.original);
-        if self.unproved.contains(&original) {
-            let term = Err(Unsupported::new("citing a theorem before its proof ends", fact.span));
-            return Formula { term, span: fact.span };
-        }
         // An instance's assumption is among its own premises, so it takes nothing on trust.
         if fact.instance.is_none() || fact.kind != FactKind::Assumption {
             self.support.facts.insert(original);
         }
-        Formula { term: self.statement(id, arguments), span: fact.span }
+        let term = match self.unproved.contains(&original) {
+            true => Err(Unsupported::new("citing a theorem before its proof ends", fact.span)),
+            false => self.statement(id, arguments),
+        };
+        Hypothesis {
+            formula: Formula { term, span: fact.span },
+            modality: Modality::Always,
+            name: Some(Label::Fact(id)),
+        }
     }
 
     /// An instantiated fact holds for constant parameters, under its module's assumptions.

@@ -22,6 +22,8 @@ const MAX_BITS: u64 = 40;
 #[derive(Default)]
 pub(super) struct Arithmetic {
     forms: FxHashMap<(Term, Option<bool>), Option<Rc<Form>>>,
+    /// The sums that are integers although their parts may not be. The forms take them as atoms.
+    whole: Vec<Term>,
     monomials: Vec<Monomial>,
     numbers: FxHashMap<Monomial, usize>,
     /// The value of each class that a constraint mentions, by its root.
@@ -130,17 +132,25 @@ impl Search {
         if sums.is_empty() && self.branch.comparisons.is_empty() {
             return Ok(false);
         }
+        self.choose_atoms(&sums);
         let (mut valued, mut gained) = (Vec::new(), false);
         for term in sums {
             if let Some(form) = self.form(term, None).filter(|form| self.is_typed(form)) {
                 if !self.is_integer(term) && self.entail_types(&form.atoms)? {
-                    gained |= self.invoke(Axiom::Integer, &[term], self.generation(term));
+                    let whole =
+                        form.atoms.iter().filter(|&&atom| is_arithmetic(self.terms().op(atom)));
+                    let arguments: Vec<Term> = [&term].into_iter().chain(whole).copied().collect();
+                    gained |= self.invoke(Axiom::Integer, &arguments, self.generation(term));
                 }
                 valued.push((term, form));
             }
         }
         if gained {
             return Ok(true);
+        }
+        for sum in self.arithmetic.whole.clone() {
+            let parts = self.terms().parts(sum).1;
+            self.is_typed(&Form { sum: Vec::new(), constant: 0, atoms: parts.into_vec() });
         }
 
         let mut system = System::default();
@@ -158,6 +168,7 @@ impl Search {
                 None => self.arithmetic.unread.push(lit),
             }
         }
+        atoms.retain(|atom| !self.arithmetic.whole.contains(atom));
         atoms.sort_unstable();
         atoms.dedup();
         valued.extend(atoms.into_iter().filter_map(|atom| Some((atom, self.form(atom, None)?))));
@@ -206,6 +217,26 @@ impl Search {
         }
     }
 
+    fn choose_atoms(&mut self, sums: &[Term]) {
+        let mut whole = Vec::new();
+        let mut readable: FxHashMap<Term, bool> = FxHashMap::default();
+        let mut inner_first = sums.to_vec();
+        inner_first.sort_unstable();
+        for sum in inner_first {
+            let operands = self.terms().parts(sum).1;
+            let by_parts = operands
+                .iter()
+                .all(|part| readable.get(part).copied().unwrap_or_else(|| self.is_integer(*part)));
+            let as_atom = !by_parts && self.is_integer(sum);
+            whole.extend(as_atom.then_some(sum));
+            readable.insert(sum, by_parts || as_atom);
+        }
+        if whole != self.arithmetic.whole {
+            self.arithmetic.forms.clear();
+            self.arithmetic.whole = whole;
+        }
+    }
+
     /// Orders the sides of each disequality that the model makes equal.
     fn separate_values(&mut self) -> bool {
         let mut gained = false;
@@ -240,7 +271,7 @@ impl Search {
             };
             (formula, Weight(&scale / weight.denominator * weight.numerator))
         });
-        let rule = Rule::Farkas(weighted.collect());
+        let rule = Rule::Farkas(weighted.collect(), self.arithmetic.whole.clone());
         self.work += 40;
         let Some(clause) = self.kernel.apply(&rule).ok().and_then(|()| self.kernel.clauses.pop())
         else {
@@ -294,7 +325,8 @@ impl Search {
         if let Some(known) = self.arithmetic.forms.get(&(term, sign)) {
             return known.clone();
         }
-        let (terms, mut reader) = (&mut self.kernel.sequent.terms, Reader::default());
+        let (terms, mut reader) =
+            (&mut self.kernel.sequent.terms, Reader::new(&self.arithmetic.whole));
         let polynomial = match sign {
             None => reader.read(terms, term),
             Some(sign) => {

@@ -21,7 +21,7 @@ pub(super) fn diagnostics(spec: &Spec, outline: &Outline, outcomes: &[Outcome]) 
         diagnostics.extend(own.clone().find_map(|index| {
             match &outcomes[index] {
                 Outcome::Failed(failure) => {
-                    Some(unproved(spec, outline, leaf, &outline.obligations[index], *failure))
+                    Some(diagnose(spec, outline, leaf, &outline.obligations[index], *failure, 1))
                 }
                 Outcome::Unsupported(unsupported) => Some(
                     Diagnostic::error(
@@ -39,12 +39,13 @@ pub(super) fn diagnostics(spec: &Spec, outline: &Outline, outcomes: &[Outcome]) 
     diagnostics
 }
 
-fn unproved(
+pub(crate) fn diagnose(
     spec: &Spec,
     outline: &Outline,
     leaf: &Leaf,
     obligation: &Obligation,
     failure: Failure,
+    _effort: u32,
 ) -> Diagnostic {
     let (code, label, advice) = match failure {
         Failure::Saturated => (

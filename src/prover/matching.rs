@@ -139,8 +139,10 @@ impl Search {
                 }
                 return;
             }
-            Source::Member(element, set) => {
-                let Some(set) = self.node_of(set, &partial.values) else { return };
+            Source::Member(element, pattern, set) => {
+                let set = self.node_of(pattern, &partial.values).unwrap_or_else(|| {
+                    self.shapes.fill(&mut self.kernel.sequent.terms, *set, &partial.values)
+                });
                 (element, self.members(index, set).to_vec())
             }
             &Source::Value(hole, term) => {

@@ -14,6 +14,7 @@ type Members = Vec<(Term, Generation)>;
 impl Search {
     /// Each with the generation at which it is worth trying.
     pub(super) fn members(&mut self, index: &mut Index, set: Term) -> Rc<[(Term, Generation)]> {
+        let Some(set) = self.lookup(set) else { return self.built_members(index, set).into() };
         let root = self.egraph.root(set);
         if let Some(known) = index.members.get(&root) {
             return known.clone();
@@ -75,8 +76,7 @@ impl Search {
             }
             Op::SetMinus | Op::Filter => self.members(index, operands[0]).to_vec(),
             Op::BigUnion => {
-                let mut family = self.members(index, operands[0]).to_vec();
-                family.retain(|member| self.egraph.contains(member.0));
+                let family = self.members(index, operands[0]);
                 family.iter().flat_map(|member| self.members(index, member.0).to_vec()).collect()
             }
             Op::Image | Op::Product => {
@@ -109,13 +109,16 @@ impl Search {
             Op::FunctionSet | Op::Seq => active(self, index, 4, &|term| self.is_function(term)),
             Op::PowerSet => {
                 let mut members = active(self, index, 4, &|term| self.is_set(term));
+                let base = self.lookup(operands[0]);
                 for &subset in index.with(Op::Subseteq) {
                     let sides = self.terms().arguments(subset);
                     if self.egraph.same(subset, Term::TRUE) {
                         members.push((
                             sides[0],
                             self.generation(subset)
-                                + 2 * Generation::from(!self.egraph.same(sides[1], operands[0])),
+                                + 2 * Generation::from(
+                                    base.is_none_or(|base| !self.egraph.same(sides[1], base)),
+                                ),
                         ));
                     }
                 }

@@ -29,8 +29,10 @@ use crate::kernel::Derivation;
 use crate::language::spec::Spec;
 use crate::obligation::{Needs, Obligation, Outline, Unsupported};
 use crate::report::{Diagnostic, Report, Verdict};
+pub(crate) use failure::diagnose;
 use reuse::Earlier;
-use strategy::Failure;
+pub(crate) use reuse::key;
+pub(crate) use strategy::{Failure, derive};
 
 pub(crate) struct Options<'a> {
     /// Prove only the step on this line.

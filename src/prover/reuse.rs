@@ -38,7 +38,8 @@ impl Earlier {
     }
 }
 
-fn key(Sequent { terms, hypotheses, goal }: &Sequent) -> Digest {
+/// Equal for sequents that have the same derivations.
+pub(crate) fn key(Sequent { terms, hypotheses, goal }: &Sequent) -> Digest {
     let node = |term| {
         (terms.op(term), terms.arguments(term), terms.integer(term).map(ToString::to_string))
     };

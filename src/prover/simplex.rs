@@ -272,18 +272,18 @@ impl Tableau {
     fn solution(&self, count: usize, constraints: &[Constraint]) -> Outcome {
         let mut fractional =
             (0..self.rows.len()).filter(|&row| self.values[self.basic[row]].denominator != 1);
-        let is_fixed = |variable: usize| {
+        let is_bounded = |variable: usize| {
             let Variable { lower, upper, .. } = self.variables[variable];
-            lower.zip(upper).is_some_and(|(lower, upper)| lower.value == upper.value)
+            lower.is_some() && upper.is_some()
         };
-        // When only fixed columns have fractional coefficients, the rest of the row can never be whole.
-        let hopeless = |&row: &usize| {
+        // When only bounded columns have fractional coefficients, the rest of the row has few values.
+        let confined = |&row: &usize| {
             self.rows[row]
                 .iter()
                 .zip(&self.columns)
-                .all(|(entry, &variable)| entry.denominator == 1 || is_fixed(variable))
+                .all(|(entry, &variable)| entry.denominator == 1 || is_bounded(variable))
         };
-        if let Some(row) = fractional.clone().find(hopeless) {
+        if let Some(row) = fractional.clone().find(confined) {
             let whole = self.rows[row]
                 .iter()
                 .zip(&self.columns)

@@ -41,7 +41,14 @@ impl Search {
             Op::In => self.egraph.watch(formula, operands[1]),
             Op::Subseteq => self.consequences(lit, Axiom::Subset, &operands, generation),
             Op::Less | Op::LessEqual => self.branch.comparisons.push(lit),
-            Op::Enabled => self.consequences(lit, Axiom::Enabled, &operands, generation),
+            Op::Enabled => {
+                self.consequences(lit, Axiom::Enabled, &operands, generation);
+                if let (false, Op::Not, &[unbreakable]) =
+                    (positive, self.terms().op(operands[0]), self.terms().arguments(operands[0]))
+                {
+                    self.invoke(Axiom::EnabledMonotone, &[unbreakable], generation);
+                }
+            }
             Op::Always => {
                 if positive {
                     self.consequences(lit, Axiom::Always, &operands, generation);

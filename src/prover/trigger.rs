@@ -9,7 +9,7 @@ use super::shape::{Head, Holes, Shapes, as_hole, is_arithmetic, is_connective, s
 use crate::kernel::arithmetic::Reader;
 use crate::kernel::{Op, Term, Terms};
 
-const MAX_TRIGGERS: usize = 14;
+const MAX_TRIGGERS: usize = 20;
 
 #[derive(Clone, Debug)]
 pub(super) enum Pattern {
@@ -39,7 +39,7 @@ pub(super) enum Source {
     /// An active term; with a truth value, only a formula that has it.
     Match(Pattern, Option<bool>),
     /// A likely member of a set whose holes are filled.
-    Member(Pattern, Pattern),
+    Member(Pattern, Pattern, Term),
     /// A term built from the holes that are filled.
     Value(usize, Term),
     /// Any active term.
@@ -91,7 +91,11 @@ pub(super) fn triggers(
     }
 
     let mut plans = vec![complete(&offers, None, all, true)];
-    plans.extend((0..offers.len()).map(|seed| complete(&offers, Some(seed), all, false)));
+    for prefer_bounds in [true, false] {
+        plans.extend(
+            (0..offers.len()).map(|seed| complete(&offers, Some(seed), all, prefer_bounds)),
+        );
+    }
     let mut seen = Vec::new();
     let mut triggers: Vec<Trigger> = Vec::new();
     for plan in plans {
@@ -142,8 +146,8 @@ fn complete(offers: &[Offer], seed: Option<usize>, all: Holes, prefer_bounds: bo
             (
                 steals,
                 offer.cost,
-                apart,
                 prefer_bounds != offer.is_bound,
+                apart,
                 offer.is_bound && is_match,
                 (offer.fills & !filled).count_zeros(),
             )
@@ -210,11 +214,18 @@ impl Offers<'_> {
                 && (as_hole(self.terms, element).is_some() || self.terms.op(element) == Op::Tuple)
             {
                 let (fills, needs) = (self.holes(element), self.holes(set));
-                let source = Source::Member(self.pattern(element), self.pattern(set));
+                let source = Source::Member(self.pattern(element), self.pattern(set), set);
                 self.offer(source, fills, needs, 0, true);
                 if needs != 0 {
                     let source = Source::Match(self.pattern(formula), Some(true));
                     self.offer(source, fills | needs, 0, 0, true);
+                }
+                if let (Op::PowerSet, &[base]) = (self.terms.op(set), self.terms.arguments(set))
+                    && needs != 0
+                {
+                    let subset = self.terms.binary(Op::Subseteq, element, base);
+                    let source = Source::Match(self.pattern(subset), Some(true));
+                    self.offer(source, fills | needs, 0, 0, false);
                 }
                 bounds.push(formula);
             }

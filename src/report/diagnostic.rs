@@ -18,12 +18,22 @@ pub(crate) struct Diagnostic {
     /// The first gives the diagnostic its position.
     pub(crate) labels: Vec<(Span, String)>,
     pub(crate) help: Option<String>,
+    /// Alternatives, each of which a program may apply.
+    pub(crate) fixes: Vec<Fix>,
+}
+
+/// An edit that replaces `span` by `text`.
+#[derive(Clone, Debug)]
+pub(crate) struct Fix {
+    pub(crate) title: String,
+    pub(crate) span: Span,
+    pub(crate) text: String,
 }
 
 impl Diagnostic {
     pub(crate) fn error(code: &'static str, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { severity: Severity::Error, code, message, labels: Vec::new(), help: None }
+        Self { severity: Severity::Error, code, message, labels: Vec::new(), help: None, fixes: Vec::new() }
     }
 
     pub(crate) fn warning(code: &'static str, message: impl Into<String>) -> Self {

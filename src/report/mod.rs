@@ -9,7 +9,7 @@ mod verdict;
 
 use std::collections::BTreeMap;
 
-pub(crate) use diagnostic::{Diagnostic, Severity};
+pub(crate) use diagnostic::{Diagnostic, Fix, Severity};
 pub use digest::Digest;
 pub(crate) use findings::{Assumed, Step, StepStatus, Theorem, TheoremStatus, Trace, TraceState};
 pub(crate) use text::printable;

@@ -176,6 +176,19 @@ impl Clauses<'_> {
         Ok(())
     }
 
+    /// If no step from this state breaks `A => B`, then `ENABLED A => ENABLED B`. Likewise `<=>`.
+    pub(super) fn enabled_monotone(&mut self, formula: Term) -> Result<(), RuleError> {
+        let (op @ (Op::Implies | Op::Equivalent), actions) = self.terms.parts(formula) else {
+            return Err(RuleError::Shape);
+        };
+        let broken = self.terms.unary(Op::Not, formula);
+        let [breakable, left, right] =
+            [broken, actions[0], actions[1]].map(|action| self.terms.unary(Op::Enabled, action));
+        let conclusion = self.terms.binary(op, left, right);
+        self.implies(&[], &[breakable, conclusion]);
+        Ok(())
+    }
+
     pub(super) fn enabled(&mut self, action: Term) -> Result<(), RuleError> {
         let expanded = self.terms.enabled(action)?;
         let enabled = self.terms.unary(Op::Enabled, action);

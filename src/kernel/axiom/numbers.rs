@@ -6,8 +6,8 @@ use crate::kernel::{Op, RuleError, Term};
 
 impl Clauses<'_> {
     /// Sums, differences and products of integers are integers.
-    pub(super) fn integer(&mut self, term: Term) -> Result<(), RuleError> {
-        let mut reader = Reader::default();
+    pub(super) fn integer(&mut self, term: Term, whole: &[Term]) -> Result<(), RuleError> {
+        let mut reader = Reader::new(whole);
         reader.read(self.terms, term)?;
         let premises: Vec<_> = reader.atoms.iter().map(|&atom| self.terms.is_int(atom)).collect();
         let conclusion = self.terms.is_int(term);
