@@ -41,7 +41,9 @@ impl Resolver<'_, '_, '_> {
         let name = match tree {
             tree::Definition::Operator(name, ..) | tree::Definition::Function(name, ..) => *name,
             tree::Definition::Instance(name, parameters, instance) => {
-                let facts = self.instance(Some(*name), parameters, instance).facts;
+                let facts = self
+                    .instance(Some(*name), parameters, instance, recursion.pending.is_empty())
+                    .facts;
                 return Defined { definition: None, facts };
             }
             tree::Definition::Recursive(declarations) => {
@@ -135,7 +137,7 @@ impl Resolver<'_, '_, '_> {
         let name = match tree {
             tree::Definition::Operator(name, ..) | tree::Definition::Function(name, ..) => *name,
             tree::Definition::Instance(name, parameters, instance) => {
-                self.instance(Some(*name), parameters, instance);
+                self.instance(Some(*name), parameters, instance, true);
                 return None;
             }
             tree::Definition::Recursive(declarations) => {
@@ -263,7 +265,7 @@ impl Resolver<'_, '_, '_> {
                 Head::Symbol(_) => continue,
             };
             let message = format!("`{name}` is declared `RECURSIVE`, but is not defined");
-            let help = "define it at the same level, with only operators and functions in between";
+            let help = "define it at the same level, with nothing but definitions in between";
             self.error("tlacert::recursive::undefined", span, message, help);
         }
     }

@@ -22,11 +22,14 @@ pub(super) struct Imported {
 }
 
 impl Resolver<'_, '_, '_> {
+    /// Facts can be imported only where every level is known, which it is not between a `RECURSIVE`
+    /// declaration and its definition.
     pub(super) fn instance(
         &mut self,
         name: Option<Name>,
         parameters: &[Declaration],
         tree: &tree::Instance,
+        with_facts: bool,
     ) -> Imported {
         let Some(module) = self.import(tree.module) else { return Imported::default() };
         self.instantiated.push(module);
@@ -37,10 +40,11 @@ impl Resolver<'_, '_, '_> {
                 this.without_labels("in a substitution", |this| this.substitution(module, tree)),
             )
         });
-        let interface = self.loader.interfaces[module.index()].clone();
+        let mut interface = self.loader.interfaces[module.index()].clone();
+        interface.facts.retain(|_| with_facts);
         let prefix = name.map_or(String::new(), |name| format!("{}!", name.text));
         let id =
-            self.tables().add_instance(prefix, declared, &substitution, &interface.outer_variables);
+            self.tables().add_instance(prefix, declared, &substitution, &interface.outer_symbols);
         let span = tree.module.span;
         self.check_substitution(id, &substitution, &interface, span);
         if let Some(name) = name {
@@ -127,7 +131,15 @@ impl Resolver<'_, '_, '_> {
                 walk::formulas(&statement).iter().all(|formula| formula.level == Level::Constant)
                     || !tables.changes_sequent(id, &statement)
             });
-        for ((_, value), is_variable) in substitution.iter().zip(variables) {
+        for ((symbol, value), is_variable) in substitution.iter().zip(variables) {
+            let tables = &self.loader.tables;
+            // The outer module's assumptions are about that symbol, and its definitions mean it.
+            if interface.outer_symbols.contains(symbol) && tables.instance(id).replaces(*symbol) {
+                let name = &tables.spec[*symbol].name;
+                let message = format!("`{name}` also belongs to the module around this one");
+                let help = "let the nested module declare a name of its own";
+                self.error("tlacert::instance::shared", value.span, message, help);
+            }
             self.require_leibniz(value);
             if !is_constant {
                 let limit = if is_variable { Level::State } else { Level::Constant };

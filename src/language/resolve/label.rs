@@ -32,7 +32,7 @@ pub(super) struct LabelScope {
     bound: Vec<LocalId>,
     found: Vec<Label>,
     /// Where this is, if no label may stand here.
-    forbidden: Option<&'static str>,
+    pub(super) forbidden: Option<&'static str>,
 }
 
 impl LabelScope {

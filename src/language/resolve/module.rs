@@ -1,6 +1,6 @@
 //! Trusted. The units of a module, and what it passes on to the modules that import it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -22,8 +22,8 @@ pub(super) struct Interface {
     pub(super) exports: BTreeMap<Arc<str>, Entry>,
     /// What an instance copies, in order. The theorems of its nested modules are not among them.
     pub(super) facts: Vec<FactId>,
-    /// For a nested module, the variables in scope where it starts.
-    pub(super) outer_variables: Vec<SymbolId>,
+    /// For a nested module, the constants and variables in scope where it starts.
+    pub(super) outer_symbols: BTreeSet<SymbolId>,
     /// The modules that it extends, through any number of others, and then itself.
     pub(super) lineage: Vec<ModuleId>,
     /// Where its own units and facts start, after those of the modules that it extends.
@@ -43,7 +43,7 @@ impl Resolver<'_, '_, '_> {
         self.loader.interfaces.push(Interface::default());
         let outer = std::mem::replace(&mut self.module, id);
         let mark = self.scope.mark();
-        let outer_variables = self.variables_in_scope();
+        self.interface().outer_symbols = self.symbols_in_scope();
         for &name in &tree.extends {
             self.extend(name);
         }
@@ -65,10 +65,9 @@ impl Resolver<'_, '_, '_> {
         self.output().names = names.collect();
         let cost = limits::SHARE * self.scope.mark();
         self.incomplete |= !self.tables().spend(cost, tree.name.span);
-        let own: FxHashSet<_> = self.output().parameters.iter().copied().collect();
+
         let interface = self.interface();
-        interface.outer_variables = outer_variables;
-        interface.outer_variables.retain(|variable| !own.contains(variable));
+
         interface.lineage.push(id);
         interface.inherited = inherited;
         self.scope.restore(mark);
@@ -76,12 +75,12 @@ impl Resolver<'_, '_, '_> {
         id
     }
 
-    fn variables_in_scope(&self) -> Vec<SymbolId> {
+    fn symbols_in_scope(&self) -> BTreeSet<SymbolId> {
         let symbols = self.scope.since(0).filter_map(|(_, entry)| match entry.meaning {
             Meaning::Symbol(id) => Some(id),
             _ => None,
         });
-        symbols.filter(|&id| self.loader.tables.spec[id].kind == SymbolKind::Variable).collect()
+        symbols.collect()
     }
 
     fn output(&mut self) -> &mut Module {
@@ -158,9 +157,7 @@ impl Resolver<'_, '_, '_> {
 
     fn unit(&mut self, unit: &tree::Unit, recursion: &mut Recursion) {
         // Anything else could use a recursive operator before its level is known.
-        if !matches!(unit, tree::Unit::Define { definition, .. }
-            if !matches!(definition, tree::Definition::Instance(..)))
-        {
+        if !matches!(unit, tree::Unit::Define { .. }) {
             self.require_defined(recursion);
         }
         let mark = self.scope.mark();
@@ -182,7 +179,7 @@ impl Resolver<'_, '_, '_> {
                 }
             }
             tree::Unit::Instance { local, instance } => {
-                let imported = self.instance(None, &[], instance);
+                let imported = self.instance(None, &[], instance, true);
                 self.add_facts(&imported.facts, !local);
                 if !local {
                     self.interface().exports.extend(imported.names);

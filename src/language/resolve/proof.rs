@@ -98,10 +98,15 @@ impl Resolver<'_, '_, '_> {
 
     /// Leaves its `NEW` names in scope.
     fn sequent(&mut self, tree: &tree::Sequent) -> Sequent {
+        self.sequent_with(tree, |_| ())
+    }
+
+    fn sequent_with(&mut self, tree: &tree::Sequent, after_new: fn(&mut Self)) -> Sequent {
         let assumptions = tree.assumptions.iter().map(|assumption| match assumption {
             tree::Assumption::New(kind, declared, set) => {
                 let set = set.map(|set| self.expr(set));
                 set.iter().for_each(|set| self.tables().require_level(set, Level::Action));
+                after_new(self);
                 Assumption::New(self.declare_symbol(*declared, *kind), set)
             }
             tree::Assumption::Holds(None, inner) => Assumption::Holds(self.inner_sequent(inner)),
@@ -113,13 +118,11 @@ impl Resolver<'_, '_, '_> {
     }
 
     pub(super) fn inner_sequent(&mut self, tree: &tree::Sequent) -> Sequent {
-        self.scoped(|this| {
-            if tree.assumptions.iter().any(|inner| matches!(inner, tree::Assumption::New(..))) {
-                this.without_labels("in an inner `ASSUME` with a `NEW`", |this| this.sequent(tree))
-            } else {
-                this.sequent(tree)
-            }
-        })
+        let outer = self.labels.forbidden;
+        let forbid = |this: &mut Self| this.labels.forbidden = Some("after an inner `NEW`");
+        let sequent = self.scoped(|this| this.sequent_with(tree, forbid));
+        self.labels.forbidden = outer;
+        sequent
     }
 
     fn step(&mut self, tree: &tree::Step, progress: &mut Progress) -> Step {
@@ -174,7 +177,7 @@ impl Resolver<'_, '_, '_> {
             Statement::Suffices(claim) => {
                 let sequent = self.sequent(claim);
                 progress.goal_is_temporal &= sequent.goal.level == Level::Temporal;
-                meaning.place = Some(sequent.clone().into());
+                meaning.place = Some(Place::Parts(vec![sequent.clone().into()]));
                 StepKind::Suffices(sequent, Proof::Missing)
             }
             Statement::Case(case) => {
@@ -212,7 +215,7 @@ impl Resolver<'_, '_, '_> {
                 StepKind::Define(meaning.definitions.clone())
             }
             Statement::Instance(instance) => {
-                self.instance(None, &[], instance);
+                self.instance(None, &[], instance, true);
                 StepKind::Define(Vec::new())
             }
             Statement::Use(cited) => StepKind::Use(self.citations(cited)),

@@ -21,7 +21,8 @@ use crate::language::tables::walk;
 pub(super) enum Place {
     Expr(Expr),
     Sequent(Sequent),
-    /// The operands of something that is not an expression, such as an arm of a `CASE`.
+    /// The operands of something that is not an expression, such as an arm of a `CASE` or a
+    /// `SUFFICES` step.
     Parts(Vec<Place>),
 }
 
@@ -168,11 +169,16 @@ impl Resolver<'_, '_, '_> {
         match (selector, selection.place.clone()) {
             (Selector::Body, _) => Some(Vec::new()),
             (Selector::Name(name), place) => self.follow_name(selection, &place, name),
-            (Selector::Operand(number), place) => {
+            (Selector::Operand(_) | Selector::Right, place) => {
                 if let Place::Expr(expr) = &place {
                     selection.enter(expr);
                 }
-                selection.place = operands(place).into_iter().nth(number.checked_sub(1)?)?;
+                let operands = operands(place);
+                let number = match selector {
+                    Selector::Operand(number) => number,
+                    _ => Some(operands.len()).filter(|&count| count <= 2)?,
+                };
+                selection.place = operands.into_iter().nth(number.checked_sub(1)?)?;
                 selection.labels.clear();
                 Some(Vec::new())
             }
@@ -206,12 +212,8 @@ impl Resolver<'_, '_, '_> {
                     return Some(Vec::new());
                 }
             };
-            let roots = match place {
-                Place::Expr(expr) => vec![expr],
-                Place::Sequent(sequent) => walk::formulas(sequent),
-                Place::Parts(parts) => parts.iter().filter_map(Place::as_expr).collect(),
-            };
-            let mut path = roots.into_iter().find_map(|root| path_to(root, span))?;
+
+            let mut path = place.formulas().into_iter().find_map(|root| path_to(root, span))?;
             selection.place = Place::Expr(path.remove(0).clone());
             path.into_iter().rev().for_each(|ancestor| selection.enter(ancestor));
             return Some(label.parameters);
@@ -323,8 +325,12 @@ impl Place {
         Self::Parts(parts.into_iter().map(Self::Expr).collect())
     }
 
-    fn as_expr(&self) -> Option<&Expr> {
-        if let Self::Expr(expr) = self { Some(expr) } else { None }
+    fn formulas(&self) -> Vec<&Expr> {
+        match self {
+            Self::Expr(expr) => vec![expr],
+            Self::Sequent(sequent) => walk::formulas(sequent),
+            Self::Parts(parts) => parts.iter().flat_map(Self::formulas).collect(),
+        }
     }
 }
 

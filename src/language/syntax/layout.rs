@@ -139,7 +139,7 @@ impl<'s> Layout<'s, '_> {
         let names_field = self.previous() == Token::Dot
             || next == Token::MapsTo
                 && matches!(self.previous(), Token::LeftBracket | Token::Comma);
-        if names_field && written.bytes().all(|byte| byte.is_ascii_uppercase()) {
+        if names_field && written.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_') {
             lexeme.token = Token::Identifier(written);
         }
         let token = match self.outline(lexeme) {

@@ -128,8 +128,10 @@ pub(crate) struct Segment<'s> {
 pub(crate) enum Selector<'s> {
     Name(&'s str),
     Step(StepName<'s>),
-    /// From 1; `!<<` is the first operand and `!>>` the second.
+    /// From 1; `!<<` is the first.
     Operand(usize),
+    /// `!>>`: the last of one or two operands.
+    Right,
     /// `!(a, b)` or `!@`: the body of a binder.
     Bound,
     /// `!:`

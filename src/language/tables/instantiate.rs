@@ -10,13 +10,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::rewrite::Rewriter;
+use super::through::Through;
 use super::{Tables, Usage, walk};
-use crate::language::expr::{Expr, Head, Kind, Level, Operator};
+use crate::language::expr::{Expr, Head, Kind, Level};
 use crate::language::limits;
-use crate::language::proof::{Assumption, Fact, FactKind, Instantiation, Proof, Sequent};
-use crate::language::source::{Span, index};
+use crate::language::proof::{Fact, FactKind, Instantiation, Proof, Sequent};
+use crate::language::source::index;
 use crate::language::spec::{Definition, DefinitionId, FactId, LocalId, SymbolId, SymbolKind};
-use crate::report::Diagnostic;
 
 index!(InstanceId);
 
@@ -27,25 +27,15 @@ pub(crate) struct Instance {
     pub(crate) captured: Vec<LocalId>,
     pub(crate) declared: Vec<LocalId>,
     /// Without the parameters that are replaced by themselves.
-    changes: BTreeMap<SymbolId, Expr>,
+    pub(super) changes: BTreeMap<SymbolId, Expr>,
     /// For the captured locals, then the declared ones: the highest level of an argument.
     limits: Vec<Level>,
     /// For each variable of the module; empty if the instance only renames them.
-    shadows: BTreeMap<SymbolId, SymbolId>,
+    pub(super) shadows: BTreeMap<SymbolId, SymbolId>,
     /// By the definition copied, and whether the copy has shadows.
     copies: FxHashMap<(DefinitionId, bool), DefinitionId>,
     /// How many copies are unfinished, and whether one of them has been used.
     copying: (usize, bool),
-}
-
-/// The instance that a rewriter applies.
-#[derive(Clone)]
-pub(super) struct Through {
-    instance: InstanceId,
-    /// What stands for the instance's captured and declared locals in this copy.
-    parameters: Vec<LocalId>,
-    /// Inside an operand of `ENABLED` or `\cdot`.
-    shadowed: bool,
 }
 
 impl Tables {
@@ -53,13 +43,13 @@ impl Tables {
         &self.instances[id.index()]
     }
 
-    /// `outer_variables` are those that the module can mention without declaring them.
+    /// `outer_symbols` are those that the module can mention without declaring them.
     pub(crate) fn add_instance(
         &mut self,
         prefix: String,
         declared: Vec<LocalId>,
         substitution: &[(SymbolId, Expr)],
-        outer_variables: &[SymbolId],
+        outer_symbols: &BTreeSet<SymbolId>,
     ) -> InstanceId {
         let mentioned = substitution.iter().flat_map(|(_, value)| walk::free_locals(value));
         let captured: BTreeSet<_> = mentioned.filter(|local| !declared.contains(local)).collect();
@@ -67,10 +57,10 @@ impl Tables {
             .iter()
             .filter(|(symbol, _)| self.spec[*symbol].kind == SymbolKind::Variable)
             .collect();
-        let mut taken: BTreeSet<_> = outer_variables.iter().copied().collect();
+        let mut taken = outer_symbols - &substitution.iter().map(|(symbol, _)| *symbol).collect();
         let renames = variables.iter().all(|(_, value)| {
             matches!(value.kind, Kind::Apply(Head::Symbol(target), _)
-                if matches!(self.spec[target].kind, SymbolKind::Variable | SymbolKind::NewVariable)
+                if self.spec[target].kind == SymbolKind::Variable
                     && taken.insert(target))
         });
         let mut shadows = BTreeMap::new();
@@ -103,13 +93,13 @@ impl Tables {
     }
 
     pub(crate) fn changes(&self, id: InstanceId, definition: DefinitionId) -> bool {
-        self.instance(id).changes_any(&self.definitions[definition.index()].symbols, false)
+        self.instance(id).changes_any(&self.definitions[definition.index()].symbols)
     }
 
     pub(crate) fn changes_sequent(&mut self, id: InstanceId, sequent: &Sequent) -> bool {
         walk::formulas(sequent).into_iter().any(|formula| {
             let symbols = self.symbols_in(formula);
-            self.instance(id).changes_any(&symbols, false)
+            self.instance(id).changes_any(&symbols)
         })
     }
 
@@ -267,10 +257,12 @@ impl Tables {
 }
 
 impl Instance {
-    fn changes_any(&self, symbols: &[SymbolId], shadowed: bool) -> bool {
-        symbols.iter().any(|symbol| {
-            self.changes.contains_key(symbol) || shadowed && self.shadows.contains_key(symbol)
-        })
+    pub(crate) fn replaces(&self, symbol: SymbolId) -> bool {
+        self.changes.contains_key(&symbol)
+    }
+
+    pub(super) fn changes_any(&self, symbols: &[SymbolId]) -> bool {
+        symbols.iter().any(|&symbol| self.replaces(symbol))
     }
 }
 
@@ -285,127 +277,4 @@ fn is_just(value: &Expr, symbol: SymbolId) -> bool {
         && arguments.iter().zip(parameters).all(|(argument, parameter)| {
             matches!(argument.kind, Kind::Apply(Head::Local(local), _) if local == *parameter)
         })
-}
-
-impl Rewriter<'_> {
-    /// The copy of an expression that the instance treats specially.
-    pub(super) fn instantiate(&mut self, expr: &Expr) -> Option<Expr> {
-        let &Through { instance, shadowed, .. } = self.through.as_ref()?;
-        let awaits_enabled = !shadowed && !self.tables.instance(instance).shadows.is_empty();
-        match &expr.kind {
-            Kind::Operator(operator @ (Operator::Enabled | Operator::Compose), operands)
-                if awaits_enabled =>
-            {
-                let operands = operands.iter().map(|operand| self.shadowed(operand)).collect();
-                Some(self.tables.node(Kind::Operator(*operator, operands), expr.span))
-            }
-            Kind::Apply(Head::Symbol(symbol), arguments) => self.symbol(*symbol, arguments, expr),
-            Kind::Apply(head, arguments) if awaits_enabled && self.enables(*head, arguments) => {
-                Some(self.inline(*head, arguments, expr.span))
-            }
-            Kind::Apply(Head::Definition(source), arguments) => {
-                let symbols = &self.tables.definitions[source.index()].symbols;
-                if !self.tables.instance(instance).changes_any(symbols, shadowed) {
-                    return None;
-                }
-                let instance_data = self.tables.instance(instance);
-                let shadowed =
-                    shadowed && symbols.iter().any(|s| instance_data.shadows.contains_key(s));
-                let copy = self.tables.copy_definition(instance, *source, None, shadowed);
-                let mut all = Vec::new();
-                for parameter in self.through.as_ref()?.parameters.clone() {
-                    all.push(self.tables.pass(parameter, expr.span));
-                }
-                all.extend(self.all(arguments));
-                Some(self.tables.apply(Head::Definition(copy), all, expr.span))
-            }
-            _ => None,
-        }
-    }
-
-    fn symbol(&mut self, symbol: SymbolId, arguments: &[Expr], expr: &Expr) -> Option<Expr> {
-        let through = self.through.as_ref()?;
-        let instance = self.tables.instance(through.instance);
-        let shadow = instance.shadows.get(&symbol).copied().filter(|_| through.shadowed);
-        let value = match instance.changes.get(&symbol).cloned() {
-            Some(value) => {
-                // The value is in the importing module's terms: only the parameters change in it.
-                let through = self.through.take();
-                let value = self.expr(&value);
-                self.through = through;
-                let arguments = self.all(arguments);
-                self.call(value, arguments)
-            }
-            None => shadow.map(|_| expr.clone())?,
-        };
-        Some(match shadow {
-            Some(shadow) => self.tables.node(Kind::Shadow(shadow, value), expr.span),
-            None => value,
-        })
-    }
-
-    /// Copies an operand of `ENABLED`, with second copies of the `LET` definitions that it needs.
-    fn shadowed(&mut self, operand: &Expr) -> Expr {
-        let definitions = walk::needed(&self.lets, operand);
-        let operand = match definitions.is_empty() {
-            true => operand.clone(),
-            false => self.tables.node(Kind::Let(definitions, operand.clone()), operand.span),
-        };
-        self.through.iter_mut().for_each(|through| through.shadowed = true);
-        let copy = self.expr(&operand);
-        self.through.iter_mut().for_each(|through| through.shadowed = false);
-        copy
-    }
-
-    /// Whether an application brings a variable and an `ENABLED` together through an argument.
-    fn enables(&self, head: Head, arguments: &[Expr]) -> bool {
-        // What an operator parameter does is seen where the operator around it is inlined.
-        !self.tables.parameters(head).is_empty()
-            && arguments.iter().enumerate().any(|(position, argument)| {
-                argument.level > Level::Constant
-                    && (self.tables.argument_usage(head, arguments, position).enabled
-                        || matches!(&argument.kind, Kind::Lambda(parameters, _)
-                            if parameters.iter().any(|&inner| self.tables.usage(inner).enabled)))
-            })
-    }
-
-    fn inline(&mut self, head: Head, arguments: &[Expr], span: Span) -> Expr {
-        let body = match head {
-            Head::Definition(id) => {
-                let definition = &self.tables.spec[id];
-                definition.body.clone().filter(|_| !definition.recursive)
-            }
-            _ => {
-                let found = self.lets.iter().rfind(|known| Head::Local(known.name) == head);
-                found.filter(|known| !known.recursive).map(|known| known.body.clone())
-            }
-        };
-        let Some(body) = body else {
-            let message = "a recursive operator that puts its argument under `ENABLED` cannot be \
-                           instantiated with this substitution";
-            let error = Diagnostic::error("tlacert::instance::recursive_enabled", message)
-                .label(span, "applied here")
-                .help("substitute a distinct variable for each variable, or remove the recursion");
-            self.tables.report(error);
-            return self.tables.placeholder(span);
-        };
-        let parameters = self.tables.parameters(head).to_vec();
-        let inlined = self.tables.substitute(&body, &parameters, arguments.to_vec());
-        self.expr(&inlined)
-    }
-
-    fn formula(&mut self, formula: &Expr) -> Expr {
-        let copy = self.expr(formula);
-        self.tables.bounded(copy, 0)
-    }
-
-    fn sequent(&mut self, sequent: &Sequent) -> Sequent {
-        let assumptions = sequent.assumptions.iter().map(|assumption| match assumption {
-            Assumption::New(symbol, set) => {
-                Assumption::New(*symbol, set.as_ref().map(|set| self.formula(set)))
-            }
-            Assumption::Holds(inner) => Assumption::Holds(self.sequent(inner)),
-        });
-        Sequent { assumptions: assumptions.collect(), goal: self.formula(&sequent.goal) }
-    }
 }

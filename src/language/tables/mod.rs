@@ -4,6 +4,7 @@
 mod instantiate;
 mod level;
 mod rewrite;
+mod through;
 mod usage;
 pub(crate) mod walk;
 

@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::instantiate::Through;
+use super::through::Through;
 use super::{Tables, walk};
 use crate::language::expr::{
     Binder, Bound, Expr, Head, Kind, LetDefinition, Level, Operator, Pattern, Update,

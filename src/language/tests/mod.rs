@@ -1,9 +1,17 @@
 //! Tests of the front end, driven from TLA+ text.
 
+mod errors;
+mod instances;
+mod limits;
+mod meaning;
+mod proofs;
+mod show;
+mod text;
+
 use super::source::Source;
 use super::spec::Spec;
 use super::{Library, Loaded, load};
-use crate::report::Diagnostic;
+use crate::report::{Diagnostic, Severity};
 
 struct Texts<'t>(&'t [&'t str]);
 
@@ -26,6 +34,26 @@ impl Library for Texts<'_> {
 fn try_load(texts: &[&str]) -> Loaded {
     let workers = crate::workers::pool(Some(std::num::NonZeroUsize::MIN)).build().unwrap();
     workers.install(|| load(source(texts[0]), &Texts(texts)))
+}
+
+/// The module `M`, with these units.
+fn module(units: &str) -> String {
+    format!("---- MODULE M ----\n{units}\n====\n")
+}
+
+fn load_units(units: &str) -> Spec {
+    load_text(&[&module(units)])
+}
+
+/// The code of each diagnostic, without `tlacert::`.
+fn codes(texts: &[&str]) -> Vec<&'static str> {
+    let loaded = try_load(texts);
+    for diagnostic in &loaded.diagnostics {
+        assert!(!diagnostic.labels.is_empty() && diagnostic.help.is_some(), "{diagnostic:?}");
+    }
+    let failed = loaded.diagnostics.iter().any(|found| found.severity == Severity::Error);
+    assert_eq!(loaded.spec.is_none(), failed);
+    loaded.diagnostics.iter().map(|found| &found.code["tlacert::".len()..]).collect()
 }
 
 /// Loads the first text as the root, with the others beside it.
