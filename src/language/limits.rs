@@ -45,7 +45,7 @@ pub(super) fn too_long(span: Span) -> Diagnostic {
 }
 
 pub(super) fn too_much_work(span: Span) -> Diagnostic {
-    let message = format!("the specification expands to more than {} nodes", WORK / COPY);
+    let message = "the specification expands to millions of nodes";
     Diagnostic::error("tlacert::limit::expansion", message)
         .label(span, "the limit is reached here")
         .help("instances and subexpression names are copied; nest fewer of them")
