@@ -17,6 +17,10 @@ mod api;
 #[doc(hidden)]
 pub mod cli;
 
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzz;
+
 // Trusted.
 mod audit;
 mod certificate;

@@ -1,8 +1,9 @@
 //! Untrusted. Puts certificates on disk, so that no failure damages or loses a good one.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter};
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use crate::certificate::{Certificate, Shard};
 use crate::folders::folder_of;
@@ -78,9 +79,19 @@ pub(crate) fn write(certificate: &Certificate, file: &Path) -> io::Result<()> {
 }
 
 /// Keeps other runs from writing in the folder until the result is dropped. Where a folder cannot
-/// be locked, writes are still atomic.
+/// be locked, or another program holds its lock, writes are still atomic.
 fn take_turn(folder: &Path) -> Option<File> {
-    File::open(folder).ok().filter(|handle| handle.lock().is_ok())
+    let handle = File::open(folder).ok()?;
+    let deadline = Instant::now() + Duration::from_secs(30);
+    loop {
+        match handle.try_lock() {
+            Ok(()) => return Some(handle),
+            Err(TryLockError::WouldBlock) if Instant::now() < deadline => {
+                std::thread::sleep(Duration::from_millis(5));
+            }
+            Err(_) => return None,
+        }
+    }
 }
 
 /// Removes what killed runs left in the folder.

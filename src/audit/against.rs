@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use super::Policy;
 use crate::certificate::Contents;
-use crate::folders::{self, folder_of};
+use crate::folders::{self, Folders, folder_of};
 use crate::language::source::Source;
-use crate::language::{self, standard};
-use crate::report::{Diagnostic, Digest};
+use crate::language::{self, Library, standard};
+use crate::report::{Diagnostic, Digest, Severity, file_name};
 
 /// The modules and configurations under a folder, by file name.
 pub(crate) struct Checkout<'a> {
@@ -56,7 +56,10 @@ impl<'a> Checkout<'a> {
         for import in &contents.imports {
             found.extend(self.compare_import(import, home, policy));
         }
-        found.extend(shadows(contents, home));
+        let folders = Folders { beside: home, search_path: self.search_path };
+        let loaded = language::load(contents.root.clone(), &Unshadowed { contents, folders });
+        let errors = loaded.diagnostics.into_iter().filter(|d| d.severity == Severity::Error);
+        found.extend(errors.map(|error| Diagnostic { labels: Vec::new(), ..error }));
         found
     }
 
@@ -115,25 +118,35 @@ impl<'a> Checkout<'a> {
     }
 }
 
-/// The files in `home` that would take the place of a built-in module that the certificate uses.
-fn shadows(contents: &Contents, home: &Path) -> Vec<Diagnostic> {
-    let embedded = |name: &String| contents.named(name).is_some();
-    let names = standard::NAMES.iter().map(|module| format!("{module}.tla"));
-    let mut suspects: Vec<_> =
-        names.filter(|name| !embedded(name) && home.join(name).exists()).collect();
-    if !suspects.is_empty() {
-        let used = language::load(contents.root.clone(), contents).sources;
-        suspects.retain(|name| used.iter().any(|source| source.name == *name));
+/// The certificate's modules, and a refusal wherever the folders have one that it lacks. Such a file
+/// would now take the place of a built-in module, or of one appended to the root's file.
+struct Unshadowed<'a> {
+    contents: &'a Contents,
+    folders: Folders<'a>,
+}
+
+impl Library for Unshadowed<'_> {
+    fn beside(&self, module: &str) -> Result<Option<Source>, Diagnostic> {
+        match self.contents.beside(module)? {
+            None => refuse(self.folders.beside(module)?),
+            embedded => Ok(embedded),
+        }
     }
-    let message = |name| format!("{} now replaces the built-in module", home.join(name).display());
-    suspects.into_iter().map(|name| stale(message(name))).collect()
+
+    fn elsewhere(&self, module: &str) -> Result<Option<Source>, Diagnostic> {
+        refuse(self.folders.elsewhere(module)?)
+    }
+}
+
+fn refuse(shadow: Option<Source>) -> Result<Option<Source>, Diagnostic> {
+    let Some(shadow) = shadow else { return Ok(None) };
+    Err(stale(format!("{} now replaces a module that it uses", file_name(&shadow))))
 }
 
 /// Says where `now`, which is on disk, first departs from `embedded`.
 pub(crate) fn changed(now: &Source, embedded: &Source) -> Diagnostic {
     let same = now.text.lines().zip(embedded.text.lines()).take_while(|(a, b)| a == b).count();
-    let path = now.path.as_deref().unwrap_or(now.name.as_ref());
-    stale(format!("{} has changed, first at line {}", path.display(), same + 1))
+    stale(format!("{} has changed, first at line {}", file_name(now), same + 1))
 }
 
 pub(crate) fn stale(why: String) -> Diagnostic {

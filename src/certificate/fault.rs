@@ -23,7 +23,7 @@ pub(crate) enum Fault {
     Unfounded(String),
     #[error("the certificate is too large: {what} is {found}, and the limit is {limit}")]
     Limit { what: &'static str, found: u64, limit: u64 },
-    #[error("the certificate cannot be read: {0}")]
+    #[error("cannot read {0}")]
     Io(#[from] std::io::Error),
 }
 

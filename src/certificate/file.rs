@@ -23,9 +23,15 @@ struct Entry {
 
 impl Certificate {
     pub(crate) fn open(path: &Path) -> Result<Self, Fault> {
-        let file = std::fs::File::open(path)?;
-        let length = file.metadata()?.len();
-        Self::read(BufReader::new(file), length)
+        let read = || {
+            let file = std::fs::File::open(path)?;
+            let length = file.metadata()?.len();
+            Self::read(BufReader::new(file), length)
+        };
+        read().map_err(|fault| match fault {
+            Fault::Io(error) => io::Error::other(format!("{}: {error}", path.display())).into(),
+            fault => fault,
+        })
     }
 
     /// Reads a file of `length` bytes. Nothing is decompressed yet.

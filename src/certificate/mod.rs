@@ -67,6 +67,11 @@ impl Certificate {
         Self::new(spec, config, rest.cloned().collect())
     }
 
+    #[cfg(fuzzing)]
+    pub(crate) fn forged(sections: Vec<Section>) -> Self {
+        Self { sections }
+    }
+
     /// The size of all the sections, decompressed.
     pub(crate) fn content_bytes(&self) -> u64 {
         self.sections.iter().map(|section| section.length).sum()

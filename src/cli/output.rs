@@ -146,11 +146,7 @@ impl Output {
         }
         self.write(&(text + "\n"));
         let theorems = each.flat_map(|report| report.theorems.iter().cloned());
-        let mut whole = Report { theorems: theorems.collect(), ..overall.clone() };
-        for theorem in &mut whole.theorems {
-            theorem.assumes.retain(|fact| !fact.hypothesis);
-        }
-        self.report(&whole);
+        self.report(&Report { theorems: theorems.collect(), ..overall.clone() });
     }
 
     /// The verdict of the run, given that its results had to be written.

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 pub(crate) use diagnostic::{Diagnostic, Fix, Severity};
 pub use digest::Digest;
 pub(crate) use findings::{Assumed, Step, StepStatus, Theorem, TheoremStatus, Trace, TraceState};
-pub(crate) use text::printable;
+pub(crate) use text::{file_name, printable};
 pub use verdict::Verdict;
 
 use crate::language::source::Sources;

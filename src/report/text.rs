@@ -24,7 +24,8 @@ pub(crate) fn printable(text: &str) -> String {
     shown
 }
 
-pub(super) fn file_name(source: &Source) -> String {
+/// With its folder, if it is on disk.
+pub(crate) fn file_name(source: &Source) -> String {
     source.path.as_ref().map_or_else(|| source.name.clone(), |path| path.display().to_string())
 }
 
