@@ -6,8 +6,8 @@ use super::manifest::Expected;
 use super::store::{self, Clash};
 use crate::audit;
 use crate::certificate::{Certificate, Contents};
-use crate::language::source::Source;
 use crate::explorer;
+use crate::language::source::Source;
 use crate::prover;
 use crate::report::{Diagnostic, Report, StepStatus, Verdict};
 use crate::search::{self, Finding, Subject};
@@ -56,7 +56,11 @@ impl Job {
         Ok((certificate.recheck(), Origin::Reused))
     }
 
-    pub(super) fn update(&self, effort: u32) -> Result<(Report, Origin), Report> {
+    pub(super) fn update(
+        &self,
+        effort: u32,
+        allow_omitted: bool,
+    ) -> Result<(Report, Origin), Report> {
         let (subject, config) = self.load()?;
         let mut warnings = Vec::new();
         let earlier = match self.certificate.exists().then(|| Certificate::open(&self.certificate))
@@ -76,7 +80,8 @@ impl Job {
         };
         report.diagnostics.splice(..0, warnings);
         if let Some(certificate) = certificate {
-            let passes = self.expect.is_met_by(report.verdict) || report.only_omissions;
+            let passes =
+                self.expect.is_met_by(report.verdict) || (allow_omitted && report.only_omissions);
             let clash = if passes { Clash::Replace } else { Clash::Keep };
             store::save(&certificate, &self.certificate, clash, &mut report);
         }

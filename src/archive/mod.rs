@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 pub(crate) use job::{Job, Origin};
 use survey::{Obstacle, Survey};
 
-use crate::audit::Policy;
+use crate::audit::{self, Policy};
 use crate::folders::folder_of;
 use crate::report::{Diagnostic, Report, Verdict};
 
@@ -98,7 +98,11 @@ impl Check {
         let file = job.config.as_ref().unwrap_or(&job.module).clone();
         starting(&file);
         let start = Instant::now();
-        let done = if self.frozen { job.verify() } else { job.update(self.effort) };
+        let done = if self.frozen {
+            job.verify()
+        } else {
+            job.update(self.effort, self.policy.allow_omitted)
+        };
         let (report, origin) = done.unwrap_or_else(|refusal| (refusal, Origin::Missing));
         (Row { file, job: Some(job), origin, time: start.elapsed() }, report)
     }
@@ -123,10 +127,13 @@ impl Check {
         orphans.dedup();
         for orphan in &orphans {
             let name = orphan.display();
-            if !self.prune {
-                let message = format!("the source of {name} is gone");
-                let diagnostic = Diagnostic::warning("tlacert::archive::orphan", message);
-                report.diagnostics.push(diagnostic.help("`tlacert check --prune` removes it"));
+            let gone = format!("the source of {name} is gone");
+            let help = "`tlacert check --prune` removes it";
+            if self.frozen {
+                report.fail(Verdict::Rejected, audit::stale(gone).help(help));
+            } else if !self.prune {
+                let diagnostic = Diagnostic::warning("tlacert::archive::orphan", gone);
+                report.diagnostics.push(diagnostic.help(help));
             } else if let Err(error) = std::fs::remove_file(orphan) {
                 report.fail(Verdict::Io, store::unwritable(orphan, error));
             } else {

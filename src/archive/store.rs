@@ -12,8 +12,7 @@ use crate::report::{Diagnostic, Report, Verdict};
 /// Starts the name of a file that is being written, which a kill may leave behind.
 const UNFINISHED: &str = ".tlacert-unfinished-";
 
-/// What becomes of a good certificate that is in the way: one whose verdict is `ok`, or would be
-/// but for omitted proofs.
+/// What becomes of a certificate that is in the way, and has a better [`standing`] than the new one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Clash {
     Replace,
@@ -25,7 +24,7 @@ pub(crate) enum Clash {
 
 /// Writes the certificate, and adds to the report what the user must know of that.
 pub(crate) fn save(certificate: &Certificate, file: &Path, clash: Clash, report: &mut Report) {
-    match try_save(certificate, file, clash) {
+    match try_save(certificate, standing(report), file, clash) {
         Ok(warning) => report.diagnostics.extend(warning),
         Err(error) => report.fail(Verdict::Io, unwritable(file, error)),
     }
@@ -33,6 +32,7 @@ pub(crate) fn save(certificate: &Certificate, file: &Path, clash: Clash, report:
 
 fn try_save(
     certificate: &Certificate,
+    new_standing: u8,
     file: &Path,
     clash: Clash,
 ) -> io::Result<Option<Diagnostic>> {
@@ -45,8 +45,8 @@ fn try_save(
     let _turn = take_turn(folder_of(&target));
 
     let in_the_way = (clash != Clash::Replace).then(|| Certificate::open(&target).ok()).flatten();
-    let Some(good) = in_the_way.filter(|old| old.digest() != certificate.digest() && is_good(old))
-    else {
+    let is_better = |old: &Certificate| standing(&old.recheck_part(Shard::NOTHING)) > new_standing;
+    let Some(good) = in_the_way.filter(is_better) else {
         return write(certificate, &target).map(|()| None);
     };
     let message = if clash == Clash::Keep {
@@ -62,9 +62,9 @@ fn try_save(
     Ok(Some(Diagnostic::warning("tlacert::archive::kept", message).help(help)))
 }
 
-fn is_good(certificate: &Certificate) -> bool {
-    let claimed = certificate.recheck_part(Shard::NOTHING);
-    claimed.verdict == Verdict::Ok || claimed.only_omissions
+/// Highest for `ok`, then for what lacks only omitted proofs.
+fn standing(report: &Report) -> u8 {
+    if report.verdict == Verdict::Ok { 2 } else { report.only_omissions.into() }
 }
 
 /// The file is either as it was or complete, whenever the process or the machine stops.

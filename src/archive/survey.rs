@@ -83,7 +83,9 @@ impl Survey {
             return Ok(None);
         }
         let subject = self.load(module).map_err(|report| (shown(module), report))?;
-        Ok(has_proof(&subject.spec).then(|| self.job(module, None, Expected::Ok)))
+        let job = self.job(module, None, Expected::Ok);
+        // Deleting the last proof of a module must not take it out of the check.
+        Ok((has_proof(&subject.spec) || job.certificate.exists()).then_some(job))
     }
 
     /// The module of the same name, unless it does not fit and exactly one other beside it does.

@@ -115,7 +115,7 @@ fn source(section: &Section) -> Result<Source, Fault> {
     let Embedded { name, text } = section.decode()?;
     // Extraction joins the name to a folder, on any operating system.
     let unsafe_char = |c: char| c.is_control() || matches!(c, '/' | '\\' | ':');
-    if matches!(name.as_str(), "" | "." | "..") || name.contains(unsafe_char) {
+    if matches!(name.as_str(), "" | "." | "..") || name.len() > 255 || name.contains(unsafe_char) {
         return Err(Fault::malformed(format!("{name:?} is not a plain file name")));
     }
     Ok(Source::new(name, None, &text))

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, NamedSource};
 
 use super::{Diagnostic, Report, Severity, StepStatus, TheoremStatus, Trace};
-use crate::language::source::{Source, SourceId, Sources};
+use crate::language::source::{Source, SourceId, Sources, Span};
 
 /// Replaces control codes and bidirectional overrides by as many `?` as they have bytes, so that
 /// spans stay valid.
@@ -87,7 +87,7 @@ impl Report {
     /// The verdict and the figures, on one line.
     pub(crate) fn summary(&self) -> String {
         let mut parts: Vec<String> = self.size().into_iter().collect();
-        let numbers = self.details.iter().filter(|(_, value)| value.is_number());
+        let numbers = self.details.iter().filter(|(_, value)| value.is_number() && **value != 0);
         parts.extend(numbers.map(|(name, value)| format!("{name} {value}")));
         if parts.is_empty() {
             self.verdict.to_string()
@@ -146,17 +146,25 @@ struct Files<'a> {
 
 impl Files<'_> {
     fn excerpt(&mut self, diagnostic: &Diagnostic) -> Excerpt {
+        let (drawn, listed): (Vec<_>, Vec<_>) =
+            diagnostic.labels.iter().partition(|(span, _)| self.fits_a_screen(*span));
+        let mut message = diagnostic.message.clone();
+        for (span, text) in listed {
+            let (line, column) = self.sources.position(*span);
+            let file = file_name(self.sources.get(span.source));
+            message += &format!("\n{file}:{line}:{column}: {text}");
+        }
         let mut labelled: Vec<SourceId> = Vec::new();
-        for (span, _) in &diagnostic.labels {
+        for (span, _) in &drawn {
             if !labelled.contains(&span.source) {
                 labelled.push(span.source);
             }
         }
         // miette shows one source for each diagnostic, so the others become related ones.
-        let mut parts = labelled.into_iter().map(|source| self.labels_in(source, diagnostic));
+        let mut parts = labelled.into_iter().map(|source| self.labels_in(source, &drawn));
         let first = parts.next().unwrap_or_default();
         Excerpt {
-            message: printable(&diagnostic.message),
+            message: printable(&message),
             code: Some(diagnostic.code),
             severity: Some(diagnostic.severity),
             help: diagnostic.help.as_deref().map(printable),
@@ -165,14 +173,24 @@ impl Files<'_> {
         }
     }
 
-    fn labels_in(&mut self, id: SourceId, diagnostic: &Diagnostic) -> Excerpt {
+    /// A label on a very long line would be of no use, and miette panics on one.
+    fn fits_a_screen(&self, span: Span) -> bool {
+        const LINE_BYTES: usize = 1000;
+        let text = self.sources.get(span.source).text.as_bytes();
+        let (before, after) = text.split_at(span.start as usize);
+        let in_line = |byte: &&u8| **byte != b'\n';
+        let before = before.iter().rev().take(LINE_BYTES).take_while(in_line).count();
+        before + after.iter().take(LINE_BYTES).take_while(in_line).count() < LINE_BYTES
+    }
+
+    fn labels_in(&mut self, id: SourceId, labels: &[&(Span, String)]) -> Excerpt {
         let source = self.sources.get(id);
         let name = printable(&file_name(source));
         let shown = self
             .shown
             .entry(id)
             .or_insert_with(|| Arc::new(NamedSource::new(&name, printable(&source.text))));
-        let here = diagnostic.labels.iter().filter(|(span, _)| span.source == id);
+        let here = labels.iter().filter(|(span, _)| span.source == id);
         let labels = here.enumerate().map(|(index, (span, text))| {
             let text = (!text.is_empty()).then(|| printable(text));
             let range = span.start as usize..span.end as usize;

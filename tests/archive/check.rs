@@ -81,6 +81,7 @@ fn prune_removes_only_certificates_whose_sources_are_gone() {
 
     project.tlacert("check other --prune").exits(0).says("removed certificates/other/Two");
     project.tlacert("check").exits(0).says("is gone");
+    project.tlacert("check --frozen").exits(3).says("is gone");
     assert!(project.path(MODEL).exists());
     project.edit("Sums.tla", "THEOREM", "THEOREM THEOREM");
     project.tlacert("check --prune").exits(150);

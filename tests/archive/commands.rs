@@ -68,6 +68,13 @@ fn bad_input_has_its_status_and_names_its_cause() {
 }
 
 #[test]
+fn an_error_on_a_very_long_line_is_given_by_its_position() {
+    let project = Project::new();
+    project.module("Wide", &format!("X =={}y", " ".repeat(70_000)));
+    project.tlacert("parse Wide.tla").exits(150).says("Wide.tla:2:70005");
+}
+
+#[test]
 fn the_highest_status_wins_but_rejected_wins_over_all() {
     let project = project();
     project.edit("Clock.cfg", "= 4", "= 5").module("Open", "THEOREM TRUE OMITTED");

@@ -92,3 +92,15 @@ fn a_link_is_written_through_and_a_pipe_is_not_replaced() {
         .exits(0);
     assert_eq!(project.read("copy"), project.read(PROOF));
 }
+
+#[test]
+fn deleting_the_proofs_fails_the_check_and_keeps_their_certificate() {
+    let project = archived();
+    let before = project.read(PROOF);
+    project.edit("Sums.tla", "BY DEF Twice", "").edit("Sums.tla", "BY DEF Twice", "");
+    project.tlacert("check --frozen").exits(3);
+    project.tlacert("check").exits(1);
+    assert_eq!(project.read(PROOF), before);
+    project.tlacert("check --allow-omitted").exits(0);
+    project.tlacert("check --allow-omitted --frozen").exits(0);
+}
