@@ -11,7 +11,11 @@ use crate::language::limits;
 use crate::language::source::{SourceId, Span};
 use crate::report::Diagnostic;
 
-pub(super) type ParseError<'s> = lalrpop_util::ParseError<u32, Token<'s>, std::convert::Infallible>;
+pub(super) type ParseError<'s> = lalrpop_util::ParseError<u32, Token<'s>, GaveUp>;
+
+/// The parser has recovered from as many errors as are reported.
+#[derive(Debug)]
+pub(crate) struct GaveUp;
 
 pub(crate) struct Actions<'s> {
     pub(super) source: SourceId,
@@ -48,8 +52,12 @@ impl<'s> Actions<'s> {
         Step { level, name, name_span, span: Span { end, ..name_span }, statement, proof }
     }
 
-    pub(super) fn recover(&mut self, error: ParseError<'s>) {
-        limits::keep(&mut self.recovered, error);
+    pub(super) fn recover(&mut self, error: ParseError<'s>) -> Result<(), ParseError<'s>> {
+        self.recovered.push(error);
+        match self.recovered.len() < limits::DIAGNOSTICS {
+            true => Ok(()),
+            false => Err(ParseError::User { error: GaveUp }),
+        }
     }
 
     pub(super) fn malformed(&mut self, span: Span, expected: &str, help: &str) -> Form<'s> {

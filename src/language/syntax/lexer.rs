@@ -20,7 +20,7 @@ pub(super) fn tokens<'s>(
     lexer.advance(start);
     let mut lexemes = Vec::new();
     let mut open_modules = 0;
-    while lexer.skip_blanks() {
+    while lexer.skip_blanks() && lexer.diagnostics.len() < limits::DIAGNOSTICS {
         let (start, column) = (lexer.offset as u32, lexer.column + 1);
         let (token, length) = lexer.token();
         lexer.advance(length);
@@ -88,10 +88,7 @@ impl<'s> Lexer<'s, '_> {
     fn report(&mut self, code: &'static str, message: &str, length: usize, help: &str) {
         let (start, end) = (self.offset as u32, (self.offset + length) as u32);
         let span = Span { source: self.source, start, end };
-        limits::keep(
-            self.diagnostics,
-            Diagnostic::error(code, message).label(span, "here").help(help),
-        );
+        self.diagnostics.push(Diagnostic::error(code, message).label(span, "here").help(help));
     }
 
     /// Skips spaces and comments, and tells whether any text is left.

@@ -88,6 +88,9 @@ fn read<'s>(
         return Err(limits::too_long(actions.span(0, 0)));
     }
     let lexemes = lexer::tokens(actions.source, text, from, &mut actions.diagnostics);
+    if actions.diagnostics.len() >= limits::DIAGNOSTICS {
+        return Ok(None);
+    }
     if lexemes.is_empty() {
         return Err(Diagnostic::error("tlacert::syntax::no_module", "this file has no module")
             .label(actions.span(0, 0), "expected a module")
@@ -95,7 +98,7 @@ fn read<'s>(
     }
     let tokens = layout::lay_out(actions.source, text, &lexemes, &mut actions.diagnostics)?;
     let outcome = grammar::ModuleParser::new().parse(actions, tokens.iter().copied());
-    let module = outcome.map_err(|error| actions.recover(error)).ok();
+    let module = outcome.map_err(|error| actions.recovered.push(error)).ok();
     for error in &actions.recovered {
         actions.diagnostics.extend(describe(error, actions.source, text, &tokens));
     }
@@ -113,6 +116,7 @@ fn describe(
     let ((start, token, _), expected) = match error {
         ParseError::UnrecognizedToken { token, expected } => (*token, &expected[..]),
         ParseError::ExtraToken { token } => (*token, &[][..]),
+        ParseError::User { .. } => return None,
         _ => {
             let &(start, _, end) = tokens.last()?;
             let error = Diagnostic::error("tlacert::syntax::unfinished", "the module never ends")

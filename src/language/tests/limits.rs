@@ -1,7 +1,7 @@
 //! Long, deep and damaged texts: each loads or is refused, and none panics.
 
 use super::{codes, module, source};
-use crate::language::limits::DEPTH;
+use crate::language::limits::{DEPTH, DIAGNOSTICS};
 use crate::language::{Library, load};
 
 #[test]
@@ -49,6 +49,13 @@ fn definitions_that_share_are_checked_and_copied_once() {
     );
     let spec = super::load_text(&[&module("INSTANCE N WITH x <- 0"), &inner]);
     assert_eq!(spec.definitions.len(), 3 * 200 + 2);
+}
+
+#[test]
+fn reading_stops_after_enough_errors() {
+    for (fault, code) in [("; ", "syntax::character"), ("A == ] ", "syntax::unexpected")] {
+        assert_eq!(codes(&[&module(&fault.repeat(1000))]), [code; DIAGNOSTICS]);
+    }
 }
 
 #[test]
