@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use crate::certificate::Certificate;
 use crate::folders;
-#[cfg(feature = "search")]
-use crate::explorer;
-use crate::prover;
 use crate::report::Report;
 #[cfg(feature = "search")]
 use crate::search::{self, Finding, Subject};
+#[cfg(feature = "search")]
+use crate::{explorer, prover};
 
 /// Parses, resolves and level-checks a module. Its imports are looked for beside it, among the
 /// built-in modules, then in each folder of `search_path`.
