@@ -36,6 +36,8 @@ mod workers;
 #[cfg(feature = "search")]
 mod archive;
 #[cfg(feature = "search")]
+mod explain;
+#[cfg(feature = "search")]
 mod explorer;
 #[cfg(feature = "search")]
 mod prover;

@@ -17,6 +17,9 @@ pub(super) fn run(check: &Check, output: &Output, search_path: &[PathBuf]) -> Ve
         Ok(checked) => checked,
         Err(refusal) => return output.report(&refusal),
     };
+    if output.annotates() {
+        each.retain(|(row, report)| !fails_as_expected(row, report));
+    }
     if output.is_json() {
         each.iter_mut().for_each(|(row, report)| add_details(row, report));
         output.json_of_many(&overall, each.iter().map(|(_, report)| report));

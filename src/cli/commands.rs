@@ -33,6 +33,8 @@ enum Command {
     Recheck(recheck::Args),
     /// Print what a certificate claims, under which assumptions, from which sources
     Show(show::Args),
+    /// Explain a diagnostic code, with an example
+    Explain(super::explain::Args),
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -52,6 +54,7 @@ pub fn main() -> ! {
         Command::Explore(args) => args.run(output, search_path),
         Command::Recheck(args) => args.run(output, search_path),
         Command::Show(args) => args.run(output),
+        Command::Explain(args) => args.run(output),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Tlacert::command(), "tlacert", &mut script);

@@ -4,6 +4,8 @@
 mod check;
 #[cfg(feature = "search")]
 mod commands;
+#[cfg(feature = "search")]
+mod explain;
 mod output;
 mod recheck;
 #[cfg(feature = "search")]

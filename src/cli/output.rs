@@ -15,6 +15,15 @@ pub(super) enum Format {
     Text,
     /// One object on standard output
     Json,
+    /// A line for each diagnostic: `file:line:column: message`
+    #[cfg(feature = "search")]
+    Short,
+    /// A SARIF 2.1.0 log
+    #[cfg(feature = "search")]
+    Sarif,
+    /// Annotations for GitHub Actions
+    #[cfg(feature = "search")]
+    Github,
 }
 
 pub(super) struct Output {
@@ -27,11 +36,34 @@ pub(super) struct Output {
 impl Output {
     pub(super) fn new(format: Format) -> Self {
         let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-        Self { format, colour: !plain && std::io::stderr().is_terminal(), failure: OnceLock::new() }
+        let dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+        Self { format, colour: !plain && !dumb && std::io::stderr().is_terminal(), failure: OnceLock::new() }
     }
 
+    /// Whether the report is one piece of output for a program, and so is written only at the end.
     pub(super) fn is_json(&self) -> bool {
-        self.format == Format::Json
+        self.format != Format::Text
+    }
+
+    /// Whether the format holds the diagnostics alone.
+    pub(super) fn annotates(&self) -> bool {
+        !matches!(self.format, Format::Text | Format::Json)
+    }
+
+    /// The diagnostics of each input and of the whole, in a format that [annotates](Self::annotates).
+    fn annotate<'a>(&self, overall: &'a Report, each: impl Iterator<Item = &'a Report>) {
+        #[cfg_attr(not(feature = "search"), expect(unused_variables))]
+        let reports: Vec<_> = each.chain([overall]).collect();
+        match self.format {
+            Format::Text | Format::Json => {}
+            #[cfg(feature = "search")]
+            Format::Short => self.write(&crate::render::short::write(&reports)),
+            #[cfg(feature = "search")]
+            Format::Sarif => self.json(&crate::render::sarif::write(&reports, overall.verdict)),
+            #[cfg(feature = "search")]
+            Format::Github => self.write(&crate::render::github::write(&reports)),
+        }
+        self.remark(&verdict_line(overall));
     }
 
     /// A reader that has seen enough and closed the pipe does not change the verdict.
@@ -80,16 +112,13 @@ impl Output {
         if let Some(digest) = report.digest {
             let _ = writeln!(text, "digest      {digest}");
         }
-        let standing = match (report.rechecked, report.verdict) {
-            (None, _) | (_, Verdict::Rejected) => "",
-            (Some(true), _) => " (rechecked)",
-            (Some(false), _) => " (not rechecked)",
-        };
-        self.write(&format!("{text}{}{standing}\n", report.summary()));
+        self.write(&(text + &verdict_line(report)));
     }
 
     pub(super) fn report(&self, report: &Report) -> Verdict {
-        if self.is_json() {
+        if self.annotates() {
+            self.annotate(report, std::iter::empty());
+        } else if self.is_json() {
             self.json(report);
         } else {
             self.findings(report);
@@ -113,6 +142,9 @@ impl Output {
         overall: &'a Report,
         each: impl Iterator<Item = &'a Report>,
     ) {
+        if self.annotates() {
+            return self.annotate(overall, each);
+        }
         let object = |report| serde_json::to_value(report).expect("a report is an object");
         let (mut whole, results) = (object(overall), Vec::from_iter(each.map(object)));
         for field in ["steps", "theorems", "diagnostics"] {
@@ -155,4 +187,13 @@ impl Output {
         self.remark(&format!("cannot write the report: {error}\n"));
         verdict.and(Verdict::Io)
     }
+}
+
+fn verdict_line(report: &Report) -> String {
+        let standing = match (report.rechecked, report.verdict) {
+            (None, _) | (_, Verdict::Rejected) => "",
+            (Some(true), _) => " (rechecked)",
+            (Some(false), _) => " (not rechecked)",
+        };
+    format!("{}{standing}\n", report.summary())
 }

@@ -47,7 +47,8 @@ impl Args {
             [(_, only)] if self.shard.is_none() && overall.diagnostics.is_empty() => {
                 output.report(only);
             }
-            _ if output.is_json() => output.json_of_many(&overall, reports()),
+            // A shard's receipts must be printed, and annotations have no place for them.
+            _ if output.is_json() && !(output.annotates() && self.shard.is_some()) => output.json_of_many(&overall, reports()),
             _ => {
                 for (file, report) in &each {
                     output.diagnostics_of(&file.to_string_lossy(), report);

@@ -1,4 +1,8 @@
-//! Untrusted. Results in formats that other programs read.
+//! Untrusted. Results and specifications in formats that other programs read.
 
+mod annotation;
 pub(crate) mod dot;
+pub(crate) mod github;
 pub(crate) mod itf;
+pub(crate) mod sarif;
+pub(crate) mod short;
