@@ -11,7 +11,9 @@ use num_bigint::BigInt;
 use super::source::Span;
 use super::spec::{DefinitionId, LocalId, SymbolId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub(crate) enum Level {
     Constant,
     State,
@@ -64,7 +66,8 @@ pub(crate) enum Kind {
     ///
     /// Unprimed, it is the expression substituted for it. Primed, it is the next value of the
     /// symbol, a variable of its own that the enclosing `ENABLED` binds. It arises only when an
-    /// instance does more than rename variables one to one.
+    /// instance does more than rename variables one to one. In `A \cdot B` the symbol is the state
+    /// in the middle: primed in `A`, and unprimed in `B`.
     Shadow(SymbolId, Expr),
 }
 

@@ -3,14 +3,14 @@
 pub(crate) mod config;
 pub(crate) mod expr;
 pub(crate) mod limits;
-mod resolve;
-pub(crate) mod syntax;
-mod tables;
-pub(crate) mod standard;
 pub(crate) mod model;
 pub(crate) mod proof;
+mod resolve;
 pub(crate) mod source;
 pub(crate) mod spec;
+pub(crate) mod standard;
+pub(crate) mod syntax;
+mod tables;
 
 use crate::report::Diagnostic;
 use source::{Source, Sources};
