@@ -118,6 +118,9 @@ impl Results {
                  A simulation does not check liveness."
             ));
         }
+        if self.tally.fallbacks > 0 {
+            report.details.insert("fallbacks", self.tally.fallbacks.into());
+        }
         if self.tally.fallbacks > 1000 {
             report.notes.push(format!(
                 "The slower reference evaluator was needed {} times, for something that is not \

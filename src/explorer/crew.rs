@@ -18,7 +18,7 @@ pub(super) struct Crew<'scope, 'env, W> {
     /// The calling thread's worker.
     pub(super) own: W,
     scope: &'scope Scope<'scope, 'env>,
-    hire: &'scope (dyn Fn(usize) -> W + Sync),
+    hire: &'scope (dyn Fn() -> W + Sync),
     helpers: Vec<mpsc::Sender<Job<'scope, W>>>,
     size: usize,
 }
@@ -28,9 +28,10 @@ impl<'scope, 'env, W> Crew<'scope, 'env, W> {
     pub(super) fn new(
         scope: &'scope Scope<'scope, 'env>,
         size: usize,
-        hire: &'scope (dyn Fn(usize) -> W + Sync),
+        own: W,
+        hire: &'scope (dyn Fn() -> W + Sync),
     ) -> Self {
-        Self { own: hire(0), scope, hire, helpers: Vec::new(), size }
+        Self { own, scope, hire, helpers: Vec::new(), size }
     }
 
     /// Shares out a range. Each worker adds to a result of its own.
@@ -77,7 +78,7 @@ impl<'scope, 'env, W> Crew<'scope, 'env, W> {
             let (sender, jobs) = mpsc::channel::<Job<'scope, W>>();
             let (hire, number) = (self.hire, self.helpers.len() + 1);
             let serve = move || {
-                let mut worker = hire(number);
+                let mut worker = hire();
                 jobs.iter().for_each(|job| job(&mut worker));
             };
             match Builder::new().stack_size(STACK_BYTES).spawn_scoped(self.scope, serve) {

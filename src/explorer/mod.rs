@@ -24,6 +24,7 @@ mod tests;
 mod trace;
 mod worker;
 
+use std::rc::Rc;
 use std::sync::atomic::AtomicUsize;
 
 use rayon::prelude::*;
@@ -71,17 +72,14 @@ fn examine(model: &Model, options: &Options) -> Results {
 }
 
 fn check(model: &Model, options: &Options, results: &mut Results) -> Checked<()> {
-    let reference = reference::Machine::new(model).printing().with_oracle(options.seed);
+    let reference = Rc::new(reference::Machine::new(model).printing().with_oracle(options.seed));
     let violated = |violation| Counterexample::without_states(Trouble::Violation(violation));
     if let Some(index) = reference.false_assumption()? {
         results.counterexamples.push(violated(Violation::Assumption(index)));
         return Ok(());
     }
     if let Some(behavior) = &model.behavior {
-        let liveness = Liveness::new(model)?;
-        let permutations =
-            model.symmetry.as_ref().map(|_| reference.symmetry_group()).transpose()?;
-        check_behaviors(model, behavior, &liveness, permutations.as_deref(), options, results)?;
+        check_behaviors(&reference, behavior, options, results)?;
     }
     results.tally.used_oracle |= reference.used_oracle();
     if results.counterexamples.is_empty() && !model.postconditions.is_empty() {
@@ -96,29 +94,39 @@ fn check(model: &Model, options: &Options, results: &mut Results) -> Checked<()>
 }
 
 fn check_behaviors(
-    model: &Model,
+    reference: &Rc<reference::Machine>,
     behavior: &Behavior,
-    liveness: &Liveness,
-    permutations: Option<&[Vec<u32>]>,
     options: &Options,
     results: &mut Results,
 ) -> Checked<()> {
+    if reference.model.variables.is_empty() {
+        let diagnostic = Diagnostic::error("tlacert::explore::no_variables", "the specification has no variables")
+            .label(behavior.next.span, "there is no state for this to change")
+            .help("declare a `VARIABLE`; to check only assumptions, name no behavior in the configuration");
+        return Err(Box::new(Failure { verdict: Verdict::InvalidConfig, diagnostic }));
+    }
+    let (model, liveness) = (reference.model, &Liveness::new(reference.model)?);
+    let permutations = model.symmetry.as_ref().map(|_| reference.symmetry_group()).transpose()?;
     let mut heap = Heap::new(model).map_err(no_address_space)?;
     let mut states =
         States::new(model.variables.len(), model.view.is_some()).map_err(no_address_space)?;
     let monitor = Monitor::new(options.memory);
-    let group = permutations.map(|permutations| Group::new(permutations, &heap));
+    let group = permutations.map(|permutations| Group::new(&permutations, &heap));
     let atoms = if options.simulate { &[] } else { &liveness.atoms[..] };
     let program = Program::new(model, behavior, atoms, &heap, options.seed);
     results.actions =
         (0..=program.action_names.len()).map(|number| program.action_name(number).into()).collect();
 
-    let hire = |number| Worker::new(&program, group.as_ref(), number);
+    let hire = || Worker::new(&program, group.as_ref());
+    // The registers that the assumptions set are those that the search and the postconditions see.
+    let mut own = hire();
+    own.machine.reference = reference.clone().into();
+    let workers = if program.is_stateful { 1 } else { rayon::current_num_threads() };
     if options.simulate {
         let (depth, count, last) = (options.depth(), options.count(), AtomicUsize::new(usize::MAX));
         let simulation = Simulation { monitor: &monitor, depth, count, seed: options.seed, last };
         std::thread::scope(|scope| {
-            let mut crew = Crew::new(scope, rayon::current_num_threads(), &hire);
+            let mut crew = Crew::new(scope, workers, own, &hire);
             let simulated = simulation.run(&mut crew);
             let found = simulated
                 .found
@@ -133,7 +141,7 @@ fn check_behaviors(
     let labels = (!liveness.cases.is_empty()).then(Labels::default);
     let search = Search::new(&program, &states, &monitor, labels, options.keep_going);
     let (levels, measures) = std::thread::scope(|scope| -> Checked<_> {
-        let mut crew = Crew::new(scope, rayon::current_num_threads(), &hire);
+        let mut crew = Crew::new(scope, workers, own, &hire);
         let mut explored = search.run(&mut crew);
         results.states = explored.levels.last().map_or(0, |level| level.end as u64);
         (results.depth, results.initial_states) =

@@ -45,6 +45,8 @@ pub(super) struct Program<'m> {
     pub(super) action_names: Vec<DefinitionId>,
     /// Whether expanding a state twice could be noticed, or give different successors.
     pub(super) has_effects: bool,
+    /// Whether it sets registers or draws random values, and so must run on one thread.
+    pub(super) is_stateful: bool,
     width: usize,
     slots: usize,
     caches: usize,
@@ -89,8 +91,8 @@ impl<'m> Program<'m> {
                 None => AtomShape::Step,
             };
             let code = match shape {
-                // It is needed only where enumeration fails, which is too rare to compile for.
-                AtomShape::Angle { .. } => Code::new(|_| Err(super::run::Fault)),
+                // Every step is one of `Next`, so this would be needed only to explain an error.
+                AtomShape::Angle { action: None, .. } => Code::new(|_| Err(super::run::Fault)),
                 _ => compiler.code(term),
             };
             Atom { whole: Compiled { expr, code }, shape }
@@ -111,6 +113,7 @@ impl<'m> Program<'m> {
             view,
             atoms,
             has_effects,
+            is_stateful: compiler.is_stateful,
             width: machine.width,
             slots: machine.slots.len(),
             caches: machine.caches.len(),
@@ -131,10 +134,9 @@ impl<'m> Program<'m> {
             .map_or("Next", |index| &self.model.spec[self.action_names[index]].name)
     }
 
-    /// A machine for the calling thread, which is the worker with this number.
-    pub(super) fn machine(&self, worker: usize) -> Machine<'m> {
-        let seed = self.seed.wrapping_add(worker as u64);
-        let mut machine = Machine::new(self.model, self.heap, self.width, seed);
+    /// A machine for the calling thread.
+    pub(super) fn machine(&self) -> Machine<'m> {
+        let mut machine = Machine::new(self.model, self.heap, self.width, self.seed);
         machine.slots.resize(self.slots, Val::NONE);
         machine.caches.resize(self.caches, Cache::default());
         machine.procedures =

@@ -15,7 +15,7 @@ use super::monitor::Monitor;
 use super::program::Program;
 use super::run::Fault;
 use super::states::States;
-use super::store::{Heap, Val, hash};
+use super::store::{Heap, Val, hash, same};
 use super::worker::{Checked, Failure, Problem, Trouble, Worker};
 
 /// What all workers see of a search.
@@ -281,6 +281,13 @@ impl<'p, 'm> Search<'p, 'm> {
         let mut block = Block::new(share.start);
         worker.state.resize(self.program.variables(), Val::NONE);
         for number in share {
+            if number + 1 < level_end {
+                self.states
+                    .visited
+                    .row(number + 1)
+                    .iter()
+                    .for_each(|&value| self.program.heap.prefetch(value));
+            }
             self.states.read(number, self.program.heap, &mut worker.state);
             worker.check_invariants();
             let is_violation =
@@ -335,11 +342,13 @@ impl<'p, 'm> Search<'p, 'm> {
         }
         hashes.clear();
         hashes.extend(packed.chunks_exact(packing.width()).map(hash));
-        std::hint::black_box(hashes.iter().fold(0, |bits, &hash| bits ^ visited.touch(hash)));
+        hashes.iter().for_each(|&hash| visited.prefetch_cell(hash));
+        hashes.iter().for_each(|&hash| visited.prefetch_row(hash));
 
         targets.clear();
         for (row, &hash) in packed.chunks_exact(packing.width()).zip(hashes.iter()) {
-            targets.push(visited.insert(row, hash).ok_or(Fault)?);
+            let stays = source.filter(|_| same(row, near)).map(|number| number as u32);
+            targets.push(stays.or_else(|| visited.insert(row, hash)).ok_or(Fault)?);
         }
         if self.states.representatives.is_some() || self.program.has_effects {
             for (row, &target) in rows.chunks_exact(variables + 1).zip(targets.iter()) {

@@ -97,10 +97,10 @@ pub(super) struct Worker<'p, 'm> {
 }
 
 impl<'p, 'm> Worker<'p, 'm> {
-    pub(super) fn new(program: &'p Program<'m>, group: Option<&'p Group>, number: usize) -> Self {
+    pub(super) fn new(program: &'p Program<'m>, group: Option<&'p Group>) -> Self {
         Self {
             program,
-            machine: program.machine(number),
+            machine: program.machine(),
             symmetry: group.map(Symmetry::new),
             state: Vec::new(),
             successors: Vec::new(),
@@ -176,7 +176,7 @@ impl<'p, 'm> Worker<'p, 'm> {
     #[inline]
     fn enumerate(&mut self, action: &Step) -> Checked<()> {
         self.machine.rows.clear();
-        let flow = action(&mut self.machine);
+        let flow = action.run(&mut self.machine);
         std::mem::swap(&mut self.machine.rows, &mut self.successors);
         self.machine.rows.clear();
         flow.or_else(|_| self.enumerate_by_reference())

@@ -5,8 +5,9 @@ use smallvec::SmallVec;
 
 use super::Compiler;
 use super::action::Ending;
-use super::term::{Loop, Op, Slot, Term};
-use crate::explorer::run::{Code, Fault, Halt, Machine, Res, Source, found};
+use super::loops::{fold, sort};
+use super::term::{Op, Slot, Term};
+use crate::explorer::run::{Code, Fault, Machine, Res, found};
 use crate::explorer::store::{Tag, Val};
 use crate::language::model::Native;
 
@@ -14,18 +15,21 @@ fn test(run: impl Fn(&mut Machine) -> Res<bool> + Send + Sync + 'static) -> Code
     Code::new(move |m| run(m).map(Val::boolean))
 }
 
-fn unary([a]: [Code; 1], run: impl Fn(&mut Machine, Val) -> Res + Send + Sync + 'static) -> Code {
+pub(super) fn unary(
+    [a]: [Code; 1],
+    run: impl Fn(&mut Machine, Val) -> Res + Send + Sync + 'static,
+) -> Code {
     Code::new(move |m| {
         let a = a.eval(m)?;
         run(m, a)
     })
 }
 
-fn binary(
+pub(super) fn binary(
     [a, b]: [Code; 2],
     run: impl Fn(&mut Machine, Val, Val) -> Res + Send + Sync + 'static,
 ) -> Code {
-    if let Code::Const(b) = b {
+    if let Some(b) = b.as_constant() {
         return unary([a], move |m, a| run(m, a, b));
     }
     Code::new(move |m| {
@@ -52,17 +56,12 @@ fn comparison(codes: [Code; 2], run: impl Fn(i64, i64) -> bool + Send + Sync + '
 }
 
 #[inline(always)]
-fn push_all(codes: &[Code], m: &mut Machine) -> Res<()> {
+pub(super) fn push_all(codes: &[Code], m: &mut Machine) -> Res<()> {
     for code in codes {
         let value = code.eval(m)?;
         m.stack.push(value);
     }
     Ok(())
-}
-
-#[inline(always)]
-fn stop_if(condition: bool) -> Result<(), Halt> {
-    if condition { Err(Halt::Found) } else { Ok(()) }
 }
 
 impl Compiler<'_> {
@@ -78,8 +77,8 @@ impl Compiler<'_> {
     pub(super) fn generate(&mut self, term: Term) -> Code {
         let parts = self.terms[term].operands.clone();
         match self.terms[term].op {
-            Op::Const(value) => Code::Const(value),
-            Op::Slot(slot) => Code::Slot(slot),
+            Op::Const(value) => Code::constant(value),
+            Op::Slot(slot) => Code::slot(slot),
             Op::Fault | Op::Strings => Code::new(|_| Err(Fault)),
             Op::Named(_) | Op::Shadow(_) | Op::In => unreachable!("it is always unfolded"),
             Op::Call(index) => self.call_code(index as usize, term),
@@ -100,7 +99,7 @@ impl Compiler<'_> {
                 test(move |m| {
                     m.aside(|m| {
                         m.next_mut().fill(Val::NONE);
-                        found(action(m))
+                        found(action.run(m))
                     })
                 })
             }
@@ -111,13 +110,13 @@ impl Compiler<'_> {
                     if m.next_mut()[..variables].contains(&Val::NONE) {
                         Err(Fault)
                     } else {
-                        found(action(m))
+                        found(action.run(m))
                     }
                 })
             }
 
-            Op::Not if self.terms[parts[0]].op == Op::Equal && self.terms[term].cost < 12 => {
-                binary(self.fixed(parts[0]), |m, a, b| Ok(Val::boolean(!m.equal(a, b)?)))
+            Op::Not if self.terms[parts[0]].op == Op::Equal && self.terms[term].cost < 25 => {
+                self.equality(parts[0], false)
             }
             Op::Moves { open } => {
                 let is_many = self.terms[parts[0]].op == Op::And;
@@ -162,7 +161,7 @@ impl Compiler<'_> {
                     move |m| if condition.holds(m)? { then.eval(m) } else { otherwise.eval(m) },
                 )
             }
-            Op::Equal => binary(self.fixed(term), |m, a, b| m.equal(a, b).map(Val::boolean)),
+            Op::Equal => self.equality(term, true),
 
             Op::Element => binary(self.fixed(term), |m, a, set| {
                 m.contains(m.elements(set)?, a).map(Val::boolean)
@@ -211,15 +210,12 @@ impl Compiler<'_> {
                     m.intern(Tag::Function, base)
                 })
             }
-            Op::Apply => match self.fixed(term) {
-                [function, Code::Const(key)] => {
+            Op::Apply => match self.terms.constant(parts[1]) {
+                Some(key) => {
                     let [hint, _] = [self.fresh(), self.fresh()];
-                    match function {
-                        Code::Slot(slot) => Code::Field { slot, key, hint },
-                        _ => unary([function], move |m, function| m.field(function, key, hint)),
-                    }
+                    self.operand(term, parts[0]).at(key, hint)
                 }
-                codes => binary(codes, |m, function, key| m.apply(function, key)),
+                None => binary(self.fixed(term), |m, function, key| m.apply(function, key)),
             },
             Op::Component { index, of } => unary(self.fixed(term), move |m, tuple| {
                 let parts = m.sequence(tuple)?;
@@ -248,6 +244,21 @@ impl Compiler<'_> {
         }
     }
 
+    fn equality(&mut self, term: Term, is_equal: bool) -> Code {
+        let [left, right] = self.fixed(term);
+        let (other, value) = match (left.as_constant(), right.as_constant()) {
+            (_, Some(value)) => (left, value),
+            (Some(value), _) => (right, value),
+            _ => {
+                return binary([left, right], move |m, a, b| {
+                    Ok(Val::boolean(m.equal(a, b)? == is_equal))
+                });
+            }
+        };
+        let parts = self.machine.elements(value).or(self.machine.sequence(value));
+        other.compared(value, is_equal, value.is_plain() || parts.is_ok_and(<[Val]>::is_empty))
+    }
+
     fn set_operation(&mut self, op: Op, term: Term) -> Code {
         let [left, right] = [0, 1].map(|index| self.terms[term].operands[index]);
         // In `S \cup {x}` and `S \ {x}`, the small set is never built.
@@ -264,104 +275,6 @@ impl Compiler<'_> {
                 binary(self.fixed(term), move |m, a, b| m.select(a, m.elements(b)?, op == Op::Cap))
             }
         }
-    }
-
-    fn generator(&mut self, set: Term) -> Option<Source> {
-        let parts = self.terms[set].operands.clone();
-        Some(match self.terms[set].op {
-            Op::Native(Native::Range) => Source::Range(self.code(parts[0]), self.code(parts[1])),
-            Op::PowerSet => Source::Subsets(self.code(parts[0])),
-            Op::FunctionSet => Source::Functions(self.code(parts[0]), self.code(parts[1])),
-            Op::Product(domain) => {
-                Source::Product(domain, parts.iter().map(|&p| self.code(p)).collect())
-            }
-            _ => return None,
-        })
-    }
-
-    pub(super) fn source(&mut self, set: Term) -> Source {
-        let set = self.enumerated(set);
-        self.generator(set).unwrap_or_else(|| Source::Set(self.code(set)))
-    }
-
-    fn loop_code(&mut self, kind: Loop, slot: Slot, term: Term) -> Code {
-        let [over, body] = [0, 1].map(|index| self.terms[term].operands[index]);
-        let body = self.code(body);
-        let holds = move |body: &Code, m: &mut Machine, element| {
-            m.set(slot, element);
-            body.holds(m)
-        };
-        let scoped = |run: Code| Code::new(move |m| m.scoped(slot, |m| run.eval(m)));
-        let code = match kind {
-            Loop::Forall | Loop::Exists => {
-                let (source, decisive) = (self.source(over), kind == Loop::Exists);
-                test(move |m| {
-                    let flow =
-                        source.each(m, |m, element| stop_if(holds(&body, m, element)? == decisive));
-                    Ok(found(flow)? == decisive)
-                })
-            }
-            Loop::Choose => {
-                let source = self.source(over);
-                Code::new(move |m| {
-                    let flow = source.each(m, |m, element| stop_if(holds(&body, m, element)?));
-                    if found(flow)? { Ok(m.get(slot)) } else { Err(Fault) }
-                })
-            }
-            Loop::Filter => {
-                let source = self.source(over);
-                Code::new(move |m| {
-                    let base = source.gather(m, |m, x| Ok(holds(&body, m, x)?.then_some(x)))?;
-                    m.intern(Tag::Set, base)
-                })
-            }
-            Loop::Image => {
-                let source = self.source(over);
-                Code::new(move |m| {
-                    let base = source.gather(m, |m, element| {
-                        m.set(slot, element);
-                        body.eval(m).map(Some)
-                    })?;
-                    m.finish_set(base)
-                })
-            }
-            Loop::Function => unary([self.code(over)], move |m, domain| {
-                let (keys, base) = (m.elements(domain)?, m.begin_function(domain));
-                m.spend(keys.len() as u64)?;
-                for &key in keys {
-                    m.set(slot, key);
-                    push_all(std::slice::from_ref(&body), m)?;
-                }
-                m.intern(Tag::Function, base)
-            }),
-            Loop::AllResults => unary([self.code(over)], move |m, function| {
-                for &result in m.function(function)?.1 {
-                    if !holds(&body, m, result)? {
-                        return Ok(Val::FALSE);
-                    }
-                }
-                Ok(Val::TRUE)
-            }),
-            Loop::SelectSeq => unary([self.code(over)], move |m, sequence| {
-                let mut selected = SmallVec::<[Val; 16]>::new();
-                for &item in m.sequence(sequence)? {
-                    selected.extend(holds(&body, m, item)?.then_some(item));
-                }
-                m.concatenate(&selected, &[])
-            }),
-        };
-        // Only recursion can enter a loop that is already running.
-        if self.terms[term].traits.call || self.is_reentered(slot, term) {
-            scoped(code)
-        } else {
-            code
-        }
-    }
-
-    /// Whether something else may need the loop's slot after it: an action's loop with the same
-    /// slot, or an outer use of the slot that the loop's set reads.
-    fn is_reentered(&self, slot: Slot, term: Term) -> bool {
-        self.is_action(term) || self.terms.reads_slot(term, |read| read == slot)
     }
 
     fn call_code(&mut self, index: usize, term: Term) -> Code {
@@ -404,7 +317,7 @@ impl Compiler<'_> {
             Native::Negate => {
                 let [operand] = self.fixed(term);
                 arithmetic(
-                    [operand, Code::Const(Val::small(-1).expect("it is small"))],
+                    [operand, Code::constant(Val::small(-1).expect("it is small"))],
                     i64::checked_mul,
                 )
             }
@@ -461,42 +374,5 @@ fn except(at: Slot, codes: Vec<Code>) -> Code {
         }
         m.stack.truncate(base);
         Ok(function)
-    })
-}
-
-/// Evaluates `body` with two slots set.
-fn with_pair(m: &mut Machine, bindings: [(Slot, Val); 2], body: &Code) -> Res {
-    m.scoped(bindings[0].0, |m| {
-        m.scoped(bindings[1].0, |m| {
-            bindings.iter().for_each(|&(slot, value)| m.set(slot, value));
-            body.eval(m)
-        })
-    })
-}
-
-fn fold(element: Slot, so_far: Slot, backward: bool, [sequence, first, body]: [Code; 3]) -> Code {
-    binary([sequence, first], move |m, sequence, first| {
-        let mut items = m.sequence(sequence)?.iter();
-        m.spend(items.len() as u64)?;
-        let step = |value, &item: &Val| with_pair(m, [(element, item), (so_far, value)], &body);
-        if backward { items.try_rfold(first, step) } else { items.try_fold(first, step) }
-    })
-}
-
-/// An insertion sort, since the comparison need not be an order.
-fn sort(left: Slot, right: Slot, [sequence, precedes]: [Code; 2]) -> Code {
-    unary([sequence], move |m, sequence| {
-        let mut items = SmallVec::<[Val; 16]>::from_slice(m.sequence(sequence)?);
-        for mut place in 1..items.len() {
-            while place > 0 {
-                match with_pair(m, [(left, items[place]), (right, items[place - 1])], &precedes)? {
-                    Val::TRUE => items.swap(place, place - 1),
-                    Val::FALSE => break,
-                    _ => return Err(Fault),
-                }
-                place -= 1;
-            }
-        }
-        m.concatenate(&items, &[])
     })
 }

@@ -2,9 +2,17 @@
 
 mod action;
 mod expression;
+mod footprint;
+mod hoist;
+mod loops;
 mod lower;
+mod member;
+mod names;
+mod replay;
 mod rewrite;
 mod term;
+
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -19,8 +27,11 @@ use crate::language::spec::{DefinitionId, SymbolId, SymbolKind};
 
 /// No loop is unrolled once there are this many terms.
 const UNROLLING_BUDGET: usize = 150_000;
-/// The most elements, and the most terms in all, of an unrolled loop in an expression.
-const UNROLLED: (usize, usize) = (16, 6_000);
+const UNROLLED_ELEMENTS: usize = 40;
+/// The most terms of an unrolled loop in an expression.
+const UNROLLED: usize = 6_000;
+/// The most calls of one procedure that are written out.
+const SPECIALISED: u32 = 400;
 /// A cache with more keys than this is worth having only for a term that is used repeatedly.
 const MAX_KEYS: usize = 10;
 
@@ -29,7 +40,7 @@ pub(super) struct Compiler<'m> {
     /// Folds constants, and hands out slots and caches.
     pub(super) machine: Machine<'m>,
     terms: Terms,
-    names: lower::Names<'m>,
+    names: names::Names<'m>,
     variables: FxHashMap<SymbolId, Slot>,
     /// The parameters of procedures whose arguments depend on the state.
     flexible: FxHashSet<Slot>,
@@ -37,11 +48,15 @@ pub(super) struct Compiler<'m> {
     /// The procedures that have been compiled, or are being.
     started: FxHashSet<usize>,
     unrolling: bool,
+    /// Whether the model uses an operator whose result depends on what the thread did before.
+    pub(super) is_stateful: bool,
     folded: FxHashMap<Term, Term>,
     members: FxHashMap<(Term, Term), Term>,
+    needs: FxHashMap<Term, Rc<[Term]>>,
+    unfolded: FxHashMap<Term, Term>,
     plain: FxHashMap<Term, Code>,
     cached: FxHashMap<Term, Code>,
-    actions: action::Analysis,
+    actions: footprint::Analysis,
     /// The definitions into which `Next` splits. A step's action is an index into this, from 1.
     pub(super) action_names: Vec<DefinitionId>,
 }
@@ -57,17 +72,20 @@ impl<'m> Compiler<'m> {
             model,
             machine: Machine::new(model, heap, variables.len(), seed),
             terms: Terms::new(variables.len() as Slot),
-            names: lower::Names::default(),
+            names: names::Names::default(),
             variables,
             flexible: FxHashSet::default(),
             open_procedures: 0,
             started: FxHashSet::default(),
             unrolling: true,
+            is_stateful: false,
             folded: FxHashMap::default(),
             members: FxHashMap::default(),
+            needs: FxHashMap::default(),
+            unfolded: FxHashMap::default(),
             plain: FxHashMap::default(),
             cached: FxHashMap::default(),
-            actions: action::Analysis::default(),
+            actions: footprint::Analysis::default(),
             action_names: Vec::new(),
         }
     }
@@ -127,8 +145,10 @@ impl<'m> Compiler<'m> {
         let choices = [self.terms.cover(reads.clone(), 1), self.terms.cover(roots, 1)];
         let pays = |keys: &Vec<Term>| {
             let look_up: u32 = keys.iter().map(|&key| self.terms[key].cost + 1).sum();
-            2 * (look_up + 7) < cost && (keys.len() <= MAX_KEYS || (is_shared && cost > 1000))
+            2 * look_up + 25 < cost && (keys.len() <= MAX_KEYS || (is_shared && cost > 1000))
         };
+        // Shorter paths are cheaper to follow, but their values recur less often.
+        let choices = choices.into_iter().filter(|_| cost > 100);
         [reads].into_iter().chain(choices).find(pays)
     }
 
@@ -156,10 +176,10 @@ impl<'m> Compiler<'m> {
         }
         let site = self.add_cache();
         let keys: Vec<_> = keys.iter().map(|&key| self.plain(key)).collect();
-        match keys.clone()[..] {
+        match keys.iter().map(Code::as_slot).collect::<Vec<_>>()[..] {
             [] => build(site, body, |_| []),
-            [Code::Slot(a)] => build(site, body, move |m| [m.get(a)]),
-            [Code::Slot(a), Code::Slot(b)] => build(site, body, move |m| [m.get(a), m.get(b)]),
+            [Some(a)] => build(site, body, move |m| [m.get(a)]),
+            [Some(a), Some(b)] => build(site, body, move |m| [m.get(a), m.get(b)]),
             [_] => build(site, body, move |m| [keys[0].attempt(m)]),
             [_, _] => build(site, body, move |m| [keys[0].attempt(m), keys[1].attempt(m)]),
             [_, _, _] => build(site, body, move |m| [0, 1, 2].map(|index| keys[index].attempt(m))),
@@ -169,6 +189,9 @@ impl<'m> Compiler<'m> {
 
     /// Rewrites the root of a term that is wanted for its value, and not as an action.
     fn unfold(&mut self, term: Term) -> Term {
+        if let Some(&known) = self.unfolded.get(&term) {
+            return known;
+        }
         let (op, parts) = (self.terms[term].op, self.terms[term].operands.clone());
         let unfolded = match (op, &*parts) {
             (Op::Named(_) | Op::Shadow(_), &[inner]) => inner,
@@ -183,10 +206,14 @@ impl<'m> Compiler<'m> {
                 })
             }
             (Op::Cap, &[left, right]) if self.has_shape(left) => self.make(op, &[right, left]),
+            (Op::Call(index), _) => self.specialise(index, term).unwrap_or(term),
             (Op::Loop(kind, _), _) => self.unroll(kind, term, UNROLLED).unwrap_or(term),
             _ => term,
         };
-        if unfolded == term { term } else { self.unfold(unfolded) }
+        let unfolded =
+            if unfolded == term { self.hoist(term).unwrap_or(term) } else { self.unfold(unfolded) };
+        self.unfolded.extend([(term, unfolded), (unfolded, unfolded)]);
+        unfolded
     }
 
     /// Whether membership in the set is best tested, and cached, one element at a time.
@@ -195,13 +222,41 @@ impl<'m> Compiler<'m> {
         self.has_shape(set) || self.terms.constant(set).is_some_and(is_large)
     }
 
+    /// One step of a recursion that constants steer, as over a constant set, written out.
+    fn specialise(&mut self, index: u32, call: Term) -> Option<Term> {
+        let procedure = &self.terms.procedures[index as usize];
+        let (body, arguments) = (procedure.body?, self.terms[call].operands.clone());
+        let bindings: Vec<_> =
+            procedure.parameters.iter().copied().zip(arguments.iter().copied()).collect();
+        let is_constant = |slot| {
+            bindings.iter().any(|&(name, term)| name == slot && self.terms.constant(term).is_some())
+        };
+        let test = *self.terms[body].operands.first()?;
+        if !self.may_grow()
+            || self.terms[call].reads.is_empty()
+            || procedure.specialised >= SPECIALISED
+            || !matches!(self.terms[body].op, Op::If | Op::And | Op::Or)
+            || self.terms.reads_slot(test, |slot| !is_constant(slot))
+            || self.terms.reads_slot(call, |slot| procedure.slots.contains(&slot))
+            || procedure.is_captured
+        {
+            return None;
+        }
+        self.terms.procedures[index as usize].specialised += 1;
+        Some(self.instantiate(body, &bindings))
+    }
+
+    fn may_grow(&self) -> bool {
+        self.unrolling && self.terms.len() < UNROLLING_BUDGET
+    }
+
     /// A loop over a constant set, written out, if that stays within the limits.
-    fn unroll(&mut self, kind: Loop, term: Term, (most, room): (usize, usize)) -> Option<Term> {
+    fn unroll(&mut self, kind: Loop, term: Term, room: usize) -> Option<Term> {
         let (Op::Loop(_, slot), &[set, body]) = (self.terms[term].op, &*self.terms[term].operands)
         else {
             return None;
         };
-        if !self.unrolling || self.terms.len() > UNROLLING_BUDGET {
+        if !self.may_grow() {
             return None;
         }
         let set = self.enumerated(set);
@@ -213,7 +268,9 @@ impl<'m> Compiler<'m> {
             Loop::Function => Op::Build(set),
             _ => return None,
         };
-        if elements.len() > most || elements.len() * self.terms[body].size as usize > room {
+        if elements.len() > UNROLLED_ELEMENTS
+            || elements.len() * self.terms[body].size as usize > room
+        {
             return None;
         }
         let cases: Vec<_> =

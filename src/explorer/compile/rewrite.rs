@@ -1,10 +1,10 @@
-//! Untrusted. Makes terms, simplified: constants are folded, primes are pushed down to the
-//! variables, and membership follows the shape of a set instead of enumerating it.
+//! Untrusted. Makes terms, simplified: constants are folded, and primes are pushed down to the
+//! variables.
 
 use rustc_hash::FxHashMap;
 
 use super::Compiler;
-use super::term::{Class, Loop, Op, Slot, Term};
+use super::term::{Loop, Op, Slot, Term};
 use crate::explorer::store::{Tag, Val};
 use crate::language::model::Native;
 
@@ -48,6 +48,13 @@ impl Compiler<'_> {
             return simpler;
         }
         let term = self.terms.raw(op, operands);
+        if let Op::Loop(Loop::Forall | Loop::Exists | Loop::Function, _) = op
+            && let Some(Ok(elements)) =
+                self.terms.constant(operands[0]).map(|set| self.machine.elements(set))
+            && elements.len() <= super::UNROLLED_ELEMENTS
+        {
+            self.terms.count_rounds(term, elements.len());
+        }
         self.fold(term)
     }
 
@@ -61,6 +68,12 @@ impl Compiler<'_> {
             (Op::Not, _, Op::Not, &[inner]) if !self.is_action(inner) => inner,
             (Op::If, &[_, then, _], Op::Const(Val::TRUE), _) => then,
             (Op::If, &[_, _, otherwise], Op::Const(Val::FALSE), _) => otherwise,
+            (Op::Build(domain), _, Op::Component { of, .. }, &[whole]) => {
+                let is_part =
+                    |(&part, index)| shape(part) == (Op::Component { index, of }, [whole].into());
+                let is_same = operands.iter().zip(0..).all(is_part);
+                (is_same && self.machine.indices(of as usize) == Ok(domain)).then_some(whole)?
+            }
             (Op::Domain, _, Op::Build(domain), _) => self.constant(domain),
             (Op::Domain, _, Op::Loop(Loop::Function, _), &[domain, _]) => domain,
             (Op::Component { index, of }, _, Op::Build(domain), parts) => {
@@ -74,13 +87,25 @@ impl Compiler<'_> {
                 let (result, outside) = (self.make(Op::Bind(slot), &[key, body]), self.fault());
                 self.make(Op::If, &[inside, result, outside])
             }
-            (Op::Bind(slot), &[_, body], Op::Const(value), _) => self.substitute(body, slot, value),
+            (Op::Bind(slot), &[_, body], Op::Const(value), _) if !self.is_captured(slot, body) => {
+                self.substitute(body, slot, value)
+            }
             (Op::Bind(slot), &[value, body], ..) => match (shape(body), self.slot_of_call(body)) {
                 ((call, _), Some(argument)) if argument == slot => self.make(call, &[value]),
                 _ => return None,
             },
             _ => return None,
         })
+    }
+
+    /// Whether the term is a call, inside bindings, of a procedure that reads the slot. Nothing can be
+    /// substituted in a procedure.
+    fn is_captured(&self, slot: Slot, term: Term) -> bool {
+        match self.terms[term].op {
+            Op::Bind(_) => self.is_captured(slot, self.terms[term].operands[1]),
+            Op::Call(index) => self.captures(index, |read| read == slot),
+            _ => false,
+        }
     }
 
     /// The slot that is the only argument of a call, and that the procedure does not read itself.
@@ -232,7 +257,7 @@ impl Compiler<'_> {
     }
 
     /// Whether a procedure reads such a slot, other than as a parameter.
-    fn captures(&self, index: u32, wanted: impl Fn(Slot) -> bool) -> bool {
+    pub(super) fn captures(&self, index: u32, wanted: impl Fn(Slot) -> bool) -> bool {
         let procedure = &self.terms.procedures[index as usize];
         let is_free = |slot| wanted(slot) && !procedure.parameters.contains(&slot);
         procedure.body.is_some_and(|body| self.terms.reads_slot(body, is_free))
@@ -244,6 +269,17 @@ impl Compiler<'_> {
             _ => (!this.terms.reads_slot(term, |read| read == slot)).then_some(term),
         };
         self.map(term, &mut FxHashMap::default(), &step, Some(slot))
+    }
+
+    /// A procedure's body with terms for its parameters.
+    pub(super) fn instantiate(&mut self, body: Term, bindings: &[(Slot, Term)]) -> Term {
+        let bound =
+            |slot| bindings.iter().find(|binding| binding.0 == slot).map(|binding| binding.1);
+        let step = |this: &mut Self, term: Term| match this.terms[term].op {
+            Op::Slot(slot) => bound(slot).or(Some(term)),
+            _ => (!this.terms.reads_slot(term, |slot| bound(slot).is_some())).then_some(term),
+        };
+        self.map(body, &mut FxHashMap::default(), &step, None)
     }
 
     pub(crate) fn prime(&mut self, term: Term) -> Term {
@@ -287,83 +323,6 @@ impl Compiler<'_> {
             (Op::And, Op::Moves { .. }) => Some((self.make(Op::And, rest), last)),
             _ => None,
         }
-    }
-
-    /// `value \in set`, as a test.
-    pub(super) fn member(&mut self, value: Term, set: Term) -> Term {
-        if let Some(&test) = self.members.get(&(value, set)) {
-            return test;
-        }
-        let test = self.member_by_shape(value, set);
-        self.members.insert((value, set), test);
-        test
-    }
-
-    fn member_by_shape(&mut self, value: Term, set: Term) -> Term {
-        let (op, parts) = (self.terms[set].op, self.terms[set].operands.clone());
-        let each = |this: &mut Self, sets: &[Term]| -> Vec<Term> {
-            sets.iter().map(|&set| this.member(value, set)).collect()
-        };
-        let results_in = |this: &mut Self, range| {
-            this.over(Loop::AllResults, value, |this, result| this.member(result, range))
-        };
-        let (op, operands) = match (op, &*parts) {
-            (Op::Native(Native::Any), _) => return self.constant(Val::TRUE),
-            (Op::Native(Native::Nat), _) => (Op::Is(Class::Natural), vec![value]),
-            (Op::Native(Native::Int), _) => (Op::Is(Class::Integer), vec![value]),
-            (Op::Strings, _) => (Op::Is(Class::String), vec![value]),
-            (Op::Native(Native::Range), &[low, high]) => (Op::Between, vec![value, low, high]),
-            (Op::Native(Native::Seq), &[range]) => (
-                Op::And,
-                vec![self.make(Op::Is(Class::Sequence), &[value]), results_in(self, range)],
-            ),
-            (Op::FunctionSet, &[domain, range]) => {
-                (Op::And, vec![self.make(Op::HasDomain, &[value, domain]), results_in(self, range)])
-            }
-            (Op::Product(domain), factors) => {
-                let whole = self.constant(domain);
-                let mut tests = vec![self.make(Op::HasDomain, &[value, whole])];
-                for (&key, &factor) in self.machine.heap.parts(domain).iter().zip(factors) {
-                    let key = self.constant(key);
-                    let part = self.make(Op::Apply, &[value, key]);
-                    tests.push(self.member(part, factor));
-                }
-                (Op::And, tests)
-            }
-            (Op::PowerSet, &[base]) => {
-                (Op::And, vec![self.make(Op::Is(Class::Set), &[value]), self.subset(value, base)])
-            }
-            (Op::Cup, sets) => (Op::Or, each(self, sets)),
-            (Op::Cap, sets) => (Op::And, each(self, sets)),
-            (Op::Minus, sets) => {
-                let tests = each(self, sets);
-                (Op::And, vec![tests[0], self.make(Op::Not, &tests[1..])])
-            }
-            (Op::If, &[condition, ..]) => (op, [vec![condition], each(self, &parts[1..])].concat()),
-            (Op::Bind(slot), &[bound, inner])
-                if !self.terms.reads_slot(value, |read| read == slot) =>
-            {
-                (op, vec![bound, self.member(value, inner)])
-            }
-            (Op::Loop(Loop::Filter, slot), &[base, test]) => {
-                (Op::And, vec![self.member(value, base), self.make(Op::Bind(slot), &[value, test])])
-            }
-            (Op::BigUnion, &[sets]) => {
-                match (self.terms[sets].op, &*self.terms[sets].operands.clone()) {
-                    (Op::Enumeration, sets) => (Op::Or, each(self, sets)),
-                    (Op::Loop(Loop::Image, slot), &[indices, inner]) => {
-                        (Op::Loop(Loop::Exists, slot), vec![indices, self.member(value, inner)])
-                    }
-                    _ => (Op::Element, vec![value, set]),
-                }
-            }
-            _ => (Op::Element, vec![value, set]),
-        };
-        self.make(op, &operands)
-    }
-
-    pub(super) fn subset(&mut self, smaller: Term, larger: Term) -> Term {
-        self.over(Loop::Forall, smaller, |this, element| this.member(element, larger))
     }
 }
 

@@ -139,7 +139,7 @@ pub(super) struct Node {
     pub(super) root: Option<Slot>,
     /// A guess at the time that it takes, in nanoseconds.
     pub(super) cost: u32,
-    /// Counted as a tree.
+    /// Counted as a tree, with loops over constant sets written out.
     pub(super) size: u32,
     pub(super) uses: u32,
     pub(super) traits: Traits,
@@ -156,10 +156,17 @@ pub(super) struct Traits {
     pub(super) heavy: bool,
 }
 
+#[derive(Default)]
 pub(super) struct Procedure {
     pub(super) parameters: Vec<Slot>,
     /// Absent while it is being lowered.
     pub(super) body: Option<Term>,
+    /// Its parameters, and the slots that its body binds.
+    pub(super) slots: std::ops::Range<Slot>,
+    /// Whether another procedure, made inside it, reads its parameters.
+    pub(super) is_captured: bool,
+    /// How many of its calls have been written out.
+    pub(super) specialised: u32,
 }
 
 pub(super) struct Terms {
@@ -221,6 +228,12 @@ impl Terms {
         }
     }
 
+    /// Notes that a loop goes round this often.
+    pub(super) fn count_rounds(&mut self, term: Term, rounds: usize) {
+        let size = self[self[term].operands[1]].size.saturating_mul(rounds as u32);
+        self.nodes[term.0 as usize].size = size.max(self[term].size);
+    }
+
     pub(super) fn mark_heavy(&mut self, term: Term) {
         self.nodes[term.0 as usize].traits.heavy = true;
     }
@@ -268,7 +281,8 @@ impl Terms {
         }
         match op {
             Op::Call(index) => {
-                if let Procedure { parameters, body: Some(body) } = &self.procedures[index as usize]
+                if let Procedure { parameters, body: Some(body), .. } =
+                    &self.procedures[index as usize]
                 {
                     absorb(*body, &|slot| parameters.contains(&slot));
                 }

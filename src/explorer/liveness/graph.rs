@@ -87,7 +87,7 @@ impl Worker<'_, '_> {
             match &atom.shape {
                 AtomShape::State => label.set(index, self.holds(&atom.whole).ok()),
                 AtomShape::Angle { action: Some(action), .. }
-                    if action(&mut self.machine).is_err() =>
+                    if action.run(&mut self.machine).is_err() =>
                 {
                     self.machine.recover();
                     is_listed = false;

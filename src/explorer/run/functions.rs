@@ -62,15 +62,21 @@ impl<'m> Machine<'m> {
         Ok(set)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sequence(&self, value: Val) -> Res<&'m [Val]> {
         let (domain, results) = self.function(value)?;
+        if self.indices.get(results.len()) == Some(&domain) || self.is_indices(domain) {
+            Ok(results)
+        } else {
+            Err(Fault)
+        }
+    }
+
+    fn is_indices(&self, domain: Val) -> bool {
         let keys = self.heap.parts(domain);
         let is_at = |key: &Val, index| key.as_small() == Some(index as i64);
         let ends = keys.first().zip(keys.last());
-        let is_sequence =
-            ends.is_none_or(|(first, last)| is_at(first, 1) && is_at(last, keys.len()));
-        if is_sequence { Ok(results) } else { Err(Fault) }
+        ends.is_none_or(|(first, last)| is_at(first, 1) && is_at(last, keys.len()))
     }
 
     /// The sequence of the items of both.

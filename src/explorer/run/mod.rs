@@ -2,15 +2,16 @@
 
 mod bridge;
 mod cache;
+mod code;
 mod functions;
 mod natives;
 mod sets;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
-use std::sync::Arc;
 
 pub(super) use self::cache::Cache;
+pub(super) use self::code::{Code, Step};
 pub(super) use self::sets::Source;
 use super::compile::Slot;
 use super::store::{Heap, Lease, Tag, Val};
@@ -48,66 +49,6 @@ pub(super) fn found(flow: Flow) -> Res<bool> {
     }
 }
 
-type Closure<T> = Arc<dyn Fn(&mut Machine) -> T + Send + Sync>;
-
-/// A compiled action, which runs what follows it once for each way to satisfy it.
-pub(super) type Step = Closure<Flow>;
-
-/// A compiled expression. The commonest forms are run without a call.
-#[derive(Clone)]
-pub(super) enum Code {
-    Const(Val),
-    Slot(Slot),
-    /// A slot's function at a constant, with the slot that remembers where that was last found.
-    Field {
-        slot: Slot,
-        key: Val,
-        hint: Slot,
-    },
-    Closure(Closure<Res>),
-}
-
-impl Code {
-    pub(super) fn new(run: impl Fn(&mut Machine) -> Res + Send + Sync + 'static) -> Self {
-        Self::Closure(Arc::new(run))
-    }
-
-    #[inline(always)]
-    pub(super) fn eval(&self, machine: &mut Machine) -> Res {
-        match self {
-            Self::Closure(run) => run(machine),
-            Self::Const(value) => Ok(*value),
-            Self::Slot(slot) => machine.get(*slot).defined(),
-            Self::Field { slot, key, hint } => machine.field(machine.get(*slot), *key, *hint),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn holds(&self, machine: &mut Machine) -> Res<bool> {
-        match self.eval(machine)? {
-            Val::TRUE => Ok(true),
-            Val::FALSE => Ok(false),
-            _ => Err(Fault),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn number(&self, machine: &mut Machine) -> Res<i64> {
-        let value = self.eval(machine)?;
-        machine.heap.number(value).ok_or(Fault)
-    }
-
-    /// The value, or none, for something that may turn out not to be needed.
-    #[inline(always)]
-    pub(super) fn attempt(&self, machine: &mut Machine) -> Val {
-        let height = machine.stack.len();
-        self.eval(machine).unwrap_or_else(|Fault| {
-            machine.stack.truncate(height);
-            Val::NONE
-        })
-    }
-}
-
 impl Val {
     #[inline(always)]
     pub(super) fn defined(self) -> Res {
@@ -139,13 +80,15 @@ pub(super) struct Machine<'m> {
     /// Each is wrapped afresh for each worker, so that calls do not contend for a reference count.
     pub(super) procedures: Vec<Option<Rc<Code>>>,
     cache_bytes: usize,
+    /// Of all the caches together.
+    misses: u32,
     /// The sets `1..n` that have been made, by `n`.
     indices: Vec<Val>,
     /// How many more elements may be visited.
     fuel: u64,
     stack_base: usize,
     seed: u64,
-    reference: OnceCell<Rc<reference::Machine<'m>>>,
+    pub(super) reference: OnceCell<Rc<reference::Machine<'m>>>,
     /// For `TLCGet("level")`.
     pub(super) level: u32,
 }
@@ -172,6 +115,7 @@ impl<'m> Machine<'m> {
             caches: Vec::new(),
             procedures: Vec::new(),
             cache_bytes: 0,
+            misses: 0,
             indices: Vec::new(),
             fuel: u64::MAX,
             stack_base: stack_address(),
@@ -273,15 +217,15 @@ impl<'m> Machine<'m> {
 
     #[inline(always)]
     pub(super) fn equal(&self, left: Val, right: Val) -> Res<bool> {
-        let plainly_alike =
-            left.tag() == right.tag() && (Tag::Boolean..=Tag::Text).contains(&left.tag());
-        if left == right
-            || plainly_alike
-            || right.is_untyped()
-            || self.heap.are_comparable(left, right)
-        {
-            return Ok(left == right);
+        if !(left.has_tag_of(right) && left.is_plain()) {
+            self.confirm_comparable(left, right)?;
         }
-        Err(Fault)
+        Ok(left == right)
+    }
+
+    #[inline(always)]
+    fn confirm_comparable(&self, left: Val, right: Val) -> Res<()> {
+        let is_fine = left == right || right.is_untyped() || self.heap.are_comparable(left, right);
+        if is_fine { Ok(()) } else { Err(Fault) }
     }
 }

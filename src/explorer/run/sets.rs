@@ -6,7 +6,7 @@ use super::{Code, Fault, Flow, Halt, Machine, Res};
 use crate::explorer::store::{Tag, Val};
 
 /// The most elements that a set built in full may have.
-const LARGEST: usize = 1 << 24;
+const LARGEST: usize = 1 << 22;
 
 /// A set to range over. All but the first are enumerated without being built.
 #[derive(Clone)]
@@ -174,8 +174,8 @@ impl<'m> Machine<'m> {
     #[inline]
     pub(crate) fn confirm_absent(&self, elements: &[Val], value: Val) -> Res<()> {
         match elements.last() {
-            Some(&last) if last.kind() != value.kind() || value.is(Tag::Model) => {
-                self.equal(last, value).map(drop)
+            Some(&last) if value.is(Tag::Model) || !last.has_tag_of(value) => {
+                self.confirm_comparable(last, value)
             }
             _ => Ok(()),
         }

@@ -127,6 +127,13 @@ impl Heap {
         self.words.get(at + 1, self.words.get(at, 1)[0].0 as usize)
     }
 
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, value: Val) {
+        if value.is_compound() {
+            self.words.prefetch(value.payload() as usize * ALIGN);
+        }
+    }
+
     pub(crate) fn large(&self, number: i64, lease: &mut Lease) -> Option<Val> {
         self.intern(Tag::Large, &[Val(number as u32), Val((number >> 32) as u32)], lease)
     }
@@ -227,7 +234,7 @@ impl Heap {
 
 /// Slices this short are compared faster in line than by a call to `memcmp`.
 #[inline(always)]
-pub(super) fn same(left: &[Val], right: &[Val]) -> bool {
+pub(crate) fn same(left: &[Val], right: &[Val]) -> bool {
     left.len() == right.len()
         && left.iter().zip(right).fold(0, |bits, (a, b)| bits | (a.0 ^ b.0)) == 0
 }

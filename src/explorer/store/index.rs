@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use parking_lot::Mutex;
 
-use super::region::Cells;
+use super::region::{Cells, prefetch};
 use super::value::Val;
 
 const SHARDS: usize = 64;
@@ -69,11 +69,11 @@ impl Index {
         &self.cells.all()[(position / BLOCK * SHARDS + shard) * BLOCK + position % BLOCK]
     }
 
-    /// Reads the first cell that a look-up will, so that the cache misses of a batch overlap.
+    /// Asks for the first cell that a look-up will read.
     #[inline]
-    pub(super) fn touch(&self, hash: u64) -> u64 {
+    pub(super) fn prefetch(&self, hash: u64) {
         let shard = Self::shard(hash);
-        self.cell(shard, hash as usize & self.masks[shard].load(Relaxed)).load(Relaxed)
+        prefetch(self.cell(shard, hash as usize & self.masks[shard].load(Relaxed)));
     }
 
     /// The entry that `matches`, or else the position where the search ended.

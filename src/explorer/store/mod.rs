@@ -6,7 +6,7 @@ mod region;
 mod value;
 mod visited;
 
-pub(super) use heap::{Heap, Lease};
+pub(super) use heap::{Heap, Lease, same};
 pub(super) use index::hash;
 pub(super) use value::{Tag, Val};
 pub(super) use visited::{Packing, Visited};

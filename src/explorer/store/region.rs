@@ -27,6 +27,18 @@ fn reserve(mut bytes: usize) -> std::io::Result<MmapRaw> {
     }
 }
 
+/// Starts to bring memory into the processor's cache, where there is a stable way to.
+#[inline(always)]
+pub(super) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is only a hint, and never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
 /// Words that are each written once, before any thread learns of their position.
 ///
 /// Its two users, the heap and the visited set, write only to positions that a counter has just
@@ -52,6 +64,11 @@ impl Words {
         // SAFETY: the range is inside the mapping, any bits are a `Val`, and published words are
         // not written again.
         unsafe { std::slice::from_raw_parts(self.map.as_ptr().cast::<Val>().add(at), len) }
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, at: usize) {
+        prefetch(self.map.as_ptr().cast::<Val>().wrapping_add(at));
     }
 
     #[inline]

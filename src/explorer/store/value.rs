@@ -88,6 +88,17 @@ impl Val {
         self.0 >> PAYLOAD_BITS == tag as u32
     }
 
+    #[inline(always)]
+    pub(crate) fn has_tag_of(self, other: Self) -> bool {
+        (self.0 ^ other.0) >> PAYLOAD_BITS == 0
+    }
+
+    /// Whether it is a Boolean, a small integer or a string, which its like can be compared with.
+    #[inline(always)]
+    pub(crate) fn is_plain(self) -> bool {
+        (Self::FALSE..Self::new(Tag::Set, 0)).contains(&self)
+    }
+
     /// The tag, with the two forms of integers and of strings taken together.
     #[inline(always)]
     pub(crate) fn kind(self) -> Tag {

@@ -102,9 +102,17 @@ impl Visited {
         self.rows.get(number * self.width, self.width)
     }
 
+    /// The first of two trips to memory that an insertion makes. Those of a batch can overlap.
     #[inline]
-    pub(crate) fn touch(&self, hash: u64) -> u64 {
-        self.index.touch(hash)
+    pub(crate) fn prefetch_cell(&self, hash: u64) {
+        self.index.prefetch(hash);
+    }
+
+    #[inline]
+    pub(crate) fn prefetch_row(&self, hash: u64) {
+        if let Ok(entry) = self.index.find(hash, |_| true) {
+            self.rows.prefetch((entry as usize - 1) * self.width);
+        }
     }
 
     /// The row's number, whether it is new or not. `None` if there is no room for it.

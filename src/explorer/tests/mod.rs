@@ -30,7 +30,7 @@ fn compare(module: &str, limit: usize) -> (usize, u64) {
         Model::new(load_text(&[module]), config("INIT Init NEXT Next INVARIANT P")).unwrap();
     let (heap, reference) = (Heap::new(&model).unwrap(), reference::Machine::new(&model));
     let program = Program::new(&model, model.behavior.as_ref().unwrap(), &[], &heap, 0);
-    let mut worker = Worker::new(&program, None, 0);
+    let mut worker = Worker::new(&program, None);
     let (mut seen, mut pending) = (BTreeSet::new(), vec![State::new()]);
     while let Some(state) = pending.pop().filter(|_| seen.len() < limit) {
         let mut expected = BTreeSet::new();
