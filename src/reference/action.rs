@@ -92,7 +92,7 @@ impl<'a> Solver<'a, '_> {
             }
             _ if node.is_transparent() => {
                 return machine
-                    .unfold(node, scope, world, &mut |node, scope| self.solve(node, scope, found));
+                    .unfold(node, scope, world, |node, scope| self.solve(node, scope, found));
             }
             _ => {}
         }
@@ -144,7 +144,7 @@ impl<'a> Solver<'a, '_> {
     ) -> Result<bool> {
         let [first, rest @ ..] = elements else { return found() };
         self.machine.check_depth()?;
-        scope.bind(&patterns[0], first.clone(), |inner| {
+        scope.bind(&patterns[0], first, |inner| {
             let mut others = || self.for_each(rest, patterns, nodes, scope, found);
             self.for_all(&patterns[1..], &nodes[1..], inner, &mut others)
         })
@@ -162,10 +162,9 @@ impl<'a> Solver<'a, '_> {
                 self.open_slot(&node.operands[0], scope, &world.prime()?)
             }
             Op::Local(address) if matches!(scope.find(*address).0, Binding::Value(_)) => Ok(None),
-            Op::Local(_) | Op::Call(_) | Op::Let => {
-                self.machine.unfold(node, scope, world, &mut |node, scope| {
-                    self.open_slot(node, scope, world)
-                })
+            Op::Local(_) | Op::Call(_) | Op::Let | Op::PerState(_) => {
+                self.machine
+                    .unfold(node, scope, world, |node, scope| self.open_slot(node, scope, world))
             }
             _ => Ok(None),
         }
@@ -208,8 +207,8 @@ impl<'a> Solver<'a, '_> {
         let mut filled = SmallVec::<[usize; 16]>::new();
         let agrees = super::sets::all(slots, |&slot| {
             let value = self.machine.read(slot, &self.world)?;
-            if let Some(next) = self.target.get(slot) {
-                return next.equals(&value);
+            if let Some(agrees) = self.target.inspect(slot, |next| next.equals(&value)) {
+                return agrees;
             }
             self.target.fill(slot, value);
             filled.push(slot);
@@ -229,9 +228,9 @@ impl<'a> Solver<'a, '_> {
         let (machine, world, next) = (self.machine, &self.world, &self.world.prime()?);
         let mut others = || self.unchanged(rest, scope, found);
         match &node.op {
-            Op::Operator(Operator::Tuple) => self.unchanged(&node.operands, scope, &mut others),
-            Op::Local(_) | Op::Call(_) | Op::Let => {
-                machine.unfold(node, scope, world, &mut |node, scope| {
+            Op::Record(_) => self.unchanged(&node.operands, scope, &mut others),
+            Op::Local(_) | Op::Call(_) | Op::Let | Op::PerState(_) => {
+                machine.unfold(node, scope, world, |node, scope| {
                     self.unchanged(std::slice::from_ref(node), scope, &mut others)
                 })
             }
@@ -251,11 +250,11 @@ impl<'a> Solver<'a, '_> {
         match &node.op {
             Op::Keep(slots) if slots.iter().any(|&slot| !self.target.has(slot)) => Ok(true),
             Op::Keep(_) => Ok(!machine.test(node, scope, world)?),
-            Op::Operator(Operator::Unchanged | Operator::Tuple) => {
+            Op::Operator(Operator::Unchanged) | Op::Record(_) => {
                 Ok(!super::sets::all(&node.operands, |node| Ok(!self.can_change(node, scope)?))?)
             }
-            Op::Local(_) | Op::Call(_) | Op::Let => {
-                machine.unfold(node, scope, world, &mut |node, scope| self.can_change(node, scope))
+            Op::Local(_) | Op::Call(_) | Op::Let | Op::PerState(_) => {
+                machine.unfold(node, scope, world, |node, scope| self.can_change(node, scope))
             }
             _ if self.open_slot(node, scope, next)?.is_some() => Ok(true),
             _ => {

@@ -24,6 +24,8 @@ pub(super) enum Op {
     Literal(Value),
     /// The operand, evaluated once.
     Constant(Box<Memo>),
+    /// The operand, evaluated once for each state, where it has this place.
+    PerState(usize),
     Variable(usize),
     Shadow(usize),
     /// The operands are its arguments.
@@ -35,7 +37,7 @@ pub(super) enum Op {
     Lambda,
     /// A set for each pattern, then the body. Each pattern opens a scope for what follows its set.
     Binder(Binder, Vec<Pattern>),
-    /// The operands are in the order of the fields.
+    /// Also a tuple. The operands are in the order of the fields.
     Record(Rc<Set>),
     RecordSet(Rc<Set>),
     /// A function, a path, and the new result, which sees `@` in a new scope.
@@ -100,7 +102,7 @@ impl Node {
             }
             Op::Binder(Binder::Filter, _) => any_lazy(&operands[..1]),
             Op::Binder(Binder::Image, _) => any_lazy(&operands[operands.len() - 1..]),
-            Op::Constant(_) | Op::Let => operands[operands.len() - 1].form,
+            Op::Constant(_) | Op::PerState(_) | Op::Let => operands[operands.len() - 1].form,
             _ => Form::Plain,
         };
         Self { op, operands, span, level, form }
@@ -111,6 +113,7 @@ impl Node {
         matches!(
             self.op,
             Op::Constant(_)
+                | Op::PerState(_)
                 | Op::Local(_)
                 | Op::Call(_)
                 | Op::Let
@@ -173,8 +176,18 @@ impl Compiler<'_, '_> {
         }
         if is_closed && expr.level == Level::Constant {
             node = Node::new(Op::Constant(Box::default()), vec![node], expr.span, expr.level);
+        } else if is_closed && expr.level == Level::State && self.is_worth_keeping(&node) {
+            let index = self.machine.per_state.replace(self.machine.per_state.get() + 1);
+            node = Node::new(Op::PerState(index), vec![node], expr.span, expr.level);
         }
         node
+    }
+
+    /// Whether a closed node may be costly, and be evaluated more than once in a state.
+    fn is_worth_keeping(&self, node: &Node) -> bool {
+        let is_costly =
+            matches!(node.op, Op::Call(_) | Op::Binder(..) | Op::Native(Native::Cardinality));
+        is_costly && self.scopes.iter().any(|scope| !scope.is_empty())
     }
 
     fn nodes<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Node> {
@@ -220,6 +233,9 @@ impl Compiler<'_, '_> {
             Kind::Operator(Operator::Angle, operands) => {
                 let stutter = wrap(self.unchanged(&operands[1]));
                 (Op::Operator(Operator::Angle), vec![self.node(&operands[0]), stutter])
+            }
+            Kind::Operator(Operator::Tuple, items) => {
+                (Op::Record(Set::indices(items.len())), self.nodes(items))
             }
             Kind::Operator(operator, operands) => (Op::Operator(*operator), self.nodes(operands)),
             Kind::Binder(binder, bounds, body) => self.binder(*binder, bounds, body),

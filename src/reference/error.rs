@@ -63,8 +63,13 @@ impl Error {
     /// Blames this expression, unless one inside it is blamed already.
     #[cold]
     pub(crate) fn at(mut self, span: Span) -> Self {
-        self.0.span.get_or_insert(span);
+        self.blame(span);
         self
+    }
+
+    #[cold]
+    pub(super) fn blame(&mut self, span: Span) {
+        self.0.span.get_or_insert(span);
     }
 
     #[cold]

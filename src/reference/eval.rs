@@ -1,6 +1,7 @@
 //! Trusted. The value of an expression.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use super::Machine;
 use super::code::{Memo, Node, Op};
@@ -9,29 +10,79 @@ use super::scope::{Binding, Purpose, Recursion, Scope, World};
 use super::sets::Usage;
 use super::value::{Set, Value, Values};
 use crate::language::expr::{Binder, Operator};
+use crate::language::model::Native;
 
 /// What to do with an expression that is a function's result.
 pub(super) type Then<'t, T> = &'t mut dyn FnMut(&Node, &Scope) -> Result<T>;
 
+/// Holds a value that had to be computed, for as long as it is borrowed.
+pub(super) type Spare = Option<Value>;
+
 impl Machine<'_> {
-    /// The leaves, which most nodes are, cost no call.
+    /// Borrows the value from where it already is, if it is anywhere.
+    #[inline(always)]
+    pub(super) fn get<'v>(
+        &self,
+        node: &'v Node,
+        scope: &'v Scope,
+        world: &World<'v>,
+        spare: &'v mut Spare,
+    ) -> Result<&'v Value> {
+        match self.at_hand(node, scope, world) {
+            Some(value) => Ok(value),
+            None => self.fetch(node, scope, world, spare),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn at_hand<'v>(
+        &self,
+        node: &'v Node,
+        scope: &'v Scope,
+        world: &World<'v>,
+    ) -> Option<&'v Value> {
+        match &node.op {
+            Op::Literal(value) => Some(value),
+            Op::Constant(memo) => memo.value.get(),
+            Op::Variable(slot) => world.fixed(*slot),
+            Op::Local(address) => match scope.find(*address).0 {
+                Binding::Value(value) => Some(value),
+                Binding::Deferred(deferred) => self.kept(deferred, world),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    pub(super) fn fetch<'v>(
+        &self,
+        node: &'v Node,
+        scope: &'v Scope,
+        world: &World<'v>,
+        spare: &'v mut Spare,
+    ) -> Result<&'v Value> {
+        let result = match node.op {
+            Op::Operator(Operator::Application) => self.application(node, scope, world, spare),
+            _ => self.compute(node, scope, world).map(|value| &*spare.insert(value)),
+        };
+        result.map_err(|error| error.at(node.span))
+    }
+
     #[inline]
     pub(super) fn eval(&self, node: &Node, scope: &Scope, world: &World) -> Result<Value> {
-        match &node.op {
-            Op::Literal(value) => return Ok(value.clone()),
-            Op::Constant(memo) => {
-                if let Some(value) = memo.value.get() {
-                    return Ok(value.clone());
-                }
-            }
-            Op::Local(address) => {
-                if let (Binding::Value(value), _) = scope.find(*address) {
-                    return Ok(value.clone());
-                }
-            }
-            _ => {}
+        if let Some(value) = self.at_hand(node, scope, world) {
+            return Ok(value.clone());
         }
-        self.compute(node, scope, world).map_err(|error| error.at(node.span))
+        let mut result = self.compute(node, scope, world);
+        if let Err(error) = &mut result {
+            error.blame(node.span);
+        }
+        result
+    }
+
+    #[inline(always)]
+    pub(super) fn integer(&self, node: &Node, scope: &Scope, world: &World) -> Result<i64> {
+        self.get(node, scope, world, &mut None)?.integer()
     }
 
     pub(super) fn eval_all(&self, nodes: &[Node], scope: &Scope, world: &World) -> Result<Values> {
@@ -49,6 +100,7 @@ impl Machine<'_> {
         match &node.op {
             Op::Literal(value) => Ok(value.clone()),
             Op::Constant(memo) => self.constant(node, memo),
+            Op::PerState(index) => self.per_state(*index, &operands[0], world),
             Op::Variable(slot) => self.read(*slot, world),
             Op::Shadow(_) if world.now.purpose == Purpose::Middle => {
                 let message =
@@ -68,11 +120,11 @@ impl Machine<'_> {
             }
             Op::Native(native) => self.native(*native, node, scope, world),
             Op::Operator(Prime) => self.eval(&operands[0], scope, &world.prime()?),
-            Op::Operator(Application) => self.application(node, scope, world),
+            Op::Operator(Application) => self.application(node, scope, world, &mut None).cloned(),
             Op::Operator(Domain) => Ok(Value::Set(
-                self.eval(&operands[0], scope, world)?.to_function()?.domain().clone(),
+                self.get(&operands[0], scope, world, &mut None)?.to_function()?.domain().clone(),
             )),
-            Op::Operator(Tuple) | Op::Record(_) => self.tuple_or_record(node, scope, world),
+            Op::Record(fields) => self.record(fields, operands, scope, world),
             Op::Except => {
                 let function = self.eval(&operands[0], scope, world)?;
                 self.except(function, &operands[1..], scope, world)
@@ -97,8 +149,14 @@ impl Machine<'_> {
         }
     }
 
+    #[inline(never)]
     fn eval_unfolded(&self, node: &Node, scope: &Scope, world: &World) -> Result<Value> {
-        self.unfold(node, scope, world, &mut |node, scope| self.eval(node, scope, world))
+        self.unfold(node, scope, world, |node, scope| self.eval(node, scope, world))
+    }
+
+    #[inline(never)]
+    fn test_unfolded(&self, node: &Node, scope: &Scope, world: &World) -> Result<bool> {
+        self.unfold(node, scope, world, |node, scope| self.test(node, scope, world))
     }
 
     /// Evaluates where there are no variables, so a wrong level could cause only an error.
@@ -132,10 +190,23 @@ impl Machine<'_> {
             }
             Op::Operator(Implies) => Ok(!test(0)? || test(1)?),
             Op::Operator(Equivalent) => Ok(test(0)? == test(1)?),
-            Op::Operator(Equal) => eval(0)?.equals(&eval(1)?),
-            Op::Operator(NotEqual) => Ok(!eval(0)?.equals(&eval(1)?)?),
-            Op::Operator(In) => self.is_member(&eval(0)?, &operands[1], scope, world),
-            Op::Operator(NotIn) => Ok(!self.is_member(&eval(0)?, &operands[1], scope, world)?),
+            Op::Operator(operator @ (Equal | NotEqual)) => {
+                let (left, right) = (&mut None, &mut None);
+                let left = self.get(&operands[0], scope, world, left)?;
+                Ok(left.equals(self.get(&operands[1], scope, world, right)?)?
+                    == (*operator == Equal))
+            }
+            Op::Operator(operator @ (In | NotIn)) => {
+                let spare = &mut None;
+                let element = self.get(&operands[0], scope, world, spare)?;
+                Ok(self.is_member(element, &operands[1], scope, world)? == (*operator == In))
+            }
+            Op::Native(
+                order @ (Native::Less | Native::Greater | Native::AtMost | Native::AtLeast),
+            ) => {
+                let left = self.integer(&operands[0], scope, world)?;
+                Ok(super::native::compare(*order, left, self.integer(&operands[1], scope, world)?))
+            }
             Op::Operator(Subseteq) => {
                 self.are_members(eval(0)?.to_set()?.elements(), &operands[1], scope, world)
             }
@@ -162,25 +233,29 @@ impl Machine<'_> {
             Op::Operator(Enabled) => self.enabled(&operands[0], scope, world),
             Op::Operator(Compose) => self.compose(node, scope, world, None, &mut || Ok(true)),
             Op::Call(_) | Op::Let | Op::Case | Op::Operator(If) => {
-                self.unfold(node, scope, world, &mut |node, scope| self.test(node, scope, world))
+                self.test_unfolded(node, scope, world)
             }
-            _ => self.eval(node, scope, world)?.boolean(),
+            _ => self.get(node, scope, world, &mut None)?.boolean(),
         }
     }
 
-    fn tuple_or_record(&self, node: &Node, scope: &Scope, world: &World) -> Result<Value> {
-        let results = self.eval_all(&node.operands, scope, world)?;
-        Ok(match &node.op {
-            Op::Record(fields) => Value::function(fields.clone(), results),
-            _ => Value::tuple(results),
-        })
+    #[inline(never)]
+    fn record(
+        &self,
+        fields: &Rc<Set>,
+        operands: &[Node],
+        scope: &Scope,
+        world: &World,
+    ) -> Result<Value> {
+        Value::try_function(fields.clone(), |index| self.eval(&operands[index], scope, world))
     }
 
+    #[inline(never)]
     fn choose(&self, node: &Node, scope: &Scope, world: &World) -> Result<Value> {
         let Op::Binder(_, patterns) = &node.op else { unreachable!("a `CHOOSE` is a binder") };
         let (set, body) = (&node.operands[0], &node.operands[1]);
         for element in self.elements(set, scope, world)? {
-            if scope.bind(&patterns[0], element.clone(), |scope| self.test(body, scope, world))? {
+            if scope.bind(&patterns[0], &element, |scope| self.test(body, scope, world))? {
                 return Ok(element);
             }
         }
@@ -191,28 +266,41 @@ impl Machine<'_> {
     /// `rest` is the path and then the new result. A path outside the domain changes nothing.
     fn except(&self, old: Value, rest: &[Node], scope: &Scope, world: &World) -> Result<Value> {
         if let [result] = rest {
-            return self.eval(result, &scope.child(&[Binding::Value(old)]), world);
+            return self.eval(result, &scope.child(&[Binding::Value(&old)]), world);
         }
         let Value::Function(function) = old else {
             return Err(Error::expected("a function", &old));
         };
-        let Some(position) = function.domain().position(&self.eval(&rest[0], scope, world)?) else {
+        let Some(position) =
+            function.domain().position(self.get(&rest[0], scope, world, &mut None)?)
+        else {
             return Ok(Value::Function(function));
         };
         let result = self.except(function.results()[position].clone(), &rest[1..], scope, world)?;
         Ok(Value::with_result(function, position, result))
     }
 
-    fn application(&self, node: &Node, scope: &Scope, world: &World) -> Result<Value> {
+    #[inline]
+    fn application<'v>(
+        &self,
+        node: &'v Node,
+        scope: &'v Scope,
+        world: &World<'v>,
+        spare: &'v mut Spare,
+    ) -> Result<&'v Value> {
         let (function, argument) = (&node.operands[0], &node.operands[1]);
-        let whole = self.whole(function, Usage::Apply, scope, world)?;
-        let argument = self.eval(argument, scope, world)?;
-        match whole {
-            Some(function) => apply(&function, &argument),
-            None => self.look_up(function, &argument, scope, world, &mut |node, scope| {
-                self.eval(node, scope, world)
-            }),
+        let key = &mut None;
+        let argument = self.get(argument, scope, world, key)?;
+        if let Some(function) = self.at_hand(function, scope, world) {
+            return apply(function, argument);
         }
+        let result = match self.whole(function, Usage::Apply, scope, world, &mut None)? {
+            Some(function) => apply(function, argument)?.clone(),
+            None => self.look_up(function, argument, scope, world, &mut |node, scope| {
+                self.eval(node, scope, world)
+            })?,
+        };
+        Ok(spare.insert(result))
     }
 
     /// Runs `then` on an expression for `function[argument]`.
@@ -224,8 +312,10 @@ impl Machine<'_> {
         world: &World,
         then: Then<T>,
     ) -> Result<T> {
-        match self.whole(function, Usage::Apply, scope, world)? {
-            Some(whole) => then(&Node::literal(apply(&whole, argument)?, function.span), scope),
+        match self.whole(function, Usage::Apply, scope, world, &mut None)? {
+            Some(whole) => {
+                then(&Node::literal(apply(whole, argument)?.clone(), function.span), scope)
+            }
             None => self.look_up(function, argument, scope, world, then),
         }
     }
@@ -252,7 +342,7 @@ impl Machine<'_> {
                 if !self.is_member(argument, &operands[0], scope, world)? {
                     return Err(outside(argument));
                 }
-                scope.bind(&patterns[0], argument.clone(), |scope| then(&operands[1], scope))
+                scope.bind(&patterns[0], argument, |scope| then(&operands[1], scope))
             }
             Op::Binder(Binder::RecursiveFunction(_), _) => {
                 let result = self.with_recursion(function, scope, world, |recursion, holder| {
@@ -261,9 +351,7 @@ impl Machine<'_> {
                 then(&literal(result?), scope)
             }
             Op::Record(fields) => then(&operands[field(fields)?], scope),
-            Op::Operator(Operator::Tuple) => {
-                then(&operands[field(&Set::indices(operands.len()))?], scope)
-            }
+
             Op::Operator(Operator::Application) => {
                 let inner = self.eval(&operands[1], scope, world)?;
                 self.select(&operands[0], &inner, scope, world, &mut |function, scope| {
@@ -271,17 +359,18 @@ impl Machine<'_> {
                 })
             }
             _ if function.is_transparent() => {
-                self.unfold(function, scope, world, &mut |function, scope| {
+                self.unfold(function, scope, world, |function, scope| {
                     self.select(function, argument, scope, world, then)
                 })
             }
             _ => {
                 let whole = self.eval(function, scope, world).map_err(Error::unavoidable)?;
-                then(&literal(apply(&whole, argument)?), scope)
+                then(&literal(apply(&whole, argument)?.clone()), scope)
             }
         }
     }
 
+    #[inline(never)]
     fn whole_function(&self, node: &Node, scope: &Scope, world: &World) -> Result<Value> {
         let Op::Binder(binder, patterns) = &node.op else { unreachable!("a function is a binder") };
         let domain = self.eval(&node.operands[0], scope, world)?.to_set()?.clone();
@@ -289,7 +378,7 @@ impl Machine<'_> {
         if *binder == Binder::Function {
             for argument in domain.elements() {
                 let result = |scope: &Scope| self.eval(&node.operands[1], scope, world);
-                results.push(scope.bind(&patterns[0], argument.clone(), result)?);
+                results.push(scope.bind(&patterns[0], argument, result)?);
             }
         } else {
             self.with_recursion(node, scope, world, |recursion, holder| {
@@ -310,9 +399,8 @@ impl Machine<'_> {
         then: impl FnOnce(&Recursion, &Scope) -> T,
     ) -> T {
         let (stamp, results) = (self.stamp(world), RefCell::default());
-        let itself = [Binding::Recursion(Recursion { node, scope, stamp, results })];
-        let Binding::Recursion(recursion) = &itself[0] else { unreachable!("it was just built") };
-        then(recursion, &scope.child(&itself))
+        let recursion = &Recursion { node, scope, stamp, results };
+        then(recursion, &scope.child(&[Binding::Recursion(recursion)]))
     }
 
     /// One result of a recursive function, computed once.
@@ -336,8 +424,8 @@ impl Machine<'_> {
         if !self.is_member(argument, &operands[0], recursion.scope, world)? {
             return Err(outside(argument));
         }
-        let result = holder
-            .bind(&patterns[0], argument.clone(), |scope| self.eval(&operands[1], scope, world))?;
+        let result =
+            holder.bind(&patterns[0], argument, |scope| self.eval(&operands[1], scope, world))?;
         if is_current {
             recursion.results.borrow_mut().insert(argument.clone(), result.clone());
         }
@@ -346,8 +434,8 @@ impl Machine<'_> {
 }
 
 #[inline]
-pub(super) fn apply(function: &Value, argument: &Value) -> Result<Value> {
-    function.to_function()?.get(argument).cloned().ok_or_else(|| {
+pub(super) fn apply<'v>(function: &'v Value, argument: &Value) -> Result<&'v Value> {
+    function.to_function()?.get(argument).ok_or_else(|| {
         let message = format!("{} is outside the domain of {}", argument.brief(), function.brief());
         Error::new(Cause::OutsideDomain, message)
     })

@@ -42,7 +42,7 @@ pub(super) fn apply(model: &Model, native: Native, arguments: &[Value]) -> Resul
         (BitXor, [a, b]) => Ok(Value::Integer(natural(a)? ^ natural(b)?)),
         (ReduceFraction, [fraction]) => {
             let names = ["num", "den"].map(|name| Value::string(model, name));
-            let part = |index: usize| natural(&eval::apply(fraction, &names[index])?);
+            let part = |index: usize| natural(eval::apply(fraction, &names[index])?);
             let parts = [part(0)?, part(1)?];
             match num_integer::gcd(parts[0], parts[1]) {
                 0 => Err(Error::new(Cause::Arithmetic, "0 / 0 is no fraction")),

@@ -30,6 +30,8 @@ pub(crate) struct Machine<'m> {
     compiled: RefCell<FxHashMap<*const expr::Node, (Expr, Rc<Node>)>>,
     /// Their slots follow those of the variables.
     shadows: RefCell<Vec<SymbolId>>,
+    /// How many places `Op::PerState` has taken.
+    pub(super) per_state: Cell<usize>,
     pub(super) nowhere: Slots,
     /// Names the present content of every state that is being built.
     pub(super) version: Cell<u64>,
@@ -54,6 +56,7 @@ impl<'m> Machine<'m> {
             compiling: RefCell::default(),
             compiled: RefCell::default(),
             shadows: RefCell::default(),
+            per_state: Cell::new(0),
             nowhere: Slots::of([]),
             version: Cell::new(0),
             versions: Cell::new(0),

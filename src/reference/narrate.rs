@@ -80,11 +80,9 @@ impl Machine<'_> {
                 if !arguments.is_empty() {
                     name = format!("{name}({})", arguments.join(", "));
                 }
-                self.unfold(node, scope, world, &mut |node, scope| search(node, scope, &name))?
+                self.unfold(node, scope, world, |node, scope| search(node, scope, &name))?
             }
-            Op::Let => {
-                self.unfold(node, scope, world, &mut |node, scope| search(node, scope, name))?
-            }
+            Op::Let => self.unfold(node, scope, world, |node, scope| search(node, scope, name))?,
             _ => {
                 return Ok(self
                     .is_satisfied(node, scope, Some(now), next)?

@@ -12,6 +12,7 @@ use crate::language::model::Native;
 
 impl Machine<'_> {
     /// First those that take an operator, or do not need the whole of each argument.
+    #[inline(never)]
     pub(super) fn native(
         &self,
         native: Native,
@@ -24,13 +25,18 @@ impl Machine<'_> {
         let eval = |index: usize| self.eval(&operands[index], scope, world);
         match native {
             Plus | Minus | Times | Power | Quotient | Remainder | Less | Greater | AtMost
-            | AtLeast => arithmetic(native, eval(0)?.integer()?, eval(1)?.integer()?),
+            | AtLeast => {
+                let left = self.integer(&operands[0], scope, world)?;
+                arithmetic(native, left, self.integer(&operands[1], scope, world)?)
+            }
             Nat | Int | Range | Seq | Any => self.build_set(node, scope, world),
             Cardinality => {
                 let size = self.elements(&operands[0], scope, world)?.size();
                 size.try_into().map(Value::Integer).map_err(|_| overflow())
             }
             IsFiniteSet => self.is_finite(&operands[0], scope, world).map(Value::Boolean),
+            Len => self
+                .apply(Len, std::slice::from_ref(self.get(&operands[0], scope, world, &mut None)?)),
             Identity => eval(0),
             Assert if self.test(&operands[0], scope, world)? => Ok(Value::Boolean(true)),
             Assert => Err(Error::new(Cause::Assertion, format!("assertion failed: {}", eval(1)?))),
@@ -48,6 +54,7 @@ impl Machine<'_> {
         Error::new(Cause::Unsupported, format!("`{name}` is refused: {why}"))
     }
 
+    #[inline(never)]
     fn higher_order(
         &self,
         native: Native,
@@ -85,8 +92,9 @@ impl Machine<'_> {
             Native::FoldFunctionOnSet => {
                 let (function, mut indices) =
                     (eval(2)?, self.elements(&operands[3], scope, world)?);
-                indices
-                    .try_fold(eval(1)?, |so_far, index| call(0, apply(&function, &index)?, so_far))
+                indices.try_fold(eval(1)?, |so_far, index| {
+                    call(0, apply(&function, &index)?.clone(), so_far)
+                })
             }
             Native::FoldLeft => {
                 let fold = |so_far, item: &Value| call(0, so_far, item.clone());
@@ -115,7 +123,9 @@ impl Machine<'_> {
             (Append, [items, item]) => {
                 concatenate(items.to_sequence()?, std::slice::from_ref(item))
             }
-            (Head, [items]) => items.to_sequence().and_then(|_| apply(items, &Value::Integer(1))),
+            (Head, [items]) => {
+                items.to_sequence().and_then(|_| apply(items, &Value::Integer(1)).cloned())
+            }
             (Tail, [items]) => match self.apply(Len, arguments)? {
                 Value::Integer(0) => Err(Error::new(Cause::OutsideDomain, "`<<>>` has no tail")),
                 length => self.apply(SubSeq, &[items.clone(), Value::Integer(2), length]),
@@ -160,10 +170,9 @@ pub(super) fn arithmetic(native: Native, a: i64, b: i64) -> Result<Value> {
     let undefined =
         |operator| Err(Error::new(Cause::Arithmetic, format!("{a} {operator} {b} is undefined")));
     let result = match native {
-        Native::Less => return Ok(Value::Boolean(a < b)),
-        Native::Greater => return Ok(Value::Boolean(a > b)),
-        Native::AtMost => return Ok(Value::Boolean(a <= b)),
-        Native::AtLeast => return Ok(Value::Boolean(a >= b)),
+        Native::Less | Native::Greater | Native::AtMost | Native::AtLeast => {
+            return Ok(Value::Boolean(compare(native, a, b)));
+        }
         Native::Plus => a.checked_add(b),
         Native::Minus => a.checked_sub(b),
         Native::Times => a.checked_mul(b),
@@ -184,6 +193,16 @@ pub(super) fn arithmetic(native: Native, a: i64, b: i64) -> Result<Value> {
     result.map(Value::Integer).ok_or_else(|| {
         Error::new(Cause::Arithmetic, format!("the result for {a} and {b} does not fit in 64 bits"))
     })
+}
+
+#[inline]
+pub(super) fn compare(order: Native, a: i64, b: i64) -> bool {
+    match order {
+        Native::Less => a < b,
+        Native::Greater => a > b,
+        Native::AtMost => a <= b,
+        _ => a >= b,
+    }
 }
 
 pub(super) fn overflow() -> Error {

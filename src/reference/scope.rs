@@ -3,7 +3,7 @@
 //! An argument or a `LET` definition means its text, so it is evaluated only when used, and may be
 //! primed. Its value is kept for as long as nothing that it read can have changed.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use super::Machine;
 use super::code::{Address, Node, Op, Pattern};
 use super::error::{Cause, Error, Result};
+
 use super::value::Value;
 use crate::language::expr::{Level, Operator};
 
@@ -22,11 +23,11 @@ pub(super) struct Scope<'s> {
 }
 
 pub(super) enum Binding<'s> {
-    Value(Value),
+    Value(&'s Value),
     Deferred(Deferred<'s>),
     /// A parameter passed on as an argument: its binding, and the scope that holds it.
     Alias(&'s Binding<'s>, &'s Scope<'s>),
-    Recursion(Recursion<'s>),
+    Recursion(&'s Recursion<'s>),
 }
 
 type Bindings<'s> = SmallVec<[Binding<'s>; 4]>;
@@ -35,7 +36,9 @@ pub(super) struct Deferred<'s> {
     pub(super) node: &'s Node,
     /// Absent for a `LET` definition, which sees the scope that holds it.
     scope: Option<&'s Scope<'s>>,
-    kept: RefCell<Option<(Stamp, Value)>>,
+    /// The first value, which can be lent out, and the latest one after it.
+    first: OnceCell<(Stamp, Value)>,
+    latest: Cell<Option<Box<(Stamp, Value)>>>,
     /// Whether building the whole value has failed.
     pub(super) tried: Cell<bool>,
 }
@@ -54,17 +57,21 @@ pub(super) struct Recursion<'s> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Stamp {
     now: *const Slots,
-    version: Option<u64>,
+    version: u64,
 }
 
-/// A state, or one that is being built.
+/// In place of a version.
+const ANY_VERSION: u64 = u64::MAX;
+
+/// A state, or one that is being built. Only one of the two lists is in use.
 pub(super) struct Slots {
-    values: RefCell<Vec<Option<Value>>>,
+    fixed: Vec<Value>,
+    open: RefCell<Vec<Option<Value>>>,
     /// How many variables have no value yet.
     pub(super) missing: Cell<usize>,
-    /// Whether it will never change.
-    is_fixed: bool,
     pub(super) purpose: Purpose,
+    /// The values of expressions about this state alone, by `Op::PerState`.
+    derived: RefCell<Vec<Option<Value>>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -111,19 +118,15 @@ impl<'s> Scope<'s> {
     pub(super) fn bind<T>(
         &self,
         pattern: &Pattern,
-        value: Value,
+        value: &Value,
         then: impl FnOnce(&Scope) -> Result<T>,
     ) -> Result<T> {
-        let (one, mut many);
-        let bindings: &[Binding] = if let Pattern::Name = pattern {
-            one = [Binding::Value(value)];
-            &one
-        } else {
-            many = Bindings::new();
-            destructure(pattern, &value, &mut many)?;
-            &many
-        };
-        then(&self.child(bindings))
+        if let Pattern::Name = pattern {
+            return then(&self.child(&[Binding::Value(value)]));
+        }
+        let mut bindings = Bindings::new();
+        destructure(pattern, value, &mut bindings)?;
+        then(&self.child(&bindings))
     }
 
     /// Runs `then` in a child of `closure` that binds `arguments`, which are in this scope.
@@ -134,11 +137,11 @@ impl<'s> Scope<'s> {
         for node in arguments {
             level = level.max(node.level).max(self.level);
             bindings.push(match &node.op {
-                Op::Literal(value) => Binding::Value(value.clone()),
-                Op::Local(address) if node.operands.is_empty() => {
-                    let (binding, holder) = self.find(*address);
-                    Binding::Alias(binding, holder)
-                }
+                Op::Literal(value) => Binding::Value(value),
+                Op::Local(address) if node.operands.is_empty() => match self.find(*address) {
+                    (Binding::Value(value), _) => Binding::Value(value),
+                    (binding, holder) => Binding::Alias(binding, holder),
+                },
                 _ => Binding::defer(node, Some(self)),
             });
         }
@@ -146,12 +149,15 @@ impl<'s> Scope<'s> {
     }
 }
 
-fn destructure(pattern: &Pattern, value: &Value, bindings: &mut Bindings) -> Result<()> {
+fn destructure<'s>(pattern: &Pattern, value: &'s Value, bindings: &mut Bindings<'s>) -> Result<()> {
     match (pattern, value.as_sequence()) {
-        (Pattern::Name, _) => bindings.push(Binding::Value(value.clone())),
+        (Pattern::Name, _) => bindings.push(Binding::Value(value)),
         (Pattern::Tuple(patterns), Some(items)) if patterns.len() == items.len() => {
             for (pattern, item) in patterns.iter().zip(items) {
-                destructure(pattern, item, bindings)?;
+                match pattern {
+                    Pattern::Name => bindings.push(Binding::Value(item)),
+                    Pattern::Tuple(_) => destructure(pattern, item, bindings)?,
+                }
             }
         }
         (Pattern::Tuple(patterns), _) => {
@@ -163,57 +169,65 @@ fn destructure(pattern: &Pattern, value: &Value, bindings: &mut Bindings) -> Res
 
 impl<'s> Binding<'s> {
     fn defer(node: &'s Node, scope: Option<&'s Scope<'s>>) -> Self {
-        Self::Deferred(Deferred { node, scope, kept: RefCell::new(None), tried: Cell::new(false) })
+        Self::Deferred(Deferred {
+            node,
+            scope,
+            first: OnceCell::new(),
+            latest: Cell::new(None),
+            tried: Cell::new(false),
+        })
     }
 }
 
 impl Slots {
     pub(super) fn of(values: impl IntoIterator<Item = Value>) -> Self {
-        let values = RefCell::new(values.into_iter().map(Some).collect());
-        Self { values, missing: Cell::new(0), is_fixed: true, purpose: Purpose::Behavior }
+        Self { fixed: values.into_iter().collect(), ..Self::unassigned(0, Purpose::Behavior) }
     }
 
     pub(super) fn unassigned(variables: usize, purpose: Purpose) -> Self {
         let missing = Cell::new(if purpose == Purpose::Enabled { usize::MAX } else { variables });
-        Self { values: RefCell::new(vec![None; variables]), missing, is_fixed: false, purpose }
+        let open = RefCell::new(vec![None; variables]);
+        Self { fixed: Vec::new(), open, missing, purpose, derived: RefCell::default() }
     }
 
     #[inline]
-    pub(super) fn get(&self, slot: usize) -> Option<Value> {
-        self.values.borrow().get(slot)?.clone()
+    pub(super) fn inspect<T>(&self, slot: usize, read: impl FnOnce(&Value) -> T) -> Option<T> {
+        match self.fixed.get(slot) {
+            Some(value) => Some(read(value)),
+            None => self.open.borrow().get(slot)?.as_ref().map(read),
+        }
     }
 
     #[inline]
     pub(super) fn has(&self, slot: usize) -> bool {
-        matches!(self.values.borrow().get(slot), Some(Some(_)))
+        self.inspect(slot, |_| ()).is_some()
     }
 
     /// The slot must be empty.
     #[inline]
     pub(super) fn fill(&self, slot: usize, value: Value) {
-        let mut values = self.values.borrow_mut();
-        if values.len() <= slot {
-            values.resize(slot + 1, None);
-        }
-        values[slot] = Some(value);
+        put(&mut self.open.borrow_mut(), slot, value);
         self.missing.set(self.missing.get() - 1);
     }
 
     #[inline]
     pub(super) fn clear(&self, slot: usize) {
-        self.values.borrow_mut()[slot] = None;
+        self.open.borrow_mut()[slot] = None;
         self.missing.set(self.missing.get() + 1);
-    }
-
-    #[inline]
-    pub(super) fn inspect<T>(&self, slot: usize, read: impl FnOnce(&Value) -> T) -> Option<T> {
-        self.values.borrow()[slot].as_ref().map(read)
     }
 
     /// The values that are there.
     pub(super) fn to_vec(&self) -> Vec<Value> {
-        self.values.borrow().iter().flatten().cloned().collect()
+        self.fixed.iter().chain(self.open.borrow().iter().flatten()).cloned().collect()
     }
+}
+
+#[inline]
+fn put(values: &mut Vec<Option<Value>>, index: usize, value: Value) {
+    if values.len() <= index {
+        values.resize(index + 1, None);
+    }
+    values[index] = Some(value);
 }
 
 impl<'w> World<'w> {
@@ -223,6 +237,12 @@ impl<'w> World<'w> {
 
     pub(super) fn step(now: &'w Slots, next: &'w Slots) -> Self {
         Self { now, next: Some(next), primed: false }
+    }
+
+    /// A variable whose value here depends on nothing but `now`.
+    #[inline]
+    pub(super) fn fixed(&self, slot: usize) -> Option<&'w Value> {
+        self.now.fixed.get(slot).filter(|_| !self.primed)
     }
 
     #[inline]
@@ -237,14 +257,28 @@ impl<'w> World<'w> {
 impl Machine<'_> {
     #[inline]
     pub(super) fn read(&self, slot: usize, world: &World) -> Result<Value> {
-        if world.primed || !world.now.is_fixed {
+        if world.fixed(slot).is_none() {
             self.note_volatile();
         }
-        world.now.get(slot).ok_or_else(|| {
+        world.now.inspect(slot, Value::clone).ok_or_else(|| {
             let prime = if world.primed { "'" } else { "" };
             let message = format!("`{}{prime}` has no value here", self.slot_name(slot));
             Error::new(Cause::Unassigned, message)
         })
+    }
+
+    /// A closed expression, evaluated once for a complete state unless it reads something else.
+    pub(super) fn per_state(&self, index: usize, node: &Node, world: &World) -> Result<Value> {
+        let derived = &world.now.derived;
+        if let Some(Some(value)) = derived.borrow().get(index).filter(|_| !world.primed) {
+            return Ok(value.clone());
+        }
+        let reads = self.volatile_reads.get();
+        let value = self.eval(node, &Scope::root(), world)?;
+        if reads == self.volatile_reads.get() {
+            put(&mut derived.borrow_mut(), index, value.clone());
+        }
+        Ok(value)
     }
 
     #[inline]
@@ -263,34 +297,50 @@ impl Machine<'_> {
     }
 
     pub(super) fn stamp(&self, world: &World) -> Stamp {
-        Stamp { now: world.now, version: Some(self.version.get()) }
+        Stamp { now: world.now, version: self.version.get() }
     }
 
     #[inline]
-    pub(super) fn kept(&self, deferred: &Deferred, world: &World) -> Option<Value> {
-        let kept = deferred.kept.borrow();
-        let (stamp, value) = kept.as_ref()?;
-        if stamp.version.is_some() {
+    fn is_current(&self, stamp: &Stamp, world: &World) -> bool {
+        if stamp.version != ANY_VERSION {
             self.note_volatile();
-            return (*stamp == self.stamp(world)).then(|| value.clone());
+            return *stamp == self.stamp(world);
         }
-        std::ptr::eq(stamp.now, world.now).then(|| value.clone())
+        std::ptr::eq(stamp.now, world.now)
     }
 
+    #[inline]
+    pub(super) fn kept<'v>(&self, deferred: &'v Deferred, world: &World) -> Option<&'v Value> {
+        deferred
+            .first
+            .get()
+            .filter(|(stamp, _)| self.is_current(stamp, world))
+            .map(|(_, value)| value)
+    }
+
+    /// For when `kept` has nothing.
     pub(super) fn force(
         &self,
         deferred: &Deferred,
         holder: &Scope,
         world: &World,
     ) -> Result<Value> {
-        if let Some(value) = self.kept(deferred, world) {
+        if let Some(latest) =
+            deferred.latest.take().filter(|latest| self.is_current(&latest.0, world))
+        {
+            let value = latest.1.clone();
+            deferred.latest.set(Some(latest));
             return Ok(value);
         }
         self.check_depth()?;
         let reads = self.volatile_reads.get();
         let value = self.eval(deferred.node, deferred.scope.unwrap_or(holder), world)?;
-        let version = (reads != self.volatile_reads.get()).then(|| self.version.get());
-        deferred.kept.replace(Some((Stamp { now: world.now, version }, value.clone())));
+        let version =
+            if reads == self.volatile_reads.get() { ANY_VERSION } else { self.version.get() };
+        if let Err(latest) = deferred.first.set((Stamp { now: world.now, version }, value.clone()))
+        {
+            deferred.latest.set(Some(Box::new(latest)));
+        }
         Ok(value)
     }
 
@@ -300,12 +350,12 @@ impl Machine<'_> {
         node: &Node,
         scope: &Scope,
         world: &World,
-        then: &mut dyn FnMut(&Node, &Scope) -> Result<T>,
+        then: impl FnOnce(&Node, &Scope) -> Result<T>,
     ) -> Result<T> {
         self.check_depth().map_err(|error| error.at(node.span))?;
         let operands = &node.operands[..];
         match &node.op {
-            Op::Constant(_) => then(&operands[0], scope),
+            Op::Constant(_) | Op::PerState(_) => then(&operands[0], scope),
             Op::Call(id) => scope
                 .pass(operands, &Scope::root(), |inner| then(self.body(*id), inner))
                 .map_err(|error| error.called_from(node.span)),
@@ -318,13 +368,17 @@ impl Machine<'_> {
                     scope.pass(operands, closure, |inner| then(deferred.node.body().0, inner))
                 }
                 (Binding::Recursion(recursion), _) => then(recursion.node, recursion.scope),
-                (Binding::Value(value), _) => then(&Node::literal(value.clone(), node.span), scope),
+                (Binding::Value(value), _) => {
+                    then(&Node::literal((*value).clone(), node.span), scope)
+                }
                 (Binding::Alias(..), _) => unreachable!("`find` follows aliases"),
             },
             Op::Let => {
                 let (body, definitions) = node.body();
                 let mut bindings = Bindings::new();
-                bindings.extend(definitions.iter().map(|node| Binding::defer(node, None)));
+                for node in definitions {
+                    bindings.push(Binding::defer(node, None));
+                }
                 then(body, &scope.child(&bindings))
             }
             Op::Operator(Operator::If) => {
@@ -352,6 +406,6 @@ impl Machine<'_> {
         scope: &Scope,
         world: &World,
     ) -> Result<Value> {
-        self.eval(lambda.body().0, &scope.child(&arguments.map(Binding::Value)), world)
+        self.eval(lambda.body().0, &scope.child(&arguments.each_ref().map(Binding::Value)), world)
     }
 }

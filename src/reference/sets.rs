@@ -7,6 +7,7 @@ use super::Machine;
 use super::code::{Form, Node, Op, Pattern};
 use super::elements::Elements;
 use super::error::{Cause, Error, Result};
+use super::eval::Spare;
 use super::scope::{Binding, Scope, World};
 use super::value::{Set, Value, Values};
 use crate::language::expr::{Binder, Operator};
@@ -35,12 +36,38 @@ impl Usage {
 }
 
 /// A set to test many values against, built at most once.
-struct Tester<'t>(&'t Node, Option<Value>);
+struct Tester<'t>(&'t Node, Option<&'t Value>);
+
+#[inline]
+fn unless_avoidable<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.is_avoidable() => Ok(None),
+        result => result.map(Some),
+    }
+}
 
 impl Machine<'_> {
     /// The value of a set or a function, unless it is better, or necessary, to look into it.
-    #[inline]
-    pub(super) fn whole(
+    #[inline(always)]
+    pub(super) fn whole<'v>(
+        &self,
+        node: &'v Node,
+        usage: Usage,
+        scope: &'v Scope,
+        world: &World<'v>,
+        spare: &'v mut Spare,
+    ) -> Result<Option<&'v Value>> {
+        if let Some(value) = self.at_hand(node, scope, world) {
+            return Ok(Some(value));
+        }
+        if node.form == Form::Plain && !matches!(node.op, Op::Local(_)) {
+            return unless_avoidable(self.fetch(node, scope, world, spare));
+        }
+        *spare = self.build_whole(node, usage, scope, world)?;
+        Ok(spare.as_ref())
+    }
+
+    fn build_whole(
         &self,
         node: &Node,
         usage: Usage,
@@ -48,9 +75,6 @@ impl Machine<'_> {
         world: &World,
     ) -> Result<Option<Value>> {
         match &node.op {
-            Op::Constant(memo) if memo.value.get().is_some() => {
-                return Ok(memo.value.get().cloned());
-            }
             Op::Constant(memo) if usage.looks_into(node) => {
                 if memo.tried.get() >= usage.budget() {
                     return Ok(None);
@@ -61,15 +85,10 @@ impl Machine<'_> {
             Op::Local(address) if node.operands.is_empty() => match scope.find(*address) {
                 (Binding::Recursion(_), _) => return Ok(None),
                 (Binding::Deferred(deferred), holder) if usage.looks_into(deferred.node) => {
-                    let kept = self.kept(deferred, world);
                     let is_recursive =
                         matches!(deferred.node.op, Op::Binder(Binder::RecursiveFunction(_), _));
-                    if kept.is_some()
-                        || usage != Usage::Apply
-                        || is_recursive
-                        || deferred.tried.get()
-                    {
-                        return Ok(kept);
+                    if usage != Usage::Apply || is_recursive || deferred.tried.get() {
+                        return Ok(None);
                     }
                     let value = self.attempt(usage, || self.force(deferred, holder, world))?;
                     deferred.tried.set(value.is_none());
@@ -80,10 +99,7 @@ impl Machine<'_> {
             _ if usage.looks_into(node) => return Ok(None),
             _ => {}
         }
-        match self.eval(node, scope, world) {
-            Err(error) if error.is_avoidable() => Ok(None),
-            result => result.map(Some),
-        }
+        unless_avoidable(self.eval(node, scope, world))
     }
 
     /// Builds a value that may fail in a part that nobody needs, or be too large to be worth it.
@@ -111,26 +127,47 @@ impl Machine<'_> {
         found: &mut dyn FnMut(&Scope) -> Result<bool>,
     ) -> Result<bool> {
         let (pattern, patterns) = patterns.split_first().expect("a binder binds something");
-        for element in self.elements(&sets[0], scope, world)? {
-            let inner = |scope: &Scope| match patterns {
+        self.any_element(&sets[0], scope, world, |element| {
+            scope.bind(pattern, element, |scope| match patterns {
                 [] => found(scope),
                 _ => self.any_binding(patterns, &sets[1..], scope, world, found),
-            };
-            if scope.bind(pattern, element, inner)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+            })
+        })
     }
 
-    pub(super) fn elements(&self, node: &Node, scope: &Scope, world: &World) -> Result<Elements> {
-        match self.whole(node, Usage::List, scope, world)? {
-            Some(Value::Set(set)) => Ok(Elements::Listed(set, 0)),
-            Some(other) => Err(Error::expected("a set", &other).at(node.span)),
-            None if node.is_transparent() => self
-                .unfold(node, scope, world, &mut |node, scope| self.elements(node, scope, world)),
-            None => self.generate(node, scope, world).map_err(|error| error.at(node.span)),
+    /// Whether `found` holds of any element, in canonical order.
+    #[inline]
+    pub(super) fn any_element(
+        &self,
+        set: &Node,
+        scope: &Scope,
+        world: &World,
+        mut found: impl FnMut(&Value) -> Result<bool>,
+    ) -> Result<bool> {
+        let none = match self.whole(set, Usage::List, scope, world, &mut None)? {
+            Some(whole) => {
+                let elements = whole.to_set().map_err(|error| error.at(set.span))?.elements();
+                all(elements, |element| Ok(!found(element)?))
+            }
+            None => all(self.unbuilt(set, scope, world)?, |element| Ok(!found(&element)?)),
+        };
+        Ok(!none?)
+    }
+
+    pub(super) fn elements(&self, set: &Node, scope: &Scope, world: &World) -> Result<Elements> {
+        match self.whole(set, Usage::List, scope, world, &mut None)? {
+            Some(whole) => {
+                Ok(Elements::Listed(whole.to_set().map_err(|error| error.at(set.span))?.clone(), 0))
+            }
+            None => self.unbuilt(set, scope, world),
         }
+    }
+
+    fn unbuilt(&self, set: &Node, scope: &Scope, world: &World) -> Result<Elements> {
+        if set.is_transparent() {
+            return self.unfold(set, scope, world, |set, scope| self.elements(set, scope, world));
+        }
+        self.generate(set, scope, world).map_err(|error| error.at(set.span))
     }
 
     fn generate(&self, node: &Node, scope: &Scope, world: &World) -> Result<Elements> {
@@ -139,7 +176,7 @@ impl Machine<'_> {
         let factors = || operands.iter().map(set).collect::<Result<Vec<_>>>();
         let elements = match &node.op {
             Op::Native(Native::Range) => {
-                let bound = |index: usize| self.eval(&operands[index], scope, world)?.integer();
+                let bound = |index: usize| self.integer(&operands[index], scope, world);
                 Elements::Range(bound(0)?..=bound(1)?)
             }
             Op::Operator(Operator::PowerSet) => {
@@ -169,6 +206,7 @@ impl Machine<'_> {
         Ok(elements)
     }
 
+    #[inline(never)]
     pub(super) fn build_set(&self, node: &Node, scope: &Scope, world: &World) -> Result<Value> {
         let operands = &node.operands[..];
         let eval = |index: usize| self.eval(&operands[index], scope, world);
@@ -197,12 +235,13 @@ impl Machine<'_> {
                 }
             }
             Op::Binder(Binder::Filter, patterns) => {
-                for element in self.elements(&operands[0], scope, world)? {
+                self.any_element(&operands[0], scope, world, |element| {
                     let holds = |scope: &Scope| self.test(&operands[1], scope, world);
-                    if scope.bind(&patterns[0], element.clone(), holds)? {
-                        push(&mut elements, element)?;
+                    if scope.bind(&patterns[0], element, holds)? {
+                        push(&mut elements, element.clone())?;
                     }
-                }
+                    Ok(false)
+                })?;
                 Ok(Value::Set(Set::ascending(elements)))
             }
             Op::Binder(_, patterns) => {
@@ -230,20 +269,16 @@ impl Machine<'_> {
         scope: &Scope,
         world: &World,
     ) -> Result<Value> {
-        let candidates = self.elements(set, scope, world)?;
-        let tester = self.tester(other, scope, world)?;
+        let spare = &mut None;
+        let tester = Tester(other, self.whole(other, Usage::Test, scope, world, spare)?);
         let mut elements = Values::new();
-        for element in candidates {
-            if self.admits(&tester, &element, scope, world)? == inside {
-                push(&mut elements, element)?;
+        self.any_element(set, scope, world, |element| {
+            if self.admits(&tester, element, scope, world)? == inside {
+                push(&mut elements, element.clone())?;
             }
-        }
+            Ok(false)
+        })?;
         Ok(Value::Set(Set::ascending(elements)))
-    }
-
-    #[inline]
-    fn tester<'t>(&self, set: &'t Node, scope: &Scope, world: &World) -> Result<Tester<'t>> {
-        Ok(Tester(set, self.whole(set, Usage::Test, scope, world)?))
     }
 
     #[inline]
@@ -262,7 +297,12 @@ impl Machine<'_> {
         scope: &Scope,
         world: &World,
     ) -> Result<bool> {
-        self.are_members(std::slice::from_ref(value), set, scope, world)
+        self.admits(
+            &Tester(set, self.whole(set, Usage::Test, scope, world, &mut None)?),
+            value,
+            scope,
+            world,
+        )
     }
 
     pub(super) fn are_members(
@@ -275,7 +315,8 @@ impl Machine<'_> {
         if values.is_empty() {
             return Ok(true);
         }
-        let tester = self.tester(set, scope, world)?;
+        let spare = &mut None;
+        let tester = Tester(set, self.whole(set, Usage::Test, scope, world, spare)?);
         all(values, |value| self.admits(&tester, value, scope, world))
     }
 
@@ -294,13 +335,14 @@ impl Machine<'_> {
         };
         let mut inner = |set: &Node, scope: &Scope| self.is_member(value, set, scope, world);
         match &set.op {
-            _ if set.is_transparent() => self.unfold(set, scope, world, &mut inner),
+            _ if set.is_transparent() => self.unfold(set, scope, world, inner),
             Op::Native(Native::Any) => Ok(true),
             _ if set.form == Form::Generated && value.is_untyped() => Ok(false),
             Op::Native(Native::Nat) => Ok(value.integer()? >= 0),
             Op::Native(Native::Int) => value.integer().map(|_| true),
             Op::Native(Native::Range) => {
-                let range = eval(0)?.integer()?..=eval(1)?.integer()?;
+                let bound = |index: usize| self.integer(&operands[index], scope, world);
+                let range = bound(0)?..=bound(1)?;
                 Ok(!range.is_empty() && range.contains(&value.integer()?))
             }
             Op::Operator(Strings) => match value {
@@ -338,7 +380,7 @@ impl Machine<'_> {
             }
             Op::Binder(Binder::Filter, patterns) => {
                 let holds = |scope: &Scope| self.test(&operands[1], scope, world);
-                Ok(is_in(0)? && scope.bind(&patterns[0], value.clone(), holds)?)
+                Ok(is_in(0)? && scope.bind(&patterns[0], value, holds)?)
             }
             _ => self.eval(set, scope, world)?.to_set()?.contains(value),
         }
@@ -353,11 +395,9 @@ impl Machine<'_> {
     ) -> Result<bool> {
         let is_in = |set: &Node, scope: &Scope| self.is_member(value, set, scope, world);
         match &family.op {
-            _ if family.is_transparent() => {
-                self.unfold(family, scope, world, &mut |family, scope| {
-                    self.is_in_union(value, family, scope, world)
-                })
-            }
+            _ if family.is_transparent() => self.unfold(family, scope, world, |family, scope| {
+                self.is_in_union(value, family, scope, world)
+            }),
             Op::Operator(Operator::Enumeration) => {
                 Ok(!all(&family.operands, |set| Ok(!is_in(set, scope)?))?)
             }
@@ -385,7 +425,7 @@ impl Machine<'_> {
                 self.is_finite(&set.operands[0], scope, world).map(|_| false)
             }
             _ if set.is_transparent() => {
-                self.unfold(set, scope, world, &mut |set, scope| self.is_finite(set, scope, world))
+                self.unfold(set, scope, world, |set, scope| self.is_finite(set, scope, world))
             }
             (Err(error), _) => Err(error),
         }

@@ -49,7 +49,7 @@ pub(crate) struct Set {
     pub(super) bookmark: Bookmark,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Function {
     domain: Rc<Set>,
     results: Values,
@@ -74,9 +74,25 @@ impl Value {
     }
 
     /// The results are in the order of the domain.
+    #[inline]
     pub(crate) fn function(domain: Rc<Set>, results: Values) -> Self {
         assert_eq!(domain.len(), results.len());
         Self::Function(Rc::new(Function { domain, results, bookmark: Cell::default() }))
+    }
+
+    /// `result` is given each position of the domain in turn.
+    #[inline]
+    pub(super) fn try_function(
+        domain: Rc<Set>,
+        mut result: impl FnMut(usize) -> Result<Value>,
+    ) -> Result<Self> {
+        let results = Values::with_capacity(domain.len());
+        let mut shared = Rc::new(Function { domain, results, bookmark: Cell::default() });
+        let function = Rc::get_mut(&mut shared).expect("it was just made");
+        for position in 0..function.domain.len() {
+            function.results.push(result(position)?);
+        }
+        Ok(Self::Function(shared))
     }
 
     /// Of pairs with equal arguments, the first counts.
@@ -92,6 +108,7 @@ impl Value {
         Self::function(Set::indices(items.len()), items)
     }
 
+    #[inline]
     pub(super) fn boolean(&self) -> Result<bool> {
         if let Self::Boolean(truth) = self {
             Ok(*truth)
@@ -100,18 +117,22 @@ impl Value {
         }
     }
 
+    #[inline]
     pub(super) fn integer(&self) -> Result<i64> {
         if let Self::Integer(n) = self { Ok(*n) } else { Err(Error::expected("an integer", self)) }
     }
 
+    #[inline]
     pub(super) fn to_set(&self) -> Result<&Rc<Set>> {
         self.as_set().ok_or_else(|| Error::expected("a set", self))
     }
 
+    #[inline]
     pub(super) fn to_function(&self) -> Result<&Function> {
         self.as_function().ok_or_else(|| Error::expected("a function", self))
     }
 
+    #[inline]
     pub(super) fn to_sequence(&self) -> Result<&[Value]> {
         self.as_sequence().ok_or_else(|| Error::expected("a sequence", self))
     }
@@ -119,6 +140,9 @@ impl Value {
     /// TLA+'s `=`, which does not say whether `1 = "a"`.
     #[inline]
     pub(super) fn equals(&self, other: &Self) -> Result<bool> {
+        if let Some(equal) = self.same_atom(other) {
+            return Ok(equal);
+        }
         match self.difference(other) {
             None => Ok(true),
             Some((a, b)) if a.is_comparable(b) => Ok(false),
@@ -126,24 +150,37 @@ impl Value {
         }
     }
 
-    /// The function with another result at this position of its domain.
-    pub(super) fn with_result(function: Rc<Function>, position: usize, result: Value) -> Self {
-        let (domain, mut results) = match Rc::try_unwrap(function) {
-            Ok(function) => (function.domain, function.results),
-            Err(shared) => (shared.domain.clone(), shared.results.iter().cloned().collect()),
-        };
-        results[position] = result;
-        Self::function(domain, results)
+    /// Whether two integers, or two strings, are equal.
+    #[inline(always)]
+    fn same_atom(&self, other: &Self) -> Option<bool> {
+        match (self, other) {
+            (Self::Integer(a), Self::Integer(b)) => Some(a == b),
+            (Self::String(a), Self::String(b)) => {
+                Some(a.rank == b.rank && (a.rank != UNRANKED || a.text == b.text))
+            }
+            _ => None,
+        }
     }
 
+    /// The function with another result at this position of its domain.
+    pub(super) fn with_result(mut function: Rc<Function>, position: usize, result: Value) -> Self {
+        let own = Rc::make_mut(&mut function);
+        own.results[position] = result;
+        own.bookmark = Cell::default();
+        Self::Function(function)
+    }
+
+    #[inline]
     pub(crate) fn as_set(&self) -> Option<&Rc<Set>> {
         if let Self::Set(set) = self { Some(set) } else { None }
     }
 
+    #[inline]
     pub(crate) fn as_function(&self) -> Option<&Function> {
         if let Self::Function(function) = self { Some(function) } else { None }
     }
 
+    #[inline]
     pub(crate) fn as_sequence(&self) -> Option<&[Value]> {
         self.as_function().filter(|function| function.domain.is_indices()).map(Function::results)
     }
@@ -165,6 +202,7 @@ impl Value {
     }
 
     /// Whether TLA+ says that the two differ when their normal forms do, judging by their kinds.
+    #[inline]
     pub(super) fn is_comparable(&self, other: &Self) -> bool {
         let alike = match (self, other) {
             (Self::Model(a), Self::Model(b)) => a.model_type() == b.model_type(),
@@ -229,7 +267,8 @@ impl Set {
         SHORT.with(|short| short.get(length).cloned()).unwrap_or_else(|| build(length))
     }
 
-    fn is_indices(&self) -> bool {
+    #[inline]
+    pub(super) fn is_indices(&self) -> bool {
         match self.elements() {
             [] | [Value::Integer(1)] => true,
             [Value::Integer(1), .., Value::Integer(last)] => *last == self.len() as i64,
@@ -237,10 +276,12 @@ impl Set {
         }
     }
 
+    #[inline]
     pub(crate) fn elements(&self) -> &[Value] {
         &self.elements
     }
 
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.elements.len()
     }
@@ -255,10 +296,10 @@ impl Set {
                 return Some(guess);
             }
         }
-        if elements.len() <= 8 {
+        if elements.len() <= 8 && !matches!(value, Value::Set(_) | Value::Function(_)) {
             return elements.iter().position(|element| element == value);
         }
-        elements.binary_search(value).ok()
+        search(elements, value).ok()
     }
 
     /// TLA+'s `\in`. Untyped model values sort first, so the last element tells the set's kind.
@@ -287,7 +328,7 @@ impl Set {
         let (large, small) = if self.len() < other.len() { (other, self) } else { (self, other) };
         let (mut merged, mut rest) = (Values::new(), large.elements());
         for element in small.elements() {
-            if let Err(before) = rest.binary_search(element) {
+            if let Err(before) = search(rest, element) {
                 merged.reserve(rest.len() + 1);
                 merged.extend(rest[..before].iter().cloned());
                 merged.push(element.clone());
@@ -301,19 +342,42 @@ impl Set {
         Self::ascending(merged)
     }
 
+    #[inline]
     fn compare(&self, other: &Self) -> Ordering {
         if std::ptr::eq(self, other) {
             return Ordering::Equal;
         }
-        self.len().cmp(&other.len()).then_with(|| self.elements().cmp(other.elements()))
+        self.len().cmp(&other.len()).then_with(|| compare_parts(self.elements(), other.elements()))
     }
 }
 
+/// As `binary_search`, but it stops at a match, since a comparison can be costly.
+fn search(elements: &[Value], value: &Value) -> std::result::Result<usize, usize> {
+    let (mut low, mut high) = (0, elements.len());
+    while low < high {
+        let middle = low + (high - low) / 2;
+        match elements[middle].cmp(value) {
+            Ordering::Less => low = middle + 1,
+            Ordering::Equal => return Ok(middle),
+            Ordering::Greater => high = middle,
+        }
+    }
+    Err(low)
+}
+
+/// Of two lists that are equally long.
+#[inline(never)]
+fn compare_parts(a: &[Value], b: &[Value]) -> Ordering {
+    a.iter().zip(b).map(|(a, b)| a.cmp(b)).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+}
+
 impl Function {
+    #[inline]
     pub(crate) fn domain(&self) -> &Rc<Set> {
         &self.domain
     }
 
+    #[inline]
     pub(crate) fn results(&self) -> &[Value] {
         &self.results
     }
@@ -327,16 +391,19 @@ impl Function {
         self.domain.elements().iter().zip(self.results())
     }
 
+    #[inline]
     fn compare(&self, other: &Self) -> Ordering {
         if std::ptr::eq(self, other) {
             return Ordering::Equal;
         }
-        self.domain.compare(&other.domain).then_with(|| self.results().cmp(other.results()))
+        self.domain
+            .compare(&other.domain)
+            .then_with(|| compare_parts(self.results(), other.results()))
     }
 }
 
 impl Ord for Value {
-    #[inline]
+    #[inline(always)]
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Model(a), Self::Model(b)) | (Self::String(a), Self::String(b)) => a.compare(b),
@@ -359,7 +426,7 @@ impl PartialOrd for Value {
 impl PartialEq for Value {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
+        self.same_atom(other).unwrap_or_else(|| self.cmp(other).is_eq())
     }
 }
 

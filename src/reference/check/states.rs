@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::ranks::{EdgeChecker, Products};
-use super::store::{Finder, Store};
+use super::store::{Finder, Key, Store};
 use super::table::Table;
 use super::{require, show, unfounded};
 use crate::certificate::Shard;
@@ -87,7 +87,7 @@ fn view_keys(
     store: &Store,
     machine: &Machine,
     rows: &mut dyn Iterator<Item = Range<u32>>,
-) -> Result<Vec<(Vec<u64>, u32)>> {
+) -> Result<Vec<(Key, u32)>> {
     let mut finder = Finder::new(store, machine);
     let key = |row| finder.state(row).and_then(|state| Ok((finder.view_key(&state)?, row)));
     rows.flatten().map(key).collect()

@@ -26,9 +26,12 @@ pub(super) struct Store<'s> {
     pub(super) views: Option<Views>,
 }
 
+/// A view, spelt out down to the values that the table lists.
+pub(super) type Key = smallvec::SmallVec<[u64; 6]>;
+
 pub(super) struct Views {
     /// The row of each view, by its key.
-    pub(super) rows: FxHashMap<Vec<u64>, u32>,
+    pub(super) rows: FxHashMap<Key, u32>,
     pub(super) depths: Matrix,
     /// Whether each row is known to be an initial state, or to follow one of smaller depth.
     pub(super) is_reached: Vec<AtomicBool>,
@@ -99,9 +102,13 @@ impl<'f> Finder<'f> {
     pub(super) fn find(&mut self, state: &Slots, from: Option<u32>) -> Result<Option<u32>> {
         let Some(views) = &self.store.views else { return Ok(self.orbit(state).next()) };
         for permutation in 0..self.store.group.len() {
-            let image =
-                Slots::of(state.to_vec().iter().map(|value| self.image(value, permutation)));
-            let Some(&row) = views.rows.get(&self.view_key(&image)?) else { continue };
+            let image = (permutation > 0).then(|| {
+                Slots::of(state.to_vec().iter().map(|value| self.image(value, permutation)))
+            });
+            let Some(&row) = views.rows.get(&self.view_key(image.as_ref().unwrap_or(state))?)
+            else {
+                continue;
+            };
             let is_deeper =
                 from.is_none_or(|from| views.depths.get(from, 0) < views.depths.get(row, 0));
             let is_reached = &views.is_reached[row as usize];
@@ -152,8 +159,8 @@ impl<'f> Finder<'f> {
     }
 
     /// Equal for two states exactly when their views are.
-    pub(super) fn view_key(&self, state: &Slots) -> Result<Vec<u64>> {
-        let mut key = Vec::new();
+    pub(super) fn view_key(&self, state: &Slots) -> Result<Key> {
+        let mut key = Key::new();
         if let Some(view) = &self.view {
             self.spell(&self.machine.eval(view, &Scope::root(), &World::state(state))?, &mut key);
         }
@@ -161,7 +168,7 @@ impl<'f> Finder<'f> {
     }
 
     /// Each word has a tag in its upper half.
-    fn spell(&self, value: &Value, key: &mut Vec<u64>) {
+    fn spell(&self, value: &Value, key: &mut Key) {
         let word = |tag: u64, content: usize| tag << 32 | content as u64;
         match (self.store.table.number(value), value) {
             (Some(number), _) => key.push(word(0, number as usize)),

@@ -197,7 +197,9 @@ impl<'t> Decoder<'t> {
         let value = match group.shape {
             Shape::Set { .. } => {
                 require(parts.is_sorted_by(|a, b| a < b), "a set's elements are out of order")?;
-                Value::Set(Set::ascending(parts))
+                let set = Set::ascending(parts);
+                // Tuples compare sooner when they share their domain.
+                Value::Set(if set.is_indices() { Set::indices(set.len()) } else { set })
             }
             Shape::Function { domain } => {
                 Value::function(self.value(domain)?.to_set()?.clone(), parts)
