@@ -162,7 +162,7 @@ impl<'a> Solver<'a, '_> {
                 self.open_slot(&node.operands[0], scope, &world.prime()?)
             }
             Op::Local(address) if matches!(scope.find(*address).0, Binding::Value(_)) => Ok(None),
-            Op::Local(_) | Op::Call(_) | Op::Let | Op::PerState(_) => {
+            Op::Local(_) | Op::Call(_) | Op::Let | Op::Recalled(_) => {
                 self.machine
                     .unfold(node, scope, world, |node, scope| self.open_slot(node, scope, world))
             }
@@ -229,7 +229,7 @@ impl<'a> Solver<'a, '_> {
         let mut others = || self.unchanged(rest, scope, found);
         match &node.op {
             Op::Record(_) => self.unchanged(&node.operands, scope, &mut others),
-            Op::Local(_) | Op::Call(_) | Op::Let | Op::PerState(_) => {
+            Op::Local(_) | Op::Call(_) | Op::Let | Op::Recalled(_) => {
                 machine.unfold(node, scope, world, |node, scope| {
                     self.unchanged(std::slice::from_ref(node), scope, &mut others)
                 })
@@ -253,7 +253,7 @@ impl<'a> Solver<'a, '_> {
             Op::Operator(Operator::Unchanged) | Op::Record(_) => {
                 Ok(!super::sets::all(&node.operands, |node| Ok(!self.can_change(node, scope)?))?)
             }
-            Op::Local(_) | Op::Call(_) | Op::Let | Op::PerState(_) => {
+            Op::Local(_) | Op::Call(_) | Op::Let | Op::Recalled(_) => {
                 machine.unfold(node, scope, world, |node, scope| self.can_change(node, scope))
             }
             _ if self.open_slot(node, scope, next)?.is_some() => Ok(true),

@@ -2,10 +2,12 @@
 //! constant expression has a place to keep its value.
 
 use std::cell::{Cell, OnceCell};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Machine;
+use super::recall::Recall;
 use super::value::{Set, Value};
 use crate::language::expr::{self, Binder, Expr, Head, Kind, Level, Operator};
 use crate::language::model::Native;
@@ -24,8 +26,8 @@ pub(super) enum Op {
     Literal(Value),
     /// The operand, evaluated once.
     Constant(Box<Memo>),
-    /// The operand, evaluated once for each state, where it has this place.
-    PerState(usize),
+    /// The operand, which is about one state, with the values that it has had.
+    Recalled(Box<Recall>),
     Variable(usize),
     Shadow(usize),
     /// The operands are its arguments.
@@ -102,7 +104,7 @@ impl Node {
             }
             Op::Binder(Binder::Filter, _) => any_lazy(&operands[..1]),
             Op::Binder(Binder::Image, _) => any_lazy(&operands[operands.len() - 1..]),
-            Op::Constant(_) | Op::PerState(_) | Op::Let => operands[operands.len() - 1].form,
+            Op::Constant(_) | Op::Recalled(_) | Op::Let => operands[operands.len() - 1].form,
             _ => Form::Plain,
         };
         Self { op, operands, span, level, form }
@@ -113,13 +115,18 @@ impl Node {
         matches!(
             self.op,
             Op::Constant(_)
-                | Op::PerState(_)
+                | Op::Recalled(_)
                 | Op::Local(_)
                 | Op::Call(_)
                 | Op::Let
                 | Op::Case
                 | Op::Operator(Operator::If)
         )
+    }
+
+    /// Without the wrapper that keeps its values.
+    pub(super) fn bare(&self) -> &Node {
+        if let Op::Recalled(_) = self.op { &self.operands[0] } else { self }
     }
 
     /// The last operand, and those before it.
@@ -131,7 +138,7 @@ impl Node {
 impl Machine<'_> {
     /// `expr` must be closed.
     pub(super) fn compile(&self, expr: &Expr) -> Node {
-        Compiler { machine: self, scopes: Vec::new(), outermost: usize::MAX }.node(expr)
+        Compiler { machine: self, scopes: Vec::new(), used: BTreeSet::new() }.node(expr)
     }
 
     /// The body of a definition, which sees its parameters as its only scope.
@@ -142,7 +149,7 @@ impl Machine<'_> {
             let body = definition.body.as_ref().expect("a definition without a body is native");
             let scopes = vec![definition.parameters.clone()];
             self.compiling.borrow_mut().push(id);
-            let node = Compiler { machine: self, scopes, outermost: usize::MAX }.node(body);
+            let node = Compiler { machine: self, scopes, used: BTreeSet::new() }.node(body);
             self.compiling.borrow_mut().pop();
             node
         })
@@ -152,16 +159,18 @@ impl Machine<'_> {
 struct Compiler<'c, 'm> {
     machine: &'c Machine<'m>,
     scopes: Vec<Vec<LocalId>>,
-    /// The outermost scope that the expression at hand refers to.
-    outermost: usize,
+    /// The scope and the index of each local that the expression at hand uses.
+    used: BTreeSet<(usize, usize)>,
 }
 
 impl Compiler<'_, '_> {
     fn node(&mut self, expr: &Expr) -> Node {
-        let around = std::mem::replace(&mut self.outermost, usize::MAX);
+        let around = std::mem::take(&mut self.used);
         let (op, operands) = self.parts(expr);
-        let is_closed = self.outermost >= self.scopes.len();
-        self.outermost = self.outermost.min(around);
+        self.used.retain(|&(depth, _)| depth < self.scopes.len());
+        let free: Vec<_> =
+            self.used.iter().map(|&(depth, index)| self.address(depth, index)).collect();
+        self.used.extend(around);
 
         let mut node = Node::new(op, operands, expr.span, expr.level);
         match node.op {
@@ -174,20 +183,23 @@ impl Compiler<'_, '_> {
             }
             _ => {}
         }
-        if is_closed && expr.level == Level::Constant {
-            node = Node::new(Op::Constant(Box::default()), vec![node], expr.span, expr.level);
-        } else if is_closed && expr.level == Level::State && self.is_worth_keeping(&node) {
-            let index = self.machine.per_state.replace(self.machine.per_state.get() + 1);
-            node = Node::new(Op::PerState(index), vec![node], expr.span, expr.level);
-        }
-        node
+        let may_be_costly = match node.op {
+            Op::Call(_) | Op::Binder(..) => true,
+            Op::Operator(Operator::In | Operator::Subseteq) => node.operands[1].form != Form::Plain,
+            _ => false,
+        };
+        let keeper = match expr.level {
+            Level::Constant if free.is_empty() => Op::Constant(Box::default()),
+            Level::Constant | Level::State if may_be_costly => {
+                Op::Recalled(Box::new(Recall::new(free)))
+            }
+            _ => return node,
+        };
+        Node::new(keeper, vec![node], expr.span, expr.level)
     }
 
-    /// Whether a closed node may be costly, and be evaluated more than once in a state.
-    fn is_worth_keeping(&self, node: &Node) -> bool {
-        let is_costly =
-            matches!(node.op, Op::Call(_) | Op::Binder(..) | Op::Native(Native::Cardinality));
-        is_costly && self.scopes.iter().any(|scope| !scope.is_empty())
+    fn address(&self, depth: usize, index: usize) -> Address {
+        Address { up: (self.scopes.len() - 1 - depth) as u32, index: index as u32 }
     }
 
     fn nodes<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Node> {
@@ -287,9 +299,8 @@ impl Compiler<'_, '_> {
     fn local(&mut self, local: LocalId) -> Op {
         for (depth, scope) in self.scopes.iter().enumerate().rev() {
             if let Some(index) = scope.iter().position(|&other| other == local) {
-                self.outermost = self.outermost.min(depth);
-                let up = (self.scopes.len() - 1 - depth) as u32;
-                return Op::Local(Address { up, index: index as u32 });
+                self.used.insert((depth, index));
+                return Op::Local(self.address(depth, index));
             }
         }
         Op::Unsupported("a name outside its binder")

@@ -44,7 +44,10 @@ impl Machine<'_> {
         match &node.op {
             Op::Literal(value) => Some(value),
             Op::Constant(memo) => memo.value.get(),
-            Op::Variable(slot) => world.fixed(*slot),
+            Op::Variable(slot) => {
+                self.note_read(*slot);
+                world.fixed(*slot)
+            }
             Op::Local(address) => match scope.find(*address).0 {
                 Binding::Value(value) => Some(value),
                 Binding::Deferred(deferred) => self.kept(deferred, world),
@@ -100,15 +103,12 @@ impl Machine<'_> {
         match &node.op {
             Op::Literal(value) => Ok(value.clone()),
             Op::Constant(memo) => self.constant(node, memo),
-            Op::PerState(index) => self.per_state(*index, &operands[0], world),
-            Op::Variable(slot) => self.read(*slot, world),
-            Op::Shadow(_) if world.now.purpose == Purpose::Middle => {
-                let message =
-                    "`\\cdot` is not supported in an instance that does more than rename variables";
-                Err(Error::new(Cause::Unsupported, message))
+            Op::Recalled(recall) if recall.is_useful() => {
+                self.recall(recall, &operands[0], scope, world)
             }
-            Op::Shadow(slot) if world.primed => self.read(*slot, world),
-            Op::Shadow(_) => self.eval(&operands[0], scope, world),
+            Op::Recalled(_) => self.eval(&operands[0], scope, world),
+            Op::Variable(slot) => self.read(*slot, world),
+            Op::Shadow(slot) => self.shadow(*slot, &operands[0], scope, world),
             Op::Local(address) => match scope.find(*address) {
                 (Binding::Deferred(deferred), holder) if operands.is_empty() => {
                     self.force(deferred, holder, world)
@@ -159,6 +159,22 @@ impl Machine<'_> {
         self.unfold(node, scope, world, |node, scope| self.test(node, scope, world))
     }
 
+    fn shadow(
+        &self,
+        slot: usize,
+        substituted: &Node,
+        scope: &Scope,
+        world: &World,
+    ) -> Result<Value> {
+        self.note_untracked();
+        if world.now.purpose == Purpose::Middle {
+            let message =
+                "`\\cdot` is not supported in an instance that does more than rename variables";
+            return Err(Error::new(Cause::Unsupported, message));
+        }
+        if world.primed { self.read(slot, world) } else { self.eval(substituted, scope, world) }
+    }
+
     /// Evaluates where there are no variables, so a wrong level could cause only an error.
     pub(super) fn constant(&self, node: &Node, memo: &Memo) -> Result<Value> {
         let nowhere = World::step(&self.nowhere, &self.nowhere);
@@ -178,6 +194,7 @@ impl Machine<'_> {
         let test = |index: usize| self.test(&operands[index], scope, world);
         let eval = |index: usize| self.eval(&operands[index], scope, world);
         match &node.op {
+            Op::Recalled(recall) if !recall.is_useful() => test(0),
             Op::Operator(Not) => Ok(!test(0)?),
             Op::Operator(operator @ (And | Or)) => {
                 let decisive = *operator == Or;

@@ -9,6 +9,7 @@ use super::action::Solver;
 use super::code::Node;
 use super::error::{Cause, Error, Result};
 use super::oracle::{Oracle, Statistics};
+use super::recall::Reads;
 use super::scope::{Purpose, Scope, Slots, World};
 use super::value::Value;
 use crate::language::expr::{self, Expr};
@@ -30,8 +31,8 @@ pub(crate) struct Machine<'m> {
     compiled: RefCell<FxHashMap<*const expr::Node, (Expr, Rc<Node>)>>,
     /// Their slots follow those of the variables.
     shadows: RefCell<Vec<SymbolId>>,
-    /// How many places `Op::PerState` has taken.
-    pub(super) per_state: Cell<usize>,
+    /// The variables read since the innermost `Op::Recalled` began.
+    pub(super) reads: Cell<Reads>,
     pub(super) nowhere: Slots,
     /// Names the present content of every state that is being built.
     pub(super) version: Cell<u64>,
@@ -56,7 +57,7 @@ impl<'m> Machine<'m> {
             compiling: RefCell::default(),
             compiled: RefCell::default(),
             shadows: RefCell::default(),
-            per_state: Cell::new(0),
+            reads: Cell::new(0),
             nowhere: Slots::of([]),
             version: Cell::new(0),
             versions: Cell::new(0),

@@ -17,6 +17,7 @@ mod narrate;
 mod native;
 mod oracle;
 mod print;
+mod recall;
 mod scope;
 mod sets;
 mod symmetry;

@@ -42,6 +42,7 @@ impl Oracle {
 impl Machine<'_> {
     pub(super) fn consult_oracle(&self, native: Native, arguments: &[Value]) -> Result<Value> {
         self.note_volatile();
+        self.note_untracked();
         let name = if let [Value::String(name)] = arguments { &*name.text } else { "" };
         if let Some(oracle) = &self.oracle {
             oracle.was_used.set(true);

@@ -70,8 +70,6 @@ pub(super) struct Slots {
     /// How many variables have no value yet.
     pub(super) missing: Cell<usize>,
     pub(super) purpose: Purpose,
-    /// The values of expressions about this state alone, by `Op::PerState`.
-    derived: RefCell<Vec<Option<Value>>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -187,7 +185,7 @@ impl Slots {
     pub(super) fn unassigned(variables: usize, purpose: Purpose) -> Self {
         let missing = Cell::new(if purpose == Purpose::Enabled { usize::MAX } else { variables });
         let open = RefCell::new(vec![None; variables]);
-        Self { fixed: Vec::new(), open, missing, purpose, derived: RefCell::default() }
+        Self { fixed: Vec::new(), open, missing, purpose }
     }
 
     #[inline]
@@ -206,7 +204,11 @@ impl Slots {
     /// The slot must be empty.
     #[inline]
     pub(super) fn fill(&self, slot: usize, value: Value) {
-        put(&mut self.open.borrow_mut(), slot, value);
+        let mut values = self.open.borrow_mut();
+        if values.len() <= slot {
+            values.resize(slot + 1, None);
+        }
+        values[slot] = Some(value);
         self.missing.set(self.missing.get() - 1);
     }
 
@@ -220,14 +222,6 @@ impl Slots {
     pub(super) fn to_vec(&self) -> Vec<Value> {
         self.fixed.iter().chain(self.open.borrow().iter().flatten()).cloned().collect()
     }
-}
-
-#[inline]
-fn put(values: &mut Vec<Option<Value>>, index: usize, value: Value) {
-    if values.len() <= index {
-        values.resize(index + 1, None);
-    }
-    values[index] = Some(value);
 }
 
 impl<'w> World<'w> {
@@ -257,6 +251,7 @@ impl<'w> World<'w> {
 impl Machine<'_> {
     #[inline]
     pub(super) fn read(&self, slot: usize, world: &World) -> Result<Value> {
+        self.note_read(slot);
         if world.fixed(slot).is_none() {
             self.note_volatile();
         }
@@ -265,20 +260,6 @@ impl Machine<'_> {
             let message = format!("`{}{prime}` has no value here", self.slot_name(slot));
             Error::new(Cause::Unassigned, message)
         })
-    }
-
-    /// A closed expression, evaluated once for a complete state unless it reads something else.
-    pub(super) fn per_state(&self, index: usize, node: &Node, world: &World) -> Result<Value> {
-        let derived = &world.now.derived;
-        if let Some(Some(value)) = derived.borrow().get(index).filter(|_| !world.primed) {
-            return Ok(value.clone());
-        }
-        let reads = self.volatile_reads.get();
-        let value = self.eval(node, &Scope::root(), world)?;
-        if reads == self.volatile_reads.get() {
-            put(&mut derived.borrow_mut(), index, value.clone());
-        }
-        Ok(value)
     }
 
     #[inline]
@@ -355,7 +336,7 @@ impl Machine<'_> {
         self.check_depth().map_err(|error| error.at(node.span))?;
         let operands = &node.operands[..];
         match &node.op {
-            Op::Constant(_) | Op::PerState(_) => then(&operands[0], scope),
+            Op::Constant(_) | Op::Recalled(_) => then(&operands[0], scope),
             Op::Call(id) => scope
                 .pass(operands, &Scope::root(), |inner| then(self.body(*id), inner))
                 .map_err(|error| error.called_from(node.span)),

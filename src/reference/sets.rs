@@ -85,8 +85,10 @@ impl Machine<'_> {
             Op::Local(address) if node.operands.is_empty() => match scope.find(*address) {
                 (Binding::Recursion(_), _) => return Ok(None),
                 (Binding::Deferred(deferred), holder) if usage.looks_into(deferred.node) => {
-                    let is_recursive =
-                        matches!(deferred.node.op, Op::Binder(Binder::RecursiveFunction(_), _));
+                    let is_recursive = matches!(
+                        deferred.node.bare().op,
+                        Op::Binder(Binder::RecursiveFunction(_), _)
+                    );
                     if usage != Usage::Apply || is_recursive || deferred.tried.get() {
                         return Ok(None);
                     }

@@ -29,8 +29,21 @@ pub(crate) enum Value {
 
 pub(crate) type Values = SmallVec<[Value; 4]>;
 
-/// Where a value remembers its place in a certificate's table: the table's serial, and the number.
+/// Where a value remembers its place in a certificate's table: the table's serial, from 1, and the number.
 pub(super) type Bookmark = Cell<(u32, u32)>;
+
+/// In a bookmark, the number of a value that the table does not list.
+pub(super) const ABSENT: u32 = u32::MAX;
+
+/// Values with the same identity are equal.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Identity {
+    Model(u32),
+    Boolean(bool),
+    Integer(i64),
+    String(u32),
+    Listed(u32, u32),
+}
 
 #[derive(Debug)]
 pub(crate) struct Word {
@@ -183,6 +196,23 @@ impl Value {
     #[inline]
     pub(crate) fn as_sequence(&self) -> Option<&[Value]> {
         self.as_function().filter(|function| function.domain.is_indices()).map(Function::results)
+    }
+
+    /// Absent where finding one would take a search.
+    #[inline]
+    pub(super) fn identity(&self) -> Option<Identity> {
+        let (serial, number) = match self {
+            Self::Model(word) => return Some(Identity::Model(word.rank)),
+            Self::Boolean(truth) => return Some(Identity::Boolean(*truth)),
+            Self::Integer(number) => return Some(Identity::Integer(*number)),
+            Self::String(word) if word.rank != UNRANKED => {
+                return Some(Identity::String(word.rank));
+            }
+            Self::String(word) => word.bookmark.get(),
+            Self::Set(set) => set.bookmark.get(),
+            Self::Function(function) => function.bookmark.get(),
+        };
+        (serial != 0 && number != ABSENT).then_some(Identity::Listed(serial, number))
     }
 
     fn kind(&self) -> u8 {

@@ -179,6 +179,7 @@ impl<'w> Worker<'w> {
         let mut is_stuck = true;
         self.machine.each_successor(&self.next, state, &mut |next| {
             is_stuck = false;
+            self.finder.bookmark(next);
             let step = World::step(state, next);
             self.step_properties.require(&step)?;
             if self.constraints.first_false(&World::state(next))?.is_some()

@@ -98,6 +98,13 @@ impl<'f> Finder<'f> {
         Ok(Slots::of(values))
     }
 
+    /// Gives identities to those of a state's values that the table lists.
+    pub(super) fn bookmark(&self, state: &Slots) {
+        for slot in 0..self.store.variables.len() {
+            state.inspect(slot, |value| self.store.table.number(value));
+        }
+    }
+
     /// The row that stands for a state, which is initial or follows the row `from`.
     pub(super) fn find(&mut self, state: &Slots, from: Option<u32>) -> Result<Option<u32>> {
         let Some(views) = &self.store.views else { return Ok(self.orbit(state).next()) };

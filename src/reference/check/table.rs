@@ -11,7 +11,7 @@ use super::{require, unfounded};
 use crate::certificate::model::{Shape, ValueTable};
 use crate::language::model::Model;
 use crate::reference::error::Result;
-use crate::reference::value::{Bookmark, Set, Value, Values};
+use crate::reference::value::{ABSENT, Bookmark, Set, Value, Values};
 
 /// How deep values may nest. Comparing and printing them recurses.
 const GREATEST_HEIGHT: u32 = 50_000;
@@ -135,9 +135,6 @@ impl<'t> Table<'t> {
         Some(bookmark.get().1).filter(|&number| number != ABSENT)
     }
 }
-
-/// No value has this number, as they are all below the table's length.
-const ABSENT: u32 = u32::MAX;
 
 fn numbered<T: Hash + Eq>(
     atoms: impl ExactSizeIterator<Item = T>,
