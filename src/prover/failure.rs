@@ -8,7 +8,7 @@ use crate::kernel::Modality;
 use crate::language::expr::Level;
 use crate::language::source::Span;
 use crate::language::spec::Spec;
-use crate::obligation::{Leaf, Needs, Obligation, Outline};
+use crate::obligation::{Leaf, Needs, Obligation, Outline, Unsupported};
 use crate::report::Diagnostic;
 
 /// Characters of a fact to quote.
@@ -18,25 +18,23 @@ pub(super) fn diagnostics(spec: &Spec, outline: &Outline, outcomes: &[Outcome]) 
     let mut diagnostics = Vec::new();
     for leaf in &outline.steps {
         let Needs::Obligations(own) = &leaf.needs else { continue };
-        diagnostics.extend(own.clone().find_map(|index| {
-            match &outcomes[index] {
-                Outcome::Failed(failure) => {
-                    Some(diagnose(spec, outline, leaf, &outline.obligations[index], *failure, 1))
-                }
-                Outcome::Unsupported(unsupported) => Some(
-                    Diagnostic::error(
-                        "tlacert::proof::unsupported",
-                        format!("{} is not supported in a proof", unsupported.what),
-                    )
-                    .label(leaf.span, "this step is not proved")
-                    .label(unsupported.span, "because of this")
-                    .help("state the step without it"),
-                ),
-                _ => None,
+        diagnostics.extend(own.clone().find_map(|index| match &outcomes[index] {
+            Outcome::Failed(failure) => {
+                Some(diagnose(spec, outline, leaf, &outline.obligations[index], *failure, 1))
             }
+            Outcome::Unsupported(what) => Some(unsupported(leaf, *what)),
+            _ => None,
         }));
     }
     diagnostics
+}
+
+pub(crate) fn unsupported(leaf: &Leaf, unsupported: Unsupported) -> Diagnostic {
+    let message = format!("{} is not supported in a proof", unsupported.what);
+    Diagnostic::error("tlacert::proof::unsupported", message)
+        .label(leaf.span, "this step is not proved")
+        .label(unsupported.span, "because of this")
+        .help("state the step without it")
 }
 
 pub(crate) fn diagnose(

@@ -235,7 +235,7 @@ impl Search {
     }
 
     pub(super) fn is_spent(&self) -> bool {
-        self.spent() > self.strategy.budget
+        self.spent() > self.strategy.budget || super::interrupt::is_raised()
     }
 
     /// Makes one decision, or adds what a complete branch lacks. False if there is nothing to add.

@@ -194,7 +194,7 @@ impl Temporal {
         }
         loop {
             self.sat.work += self.atoms.len() as u64 / 16 + 1;
-            if self.sat.work > self.budget {
+            if self.sat.work > self.budget || super::interrupt::is_raised() {
                 return Err(Stop::Failed(Failure::Budget));
             }
             let open = assumptions.iter().copied().find(|&lit| self.sat.value(lit) != Some(true));
