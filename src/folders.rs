@@ -70,6 +70,12 @@ fn verdict_of(error: &Diagnostic, invalid: Verdict) -> Verdict {
 }
 
 pub(crate) fn read(path: &Path) -> Result<Source, Diagnostic> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    Ok(Source::new(name, Some(path.to_owned()), &read_text(path)?))
+}
+
+/// With its own line ends and byte-order mark.
+pub(crate) fn read_text(path: &Path) -> Result<String, Diagnostic> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(FILE_BYTES + 1).read_to_end(&mut bytes))
@@ -87,8 +93,7 @@ pub(crate) fn read(path: &Path) -> Result<Source, Diagnostic> {
         )
         .help("save the file as UTF-8")
     })?;
-    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Source::new(name, Some(path.to_owned()), text))
+    Ok(text.to_owned())
 }
 
 pub(crate) fn unreadable(path: &Path, error: impl Display) -> Diagnostic {

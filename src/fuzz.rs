@@ -20,7 +20,7 @@ fn source(name: &str, input: &[u8]) -> Source {
 }
 
 fn load(root: Source) -> language::Loaded {
-    language::load(root.clone(), &Contents { root, imports: Vec::new(), config: None })
+    language::load(root.clone(), &Contents::new(root, Vec::new(), None))
 }
 
 /// Parses, resolves and level-checks a module.

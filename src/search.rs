@@ -9,6 +9,7 @@ use crate::language::spec::Spec;
 use crate::explorer;
 use crate::prover;
 use crate::report::{Report, Verdict};
+use crate::translate::Provenance;
 
 /// What a search found.
 #[derive(Debug)]
@@ -24,14 +25,20 @@ pub(crate) struct Subject {
     pub(crate) spec: Spec,
     /// The warnings of loading it.
     loaded: Report,
+    /// Present if it is a translation.
+    pub(crate) provenance: Option<Provenance>,
 }
 
 impl Subject {
     pub(crate) fn load(module: &Path, search_path: &[PathBuf]) -> Result<Self, Report> {
         match folders::load(module, search_path) {
-            (loaded, Some(spec)) => Ok(Self { spec, loaded }),
+            (loaded, Some(spec)) => Ok(Self { spec, loaded, provenance: None }),
             (refusal, None) => Err(refusal),
         }
+    }
+
+    pub(crate) fn translated(spec: Spec, provenance: Provenance) -> Self {
+        Self { spec, loaded: Report::together(&[]), provenance: Some(provenance) }
     }
 
     /// Whether the configuration makes a model of this specification.
@@ -44,7 +51,12 @@ impl Subject {
     }
 
     pub(crate) fn explore(self, config: Source, options: &explorer::Options) -> Finding {
-        Finding::new(explorer::explore(self.spec, config, options), self.loaded)
+        let found = explorer::explore(self.spec, config, options);
+        let retold = match self.provenance {
+            Some(provenance) => provenance.retell(found.0, found.1),
+            None => found,
+        };
+        Finding::new(retold, self.loaded)
     }
 }
 

@@ -11,12 +11,15 @@ use crate::language::source::Source;
 use crate::prover;
 use crate::report::{Diagnostic, Report, StepStatus, Verdict};
 use crate::search::{self, Finding, Subject};
+use crate::translate::{Imported, Notation, Question};
 
 /// The proofs of a module, or with a configuration, a model.
 #[derive(Clone, Debug)]
 pub(crate) struct Job {
     pub(crate) module: PathBuf,
     pub(crate) config: Option<PathBuf>,
+    /// Which property of a Promela or UPPAAL model.
+    pub(crate) property: Option<String>,
     pub(crate) certificate: PathBuf,
     pub(crate) expect: Expected,
     pub(super) search_path: Vec<PathBuf>,
@@ -117,6 +120,11 @@ impl Job {
     }
 
     fn load(&self) -> Result<(Subject, Option<Source>), Report> {
+        if Notation::of(&self.module).is_some() {
+            let question = Question { property: self.property.clone(), query: None };
+            let (subject, config) = Imported::read(&self.module, &question)?.subject()?;
+            return Ok((subject, Some(config)));
+        }
         let subject = Subject::load(&self.module, &self.search_path)?;
         Ok((subject, self.config.as_deref().map(search::read_config).transpose()?))
     }
@@ -165,12 +173,20 @@ fn search(
 
 /// What a certificate made now would embed.
 fn sources(subject: &Subject, config: &Option<Source>) -> Contents {
-    Contents::of(&subject.spec, config.as_ref())
+    let mut contents = Contents::of(&subject.spec, config.as_ref());
+    if let Some(provenance) = &subject.provenance {
+        contents.origin = Some(provenance.origin.clone());
+        contents.originals = provenance.originals();
+    }
+    contents
 }
 
 fn differences(now: &Contents, then: &Contents) -> Vec<Diagnostic> {
     if now.root.name != then.root.name {
         return vec![audit::stale(format!("it is about {}", then.root.name))];
+    }
+    if now.origin != then.origin {
+        return vec![audit::stale("it answers another question".into())];
     }
     let difference = |source: &Source| match then.named(&source.name) {
         Some(embedded) if embedded.text == source.text => None,
@@ -193,5 +209,6 @@ fn differ_only_in_comments(now: &Contents, then: &Contents) -> bool {
         };
         now.name == then.name && (now.text == then.text || same_tokens(now, then))
     };
-    now.iter().count() == then.iter().count() && now.iter().zip(then.iter()).all(alike)
+    let is_plain = now.origin.is_none() && then.origin.is_none();
+    is_plain && now.iter().count() == then.iter().count() && now.iter().zip(then.iter()).all(alike)
 }

@@ -41,6 +41,8 @@ pub(super) struct Proof {
 pub(super) struct Model {
     pub(super) module: PathBuf,
     config: Option<PathBuf>,
+    /// Of a Promela or UPPAAL model.
+    pub(super) property: Option<String>,
     #[serde(default)]
     pub(super) expect: Expected,
 }
@@ -63,6 +65,7 @@ pub(crate) enum Expected {
     Deadlock,
     Safety,
     Property,
+    Unreachable,
     Error,
     Invalid,
 }

@@ -69,7 +69,7 @@ impl Check {
         if jobs.is_empty() && !pruned {
             let diagnostic =
                 Diagnostic::error("tlacert::usage::nothing", "there is nothing to check")
-                    .help("`check` looks for modules with a proof, and for `.cfg` files");
+                    .help("`check` looks for modules with a proof, `.cfg` files, and Promela and UPPAAL models");
             overall.fail(Verdict::Usage, diagnostic);
         }
 
@@ -161,7 +161,11 @@ fn distinct_jobs(surveys: &[Survey]) -> Result<Vec<Result<Job, Obstacle>>, Repor
         for job in survey.jobs()? {
             let (place, owner) = match &job {
                 Ok(job) => (job.certificate.clone(), (job.module.clone(), job.config.clone())),
-                Err((file, _)) => (file.clone(), (file.clone(), None)),
+                Err((file, report)) => {
+                    // One file may be in the way for several reasons.
+                    let why = report.diagnostics.first().map_or("", |first| first.code);
+                    (file.join(why), (file.clone(), None))
+                }
             };
             match owners.insert(place.clone(), owner.clone()) {
                 None => jobs.push(job),

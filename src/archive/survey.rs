@@ -8,9 +8,11 @@ use super::{Job, shown};
 use crate::audit::EXTENSION;
 use crate::folders::{self, folder_of};
 use crate::language::proof::Proof;
+use crate::language::source::Sources;
 use crate::language::spec::Spec;
 use crate::report::{Diagnostic, Report, Verdict};
 use crate::search::{self, Subject};
+use crate::translate::{Imported, Notation, Question, pluscal};
 
 /// One of the paths given to `check`. All paths here are absolute.
 pub(super) struct Survey {
@@ -46,7 +48,13 @@ impl Survey {
     pub(super) fn jobs(&self) -> Result<Vec<Result<Job, Obstacle>>, Report> {
         let mut jobs = Vec::new();
         for file in self.files()? {
-            if is_module(&file) {
+            if Notation::of(&file).is_some() {
+                match self.properties_of(&file) {
+                    Ok(each) => jobs.extend(each.into_iter().map(Ok)),
+                    Err(report) => jobs.push(Err((shown(&file), report))),
+                }
+            } else if is_module(&file) {
+                jobs.extend(stale_translation(&shown(&file)).map(Err));
                 jobs.extend(self.proof_in(&file).transpose());
             } else if !self.manifest.models.iter().any(|model| model.config() == file) {
                 let module = self.pair(&file);
@@ -55,7 +63,10 @@ impl Survey {
         }
         for model in &self.manifest.models {
             let config = model.config();
-            if config.starts_with(&self.path) || model.module.starts_with(&self.path) {
+            if Notation::of(&model.module).is_some() {
+                let job = self.property_job(&model.module, model.property.clone(), model.expect);
+                jobs.extend(model.module.starts_with(&self.path).then_some(Ok(job)));
+            } else if config.starts_with(&self.path) || model.module.starts_with(&self.path) {
                 jobs.push(Ok(self.job(&model.module, Some(&config), model.expect)));
             }
         }
@@ -67,14 +78,34 @@ impl Survey {
 
     /// A module that is named by itself brings its own configuration.
     fn files(&self) -> Result<Vec<PathBuf>, Report> {
-        let mut files = folders::files_under(&self.path, &["tla", "cfg"])
+        let mut files = folders::files_under(&self.path, &["tla", "cfg", "pml", "xml"])
             .map_err(|error| Report::failure(Verdict::Io, error))?;
         if self.path.is_dir() {
             files.retain(|file| !self.manifest.excludes(file));
+            files.retain(|file| Notation::of(file).is_none() || Notation::claims(file));
         } else if is_module(&self.path) {
             files.extend(Some(self.path.with_extension("cfg")).filter(|config| config.exists()));
         }
         Ok(files)
+    }
+
+    /// A job for each property of a Promela or UPPAAL model that the manifest does not list.
+    fn properties_of(&self, file: &Path) -> Result<Vec<Job>, Report> {
+        let is_listed = |property: &Option<String>| {
+            let mut listed = self.manifest.models.iter();
+            listed.any(|model| model.module == file && model.property == *property)
+        };
+        let all = Imported::read(&shown(file), &Question::default())?.checks().into_iter();
+        let unlisted = all.filter(|property| !is_listed(property));
+        Ok(unlisted.map(|property| self.property_job(file, property, Expected::Ok)).collect())
+    }
+
+    fn property_job(&self, file: &Path, property: Option<String>, expect: Expected) -> Job {
+        let mut name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        name.extend(property.iter().flat_map(|property| ["+", property]));
+        let job = self.job(file, None, expect);
+        let certificate = job.certificate.with_file_name(format!("{name}.model.{EXTENSION}"));
+        Job { certificate, property, ..job }
     }
 
     /// A module that does not load may hold proofs, so it is an obstacle.
@@ -127,6 +158,7 @@ impl Survey {
         Job {
             module: shown(module),
             config: config.map(shown),
+            property: None,
             certificate: shown(&self.mirror(folder_of(source)).join(format!("{name}.{EXTENSION}"))),
             expect,
             search_path: self.search_path.clone(),
@@ -145,24 +177,46 @@ impl Survey {
         }
         let is_orphan = |certificate: &PathBuf| {
             let inner = certificate.strip_prefix(&mirror).unwrap_or(certificate);
-            let source =
-                source_name(certificate).map(|name| self.path.join(inner).with_file_name(name));
-            !self.manifest.excludes(certificate)
-                && source.is_some_and(|source| source.try_exists().is_ok_and(|exists| !exists))
+            let is_gone = |(name, property): (String, Option<String>)| {
+                let source = self.path.join(inner).with_file_name(name);
+                let question = Question { property, query: None };
+                let is_unknown = |refusal: Report| refusal.verdict == Verdict::Usage;
+                source.try_exists().is_ok_and(|exists| !exists)
+                    || (question.property.is_some()
+                        && Imported::read(&source, &question).is_err_and(is_unknown))
+            };
+            !self.manifest.excludes(certificate) && source_name(certificate).is_some_and(is_gone)
         };
         let all = folders::files_under(&mirror, &[EXTENSION])?;
         Ok(all.into_iter().filter(is_orphan).map(|certificate| shown(&certificate)).collect())
     }
 }
 
-/// The module or the configuration after which [`Survey::job`] named a certificate, if it did.
-fn source_name(certificate: &Path) -> Option<String> {
+/// The file, and the property in it, after which a certificate was named, if it was.
+fn source_name(certificate: &Path) -> Option<(String, Option<String>)> {
     let name = certificate.file_stem()?.to_str()?;
     if let Some(module) = name.strip_suffix(".proof") {
-        return Some(format!("{module}.tla"));
+        return Some((format!("{module}.tla"), None));
     }
     let model = name.strip_suffix(".model")?;
-    Some(format!("{}.cfg", model.rsplit_once('+').map_or(model, |(config, _)| config)))
+    let (file, rest) = model.rsplit_once('+').map_or((model, None), |(a, b)| (a, Some(b.into())));
+    Some(match [model, file].map(|name| Notation::of(Path::new(name))) {
+        [Some(_), _] => (model.into(), None),
+        [_, Some(_)] => (file.into(), rest),
+        _ => (format!("{file}.cfg"), None),
+    })
+}
+
+/// Whatever is certified of such a module is not about the algorithm that it shows.
+fn stale_translation(module: &Path) -> Option<Obstacle> {
+    let text = folders::read(module).ok().filter(|file| pluscal::has_translation(&file.text))?;
+    let mut sources = Sources::default();
+    let source = sources.add(text);
+    let report = match pluscal::translate(&sources, source) {
+        Ok(translated) => Report::failure(Verdict::Incomplete, translated.staleness()?),
+        Err(error) => folders::failure(error, Verdict::InvalidModule),
+    };
+    Some((module.to_owned(), Report { sources, ..report }))
 }
 
 fn is_module(file: &Path) -> bool {

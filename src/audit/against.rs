@@ -22,7 +22,7 @@ pub(crate) struct Checkout<'a> {
 impl<'a> Checkout<'a> {
     pub(crate) fn scan(folder: &'a Path, search_path: &'a [PathBuf]) -> Result<Self, Diagnostic> {
         let mut files = BTreeMap::<_, Vec<_>>::new();
-        for path in folders::files_under(folder, &["tla", "cfg"])? {
+        for path in folders::files_under(folder, &["tla", "cfg", "pml", "xml", "q", "h"])? {
             files.entry(path.file_name().unwrap_or_default().to_owned()).or_default().push(path);
         }
         Ok(Self { folder, search_path, files })
@@ -36,6 +36,13 @@ impl<'a> Checkout<'a> {
         policy: &Policy,
     ) -> Vec<Diagnostic> {
         let archived = folder_of(file);
+        if !contents.originals.is_empty() {
+            // The translation is not kept in the folder.
+            let compare = |original: &Source| {
+                self.compare(original, &self.nearest(&original.name, archived, self.folder))
+            };
+            return contents.originals.iter().filter_map(compare).collect();
+        }
         let roots = self.nearest(&contents.root.name, archived, self.folder);
         let each = roots.iter().map(|root| self.differences_at(root, archived, contents, policy));
         each.min_by_key(Vec::len).unwrap_or_else(|| vec![self.absent(&contents.root)])

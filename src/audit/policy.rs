@@ -57,6 +57,13 @@ impl Policy {
     }
 
     fn deny(&self, report: &mut Report) {
+        let translation = report.translation.clone();
+        if let Some((module, digest)) = translation.filter(|(name, of)| !self.admits(name, *of)) {
+            let message = format!("the translation into {module} is taken on trust");
+            let diagnostic = Diagnostic::error("tlacert::audit::assumed", message)
+                .help(format!("review it, and add `--allow-assumed {module}@{digest}`"));
+            report.fail(Verdict::Incomplete, diagnostic);
+        }
         let mut denied = BTreeMap::<_, Vec<_>>::new();
         for fact in report.theorems.iter().flat_map(|theorem| &theorem.assumes) {
             if !(fact.hypothesis || is_built_in(fact) || self.admits(&fact.module, fact.source)) {

@@ -40,6 +40,11 @@ struct Embedded {
     text: String,
 }
 
+#[cfg(feature = "search")]
+fn embed(kind: Kind, source: &Source) -> Section {
+    Section::encode(kind, &Embedded { name: source.name.clone(), text: source.text.to_string() })
+}
+
 impl Certificate {
     /// Sections of one kind keep their order in `claim_and_evidence`.
     #[cfg(feature = "search")]
@@ -48,11 +53,7 @@ impl Certificate {
         config: Option<&Source>,
         claim_and_evidence: Vec<Section>,
     ) -> Self {
-        let embed = |kind, source: &Source| {
-            let (name, text) = (source.name.clone(), source.text.to_string());
-            Section::encode(kind, &Embedded { name, text })
-        };
-        let Contents { root, imports, config } = &Contents::of(spec, config);
+        let Contents { root, imports, config, .. } = &Contents::of(spec, config);
         let modules = [root].into_iter().chain(imports).map(|source| embed(Kind::Module, source));
         let config = config.iter().map(|source| embed(Kind::Config, source));
         let mut sections: Vec<_> = modules.chain(config).chain(claim_and_evidence).collect();
@@ -70,6 +71,14 @@ impl Certificate {
     #[cfg(fuzzing)]
     pub(crate) fn forged(sections: Vec<Section>) -> Self {
         Self { sections }
+    }
+
+    /// The same, as a translation of these files.
+    #[cfg(feature = "search")]
+    pub(crate) fn with_origin(mut self, origin: &origin::Origin, originals: &[Source]) -> Self {
+        self.sections.push(Section::encode(Kind::Origin, origin));
+        self.sections.extend(originals.iter().map(|source| embed(Kind::Original, source)));
+        self
     }
 
     /// The size of all the sections, decompressed.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::origin::Origin;
 use super::{Certificate, Embedded, Fault, Kind, Section, Shard};
 use crate::language::source::Source;
 use crate::language::spec::Spec;
@@ -13,9 +14,16 @@ pub(crate) struct Contents {
     pub(crate) root: Source,
     pub(crate) imports: Vec<Source>,
     pub(crate) config: Option<Source>,
+    /// Present, with at least one original, if the model is a translation.
+    pub(crate) origin: Option<Origin>,
+    pub(crate) originals: Vec<Source>,
 }
 
 impl Contents {
+    pub(crate) fn new(root: Source, imports: Vec<Source>, config: Option<Source>) -> Self {
+        Self { root, imports, config, origin: None, originals: Vec::new() }
+    }
+
     #[cfg(feature = "search")]
     pub(crate) fn of(spec: &Spec, config: Option<&Source>) -> Self {
         let root = spec.sources.get(spec[spec.root].span.source).clone();
@@ -24,7 +32,7 @@ impl Contents {
         };
         let mut imports: Vec<_> = spec.sources.iter().filter(is_import).cloned().collect();
         imports.sort_by(|a, b| a.name.cmp(&b.name));
-        Self { root, imports, config: config.cloned() }
+        Self::new(root, imports, config.cloned())
     }
 
     pub(crate) fn named(&self, name: &str) -> Option<&Source> {
@@ -32,7 +40,7 @@ impl Contents {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Source> {
-        [&self.root].into_iter().chain(&self.imports).chain(&self.config)
+        [&self.root].into_iter().chain(&self.imports).chain(&self.config).chain(&self.originals)
     }
 }
 
@@ -98,7 +106,14 @@ impl Certificate {
         };
         let mut modules = self.sections(Kind::Module).into_iter().map(source);
         let root = modules.next().ok_or_else(|| Fault::malformed("it has no module"))??;
-        let contents = Contents { root, imports: modules.collect::<Result<_, _>>()?, config };
+        let mut contents = Contents::new(root, modules.collect::<Result<_, _>>()?, config);
+        let originals = self.sections(Kind::Original).into_iter().map(source);
+        contents.originals = originals.collect::<Result<_, _>>()?;
+        if !contents.originals.is_empty() {
+            contents.origin = Some(self.only(Kind::Origin)?.decode()?);
+        } else if !self.sections(Kind::Origin).is_empty() {
+            return Err(Fault::malformed("it is a translation of nothing"));
+        }
 
         let names: BTreeSet<_> = contents.iter().map(|source| &source.name).collect();
         if names.len() != contents.iter().count() {

@@ -21,6 +21,10 @@ pub(crate) enum Kind {
     ModelClaim = 32,
     Evidence = 33,
     Chunks = 34,
+    /// Present if the model is a translation.
+    Origin = 35,
+    /// One for each file that it was translated from, the main one first.
+    Original = 36,
 }
 
 impl Kind {

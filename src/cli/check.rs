@@ -50,8 +50,10 @@ fn cells((row, report): &(Row, Report)) -> Vec<String> {
         }
         _ => row.origin.to_string(),
     };
+    let property = row.job.as_ref().and_then(|job| job.property.as_ref());
+    let property = property.map_or(String::new(), |name| format!(" ({name})"));
     vec![
-        row.file.display().to_string(),
+        format!("{}{property}", row.file.display()),
         format!("{}{excuse}", report.verdict),
         report.size().unwrap_or_default(),
         origin,
@@ -68,6 +70,7 @@ fn add_details(row: &Row, report: &mut Report) {
     if let Some(job) = &row.job {
         details.insert("module", path(&job.module));
         details.insert("certificate", path(&job.certificate));
+        details.extend(job.property.clone().map(|name| ("property", name.into())));
         details.insert("expected", job.expect.name().into());
     }
 }

@@ -35,6 +35,8 @@ enum Command {
     Show(show::Args),
     /// Explain a diagnostic code, with an example
     Explain(super::explain::Args),
+    /// Translate PlusCal, Promela or UPPAAL into TLA+
+    Translate(super::translate::Args),
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -55,6 +57,7 @@ pub fn main() -> ! {
         Command::Recheck(args) => args.run(output, search_path),
         Command::Show(args) => args.run(output),
         Command::Explain(args) => args.run(output),
+        Command::Translate(args) => args.run(output),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Tlacert::command(), "tlacert", &mut script);

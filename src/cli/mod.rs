@@ -12,6 +12,8 @@ mod recheck;
 mod search;
 #[cfg(feature = "search")]
 mod show;
+#[cfg(feature = "search")]
+mod translate;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;

@@ -9,6 +9,7 @@ use crate::explorer;
 use crate::prover;
 use crate::report::{Report, Verdict};
 use crate::search::{self, Finding, Subject};
+use crate::translate::{Imported, Notation, Question, misuse};
 
 #[derive(clap::Args)]
 pub(super) struct Prove {
@@ -39,11 +40,14 @@ impl Prove {
 
 #[derive(clap::Args)]
 pub(super) struct Explore {
+    /// A module, a Promela model (.pml) or an UPPAAL model (.xml)
     #[arg(value_name = "M.tla")]
     module: PathBuf,
     /// The configuration [default: M.cfg]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    #[command(flatten)]
+    question: Question,
     #[command(flatten)]
     certify: Certify,
     #[command(flatten)]
@@ -52,10 +56,25 @@ pub(super) struct Explore {
 
 impl Explore {
     pub(super) fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
-        let config = self.config.clone().unwrap_or_else(|| self.module.with_extension("cfg"));
-        let finding = Subject::load(&self.module, search_path)
-            .and_then(|subject| Ok(subject.explore(search::read_config(&config)?, &self.options)));
-        self.certify.conclude(finding.unwrap_or_else(Finding::from), &Policy::default(), output)
+        let finding = self.search(search_path).unwrap_or_else(Finding::from);
+        self.certify.conclude(finding, &Policy::default(), output)
+    }
+
+    fn search(&self, search_path: &[PathBuf]) -> Result<Finding, Report> {
+        if Notation::of(&self.module).is_none() {
+            self.question.suit(None)?;
+            let config = self.config.clone().unwrap_or_else(|| self.module.with_extension("cfg"));
+            let subject = Subject::load(&self.module, search_path)?;
+            return Ok(subject.explore(search::read_config(&config)?, &self.options));
+        }
+        if self.config.is_some() {
+            return Err(misuse("`--config` is for TLA+ modules"));
+        }
+        let imported = Imported::read(&self.module, &self.question)?;
+        let (subject, config) = imported.subject()?;
+        let mut finding = subject.explore(config, &self.options);
+        imported.mention_unchecked(&mut finding.report);
+        Ok(finding)
     }
 }
 

@@ -31,6 +31,8 @@ pub struct Report {
     pub(crate) claim: Vec<String>,
     /// What narrows the claim, such as `N = 3` or `CONSTRAINT Small`.
     pub(crate) rests_on: Vec<String>,
+    /// The module and the digest of the translation that the claim is about, if it is about one.
+    pub(crate) translation: Option<(String, Digest)>,
     pub(crate) steps: Vec<Step>,
     pub(crate) theorems: Vec<Theorem>,
     /// Only omitted and missing proofs make the verdict `Incomplete`.
@@ -53,6 +55,7 @@ impl Report {
             rechecked: None,
             claim: Vec::new(),
             rests_on: Vec::new(),
+            translation: None,
             steps: Vec::new(),
             theorems: Vec::new(),
             only_omissions: false,

@@ -24,6 +24,8 @@ pub enum Verdict {
     Safety,
     /// A `PROPERTY` fails.
     Property,
+    /// An `E<>` query has no witness.
+    Unreachable,
     /// An `Assert` fails.
     AssertFailed,
     /// An expression cannot be evaluated.
@@ -49,6 +51,7 @@ impl Verdict {
             Self::Deadlock => (11, "deadlock"),
             Self::Safety => (12, "safety"),
             Self::Property => (13, "property"),
+            Self::Unreachable => (13, "unreachable"),
             Self::AssertFailed => (14, "error"),
             Self::Error => (75, "error"),
             Self::InvalidModule => (150, "invalid"),

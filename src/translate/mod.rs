@@ -3,6 +3,13 @@
 //! PlusCal is translated inside its own module. A Promela or UPPAAL file is read into a [`Program`],
 //! which gives a [`Translation`] for each question that is asked of it.
 
+mod imported;
+pub(crate) mod pluscal;
+mod syntax;
+mod text;
+pub(crate) mod uppaal;
+
+pub(crate) use self::imported::{Imported, Notation, Provenance, Question, misuse};
 use crate::certificate::origin::Query;
 use crate::language::source::{Sources, Span};
 use crate::report::{Diagnostic, Trace, Verdict};

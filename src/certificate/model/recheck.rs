@@ -1,7 +1,7 @@
 //! Trusted. Derives the verdict on a model from a certificate.
 
 use super::{Finding, ModelClaim, ModelEvidence, Violation, report};
-use crate::certificate::{Certificate, Fault, Kind, Shard};
+use crate::certificate::{Certificate, Fault, Kind, Shard, origin};
 use crate::language::model::Model;
 use crate::language::source::Source;
 use crate::language::spec::Spec;
@@ -24,7 +24,7 @@ pub(crate) fn recheck(
         });
         Fault::unfounded(format!("{}{place}", error.message()))
     })?;
-    Ok(report(&model, &finding, &evidence))
+    origin::interpret(certificate, &model, &finding, report(&model, &finding, &evidence))
 }
 
 /// The claim and what it rests on, unchecked.
@@ -35,7 +35,7 @@ pub(crate) fn describe(
     certificate: &Certificate,
 ) -> Result<Report, Fault> {
     let (model, finding) = read_claim(spec, config, certificate)?;
-    Ok(super::report::claim(&model, &finding))
+    origin::interpret(certificate, &model, &finding, super::report::claim(&model, &finding))
 }
 
 fn read_claim(

@@ -1,0 +1,228 @@
+//! Untrusted. The syntax tree of an algorithm.
+
+use super::expr::Expr;
+use crate::language::source::Span;
+use crate::report::Diagnostic;
+
+pub(crate) struct Algorithm {
+    pub(crate) globals: Vec<Declaration>,
+    pub(crate) definitions: Option<Expr>,
+    pub(crate) macros: Vec<Macro>,
+    pub(crate) procedures: Vec<Routine>,
+    /// The body of a uniprocess algorithm is a process without a name or an identity.
+    pub(crate) processes: Vec<Routine>,
+}
+
+impl Algorithm {
+    pub(super) fn is_multiprocess(&self) -> bool {
+        self.processes[0].identity.is_some()
+    }
+
+    pub(super) fn routines(&self) -> impl Iterator<Item = &Routine> {
+        self.procedures.iter().chain(&self.processes)
+    }
+
+    pub(super) fn routines_mut(&mut self) -> impl Iterator<Item = &mut Routine> {
+        self.procedures.iter_mut().chain(&mut self.processes)
+    }
+}
+
+pub(crate) struct Macro {
+    pub(crate) name: Name,
+    pub(crate) parameters: Vec<Name>,
+    pub(crate) body: Vec<Statement>,
+}
+
+/// A procedure or a process.
+pub(crate) struct Routine {
+    pub(crate) name: Name,
+    pub(crate) identity: Option<Choice>,
+    pub(crate) fairness: Fairness,
+    pub(crate) parameters: Vec<Declaration>,
+    pub(crate) locals: Vec<Declaration>,
+    pub(crate) body: Vec<Statement>,
+}
+
+impl Routine {
+    pub(crate) fn new(name: Name, locals: Vec<Declaration>, body: Vec<Statement>) -> Self {
+        let (identity, fairness, parameters) = (None, Fairness::Unfair, Vec::new());
+        Self { name, identity, fairness, parameters, locals, body }
+    }
+
+    pub(crate) fn main(span: Span, body: Vec<Statement>) -> Self {
+        Self::new(Name { text: String::new(), span }, Vec::new(), body)
+    }
+
+    /// In the order of their declaration in TLA+.
+    pub(super) fn variables(&self) -> impl Iterator<Item = &Declaration> {
+        self.parameters.iter().chain(&self.locals)
+    }
+
+    /// In the order of a stack frame.
+    pub(super) fn frame(&self) -> impl Iterator<Item = &Declaration> {
+        self.locals.iter().chain(&self.parameters)
+    }
+
+    pub(super) fn labels(&self) -> impl Iterator<Item = &Label> {
+        every(&self.body).filter_map(|statement| statement.label.as_ref())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fairness {
+    Unfair,
+    Weak,
+    Strong,
+}
+
+#[derive(Clone)]
+pub(crate) struct Name {
+    pub(crate) text: String,
+    pub(crate) span: Span,
+}
+
+pub(crate) struct Declaration {
+    pub(crate) name: Name,
+    pub(crate) value: Option<Choice>,
+}
+
+impl Declaration {
+    pub(super) fn initial(&self) -> Choice {
+        self.value.clone().unwrap_or_else(|| Choice::Equal(Expr::of("defaultInitValue")))
+    }
+}
+
+/// `= e` or `\in e`.
+#[derive(Clone)]
+pub(crate) enum Choice {
+    Equal(Expr),
+    Among(Expr),
+}
+
+impl Choice {
+    pub(super) fn expr(&self) -> &Expr {
+        let (Self::Equal(expr) | Self::Among(expr)) = self;
+        expr
+    }
+
+    pub(super) fn expr_mut(&mut self) -> &mut Expr {
+        let (Self::Equal(expr) | Self::Among(expr)) = self;
+        expr
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Label {
+    pub(crate) name: Name,
+    /// `+` or `-`.
+    pub(crate) fairness: Option<Fairness>,
+}
+
+impl Label {
+    /// Labels the first of the statements.
+    pub(crate) fn attach(self, mut block: Vec<Statement>) -> Result<Vec<Statement>, Diagnostic> {
+        let Some(first @ Statement { label: None, .. }) = block.first_mut() else {
+            let message = format!("the label `{}` has no statement of its own", self.name.text);
+            return Err(Diagnostic::error("tlacert::pluscal::label", message)
+                .label(self.name.span, "here")
+                .help("put `skip;` after it"));
+        };
+        first.label = Some(self);
+        Ok(block)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Statement {
+    pub(crate) label: Option<Label>,
+    pub(crate) kind: Kind,
+    pub(crate) span: Span,
+    /// The macro call that it came from.
+    pub(crate) called_at: Option<Span>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Kind {
+    Assign(Vec<Assignment>),
+    If(Expr, Vec<Statement>, Vec<Statement>),
+    While(Expr, Vec<Statement>),
+    Either(Vec<Vec<Statement>>),
+    With(Vec<(Name, Choice)>, Vec<Statement>),
+    Await(Expr),
+    Print(Expr),
+    Assert(Expr),
+    Skip,
+    Goto(Name),
+    Call(Name, Vec<Expr>, After),
+    Return,
+    Macro(Name, Vec<Expr>),
+}
+
+/// A `return` or a `goto` straight after a `call` is part of the same step.
+#[derive(Clone)]
+pub(crate) enum After {
+    Continue,
+    Return,
+    Goto(Name),
+}
+
+#[derive(Clone)]
+pub(crate) struct Assignment {
+    pub(crate) variable: Name,
+    /// Such as `[i].next`. It may be empty.
+    pub(crate) path: Expr,
+    pub(crate) value: Expr,
+}
+
+impl Kind {
+    /// The label of its `goto`.
+    pub(super) fn target(&self) -> Option<&Name> {
+        match self {
+            Self::Goto(target) | Self::Call(.., After::Goto(target)) => Some(target),
+            _ => None,
+        }
+    }
+
+    pub(super) fn blocks(&self) -> Vec<&Vec<Statement>> {
+        match self {
+            Self::If(_, then, otherwise) => vec![then, otherwise],
+            Self::While(_, body) | Self::With(_, body) => vec![body],
+            Self::Either(clauses) => clauses.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn blocks_mut(&mut self) -> Vec<&mut Vec<Statement>> {
+        match self {
+            Self::If(_, then, otherwise) => vec![then, otherwise],
+            Self::While(_, body) | Self::With(_, body) => vec![body],
+            Self::Either(clauses) => clauses.iter_mut().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Its own, without those of its blocks.
+    pub(super) fn expressions_mut(&mut self) -> Vec<&mut Expr> {
+        match self {
+            Self::Assign(all) => all.iter_mut().flat_map(|a| [&mut a.path, &mut a.value]).collect(),
+            Self::If(expr, ..)
+            | Self::While(expr, _)
+            | Self::Await(expr)
+            | Self::Print(expr)
+            | Self::Assert(expr) => vec![expr],
+            Self::With(bindings, _) => bindings.iter_mut().map(|(_, c)| c.expr_mut()).collect(),
+            Self::Call(_, arguments, _) | Self::Macro(_, arguments) => Vec::from_iter(arguments),
+            Self::Either(_) | Self::Skip | Self::Goto(_) | Self::Return => Vec::new(),
+        }
+    }
+}
+
+/// The statements at every depth, in the order of the text.
+pub(super) fn every(block: &[Statement]) -> impl Iterator<Item = &Statement> {
+    let mut pending: Vec<_> = block.iter().rev().collect();
+    std::iter::from_fn(move || {
+        let statement = pending.pop()?;
+        pending.extend(statement.kind.blocks().into_iter().flatten().rev());
+        Some(statement)
+    })
+}
