@@ -10,7 +10,7 @@ use crate::explorer::run::{Code, Flow, Halt, Machine, Step};
 use crate::explorer::store::Val;
 
 /// The most terms of an unrolled quantifier in an action.
-const UNROLLED: usize = 30_000;
+const UNROLLED: usize = 20_000;
 /// A guard that costs less than this is tested before the action's cache is.
 const CHEAP_GUARD: u32 = 16;
 /// The most words of rows that one enumeration may produce.

@@ -29,7 +29,7 @@ use crate::language::spec::{DefinitionId, SymbolId, SymbolKind};
 const UNROLLING_BUDGET: usize = 150_000;
 const UNROLLED_ELEMENTS: usize = 40;
 /// The most terms of an unrolled loop in an expression.
-const UNROLLED: usize = 6_000;
+const UNROLLED: usize = 4_000;
 /// The most calls of one procedure that are written out.
 const SPECIALISED: u32 = 400;
 /// A cache with more keys than this is worth having only for a term that is used repeatedly.
@@ -250,6 +250,23 @@ impl<'m> Compiler<'m> {
         self.unrolling && self.terms.len() < UNROLLING_BUDGET
     }
 
+    /// How many terms are made when the slots get values, and the inner loops are unrolled in turn.
+    fn copies(&self, term: Term, slots: &mut Vec<Slot>, seen: &mut FxHashSet<Term>) -> usize {
+        if !self.terms.reads_slot(term, |slot| slots.contains(&slot)) || !seen.insert(term) {
+            return 0;
+        }
+        let (node, mut rounds) = (&self.terms[term], 1);
+        if let Op::Loop(Loop::Forall | Loop::Exists | Loop::Function, slot) = node.op
+            && let Some(Ok(elements)) = self.terms.constant(node.operands[0]).map(|set| self.machine.elements(set))
+            && elements.len() <= UNROLLED_ELEMENTS
+        {
+            slots.push(slot);
+            rounds = elements.len();
+        }
+        let parts: usize = node.operands.iter().map(|&part| self.copies(part, slots, seen)).sum();
+        (1 + rounds * parts).min(UNROLLING_BUDGET)
+    }
+
     /// A loop over a constant set, written out, if that stays within the limits.
     fn unroll(&mut self, kind: Loop, term: Term, room: usize) -> Option<Term> {
         let (Op::Loop(_, slot), &[set, body]) = (self.terms[term].op, &*self.terms[term].operands)
@@ -269,7 +286,7 @@ impl<'m> Compiler<'m> {
             _ => return None,
         };
         if elements.len() > UNROLLED_ELEMENTS
-            || elements.len() * self.terms[body].size as usize > room
+            || self.copies(body, &mut vec![slot], &mut FxHashSet::default()) * elements.len() > room
         {
             return None;
         }

@@ -48,13 +48,6 @@ impl Compiler<'_> {
             return simpler;
         }
         let term = self.terms.raw(op, operands);
-        if let Op::Loop(Loop::Forall | Loop::Exists | Loop::Function, _) = op
-            && let Some(Ok(elements)) =
-                self.terms.constant(operands[0]).map(|set| self.machine.elements(set))
-            && elements.len() <= super::UNROLLED_ELEMENTS
-        {
-            self.terms.count_rounds(term, elements.len());
-        }
         self.fold(term)
     }
 

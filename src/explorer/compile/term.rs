@@ -139,7 +139,7 @@ pub(super) struct Node {
     pub(super) root: Option<Slot>,
     /// A guess at the time that it takes, in nanoseconds.
     pub(super) cost: u32,
-    /// Counted as a tree, with loops over constant sets written out.
+    /// Counted as a tree.
     pub(super) size: u32,
     pub(super) uses: u32,
     pub(super) traits: Traits,
@@ -226,12 +226,6 @@ impl Terms {
             Op::Const(value) => Some(value),
             _ => None,
         }
-    }
-
-    /// Notes that a loop goes round this often.
-    pub(super) fn count_rounds(&mut self, term: Term, rounds: usize) {
-        let size = self[self[term].operands[1]].size.saturating_mul(rounds as u32);
-        self.nodes[term.0 as usize].size = size.max(self[term].size);
     }
 
     pub(super) fn mark_heavy(&mut self, term: Term) {

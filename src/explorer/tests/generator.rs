@@ -5,9 +5,11 @@ use fastrand::Rng;
 const PRELUDE: &str = r"EXTENDS Integers, Sequences, FiniteSets, TLC
 VARIABLES n, k, s, q, f, r
 vars == <<n, k, s, q, f, r>>
-RECURSIVE Sum(_), Map(_, _)
+RECURSIVE Sum(_)
 Sum(S) == IF S = {} THEN 0 ELSE LET e == CHOOSE e \in S : TRUE IN e + Sum(S \ {e})
-Map(F(_), t) == IF t = <<>> THEN t ELSE <<F(Head(t))>> \o Map(F, Tail(t))
+Map(F(_), u) == LET RECURSIVE Go(_)
+                    Go(t) == IF t = <<>> THEN t ELSE <<F(Head(t))>> \o Go(Tail(t))
+                IN Go(u)
 RECURSIVE Upto(_)
 Upto(i) == IF i < 0 THEN 0 ELSE f[i % 3] + Upto(i - 1)
 Either(c, a, b) == IF c THEN a ELSE b
@@ -173,7 +175,13 @@ impl Generator {
         }
         let forms = forms(sort);
         let form = forms[self.random.usize(..if depth == 0 { 2 } else { forms.len() })];
-        self.fill(form, depth.saturating_sub(1))
+        let outer = self.scope.clone();
+        if form.contains("ENABLED") {
+            self.scope.retain(|(name, _)| !name.contains('\''));
+        }
+        let text = self.fill(form, depth.saturating_sub(1));
+        self.scope = outer;
+        text
     }
 
     fn name(&mut self) -> String {

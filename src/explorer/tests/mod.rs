@@ -124,7 +124,7 @@ fn rare_constructs_are_compiled() {
         "Next == (x' = (x + 1) % 4 /\\ y' = y) \\cdot (y' \\in {x, 0} /\\ x' = x)\nP == ENABLED Next",
         "Next == x' = y /\\ y' = x\nP == ENABLED <<x' = x>>_<<x, y>> /\\ ~ENABLED <<x' = x>>_x",
         "Next == \\A i \\in x..3 : x' \\in 0..i /\\ (y' = i \\/ y' = 0)\nP == 2^40 + x > 2^30",
-        "RECURSIVE F(_)\nF(i) == IF i = 0 THEN x ELSE F(i - 1)\nNext == x' \\in 0..3 /\\ y' = F(y)'\nP == F(2) = x",
+        "RECURSIVE F(_)\nF(i) == IF i = 0 THEN x ELSE F(i - 1)\nNext == x' \\in 0..3 /\\ y' = F(3)'\nP == F(2) = x",
         "RECURSIVE F(_, _)\nF(i, e) == IF i = 0 THEN 0 ELSE e + F(i - 1, e)\n\
          Next == x' = F(x, 6 \\div x) % 4 /\\ y' = x\nP == Len(ToString(x) \\o \"a\") = 2",
         "RECURSIVE All(_, _)\nAll(t, S) == t = <<>> \\/ (Head(t) \\in S /\\ All(Tail(t), S))\n\
@@ -143,8 +143,7 @@ fn rare_constructs_are_compiled() {
 fn what_is_not_compiled_goes_to_the_reference_evaluator() {
     let cases = [
         "RECURSIVE Go(_)\nGo(i) == IF i = 0 THEN x' = y /\\ y' = 0 ELSE Go(i - 1)\nNext == Go(x)\nP == TRUE",
-        "RECURSIVE After(_, _)\nAfter(e, i) == IF i = 0 THEN e' ELSE After(e, i - 1)\n\
-         Next == x' \\in 0..3 /\\ y' = After(x, y)\nP == TRUE",
+        "Next == UNCHANGED <<x, y>>\nP == x \\in <<Nat, Int>>[1 + (y % 2)]",
     ];
     for case in cases {
         let (states, fallbacks) = on_workers(1, || compare(&small(case), 100));
