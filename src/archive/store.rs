@@ -67,12 +67,22 @@ fn standing(report: &Report) -> u8 {
     if report.verdict == Verdict::Ok { 2 } else { report.only_omissions.into() }
 }
 
-/// The file is either as it was or complete, whenever the process or the machine stops.
 pub(crate) fn write(certificate: &Certificate, file: &Path) -> io::Result<()> {
+    atomically(file, |handle| certificate.write(BufWriter::new(handle)))
+}
+
+/// Writes any other result, such as a report, and makes its folder.
+pub(crate) fn replace(file: &Path, content: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(folder_of(file))?;
+    atomically(file, |mut handle| io::Write::write_all(&mut handle, content))
+}
+
+/// The file is either as it was or complete, whenever the process or the machine stops.
+fn atomically(file: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
     let unfinished = tempfile::Builder::new()
         .prefix(UNFINISHED)
         .make_in(folder_of(file), |path| File::create_new(path))?;
-    certificate.write(BufWriter::new(unfinished.as_file()))?;
+    fill(unfinished.as_file())?;
     unfinished.as_file().sync_all()?;
     unfinished.persist(file)?;
     Ok(())

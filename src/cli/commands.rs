@@ -33,6 +33,10 @@ enum Command {
     Recheck(recheck::Args),
     /// Print what a certificate claims, under which assumptions, from which sources
     Show(show::Args),
+    /// Recheck certificates, and write what they establish as one HTML page
+    Report(super::report::Args),
+    /// Typeset a module, as a PDF or as LaTeX
+    Typeset(super::typeset::Args),
     /// Explain a diagnostic code, with an example
     Explain(super::explain::Args),
     /// Translate PlusCal, Promela or UPPAAL into TLA+
@@ -56,6 +60,8 @@ pub fn main() -> ! {
         Command::Explore(args) => args.run(output, search_path),
         Command::Recheck(args) => args.run(output, search_path),
         Command::Show(args) => args.run(output),
+        Command::Report(args) => args.run(output, search_path),
+        Command::Typeset(args) => args.run(output),
         Command::Explain(args) => args.run(output),
         Command::Translate(args) => args.run(output),
         Command::Completions { shell } => {

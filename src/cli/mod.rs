@@ -9,11 +9,15 @@ mod explain;
 mod output;
 mod recheck;
 #[cfg(feature = "search")]
+mod report;
+#[cfg(feature = "search")]
 mod search;
 #[cfg(feature = "search")]
 mod show;
 #[cfg(feature = "search")]
 mod translate;
+#[cfg(feature = "search")]
+mod typeset;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;

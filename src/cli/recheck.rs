@@ -79,7 +79,7 @@ impl Args {
     }
 }
 
-fn table(each: &[(PathBuf, Report)]) -> Vec<Vec<String>> {
+pub(super) fn table(each: &[(PathBuf, Report)]) -> Vec<Vec<String>> {
     let row = |(file, report): &(PathBuf, Report)| {
         let digest = report.digest.map(|digest| digest.to_string()).unwrap_or_default();
         let size = report.size().unwrap_or_default();

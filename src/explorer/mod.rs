@@ -63,6 +63,13 @@ pub(crate) fn explore(
     }
 }
 
+/// The states and the steps of a small model.
+pub(crate) fn graph(spec: Spec, config: Source) -> Option<crate::render::dot::Graph> {
+    // Only `conclude` writes the file.
+    let options = Options { dot: Some(Default::default()), ..Options::default() };
+    examine(&Model::new(spec, config).ok()?, &options).picture
+}
+
 fn examine(model: &Model, options: &Options) -> Results {
     let mut results = Results::default();
     if let Err(failure) = check(model, options, &mut results) {

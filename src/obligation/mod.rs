@@ -27,6 +27,9 @@ use crate::report::Digest;
 /// Everything that the root module's proofs leave to be shown.
 pub(crate) struct Outline {
     pub(crate) terms: Terms,
+    /// The text of each string among the terms.
+    #[cfg(feature = "search")]
+    pub(crate) strings: Vec<Arc<str>>,
     /// The definition behind each name that has one, and why it cannot be unfolded, if it cannot.
     pub(crate) definitions: FxHashMap<u32, (DefinitionId, Option<Unsupported>)>,
     pub(crate) obligations: Vec<Obligation>,

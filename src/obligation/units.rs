@@ -105,6 +105,8 @@ impl<'a> Builder<'a> {
                 .map(|(&index, defined)| (index, (defined.id, defined.opaque)))
                 .collect(),
             terms: self.translator.terms,
+            #[cfg(feature = "search")]
+            strings: self.translator.strings,
             obligations: self.obligations,
             steps: self.steps,
             theorems,

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::annotation::{Annotation, Place, annotations};
 use crate::explain::Page;
-use crate::report::{Report, Trace, TraceState, Verdict};
+use crate::report::{Fix, Report, Trace, TraceState, Verdict};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -75,10 +75,23 @@ fn result(annotation: Annotation) -> Value {
         });
         result["relatedLocations"] = related.collect();
     }
+    if !diagnostic.fixes.is_empty() {
+        result["fixes"] = diagnostic.fixes.iter().map(|one| fix(&annotation, one)).collect();
+    }
     if let Some(trace) = annotation.trace.filter(|trace| !trace.states.is_empty()) {
         result["codeFlows"] = json!([code_flow(&annotation, trace)]);
     }
     result
+}
+
+fn fix(annotation: &Annotation, fix: &Fix) -> Value {
+    let place = annotation.place_of(fix.span);
+    let replacement =
+        json!({ "deletedRegion": region(&place), "insertedContent": { "text": fix.text } });
+    json!({
+        "description": message(&fix.title),
+        "artifactChanges": [{ "artifactLocation": artifact(&place), "replacements": [replacement] }],
+    })
 }
 
 fn code_flow(annotation: &Annotation, trace: &Trace) -> Value {

@@ -130,6 +130,22 @@ fn sarif_gives_a_trace_as_a_code_flow() {
 }
 
 #[test]
+fn applying_a_sarif_fix_proves_the_step() {
+    let project = Project::new();
+    project.module("M", "One == 1\nTHEOREM One = 1 (* é *) OBVIOUS");
+    let results = results(&project.tlacert("prove M.tla --format sarif").exits(1));
+    let change = &results[0]["fixes"][0]["artifactChanges"][0];
+    assert_eq!(change["artifactLocation"]["uri"], "M.tla");
+    let replacement = &change["replacements"][0];
+    assert_eq!(
+        replacement["deletedRegion"],
+        json!({ "startLine": 3, "startColumn": 25, "endLine": 3, "endColumn": 32 })
+    );
+    project.edit("M.tla", "OBVIOUS", replacement["insertedContent"]["text"].as_str().unwrap());
+    project.tlacert("prove M.tla").exits(0);
+}
+
+#[test]
 fn sarif_reports_a_shared_fault_once_at_an_encoded_path() {
     let project = Project::new();
     project.module("a b#/Base", "One == Uno");

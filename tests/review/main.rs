@@ -9,3 +9,5 @@ mod common;
 
 mod explain;
 mod formats;
+mod report;
+mod typeset;

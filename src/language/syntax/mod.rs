@@ -48,7 +48,7 @@ pub(crate) fn parse(source: SourceId, text: &str, from: usize) -> Parsed<'_> {
 }
 
 /// The tokens of each module of a file, with nothing for the text around them.
-fn each_module(text: &str) -> impl Iterator<Item = Vec<Lexeme<'_>>> {
+pub(crate) fn each_module(text: &str) -> impl Iterator<Item = Vec<Lexeme<'_>>> {
     let mut from = 0;
     std::iter::from_fn(move || {
         let lexemes = lexer::tokens(SourceId(0), text, from, &mut Vec::new());
