@@ -174,8 +174,8 @@ impl<'a> Writer<'a> {
     }
 
     fn subscripted(&mut self, brackets: (&str, &str), action: Term, subscript: Term) -> Written {
-        let is_plain = self.terms.arguments(subscript).is_empty()
-            || self.terms.op(subscript) == Op::Tuple;
+        let is_plain =
+            self.terms.arguments(subscript).is_empty() || self.terms.op(subscript) == Op::Tuple;
         let (action, subscript) = (self.text(action), self.text(subscript));
         let subscript = if is_plain { subscript } else { format!("({subscript})") };
         closed(format!("{}{action}{}_{subscript}", brackets.0, brackets.1))
@@ -347,7 +347,8 @@ impl<'a> Writer<'a> {
     /// With a bound, if the body is `x \in S` joined by `connective` to the rest.
     fn quantified(&mut self, keyword: &str, connective: Op, lambda: Term) -> Written {
         let (name, body) = (self.bind(), self.terms.arguments(lambda)[0]);
-        let text = self.bounded(connective, body).unwrap_or_else(|| format!(": {}", self.text(body)));
+        let text =
+            self.bounded(connective, body).unwrap_or_else(|| format!(": {}", self.text(body)));
         self.bound.pop();
         open(format!("{keyword} {name} {text}"))
     }

@@ -171,7 +171,8 @@ fn block_length(text: &str) -> usize {
 
 /// The index of the closing brace, or of the `algorithm` of `end algorithm`.
 fn last_of_algorithm(lexemes: &[Lexeme]) -> Option<usize> {
-    let is = |index: usize, word| lexemes.get(index).is_some_and(|l| l.token == Token::Identifier(word));
+    let is =
+        |index: usize, word| lexemes.get(index).is_some_and(|l| l.token == Token::Identifier(word));
     let body = 2 + (2..4).find(|&index| is(index, "algorithm"))?;
     if lexemes.get(body)?.token != Token::LeftBrace {
         return (body..lexemes.len()).find(|&index| is(index - 1, "end") && is(index, "algorithm"));

@@ -137,7 +137,9 @@ fn artifact(place: &Place) -> Value {
 
 fn region(place: &Place) -> Option<Value> {
     let (start, end) = place.range?;
-    Some(json!({ "startLine": start.0, "startColumn": start.1, "endLine": end.0, "endColumn": end.1 }))
+    Some(
+        json!({ "startLine": start.0, "startColumn": start.1, "endLine": end.0, "endColumn": end.1 }),
+    )
 }
 
 /// In a message, `[text](target)` would be a link.

@@ -134,7 +134,8 @@ fn a_goal_is_written_back_as_it_was_stated() {
 CASE a -> 1 [] OTHER -> a :> b
 [][s' = a]_s /\ []<><<s' # a>>_<<s, a>> => s ~> ENABLED (UNCHANGED s)"#;
     let theorems: String = formulas.lines().map(|f| format!("THEOREM {f} OBVIOUS\n")).collect();
-    let module = format!("EXTENDS Integers, Sequences, TLC\nCONSTANTS a, b\nVARIABLE s\n{theorems}");
+    let module =
+        format!("EXTENDS Integers, Sequences, TLC\nCONSTANTS a, b\nVARIABLE s\n{theorems}");
     assert_eq!(goals(&module), formulas.lines().collect::<Vec<_>>());
 }
 
@@ -208,7 +209,10 @@ fn in_a_browser_steps_fold_and_markup_is_text() {
         ])
     );
     assert_eq!(seen["obligation"], json!(["k \\in Nat", "Twice(k) = 2 * k", "Twice"]));
-    assert_eq!(seen["isShown"], json!({ "at first": false, "unfolded": true, "folded above": false }));
+    assert_eq!(
+        seen["isShown"],
+        json!({ "at first": false, "unfolded": true, "folded above": false })
+    );
     let source = String::from_utf8(project.read("Proofs.tla")).unwrap().replace('\u{202e}', "???");
     assert_eq!(seen["listing"], source.trim_end());
     assert_eq!(seen["changes"], json!(["TRUE"]));

@@ -32,7 +32,10 @@ fn assert_sets(body: &str, parts: &[&str]) {
 #[test]
 fn symbols_become_mathematics_in_any_spelling() {
     let ascii = r"A == \A x \in S : x # <<1>> => [y \in x |-> y'] \subseteq x";
-    assert_sets(ascii, &[r"$\tladefines$ $\forall$ $\tlaname{x}$ $\in$", r"\neq$ $\langle1\rangle"]);
+    assert_sets(
+        ascii,
+        &[r"$\tladefines$ $\forall$ $\tlaname{x}$ $\in$", r"\neq$ $\langle1\rangle"],
+    );
     assert_eq!(typeset("A ≜ ∀ x ∈ S : x ≠ ⟨1⟩ ⇒ [y ∈ x ↦ y'] ⊆ x"), typeset(ascii));
 }
 
@@ -86,7 +89,9 @@ fn text_brings_in_no_command() {
 fn line_ends_and_a_byte_order_mark_make_no_difference() {
     let project = Project::new();
     let text = format!("Prose.\n---- MODULE M ----\n{ALGORITHM}\n====\nMore prose.\n");
-    project.write("a/M.tla", &text).write("b/M.tla", format!("\u{feff}{}", text.replace('\n', "\r\n")));
+    project
+        .write("a/M.tla", &text)
+        .write("b/M.tla", format!("\u{feff}{}", text.replace('\n', "\r\n")));
     project.tlacert("typeset a/M.tla -o a.tex").exits(0);
     project.tlacert("typeset b/M.tla -o b.tex").exits(0);
     assert_eq!(project.read("a.tex"), project.read("b.tex"));

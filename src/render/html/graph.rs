@@ -17,7 +17,7 @@ use crate::render::dot::Graph;
 
 /// Past either of these, a picture is too tangled to read.
 const MOST_STATES: u64 = 40;
-const MOST_EDGES: usize = 120;
+const MOST_EDGES: usize = 80;
 
 /// A line of a label is cut to this many characters. A list under the picture has the states whole.
 const LABEL_LENGTH: usize = 32;
@@ -131,7 +131,8 @@ impl RenderBackend for Canvas {
     ) {
         self.cover([corner, corner.add(size)]);
         let [x, y, width, height] = [corner.x, corner.y, size.x, size.y].map(f64::round);
-        self.shapes.push(html! { rect class=[class] x=(x) y=(y) width=(width) height=(height) rx="5" {} });
+        self.shapes
+            .push(html! { rect class=[class] x=(x) y=(y) width=(width) height=(height) rx="5" {} });
     }
 
     fn draw_text(&mut self, centre: Point, text: &str, look: &StyleAttr) {
@@ -164,7 +165,8 @@ impl RenderBackend for Canvas {
             curve += &format!("{before}{:.0},{:.0}{between}{:.0},{:.0}", a.x, a.y, b.x, b.y);
         }
         let head = |is_there: bool| is_there.then(|| format!("url(#{})", self.head));
-        let arrow = html! { path d=(curve) marker-start=[head(at_start)] marker-end=[head(at_end)] {} };
+        let arrow =
+            html! { path d=(curve) marker-start=[head(at_start)] marker-end=[head(at_end)] {} };
         self.shapes.push(arrow);
     }
 

@@ -17,7 +17,7 @@ impl<'s> Listing<'s> {
     pub(super) fn of(source: &'s Source) -> Self {
         let text = &*source.text;
         let starts = text.match_indices('\n').map(|(newline, _)| newline + 1);
-        let pieces = if source.name.ends_with(".cfg") { Vec::new() } else { pieces(text) };
+        let pieces = if source.name.ends_with(".tla") { pieces(text) } else { Vec::new() };
         Self { text, pieces, line_starts: std::iter::once(0).chain(starts).collect() }
     }
 
@@ -29,10 +29,11 @@ impl<'s> Listing<'s> {
 
     /// The mark goes at the end of the first line.
     pub(super) fn lines(&self, range: Range<usize>, mut mark: Option<Markup>) -> Markup {
-        let ranges = self.text[range.clone()].split_inclusive('\n').scan(range.start, |at, line| {
-            let start = std::mem::replace(at, *at + line.len());
-            Some(start..start + line.trim_end().len())
-        });
+        let ranges =
+            self.text[range.clone()].split_inclusive('\n').scan(range.start, |at, line| {
+                let start = std::mem::replace(at, *at + line.len());
+                Some(start..start + line.trim_end().len())
+            });
         html! {
             @for line in ranges {
                 @let (number, start) = self.line_of(line.start);
@@ -51,11 +52,11 @@ impl<'s> Listing<'s> {
         let (mut runs, mut at) = (Vec::new(), start);
         for piece in self.pieces[first..].iter().take_while(|piece| piece.range.start < end) {
             let class = match piece.class {
-                Class::Keyword | Class::Statement | Class::Header => "k",
+                Class::Keyword | Class::Statement => "k",
                 Class::Comment | Class::Prose => "c",
                 Class::String | Class::Number => "v",
                 Class::Step => "s",
-                Class::Name | Class::Symbol | Class::Rule | Class::Footer => continue,
+                _ => continue,
             };
             let own = piece.range.start.max(start)..piece.range.end.min(end);
             runs.push((&self.text[at..own.start], class, &self.text[own.clone()]));

@@ -125,6 +125,7 @@ fn section(anchor: &str, file: &Path, report: &Report) -> Markup {
                 @for embedded in contents.iter() { (source(embedded)) }
             } @else {
                 p { "This certificate establishes nothing, so its claim is not shown." }
+                @if let Some(digest) = report.digest { code .digest { (digest) } }
                 (diagnostics(report))
             }
         }

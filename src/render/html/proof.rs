@@ -56,7 +56,8 @@ pub(super) fn module(anchor: &str, spec: &Spec, report: &Report) -> Markup {
         Unit::Use(citations) => Some(Node::new(citations.span, &Proof::Missing)),
         _ => None,
     });
-    let mut nodes: Vec<_> = facts.clone().map(|f| Node::new(f.span, &f.proof)).chain(uses).collect();
+    let mut nodes: Vec<_> =
+        facts.clone().map(|f| Node::new(f.span, &f.proof)).chain(uses).collect();
     nodes.retain(|node| node.statement.source == source);
     nodes.sort_by_key(|node| node.statement);
 

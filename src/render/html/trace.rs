@@ -41,6 +41,16 @@ fn value<'a>(state: &'a TraceState, name: &str) -> &'a str {
     state.variables.iter().find(|(own, _)| own == name).map_or("", |(_, value)| value)
 }
 
+/// Where a value changes and keeps its shape, only the words that differ are bold.
 fn cell(now: &str, before: Option<&str>) -> Markup {
-    html! { @if before.is_some_and(|before| before != now) { mark { (now) } } @else { (now) } }
+    let Some(before) = before.filter(|&before| before != now) else { return html! { (now) } };
+    let [new, old] = [now, before]
+        .map(|text| Vec::from_iter(text.split_inclusive(|c: char| !c.is_alphanumeric())));
+    html! {
+        mark {
+            @for (index, &word) in new.iter().enumerate() {
+                @if new.len() == old.len() && word == old[index] { (word) } @else { b { (word) } }
+            }
+        }
+    }
 }

@@ -121,7 +121,8 @@ impl Remark {
             (text, rest) = rest.split_at(end);
             (end > 0).then_some(text)
         });
-        let set = |command, text: &str| format!("\\{command}{{{font}{}}}", escaped(text, self.font));
+        let set =
+            |command, text: &str| format!("\\{command}{{{font}{}}}", escaped(text, self.font));
         let first = match () {
             _ if !ends_line && self.text.len() <= ASIDE_BYTES => "tlaaside",
             _ if is_far_right => "tlabelow",
