@@ -7,6 +7,7 @@
 mod compile;
 mod conclusion;
 mod crew;
+mod draw;
 mod evidence;
 mod liveness;
 mod monitor;
@@ -58,7 +59,13 @@ pub(crate) fn explore(
     options: &Options,
 ) -> (Report, Option<Certificate>) {
     match Model::new(spec, config) {
-        Ok(model) => examine(&model, options).conclude(&model, options),
+        Ok(mut model) => {
+            let has_drawn = draw::draw_constants(&mut model, options.seed);
+            let mut results = examine(&model, options);
+            results.tally.used_oracle |= has_drawn;
+            let (report, certificate) = results.conclude(&model, options);
+            (report, certificate.filter(|_| !has_drawn))
+        }
         Err(refusal) => (*refusal, None),
     }
 }

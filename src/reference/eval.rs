@@ -1,19 +1,14 @@
 //! Trusted. The value of an expression.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::Machine;
 use super::code::{Memo, Node, Op};
 use super::error::{Cause, Error, Result};
-use super::scope::{Binding, Purpose, Recursion, Scope, World};
-use super::sets::Usage;
+use super::scope::{Binding, Purpose, Scope, World};
 use super::value::{Set, Value, Values};
 use crate::language::expr::{Binder, Operator};
 use crate::language::model::Native;
-
-/// What to do with an expression that is a function's result.
-pub(super) type Then<'t, T> = &'t mut dyn FnMut(&Node, &Scope) -> Result<T>;
 
 /// Holds a value that had to be computed, for as long as it is borrowed.
 pub(super) type Spare = Option<Value>;
@@ -121,9 +116,7 @@ impl Machine<'_> {
             Op::Native(native) => self.native(*native, node, scope, world),
             Op::Operator(Prime) => self.eval(&operands[0], scope, &world.prime()?),
             Op::Operator(Application) => self.application(node, scope, world, &mut None).cloned(),
-            Op::Operator(Domain) => Ok(Value::Set(
-                self.get(&operands[0], scope, world, &mut None)?.to_function()?.domain().clone(),
-            )),
+            Op::Operator(Domain) => self.domain(&operands[0], scope, world),
             Op::Record(fields) => self.record(fields, operands, scope, world),
             Op::Except => {
                 let function = self.eval(&operands[0], scope, world)?;
@@ -224,9 +217,7 @@ impl Machine<'_> {
                 let left = self.integer(&operands[0], scope, world)?;
                 Ok(super::native::compare(*order, left, self.integer(&operands[1], scope, world)?))
             }
-            Op::Operator(Subseteq) => {
-                self.are_members(eval(0)?.to_set()?.elements(), &operands[1], scope, world)
-            }
+            Op::Operator(Subseteq) => self.is_subset(&operands[0], &operands[1], scope, world),
             Op::Binder(binder @ (Binder::Forall | Binder::Exists), patterns) => {
                 let (decisive, body) = (*binder == Binder::Exists, node.body().0);
                 let found = self.any_binding(patterns, operands, scope, world, &mut |scope| {
@@ -279,190 +270,6 @@ impl Machine<'_> {
         let set = self.eval(set, scope, world).map_or("the set".into(), |set| set.brief());
         Err(Error::new(Cause::NoChoice, format!("no element of {set} satisfies this `CHOOSE`")))
     }
-
-    /// `rest` is the path and then the new result. A path outside the domain changes nothing.
-    fn except(&self, old: Value, rest: &[Node], scope: &Scope, world: &World) -> Result<Value> {
-        if let [result] = rest {
-            return self.eval(result, &scope.child(&[Binding::Value(&old)]), world);
-        }
-        let Value::Function(function) = old else {
-            return Err(Error::expected("a function", &old));
-        };
-        let Some(position) =
-            function.domain().position(self.get(&rest[0], scope, world, &mut None)?)
-        else {
-            return Ok(Value::Function(function));
-        };
-        let result = self.except(function.results()[position].clone(), &rest[1..], scope, world)?;
-        Ok(Value::with_result(function, position, result))
-    }
-
-    #[inline]
-    fn application<'v>(
-        &self,
-        node: &'v Node,
-        scope: &'v Scope,
-        world: &World<'v>,
-        spare: &'v mut Spare,
-    ) -> Result<&'v Value> {
-        let (function, argument) = (&node.operands[0], &node.operands[1]);
-        let key = &mut None;
-        let argument = self.get(argument, scope, world, key)?;
-        if let Some(function) = self.at_hand(function, scope, world) {
-            return apply(function, argument);
-        }
-        let result = match self.whole(function, Usage::Apply, scope, world, &mut None)? {
-            Some(function) => apply(function, argument)?.clone(),
-            None => self.look_up(function, argument, scope, world, &mut |node, scope| {
-                self.eval(node, scope, world)
-            })?,
-        };
-        Ok(spare.insert(result))
-    }
-
-    /// Runs `then` on an expression for `function[argument]`.
-    pub(super) fn select<T>(
-        &self,
-        function: &Node,
-        argument: &Value,
-        scope: &Scope,
-        world: &World,
-        then: Then<T>,
-    ) -> Result<T> {
-        match self.whole(function, Usage::Apply, scope, world, &mut None)? {
-            Some(whole) => {
-                then(&Node::literal(apply(whole, argument)?.clone(), function.span), scope)
-            }
-            None => self.look_up(function, argument, scope, world, then),
-        }
-    }
-
-    /// As `select`, without building the function.
-    fn look_up<T>(
-        &self,
-        function: &Node,
-        argument: &Value,
-        scope: &Scope,
-        world: &World,
-        then: Then<T>,
-    ) -> Result<T> {
-        let operands = &function.operands[..];
-        let literal = |value| Node::literal(value, function.span);
-        let field = |domain: &Set| domain.position(argument).ok_or_else(|| outside(argument));
-        if let Op::Local(address) = function.op
-            && let (Binding::Recursion(recursion), holder) = scope.find(address)
-        {
-            return then(&literal(self.recurse(recursion, holder, argument, world)?), scope);
-        }
-        match &function.op {
-            Op::Binder(Binder::Function, patterns) => {
-                if !self.is_member(argument, &operands[0], scope, world)? {
-                    return Err(outside(argument));
-                }
-                scope.bind(&patterns[0], argument, |scope| then(&operands[1], scope))
-            }
-            Op::Binder(Binder::RecursiveFunction(_), _) => {
-                let result = self.with_recursion(function, scope, world, |recursion, holder| {
-                    self.recurse(recursion, holder, argument, world)
-                });
-                then(&literal(result?), scope)
-            }
-            Op::Record(fields) => then(&operands[field(fields)?], scope),
-
-            Op::Operator(Operator::Application) => {
-                let inner = self.eval(&operands[1], scope, world)?;
-                self.select(&operands[0], &inner, scope, world, &mut |function, scope| {
-                    self.select(function, argument, scope, world, then)
-                })
-            }
-            _ if function.is_transparent() => {
-                self.unfold(function, scope, world, |function, scope| {
-                    self.select(function, argument, scope, world, then)
-                })
-            }
-            _ => {
-                let whole = self.eval(function, scope, world).map_err(Error::unavoidable)?;
-                then(&literal(apply(&whole, argument)?.clone()), scope)
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn whole_function(&self, node: &Node, scope: &Scope, world: &World) -> Result<Value> {
-        let Op::Binder(binder, patterns) = &node.op else { unreachable!("a function is a binder") };
-        let domain = self.eval(&node.operands[0], scope, world)?.to_set()?.clone();
-        let mut results = Values::with_capacity(domain.len());
-        if *binder == Binder::Function {
-            for argument in domain.elements() {
-                let result = |scope: &Scope| self.eval(&node.operands[1], scope, world);
-                results.push(scope.bind(&patterns[0], argument, result)?);
-            }
-        } else {
-            self.with_recursion(node, scope, world, |recursion, holder| {
-                domain.elements().iter().try_for_each(|argument| {
-                    self.recurse(recursion, holder, argument, world)
-                        .map(|result| results.push(result))
-                })
-            })?;
-        }
-        Ok(Value::function(domain, results))
-    }
-
-    fn with_recursion<T>(
-        &self,
-        node: &Node,
-        scope: &Scope,
-        world: &World,
-        then: impl FnOnce(&Recursion, &Scope) -> T,
-    ) -> T {
-        let (stamp, results) = (self.stamp(world), RefCell::default());
-        let recursion = &Recursion { node, scope, stamp, results };
-        then(recursion, &scope.child(&[Binding::Recursion(recursion)]))
-    }
-
-    /// One result of a recursive function, computed once.
-    fn recurse(
-        &self,
-        recursion: &Recursion,
-        holder: &Scope,
-        argument: &Value,
-        world: &World,
-    ) -> Result<Value> {
-        let Node { op: Op::Binder(_, patterns), operands, .. } = recursion.node else {
-            unreachable!("a function is a binder")
-        };
-        let is_current = recursion.stamp == self.stamp(world);
-        if is_current && let Some(result) = recursion.results.borrow().get(argument) {
-            // It may have read the next state.
-            self.note_volatile();
-            return Ok(result.clone());
-        }
-        self.check_depth()?;
-        if !self.is_member(argument, &operands[0], recursion.scope, world)? {
-            return Err(outside(argument));
-        }
-        let result =
-            holder.bind(&patterns[0], argument, |scope| self.eval(&operands[1], scope, world))?;
-        if is_current {
-            recursion.results.borrow_mut().insert(argument.clone(), result.clone());
-        }
-        Ok(result)
-    }
-}
-
-#[inline]
-pub(super) fn apply<'v>(function: &'v Value, argument: &Value) -> Result<&'v Value> {
-    function.to_function()?.get(argument).ok_or_else(|| {
-        let message = format!("{} is outside the domain of {}", argument.brief(), function.brief());
-        Error::new(Cause::OutsideDomain, message)
-    })
-}
-
-fn outside(argument: &Value) -> Error {
-    Error::new(
-        Cause::OutsideDomain,
-        format!("{} is outside the function's domain", argument.brief()),
-    )
 }
 
 #[cold]

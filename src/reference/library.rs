@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::elements::Elements;
 use super::error::{Cause, Error, Result};
-use super::eval;
+use super::functions;
 use super::native::{arithmetic, overflow};
 use super::sets::{LARGEST_SET, collect, push, within};
 use super::value::{Set, Value, Values};
@@ -42,7 +42,7 @@ pub(super) fn apply(model: &Model, native: Native, arguments: &[Value]) -> Resul
         (BitXor, [a, b]) => Ok(Value::Integer(natural(a)? ^ natural(b)?)),
         (ReduceFraction, [fraction]) => {
             let names = ["num", "den"].map(|name| Value::string(model, name));
-            let part = |index: usize| natural(eval::apply(fraction, &names[index])?);
+            let part = |index: usize| natural(functions::apply(fraction, &names[index])?);
             let parts = [part(0)?, part(1)?];
             match num_integer::gcd(parts[0], parts[1]) {
                 0 => Err(Error::new(Cause::Arithmetic, "0 / 0 is no fraction")),
@@ -127,7 +127,8 @@ struct Graph {
 
 impl Graph {
     fn new(model: &Model, graph: &Value, kind: Edges) -> Result<Self> {
-        let field = |name| Ok(eval::apply(graph, &Value::string(model, name))?.to_set()?.clone());
+        let field =
+            |name| Ok(functions::apply(graph, &Value::string(model, name))?.to_set()?.clone());
         let (nodes, edges): (Rc<Set>, Rc<Set>) = (field("node")?, field("edge")?);
         let mut neighbours = vec![Vec::new(); nodes.len()];
         for edge in edges.elements() {

@@ -182,6 +182,12 @@ fn branches<'f>(formulas: &BTreeSet<&'f Temporal>) -> Result<Vec<Branch<'f>>> {
     let mut closed = Vec::new();
     while let Some(mut branch) = open.pop() {
         let Some(formula) = branch.pending.pop() else {
+            // `[]F` will ask for `F` again.
+            for formula in branch.later.clone() {
+                if let Temporal::Always(inner) = formula {
+                    branch.later.remove(&**inner);
+                }
+            }
             closed.push(branch);
             bounded(closed.len())?;
             continue;

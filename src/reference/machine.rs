@@ -84,6 +84,11 @@ impl<'m> Machine<'m> {
         self.oracle.as_ref().is_some_and(|oracle| oracle.was_used.get())
     }
 
+    /// Whether the oracle was used, and only for random choices.
+    pub(crate) fn only_drew(&self) -> bool {
+        self.oracle.as_ref().is_some_and(|oracle| oracle.was_used.get() && !oracle.was_asked.get())
+    }
+
     /// Sets `TLCGet("level")`: the length of the trace to the current state.
     pub(crate) fn set_level(&self, level: u64) {
         self.level.set(Some(level));

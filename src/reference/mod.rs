@@ -10,6 +10,7 @@ mod code;
 mod elements;
 mod error;
 mod eval;
+mod functions;
 mod library;
 pub(crate) mod liveness;
 mod machine;
@@ -30,4 +31,6 @@ pub(crate) use error::{Cause, Error, Result};
 pub(crate) use machine::{Machine, State};
 pub(crate) use narrate::readable_trace;
 pub(crate) use oracle::Statistics;
-pub(crate) use value::{Function, Set, Value, Values};
+#[cfg(feature = "search")]
+pub(crate) use temporal::literal;
+pub(crate) use value::Value;

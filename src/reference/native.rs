@@ -3,7 +3,7 @@
 use super::Machine;
 use super::code::Node;
 use super::error::{Cause, Error, Result};
-use super::eval::apply;
+use super::functions::apply;
 use super::library;
 use super::scope::{Scope, World};
 use super::sets::{LARGEST_SET, within};
@@ -37,7 +37,7 @@ impl Machine<'_> {
             IsFiniteSet => self.is_finite(&operands[0], scope, world).map(Value::Boolean),
             Len => self
                 .apply(Len, std::slice::from_ref(self.get(&operands[0], scope, world, &mut None)?)),
-            Identity => eval(0),
+
             Assert if self.test(&operands[0], scope, world)? => Ok(Value::Boolean(true)),
             Assert => Err(Error::new(Cause::Assertion, format!("assertion failed: {}", eval(1)?))),
             SelectSeq | SortSeq | FoldSet | FoldFunctionOnSet | FoldLeft | FoldRight => {

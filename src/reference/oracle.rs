@@ -23,13 +23,15 @@ pub(super) struct Oracle {
     registers: RefCell<BTreeMap<Value, Value>>,
     pub(super) statistics: Cell<Statistics>,
     pub(super) was_used: Cell<bool>,
+    /// Whether it was asked for anything but a random choice.
+    pub(super) was_asked: Cell<bool>,
 }
 
 impl Oracle {
     pub(super) fn new(seed: u64) -> Self {
         let random = RefCell::new(fastrand::Rng::with_seed(seed));
-        let (registers, statistics, was_used) = Default::default();
-        Self { seed, random, registers, statistics, was_used }
+        let (registers, statistics, was_used, was_asked) = Default::default();
+        Self { seed, random, registers, statistics, was_used, was_asked }
     }
 
     /// Keeps each element with a chance of `size` in the size of the set.
@@ -46,6 +48,11 @@ impl Machine<'_> {
         let name = if let [Value::String(name)] = arguments { &*name.text } else { "" };
         if let Some(oracle) = &self.oracle {
             oracle.was_used.set(true);
+            let is_draw = matches!(
+                native,
+                Native::RandomElement | Native::RandomSubset | Native::RandomSetOfSubsets
+            );
+            oracle.was_asked.set(oracle.was_asked.get() || !is_draw);
         }
         // A state's place in a trace is a fact of that trace.
         if let (Native::TlcGet, "level", Some(level)) = (native, name, self.level.get()) {

@@ -49,7 +49,8 @@ pub(super) struct Recursion<'s> {
     pub(super) scope: &'s Scope<'s>,
     /// When `results` hold.
     pub(super) stamp: Stamp,
-    pub(super) results: RefCell<FxHashMap<Value, Value>>,
+    /// A result is absent while it is being computed.
+    pub(super) results: RefCell<FxHashMap<Value, Option<Value>>>,
 }
 
 /// What a value was computed from: the current state, and unless it read nothing else and that state

@@ -307,7 +307,7 @@ impl Machine<'_> {
         )
     }
 
-    pub(super) fn are_members(
+    fn are_members(
         &self,
         values: &[Value],
         set: &Node,
@@ -320,6 +320,19 @@ impl Machine<'_> {
         let spare = &mut None;
         let tester = Tester(set, self.whole(set, Usage::Test, scope, world, spare)?);
         all(values, |value| self.admits(&tester, value, scope, world))
+    }
+
+    pub(super) fn is_subset(
+        &self,
+        small: &Node,
+        large: &Node,
+        scope: &Scope,
+        world: &World,
+    ) -> Result<bool> {
+        if let Some(small) = self.whole(small, Usage::List, scope, world, &mut None)? {
+            return self.are_members(small.to_set()?.elements(), large, scope, world);
+        }
+        all(self.unbuilt(small, scope, world)?, |value| self.is_member(&value, large, scope, world))
     }
 
     /// Membership by the meaning of the set's operator.
@@ -376,6 +389,7 @@ impl Machine<'_> {
             Op::Operator(Enumeration) => {
                 Ok(!all(0..operands.len(), |i| Ok(!value.equals(&eval(i)?)?))?)
             }
+            Op::Operator(Domain) => self.with_domain(&operands[0], scope, world, &mut inner),
             Op::Operator(BigUnion) => self.is_in_union(value, &operands[0], scope, world),
             Op::Operator(Application) => {
                 self.select(&operands[0], &eval(1)?, scope, world, &mut inner)

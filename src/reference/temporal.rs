@@ -59,9 +59,29 @@ impl Temporal {
                 is_always,
                 parts.into_iter().map(|part| part.modal(is_always)).collect(),
             ),
+            // `<>(F /\ G)` is `F /\ <>G` when no prefix matters to `F`, and dually.
+            (Self::All(parts), false) | (Self::Any(parts), true)
+                if parts.iter().any(Self::ignores_prefixes) =>
+            {
+                let (mut outside, inside): (Vec<_>, Vec<_>) =
+                    parts.into_iter().partition(Self::ignores_prefixes);
+                outside.push(Self::junction(!is_always, inside).modal(is_always));
+                Self::junction(!is_always, outside)
+            }
+            (same, _) if same.ignores_prefixes() => same,
             (same, _) if same == Self::constant(true) || same == Self::constant(false) => same,
             (inner, true) => Self::Always(Box::new(inner)),
             (inner, false) => Self::Eventually(Box::new(inner)),
+        }
+    }
+
+    /// Whether it is `[]<>F`, `<>[]F`, or made of those.
+    fn ignores_prefixes(&self) -> bool {
+        match self {
+            Self::Now(_) => false,
+            Self::All(parts) | Self::Any(parts) => parts.iter().all(Self::ignores_prefixes),
+            Self::Always(inner) => matches!(**inner, Self::Eventually(_)),
+            Self::Eventually(inner) => matches!(**inner, Self::Always(_)),
         }
     }
 
@@ -250,7 +270,8 @@ fn unsupported() -> Error {
     Error::new(Cause::Unsupported, message)
 }
 
-fn literal(model: &Model, value: &Value, span: Span) -> Expr {
+/// An expression for a value.
+pub(crate) fn literal(model: &Model, value: &Value, span: Span) -> Expr {
     let constant = |kind| build(kind, span, Level::Constant);
     let each = |values: &[Value]| values.iter().map(|value| literal(model, value, span)).collect();
     let apply = |id, a, b| constant(Kind::Apply(Head::Definition(id), vec![a, b]));

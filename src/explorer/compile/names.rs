@@ -261,7 +261,6 @@ impl<'m> Compiler<'m> {
             this.make(Op::Fold { element, so_far, backward }, &[sequence, base, body])
         };
         match (native, arguments) {
-            (Native::Identity, &[T(value), ..]) => value,
             (Native::SelectSeq, &[T(sequence), test]) => {
                 self.over(Loop::SelectSeq, sequence, |this, element| {
                     this.invoke(test, vec![T(element)])

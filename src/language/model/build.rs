@@ -55,6 +55,7 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
         formula.expr = overrides.rewrite(&spec, &formula.expr);
     }
 
+    let varying_constants = overrides.varying_constants;
     let is_variable = |symbol: &SymbolId| spec[*symbol].kind == SymbolKind::Variable;
     let mut model = Model {
         variables: spec[spec.root].parameters.iter().copied().filter(is_variable).collect(),
@@ -62,6 +63,7 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
         natives,
         pair,
         merge,
+        varying_constants,
         string_ranks: order::string_ranks(&spec, config),
         assumptions,
         behavior: None,
@@ -83,7 +85,7 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
         spec,
     };
     model.read_behavior(&sections)?;
-    model.read_properties(&sections);
+    model.read_properties(&sections)?;
     model.state_premises()?;
     Ok(model)
 }
@@ -259,18 +261,25 @@ impl Model {
         }
     }
 
-    fn read_properties(&mut self, sections: &Sections) {
+    fn read_properties(&mut self, sections: &Sections) -> Outcome<()> {
         for property in sections.all(Keyword::Property) {
             for (role, expr) in conjuncts(&self.spec, &property.expr, true) {
                 let list = match role {
                     Role::Initially => &mut self.initial_properties,
                     Role::Invariant => &mut self.invariants,
                     Role::Step => &mut self.step_properties,
-                    Role::Other => &mut self.liveness_properties,
+                    Role::Other if expr.level == Level::Temporal => &mut self.liveness_properties,
+                    Role::Other => {
+                        let message = format!("the property `{}` is an action", property.name);
+                        return Err(Diagnostic::error("tlacert::config::level", message)
+                            .label(expr.span, "this is about one step")
+                            .help("check an action `A` on every step as `[][A]_vars`"));
+                    }
                 };
                 list.push(Formula { name: property.name.clone(), span: expr.span, expr });
             }
         }
+        Ok(())
     }
 
     fn state_premises(&mut self) -> Outcome<()> {

@@ -42,6 +42,9 @@ pub(crate) struct Model {
     /// `:>` and `@@`, whether or not the specification imports them.
     pub(crate) pair: DefinitionId,
     pub(crate) merge: DefinitionId,
+    /// The definitions without parameters that are constant but for an override or an operator that is
+    /// not repeatable.
+    pub(crate) varying_constants: Vec<DefinitionId>,
     /// The order of strings: those listed here by their number, then all others by their bytes.
     pub(crate) string_ranks: FxHashMap<Arc<str>, u32>,
     pub(crate) assumptions: Vec<Formula>,

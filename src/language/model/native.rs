@@ -53,8 +53,7 @@ pub(crate) enum Native {
     Print,
     PrintT,
     Assert,
-    /// `TLCEval`, `TLCNoOp`, `TLCCache`: the first argument.
-    Identity,
+
     /// The set that contains everything.
     Any,
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Native;
 use super::constants::{Constants, signature};
 use super::rewrite::{build, level_through, map_parts};
-use crate::language::expr::{Expr, Head, Kind, Level, Operator};
+use crate::language::expr::{Expr, Head, Kind, Level};
 use crate::language::spec::{DefinitionId, Spec, SymbolKind};
 
 pub(super) struct Overrides<'o> {
@@ -14,6 +14,7 @@ pub(super) struct Overrides<'o> {
     /// The level that replacements give to each definition, `LET` ones too.
     raised: FxHashMap<Head, Level>,
     has_risen: bool,
+    pub(super) varying_constants: Vec<DefinitionId>,
 }
 
 impl<'o> Overrides<'o> {
@@ -24,8 +25,13 @@ impl<'o> Overrides<'o> {
         constants: &'o Constants,
         natives: &'o FxHashMap<DefinitionId, Native>,
     ) -> Self {
-        let mut overrides =
-            Self { constants, natives, raised: FxHashMap::default(), has_risen: false };
+        let mut overrides = Self {
+            constants,
+            natives,
+            raised: FxHashMap::default(),
+            has_risen: false,
+            varying_constants: Vec::new(),
+        };
         for (&id, _) in natives.iter().filter(|(_, native)| !native.is_repeatable()) {
             overrides.raise(Head::Definition(id), Level::State);
         }
@@ -46,7 +52,15 @@ impl<'o> Overrides<'o> {
             bodies
         });
         for (index, body) in bodies {
-            spec.definitions[index].body = Some(body);
+            let definition = &mut spec.definitions[index];
+            let is_raised = body.level > Level::Constant;
+            let old = definition.body.replace(body);
+            if is_raised
+                && definition.parameters.is_empty()
+                && old.is_some_and(|old| old.level == Level::Constant)
+            {
+                overrides.varying_constants.push(DefinitionId(index as u32));
+            }
         }
         overrides
     }
@@ -90,26 +104,17 @@ impl<'o> Overrides<'o> {
             }
         }
         let mut raised = level_through(&kind, parts.into_iter().max().unwrap_or(Level::Constant));
-        match &mut kind {
-            Kind::Apply(head, arguments) => {
-                if let Some(other) = self.constants.replacement(spec, *head, expr.span) {
-                    // An instance's own parameters come first, and a replacement has none.
-                    arguments.drain(..arguments.len().saturating_sub(signature(spec, other).len()));
-                    *head = other;
-                    raised = raised.max(level_of(spec, other));
-                }
-                if self.asks_for_cdot(*head, arguments) {
-                    return (build(Kind::String("true".into()), expr.span, expr.level), raised);
-                }
-                raised = raised.max(self.raised(*head));
+        if let Kind::Apply(head, arguments) = &mut kind {
+            if let Some(other) = self.constants.replacement(spec, *head, expr.span) {
+                // An instance's own parameters come first, and a replacement has none.
+                arguments.drain(..arguments.len().saturating_sub(signature(spec, other).len()));
+                *head = other;
+                raised = raised.max(level_of(spec, other));
             }
-            // A parameter that is primed may stand for a variable.
-            Kind::Operator(Operator::Prime | Operator::Unchanged, _)
-                if expr.level < Level::Action =>
-            {
-                raised = Level::Action;
+            if self.asks_for_cdot(*head, arguments) {
+                return (build(Kind::String("true".into()), expr.span, expr.level), raised);
             }
-            _ => {}
+            raised = raised.max(self.raised(*head));
         }
         (build(kind, expr.span, expr.level.max(raised)), raised)
     }

@@ -55,7 +55,11 @@ fn native(spec: &Spec, id: DefinitionId) -> Option<Native> {
         }
         ("Json", _) if name.ends_with("erialize") => return Some(OUTSIDE),
         ("CSV", "CSVWrite" | "CSVWriteRecord" | "CSVRead" | "CSVRecords") => return Some(OUTSIDE),
-        ("Statistics", "ChiSquare") => return Some(Refused("it is defined only by Java code")),
+        ("Statistics", "ChiSquare")
+        | ("GraphViz", "DotDiGraph")
+        | ("SVG", "SVGElemToString" | "NodeOfRingNetwork" | "NodesOfDirectedMultiGraph") => {
+            return Some(Refused("it is defined only by Java code"));
+        }
         _ => {}
     }
     if definition.built_in {

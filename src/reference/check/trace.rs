@@ -29,10 +29,8 @@ pub(crate) fn check_trace(
         return is_false(World::state(&machine.nowhere));
     }
 
-    let mut path: Vec<_> = states.iter().collect();
-    if let Some(index) = back_to {
-        path.push(states.get(index as usize).ok_or_else(|| unfounded("the lasso does not close"))?);
-    }
+    let closing = back_to.map(|index| close(machine, &states, index as usize)).transpose()?;
+    let path: Vec<_> = states.iter().chain(&closing).collect();
     check_path(machine, &path, is_lasso || violation == Violation::Deadlock)?;
     machine.set_level(states.len() as u64);
     match (violation, &states[..]) {
@@ -55,6 +53,25 @@ pub(crate) fn check_trace(
         }
         _ => Err(unfounded("the trace does not fit what it is said to break")),
     }
+}
+
+/// The state that follows the last one of a lasso. Under `VIEW`, when the state `back_to` does not,
+/// it is the first successor with the same view.
+fn close(machine: &Machine, states: &[Slots], back_to: usize) -> Result<Slots> {
+    let target = states.get(back_to).ok_or_else(|| unfounded("the lasso does not close"))?.to_vec();
+    let last = states[states.len() - 1].to_vec();
+    let mut alike = Vec::new();
+    if let Some(view) = machine.model.view.as_ref().filter(|_| last != target) {
+        let wanted = machine.evaluate(&view.expr, &target, &[])?;
+        machine.successors(&last, &mut |next| {
+            if machine.evaluate(&view.expr, next, &[])? == wanted {
+                alike.push(next.to_vec());
+            }
+            Ok(())
+        })?;
+    }
+    let is_exact = alike.is_empty() || alike.contains(&target);
+    Ok(Slots::of(if is_exact { target } else { alike.swap_remove(0) }))
 }
 
 /// Unless `is_confined`, the last state and the last step may break the constraints.
@@ -91,7 +108,7 @@ fn check_path(machine: &Machine, path: &[&Slots], is_confined: bool) -> Result<(
     Ok(())
 }
 
-/// By the meaning of the temporal operators, with no automaton. `path` ends with its state `back_to`.
+/// By the meaning of the temporal operators, with no automaton. `path` ends with the closing state.
 fn check_lasso(
     machine: &Machine,
     property: &Formula,

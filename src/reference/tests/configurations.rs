@@ -103,6 +103,7 @@ fn a_wrong_configuration_is_refused_with_its_cause() {
             ("CONSTANT N = 1 SPECIFICATION Twice", "specification"),
             ("CONSTANT N = 1 SPECIFICATION Init", "specification"),
             ("CONSTANT N = 1 SPECIFICATION Spec INVARIANT Next", "level"),
+            ("CONSTANT N = 1 SPECIFICATION Spec PROPERTY Next", "level"),
             ("CONSTANT N = 1 SPECIFICATION Spec INVARIANT F", "arity"),
             ("CONSTANT N = 1 SPECIFICATION Spec PROPERTY Live SYMMETRY None", "symmetric_liveness"),
         ] {

@@ -88,6 +88,8 @@ fn membership_needs_no_enumeration() {
 #[test]
 fn only_what_is_needed_is_evaluated() {
     hold(&[
+        "LET f == [k \\in Nat |-> k] IN [f EXCEPT ![N] = @ + 1][N] = 4 /\\ 9 \\in DOMAIN f",
+        "LET f[i \\in 0..N] == [j \\in 0..N |-> IF j = 0 THEN i ELSE f[i][j - 1] + 1] IN f[2] = [j \\in 0..3 |-> 2 + j]",
         "LET First(a, b) == a IN First(TRUE, 1 \\div 0)",
         "LET f == [x \\in 0..N |-> 6 \\div x] IN f[2] = 3",
         "(N = 3 \\/ <<>>[1]) /\\ (N = 4 => <<>>[1])",

@@ -261,6 +261,48 @@ fn the_state_that_stands_for_a_view_must_be_reached() {
 }
 
 #[test]
+fn a_lasso_may_close_up_to_the_view() {
+    let body =
+        "VARIABLE x\nSpec == x = 0 /\\ [][x' = x + 1]_x\nView == x % 2\nRests == <>[](View = 0)";
+    on_workers(|| {
+        let with = |config: &str, states| {
+            broken(
+                &model(body, &format!("SPECIFICATION Spec PROPERTY Rests {config}")),
+                Violation::LivenessProperty(0),
+                states,
+                Some(0),
+            )
+        };
+        gives(Verdict::Property, with("VIEW View", &[0, 1]));
+        rejected("does not follow", with("VIEW View", &[0, 1, 2]));
+        rejected("does not follow", with("", &[0, 1]));
+    });
+}
+
+/// The invariant reads `y` only late, when it has been remembered for each value of `x` alone.
+#[test]
+fn a_remembered_value_is_dropped_when_another_variable_is_read() {
+    let body = "VARIABLES x, y\nInit == x \\in 0..1 /\\ y \\in 0..Top\nNext == UNCHANGED <<x, y>>\nSafe == x = 0 \\/ y < 2";
+    on_workers(|| {
+        let with = |top: u32| {
+            let model =
+                model(&format!("Top == {top}\n{body}"), "INIT Init NEXT Next INVARIANT Safe");
+            let states: Vec<_> =
+                (0..2).flat_map(|x| (0..=top).map(move |y| [2 + x, 2 + y])).collect();
+            let states = StateSet {
+                columns: vec![0, 1],
+                rows: rows(&states),
+                depths: None,
+                ranks: Vec::new(),
+            };
+            holds(&model, ModelEvidence { states: Some(states), ..integers(&[0, 1, 2]) })
+        };
+        gives(Verdict::Ok, with(1));
+        rejected("`Safe` is false in <<1, 2>>", with(2));
+    });
+}
+
+#[test]
 fn any_member_stands_for_its_orbit() {
     let body = "CONSTANT P\nVARIABLE x\nInit == x = {}\nNext == \\E p \\in P : x' = x \\cup {p}\nSwaps == Permutations(P)";
     on_workers(|| {
