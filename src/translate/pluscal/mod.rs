@@ -65,13 +65,21 @@ pub(crate) fn translate(sources: &Sources, source: SourceId) -> Outcome<Translat
 
 /// The offset after `--algorithm` or `--fair algorithm`, and whether it is the latter.
 fn opening(text: &str) -> Option<(usize, bool)> {
-    let module = text.find("MODULE").unwrap_or(0);
-    text[module..].match_indices("--").find_map(|(at, _)| {
-        let after = text[module + at..].trim_start_matches('-');
+    let (module, mut found) = (text.find("MODULE").unwrap_or(0), None);
+    for (at, _) in text.match_indices("--") {
+        let after = text[at + 2..].strip_prefix('-').unwrap_or(&text[at + 2..]);
         let fair = after.strip_prefix("fair").map(str::trim_start);
-        let rest = fair.unwrap_or(after).strip_prefix("algorithm")?;
-        rest.starts_with(char::is_whitespace).then_some((text.len() - rest.len(), fair.is_some()))
-    })
+        let rest = fair.unwrap_or(after).strip_prefix("algorithm");
+        if let Some(rest) = rest.filter(|rest| rest.starts_with(char::is_whitespace)) {
+            let opening = Some((text.len() - rest.len(), fair.is_some()));
+            // What stands before the module may be prose, so it counts only if nothing else does.
+            if at > module {
+                return opening;
+            }
+            found = found.or(opening);
+        }
+    }
+    found
 }
 
 fn too_large(span: Span, what: &str) -> Diagnostic {

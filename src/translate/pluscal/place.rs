@@ -86,7 +86,7 @@ impl Translated {
 }
 
 /// A translation as a module, without what translators and their versions are free to choose: the
-/// order in a list of variables, and the position in an assertion's message.
+/// order in a list of variables, how to say that one is unchanged, and the position in an assertion's message.
 fn essence(translation: &str) -> Source {
     let lexemes: Vec<_> = Scanner::new(translation, 0).collect();
     let word = |index: usize| lexemes.get(index).map_or("", |lexeme| &lexeme.word.text);
@@ -100,6 +100,9 @@ fn essence(translation: &str) -> Source {
                 let mut names: Vec<_> = (0..=count).map(|nth| word(index + 2 * nth)).collect();
                 names.sort();
                 (index + 2 * count, names.join(", "))
+            }
+            _ if word(index) == "UNCHANGED" && word(index + 1) != "<<" => {
+                (index + 1, format!("{0}' = {0}", word(index + 1)))
             }
             _ if word(index).starts_with("\"Failure of assertion at ") => (index, "\"\"".into()),
             _ => continue,
