@@ -40,6 +40,9 @@ mod explain;
 #[cfg(feature = "search")]
 mod explorer;
 #[cfg(feature = "search")]
+#[doc(hidden)]
+pub mod lsp;
+#[cfg(feature = "search")]
 mod prover;
 #[cfg(feature = "search")]
 mod render;

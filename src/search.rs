@@ -31,7 +31,11 @@ pub(crate) struct Subject {
 
 impl Subject {
     pub(crate) fn load(module: &Path, search_path: &[PathBuf]) -> Result<Self, Report> {
-        match folders::load(module, search_path) {
+        Self::new(folders::load(module, search_path))
+    }
+
+    pub(crate) fn new(loaded: (Report, Option<Spec>)) -> Result<Self, Report> {
+        match loaded {
             (loaded, Some(spec)) => Ok(Self { spec, loaded, provenance: None }),
             (refusal, None) => Err(refusal),
         }

@@ -10,18 +10,18 @@ use crate::folders;
 use crate::language::source::{Sources, Span};
 use crate::report::{Diagnostic, Report, Verdict};
 
-const FILE_NAME: &str = "tlacert.toml";
+pub(crate) const FILE_NAME: &str = "tlacert.toml";
 
 /// In the file, paths start from its folder. Here they are absolute.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Manifest {
-    pub(super) library: Vec<PathBuf>,
+pub(crate) struct Manifest {
+    pub(crate) library: Vec<PathBuf>,
     exclude: Vec<String>,
     #[serde(rename = "proof")]
     pub(super) proofs: Vec<Proof>,
     #[serde(rename = "model")]
-    pub(super) models: Vec<Model>,
+    pub(crate) models: Vec<Model>,
     #[serde(skip)]
     folder: PathBuf,
     #[serde(skip)]
@@ -38,8 +38,8 @@ pub(super) struct Proof {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Model {
-    pub(super) module: PathBuf,
+pub(crate) struct Model {
+    pub(crate) module: PathBuf,
     config: Option<PathBuf>,
     /// Of a Promela or UPPAAL model.
     pub(super) property: Option<String>,
@@ -48,7 +48,7 @@ pub(super) struct Model {
 }
 
 impl Model {
-    pub(super) fn config(&self) -> PathBuf {
+    pub(crate) fn config(&self) -> PathBuf {
         self.config.clone().unwrap_or_else(|| self.module.with_extension("cfg"))
     }
 }
@@ -82,7 +82,7 @@ impl Expected {
 
 impl Manifest {
     /// The nearest one at or above `path`, which is absolute.
-    pub(super) fn governing(path: &Path) -> Result<Self, Report> {
+    pub(crate) fn governing(path: &Path) -> Result<Self, Report> {
         let found =
             path.ancestors().map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file());
         found.map_or_else(|| Ok(Self::default()), |file| Self::read(&file))

@@ -1,7 +1,7 @@
 //! Untrusted. A folder of certificates that mirrors the folders of their sources.
 
 mod job;
-mod manifest;
+pub(crate) mod manifest;
 pub(crate) mod store;
 mod survey;
 
@@ -184,7 +184,7 @@ fn distinct_jobs(surveys: &[Survey]) -> Result<Vec<Result<Job, Obstacle>>, Repor
 }
 
 /// Absolute, and without `.` or `..`.
-fn normal(path: &Path) -> PathBuf {
+pub(crate) fn normal(path: &Path) -> PathBuf {
     path_clean::clean(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
 }
 

@@ -37,6 +37,8 @@ enum Command {
     Report(super::report::Args),
     /// Typeset a module, as a PDF or as LaTeX
     Typeset(super::typeset::Args),
+    /// Run the language server
+    Lsp(super::lsp::Args),
     /// Explain a diagnostic code, with an example
     Explain(super::explain::Args),
     /// Translate PlusCal, Promela or UPPAAL into TLA+
@@ -62,6 +64,7 @@ pub fn main() -> ! {
         Command::Show(args) => args.run(output),
         Command::Report(args) => args.run(output, search_path),
         Command::Typeset(args) => args.run(output),
+        Command::Lsp(args) => args.run(output, search_path),
         Command::Explain(args) => args.run(output),
         Command::Translate(args) => args.run(output),
         Command::Completions { shell } => {

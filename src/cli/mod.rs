@@ -6,6 +6,8 @@ mod check;
 mod commands;
 #[cfg(feature = "search")]
 mod explain;
+#[cfg(feature = "search")]
+mod lsp;
 mod output;
 mod recheck;
 #[cfg(feature = "search")]

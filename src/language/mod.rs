@@ -2,6 +2,8 @@
 
 pub(crate) mod config;
 pub(crate) mod expr;
+#[cfg(feature = "search")]
+pub(crate) mod index;
 pub(crate) mod limits;
 pub(crate) mod model;
 pub(crate) mod proof;
@@ -39,6 +41,10 @@ pub(crate) struct Loaded {
 pub(crate) fn load(root: Source, library: &dyn Library) -> Loaded {
     let mut loader = resolve::Loader::new(library);
     let root = loader.file(root);
+    conclude(loader, root)
+}
+
+fn conclude(loader: resolve::Loader, root: Option<spec::ModuleId>) -> Loaded {
     let tables::Tables { spec, diagnostics, failed, .. } = loader.tables;
     let sources = spec.sources.clone();
     let spec = root.filter(|_| !failed).map(|root| Spec { root, ..spec });

@@ -45,6 +45,14 @@ impl Diagnostic {
         self
     }
 
+    /// Offers another name in place of what the first label marks.
+    pub(crate) fn respelt(mut self, name: Option<&str>) -> Self {
+        if let (Some(name), Some(&(span, _))) = (name, self.labels.first()) {
+            self.fixes.push(Fix { title: format!("Change to `{name}`"), span, text: name.into() });
+        }
+        self
+    }
+
     pub(crate) fn help(self, text: impl Into<String>) -> Self {
         Self { help: Some(text.into()), ..self }
     }

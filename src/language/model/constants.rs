@@ -282,9 +282,14 @@ pub(super) fn look_up(spec: &Spec, module: ModuleId, name: &Name) -> Outcome<Hea
             .min_by_key(distance)
             .filter(|other| 3 * distance(other) <= name.text.len());
         let message = format!("module `{}` does not define `{}`", spec[module].name, name.text);
-        Diagnostic::error(UNKNOWN, message).label(name.span, "named here").help(match nearest {
-            Some(nearest) => format!("did you mean `{nearest}`?"),
-            None => "a configuration can use only names that the module declares or defines".into(),
-        })
+        Diagnostic::error(UNKNOWN, message)
+            .label(name.span, "named here")
+            .respelt(nearest.map(|name| &**name))
+            .help(match nearest {
+                Some(nearest) => format!("did you mean `{nearest}`?"),
+                None => {
+                    "a configuration can use only names that the module declares or defines".into()
+                }
+            })
     })
 }

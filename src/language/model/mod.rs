@@ -93,6 +93,12 @@ pub(crate) struct Formula {
 }
 
 impl Model {
+    /// The error for a name in a configuration that the root module does not define.
+    #[cfg(feature = "search")]
+    pub(crate) fn unknown_name(spec: &Spec, name: &super::config::Name) -> Option<Diagnostic> {
+        constants::look_up(spec, spec.root, name).err()
+    }
+
     /// The positions of the variables in `expr`, if it is nothing but variables in nested tuples.
     pub(crate) fn variables_of(&self, expr: &Expr) -> Option<Vec<usize>> {
         let mut positions = Vec::new();

@@ -178,7 +178,7 @@ impl Resolver<'_, '_, '_> {
     }
 
     fn body(&mut self, tree: &tree::Definition, declared: Option<Head>) -> Body {
-        self.scoped(|this| match tree {
+        let body = self.scoped(|this| match tree {
             tree::Definition::Operator(name, parameters, body) => {
                 let parameters = this.parameters(*name, parameters, declared);
                 Body { parameters, expr: this.expr(*body), function_arity: None }
@@ -191,7 +191,10 @@ impl Resolver<'_, '_, '_> {
                 Body { parameters, expr, function_arity: Some(arity) }
             }
             _ => unreachable!("only operators and functions have a body"),
-        })
+        });
+        #[cfg(feature = "search")]
+        self.note_body(tree, body.expr.level);
+        body
     }
 
     /// Binds the parameters. Those of a declared operator exist already, without names.

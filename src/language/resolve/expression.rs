@@ -147,7 +147,11 @@ impl Resolver<'_, '_, '_> {
                 self.error("tlacert::arity::lambda", span, "expected an expression", help);
                 return None;
             }
-            Form::Pair(_) | Form::Error => unreachable!("a tree with an error is not resolved"),
+            // Only the editor resolves a tree that has an error.
+            Form::Pair(_) | Form::Error => {
+                self.tables().failed = true;
+                return None;
+            }
         };
         let expr = self.tables().node(kind, span);
         self.tables().check_stuttering(&expr);

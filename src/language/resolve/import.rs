@@ -27,6 +27,8 @@ impl<'l> Loader<'l> {
             function_arities: Default::default(),
             steps: Vec::new(),
             depth: 0,
+            #[cfg(feature = "search")]
+            notes: None,
         }
     }
 
@@ -40,6 +42,8 @@ impl<'l> Loader<'l> {
     fn module(&mut self, stem: String, source: SourceId, from: usize) -> Option<ModuleId> {
         let Source { text, built_in, .. } = self.tables.spec.sources.get(source).clone();
         let parsed = syntax::parse(source, &text, from);
+        #[cfg(feature = "search")]
+        let parsed = self.salvaged(parsed, source, &text, from);
         let tree = parsed.module.filter(|_| parsed.errors.is_empty());
         parsed.errors.into_iter().for_each(|error| self.tables.report(error));
         let tree = tree?;
@@ -137,6 +141,15 @@ impl<'l> Loader<'l> {
 impl Resolver<'_, '_, '_> {
     /// The nested module of that name, or else the one in a file.
     pub(super) fn import(&mut self, name: Name) -> Option<ModuleId> {
+        #[cfg(feature = "search")]
+        self.note_import(name);
+        let module = self.find_module(name);
+        #[cfg(feature = "search")]
+        self.note_imported(name, module);
+        module
+    }
+
+    fn find_module(&mut self, name: Name) -> Option<ModuleId> {
         let nested = self.scope.get(&module_key(name.text)).map(|entry| entry.meaning);
         if let Some(Meaning::Module(module)) = nested {
             return Some(module);
@@ -160,7 +173,9 @@ fn hides_built_in(name: Name) -> Diagnostic {
 
 fn missing(name: Name) -> Diagnostic {
     let text = name.text;
-    let help = match (standard::repository(text), nearest(text, standard::NAMES.iter().copied())) {
+    let repository = standard::repository(text);
+    let nearest = nearest(text, standard::NAMES.iter().copied()).filter(|_| repository.is_none());
+    let help = match (repository, nearest) {
         (Some(repository), _) => format!(
             "`{text}` is in {repository}; download it, then set TLA_LIBRARY to that folder or pass \
              it with `-I`"
@@ -173,6 +188,7 @@ fn missing(name: Name) -> Diagnostic {
     Diagnostic::error("tlacert::module::missing", format!("cannot find the module `{text}`"))
         .label(name.span, "imported here")
         .help(help)
+        .respelt(nearest)
 }
 
 /// The built-in module that defines a name.

@@ -13,6 +13,7 @@ use crate::language::source::Span;
 use crate::language::spec::{FactId, ModuleId, SymbolId, SymbolKind};
 use crate::language::syntax::tree::{self, Declaration, Name, Segment, Selector};
 use crate::language::tables::{InstanceId, walk};
+use crate::report::Diagnostic;
 
 #[derive(Default)]
 pub(super) struct Imported {
@@ -60,6 +61,8 @@ impl Resolver<'_, '_, '_> {
 
     /// A value for each parameter of the module. One that `WITH` leaves out has the same name here.
     fn substitution(&mut self, module: ModuleId, tree: &tree::Instance) -> Vec<(SymbolId, Expr)> {
+        #[cfg(feature = "search")]
+        self.note_substitution(module, &tree.substitutions);
         let spec = &self.loader.tables.spec;
         let parameters: Vec<_> =
             spec[module].parameters.iter().map(|&id| (id, spec[id].clone())).collect();
@@ -77,11 +80,13 @@ impl Resolver<'_, '_, '_> {
                 let module = tree.module.text;
                 let message =
                     format!("`{}` is not a constant or variable of `{module}`", name.text);
-                let help = match nearest(name.text, parameters.iter().map(|(_, s)| &*s.name)) {
+                let nearest = nearest(name.text, parameters.iter().map(|(_, s)| &*s.name));
+                let help = match nearest {
                     Some(nearest) => format!("did you mean `{nearest}`?"),
                     None => "only declared names can be substituted for".into(),
                 };
-                self.error("tlacert::instance::not_a_parameter", name.span, message, &help);
+                let error = Diagnostic::error("tlacert::instance::not_a_parameter", message);
+                self.report(error.label(name.span, "here").help(help).respelt(nearest));
             }
         }
         let span = tree.module.span;

@@ -89,6 +89,8 @@ impl Resolver<'_, '_, '_> {
     }
 
     fn add_label(&mut self, tree: &tree::Label, target: Labelled, inner: Option<Vec<Label>>) {
+        #[cfg(feature = "search")]
+        tree.parameters.iter().for_each(|name| self.note_mention(name.text, name.span));
         let name = tree.name;
         let parameters = tree.parameters.iter().filter_map(|parameter| {
             match self.scope.get(parameter.text)?.meaning {

@@ -10,6 +10,8 @@ mod import;
 mod instance;
 mod label;
 mod module;
+#[cfg(feature = "search")]
+mod notes;
 mod proof;
 mod reference;
 mod scope;
@@ -49,6 +51,9 @@ pub(super) struct Loader<'l> {
     steps: Vec<StepMeaning>,
     /// How deep the resolver's recursion is.
     depth: usize,
+    /// Only for the editor.
+    #[cfg(feature = "search")]
+    notes: Option<notes::Notes>,
 }
 
 /// Something whose text can hold labels.

@@ -53,6 +53,8 @@ impl Resolver<'_, '_, '_> {
             self.unit(unit, &mut recursion);
         }
         self.require_defined(&mut recursion);
+        #[cfg(feature = "search")]
+        self.note_module(tree.name, tree.span);
         let names = self.scope.since(0).filter_map(|(name, entry)| {
             let meaning = match entry.meaning {
                 Meaning::Symbol(id) => spec::Name::Symbol(id),

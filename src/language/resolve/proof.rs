@@ -126,6 +126,8 @@ impl Resolver<'_, '_, '_> {
     }
 
     fn step(&mut self, tree: &tree::Step, progress: &mut Progress) -> Step {
+        #[cfg(feature = "search")]
+        self.note_place(tree.name_span);
         let id = StepId(self.loader.steps.len() as u32);
         self.loader.steps.push(StepMeaning::default());
         let label = tree.name.label;

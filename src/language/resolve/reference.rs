@@ -94,6 +94,8 @@ impl Resolver<'_, '_, '_> {
             if segment.arguments.len() == 1 && spelling.ends_with("!-") {
                 spelling.to_mut().push('.');
             }
+            #[cfg(feature = "search")]
+            self.note_mention(&spelling, segment.span);
             let Some(entry) = self.scope.get(&spelling) else {
                 self.unknown(&spelling, Span { end: segment.span.end, ..path[0].span });
                 return None;

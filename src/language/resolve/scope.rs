@@ -77,6 +77,8 @@ pub(super) fn module_key(name: &str) -> String {
 
 impl Resolver<'_, '_, '_> {
     pub(super) fn bind(&mut self, name: Name, meaning: Meaning) {
+        #[cfg(feature = "search")]
+        self.note_binding(name, meaning);
         let is_literal = matches!(name.text, "TRUE" | "FALSE" | "BOOLEAN" | "STRING");
         if is_literal || built_in_operator(name.text).is_some() {
             let message = format!("`{}` is part of the language", name.text);
@@ -113,7 +115,10 @@ impl Resolver<'_, '_, '_> {
             _ => "declare or define it before its first use".into(),
         };
         let error = Diagnostic::error("tlacert::name::unknown", format!("unknown name `{name}`"));
-        self.report(error.label(span, "not in scope").help(help));
+        // The span of `I(a)!Op` has more in it than the name, and steps all look alike.
+        let is_plain = !name.starts_with('<') && self.loader.tables.spec.sources.text(span) == name;
+        let error = error.label(span, "not in scope").help(help);
+        self.report(error.respelt(nearest.filter(|_| is_plain)));
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod actions;
 mod layout;
+#[cfg(feature = "search")]
+pub(crate) mod lenient;
 mod lexer;
 pub(crate) mod operator;
 mod precedence;

@@ -1,0 +1,54 @@
+//! Untrusted. Reads what it can of a half-typed module, for the editor. It reports nothing.
+
+use super::actions::Actions;
+use super::layout::{self, Spanned};
+use super::token::{Lexeme, StepLevel, StepName, Token};
+use super::tree::Expressions;
+use super::{Parsed, grammar, lexer};
+use crate::language::limits;
+use crate::language::source::SourceId;
+
+/// Like [`super::parse`], as if each module and each level of a proof had its end.
+pub(crate) fn parse(source: SourceId, text: &str, from: usize) -> Parsed<'_> {
+    let mut actions = Actions {
+        source,
+        expressions: Expressions::default(),
+        diagnostics: Vec::new(),
+        recovered: Vec::new(),
+    };
+    let tokens = with_qed_steps(tokens(text, from));
+    let module = grammar::ModuleParser::new().parse(&mut actions, tokens).ok();
+    Parsed { module, expressions: actions.expressions, errors: Vec::new() }
+}
+
+/// The tokens of the first module after `from`, each between its offsets, after the layout pass.
+pub(crate) fn tokens(text: &str, from: usize) -> Vec<(u32, Token<'_>, u32)> {
+    if text.len() > limits::SOURCE_BYTES {
+        return Vec::new();
+    }
+    let (source, ignored) = (SourceId(0), &mut Vec::new());
+    let mut lexemes = lexer::tokens(source, text, from, ignored);
+    let count = |token| lexemes.iter().filter(|lexeme| lexeme.token == token).count();
+    let unended = count(Token::BeginModule) - count(Token::EndModule);
+    let end = text.len() as u32;
+    lexemes.extend(vec![Lexeme { token: Token::EndModule, start: end, end, column: 1 }; unended]);
+    layout::lay_out(source, text, &lexemes, ignored).unwrap_or_default()
+}
+
+fn with_qed_steps(tokens: Vec<Spanned>) -> Vec<Spanned> {
+    let unnamed = StepName { level: StepLevel::Same, label: "", dotted: false };
+    let (mut completed, mut has_qed) = (Vec::with_capacity(tokens.len()), Vec::new());
+    for (start, token, end) in tokens {
+        match token {
+            Token::BeginProof => has_qed.push(false),
+            Token::Qed => has_qed.last_mut().into_iter().for_each(|level| *level = true),
+            Token::EndProof if has_qed.pop() == Some(false) => {
+                let step = [Token::BeginStep((0, unnamed)), Token::Qed];
+                completed.extend(step.map(|token| (start, token, start)));
+            }
+            _ => {}
+        }
+        completed.push((start, token, end));
+    }
+    completed
+}

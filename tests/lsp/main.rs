@@ -1,0 +1,15 @@
+//! The language server, driven as an editor would.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod bad_input;
+mod client;
+mod completion;
+mod diagnostics;
+mod editor;
+mod models;
+mod navigation;
+mod neovim;
+mod proofs;
+mod rename;
