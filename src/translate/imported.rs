@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::{Narrator, Program, Property, Translation, uppaal};
+use super::{Narrator, Program, Property, Translation, promela, uppaal};
 use crate::certificate::Certificate;
 use crate::certificate::origin::Origin;
 use crate::folders;
@@ -41,7 +41,7 @@ impl Notation {
         query: Option<&str>,
     ) -> Result<Box<dyn Program>, Diagnostic> {
         match self {
-            Self::Promela => Err(Diagnostic::error("tlacert::usage::notation", "no Promela yet")),
+            Self::Promela => promela::read(sources, ROOT),
             Self::Uppaal => uppaal::read(sources, ROOT, query),
         }
     }

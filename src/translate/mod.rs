@@ -5,6 +5,7 @@
 
 mod imported;
 pub(crate) mod pluscal;
+pub(crate) mod promela;
 mod syntax;
 mod text;
 pub(crate) mod uppaal;

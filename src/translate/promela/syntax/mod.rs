@@ -1,0 +1,92 @@
+//! Untrusted. Promela text to its syntax tree: the preprocessor, `inline`, layout, then the grammar.
+
+mod inline;
+pub(crate) mod layout;
+mod lexer;
+mod preprocess;
+pub(crate) mod tree;
+
+use lalrpop_util::{ParseError, lalrpop_mod};
+
+use self::layout::Terminal;
+use self::lexer::Token;
+use self::tree::{Expr, Input, Name, Site, Unit};
+use super::refusal::{Result, malformed};
+use crate::language::source::{SourceId, Sources, Span};
+use crate::report::Diagnostic;
+
+lalrpop_mod!(
+    #[allow(clippy::all, clippy::pedantic)]
+    grammar,
+    "/promela.rs"
+);
+
+pub(super) fn parse(sources: &mut Sources, root: SourceId) -> Result<Vec<Unit>> {
+    let tokens = inline::expand(preprocess::preprocess(sources, root)?)?;
+    match input(&tokens)? {
+        Input::Program(units) => Ok(units),
+        Input::Condition(_) => unreachable!("the lexer never makes the token `#if`"),
+    }
+}
+
+/// Reads what follows the token `#if`.
+fn condition(tokens: &[Token]) -> Result<Expr> {
+    match input(tokens)? {
+        Input::Condition(condition) => Ok(condition),
+        Input::Program(_) => unreachable!("no program starts with the token `#if`"),
+    }
+}
+
+fn input(tokens: &[Token]) -> Result<Input> {
+    let tokens = Tokens(layout::terminals(tokens)?);
+    let located =
+        tokens.0.iter().enumerate().map(|(at, &(terminal, _))| Ok((at, terminal, at + 1)));
+    grammar::InputParser::new().parse(&tokens, located).map_err(|error| tokens.explain(error))
+}
+
+/// What the grammar's locations refer to.
+pub(crate) struct Tokens<'t>(Vec<(Terminal<'t>, &'t Token)>);
+
+impl Tokens<'_> {
+    fn name(&self, at: usize) -> Name {
+        let (_, token) = self.0[at];
+        Name { text: token.text.clone(), span: token.span }
+    }
+
+    fn span(&self, start: usize, end: usize) -> Span {
+        tree::joined(self.0[start].1.span, self.0[end - 1].1.span)
+    }
+
+    fn site(&self, start: usize, end: usize) -> Site {
+        let text = lexer::spell(self.0[start..end].iter().map(|&(_, token)| token)).into();
+        Site { span: self.span(start, end), line: self.0[start].1.line, text }
+    }
+
+    fn explain(&self, error: ParseError<usize, Terminal, Diagnostic>) -> Diagnostic {
+        let (at, expected) = match error {
+            ParseError::User { error } => return error,
+            ParseError::UnrecognizedToken { token: (at, ..), expected } => (at, expected),
+            ParseError::UnrecognizedEof { expected, .. } => (self.0.len(), expected),
+            ParseError::ExtraToken { token: (at, ..) }
+            | ParseError::InvalidToken { location: at } => (at, Vec::new()),
+        };
+        let message = match self.0.get(at) {
+            None => "the text ends too soon".to_owned(),
+            Some((Terminal::Fixed(";"), _)) => "the statement cannot end here".to_owned(),
+            Some((_, token)) => format!("`{}` cannot be here", token.text),
+        };
+        let describe = |terminal: &String| match terminal.trim_matches('"') {
+            kind if kind.contains(' ') => kind.to_owned(),
+            text => format!("`{text}`"),
+        };
+        let expected: Vec<_> = expected.iter().map(describe).collect();
+        let has = |terminal: &str| expected.iter().any(|kind| kind == terminal);
+        let help = match () {
+            () if has("`goto`") => "expected a statement".to_owned(),
+            () if has("`typedef`") => "expected a declaration, a process or `ltl`".to_owned(),
+            () if has("`timeout`") => "expected an expression".to_owned(),
+            () => format!("expected {}", expected.join(", ")),
+        };
+        malformed(self.0[at.min(self.0.len() - 1)].1.span, message, &help)
+    }
+}
