@@ -19,7 +19,7 @@ pub fn parse(module: &Path, search_path: &[PathBuf]) -> Report {
 /// Proves the theorems of a module. The verdict is the rechecker's.
 #[cfg(feature = "search")]
 pub fn prove(module: &Path, search_path: &[PathBuf]) -> Finding {
-    let options = prover::Options { line: None, effort: 1, earlier: None };
+    let options = prover::Options::default();
     certify(|| Ok(Subject::load(module, search_path)?.prove(&options)))
 }
 

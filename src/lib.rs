@@ -40,6 +40,8 @@ mod explain;
 #[cfg(feature = "search")]
 mod explorer;
 #[cfg(feature = "search")]
+mod induct;
+#[cfg(feature = "search")]
 #[doc(hidden)]
 pub mod lsp;
 #[cfg(feature = "search")]

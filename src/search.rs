@@ -50,6 +50,10 @@ impl Subject {
         crate::language::model::Model::new(self.spec, config).is_ok()
     }
 
+    pub(crate) fn finding(self, found: (Report, Option<Certificate>)) -> Finding {
+        Finding::new(found, self.loaded)
+    }
+
     pub(crate) fn prove(self, options: &prover::Options) -> Finding {
         Finding::new(prover::prove(&self.spec, options), self.loaded)
     }

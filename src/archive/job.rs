@@ -159,7 +159,7 @@ fn search(
 ) -> (Finding, Origin) {
     let finding = match config {
         Some(config) => subject.explore(config, &explorer::Options::default()),
-        None => subject.prove(&prover::Options { line: None, effort, earlier }),
+        None => subject.prove(&prover::Options { effort, earlier, ..Default::default() }),
     };
     let count = |name| finding.report.details.get(name).and_then(serde_json::Value::as_u64);
     let origin = match (count("reused"), count("searched")) {

@@ -3,6 +3,7 @@
 pub(crate) mod codec;
 mod fault;
 mod file;
+pub(crate) mod induction;
 pub(crate) mod limits;
 pub(crate) mod model;
 pub(crate) mod origin;
@@ -89,6 +90,10 @@ impl Certificate {
     /// The sections of one kind, in order.
     pub(crate) fn sections(&self, kind: Kind) -> Vec<&Section> {
         self.sections.iter().filter(|section| section.kind == kind).collect()
+    }
+
+    pub(crate) fn has(&self, kind: Kind) -> bool {
+        self.sections.iter().any(|section| section.kind == kind)
     }
 
     /// The one section of this kind.

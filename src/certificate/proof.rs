@@ -21,7 +21,7 @@ use crate::report::{
 
 /// Each `Derivations` section holds this many obligations, in order, and the last one the rest. Its
 /// content is a `Vec<Option<Derivation>>`, where `None` leaves the obligation unproved.
-pub(crate) const OBLIGATIONS_PER_SECTION: usize = 16;
+const OBLIGATIONS_PER_SECTION: usize = 16;
 
 /// The content of the `ProofClaim` section.
 #[derive(Serialize, Deserialize)]
@@ -37,6 +37,29 @@ pub(crate) fn recheck(
 ) -> Result<Report, Fault> {
     let claim: Claim = certificate.only(Kind::ProofClaim)?.decode()?;
     let outline = Outline::of(spec);
+    let proved = replay(spec, &outline, certificate, shard)?;
+    let mut report = report(spec, &outline, &claim, &proved);
+    let failed = outline
+        .steps
+        .iter()
+        .zip(&report.steps)
+        .filter(|(_, step)| step.status == StepStatus::Failed);
+    let unproved = failed.filter(|_| claim.line.is_none()).map(|(leaf, _)| {
+        Diagnostic::error("tlacert::proof::unproved", "this step is not proved")
+            .label(leaf.span, "the certificate has no derivation for it")
+            .help("`tlacert prove` shows its goal and the facts that were usable")
+    });
+    report.diagnostics.extend(unproved.collect::<Vec<_>>());
+    Ok(report)
+}
+
+/// Whether each obligation has a derivation. One that the kernel refuses is a fault.
+pub(super) fn replay(
+    spec: &Spec,
+    outline: &Outline,
+    certificate: &Certificate,
+    shard: Shard,
+) -> Result<Vec<bool>, Fault> {
     let sections = certificate.sections(Kind::Derivations);
     let groups = outline.obligations.par_chunks(OBLIGATIONS_PER_SECTION);
     let miscounted = || Fault::unfounded("it does not have one entry for each obligation");
@@ -66,19 +89,13 @@ pub(crate) fn recheck(
         .collect::<Vec<Result<Vec<bool>, Fault>>>()
         .into_iter()
         .collect::<Result<Vec<_>, _>>()?;
-    let mut report = report(spec, &outline, &claim, &proved.concat());
-    let failed = outline
-        .steps
-        .iter()
-        .zip(&report.steps)
-        .filter(|(_, step)| step.status == StepStatus::Failed);
-    let unproved = failed.filter(|_| claim.line.is_none()).map(|(leaf, _)| {
-        Diagnostic::error("tlacert::proof::unproved", "this step is not proved")
-            .label(leaf.span, "the certificate has no derivation for it")
-            .help("`tlacert prove` shows its goal and the facts that were usable")
-    });
-    report.diagnostics.extend(unproved.collect::<Vec<_>>());
-    Ok(report)
+    Ok(proved.concat())
+}
+
+#[cfg(feature = "search")]
+pub(crate) fn sections(derivations: &[Option<&Derivation>]) -> Vec<super::Section> {
+    let groups = derivations.par_chunks(OBLIGATIONS_PER_SECTION);
+    groups.map(|group| super::Section::encode(Kind::Derivations, group)).collect()
 }
 
 /// What is claimed and assumed, without checking it.

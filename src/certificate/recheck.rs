@@ -63,6 +63,7 @@ impl Certificate {
 
     pub(crate) fn recheck_part(&self, shard: Shard) -> Report {
         let report = self.with_spec(|spec, config| match config {
+            _ if self.has(Kind::InductionClaim) => super::induction::recheck(spec, config, self, Some(shard)),
             None => super::proof::recheck(&spec, self, shard),
             Some(config) => super::model::recheck(spec, config, self, shard),
         });
@@ -73,6 +74,7 @@ impl Certificate {
     #[cfg(feature = "search")]
     pub(crate) fn describe(&self) -> Report {
         let report = self.with_spec(|spec, config| match config {
+            _ if self.has(Kind::InductionClaim) => super::induction::recheck(spec, config, self, None),
             None => super::proof::describe(&spec, self),
             Some(config) => super::model::describe(spec, config, self),
         });
@@ -98,12 +100,12 @@ impl Certificate {
         if !self.sections.is_sorted_by_key(Section::kind) {
             return Err(Fault::malformed("its sections are out of order"));
         }
-        let claims: BTreeSet<_> = self.sections.iter().filter_map(|s| s.kind.claim()).collect();
-        let config = match Vec::from_iter(claims)[..] {
-            [Kind::ProofClaim] => None,
-            [Kind::ModelClaim] => Some(source(self.only(Kind::Config)?)?),
-            _ => return Err(Fault::malformed("it does not hold exactly one kind of claim")),
-        };
+        let claim = [Kind::ProofClaim, Kind::ModelClaim, Kind::InductionClaim].into_iter().find(|&kind| self.has(kind));
+        if !claim.is_some_and(|claim| self.sections.iter().all(|section| section.kind.goes_with(claim))) {
+            return Err(Fault::malformed("it does not hold exactly one kind of claim"));
+        }
+        let has_config = self.has(Kind::ModelClaim) || self.has(Kind::Config);
+        let config = has_config.then(|| source(self.only(Kind::Config)?)).transpose()?;
         let mut modules = self.sections(Kind::Module).into_iter().map(source);
         let root = modules.next().ok_or_else(|| Fault::malformed("it has no module"))??;
         let mut contents = Contents::new(root, modules.collect::<Result<_, _>>()?, config);

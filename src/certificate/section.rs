@@ -25,15 +25,18 @@ pub(crate) enum Kind {
     Origin = 35,
     /// One for each file that it was translated from, the main one first.
     Original = 36,
+    InductionClaim = 48,
 }
 
 impl Kind {
-    /// The kind of claim that a section of this kind belongs to, if only to one.
-    pub(super) fn claim(self) -> Option<Self> {
-        match self as u32 {
-            1 => None,
-            16..32 => Some(Self::ProofClaim),
-            _ => Some(Self::ModelClaim),
+    /// Whether a certificate with that kind of claim may hold a section of this kind.
+    pub(super) fn goes_with(self, claim: Self) -> bool {
+        match self {
+            Self::Module => true,
+            Self::Derivations => claim != Self::ModelClaim,
+            Self::Config | Self::Evidence | Self::Chunks => claim != Self::ProofClaim,
+            Self::Origin | Self::Original => claim == Self::ModelClaim,
+            Self::ProofClaim | Self::ModelClaim | Self::InductionClaim => self == claim,
         }
     }
 }

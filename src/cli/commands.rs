@@ -29,6 +29,8 @@ enum Command {
     Prove(Prove),
     /// Check a model
     Explore(Explore),
+    /// Show that an invariant is inductive, or find a counterexample
+    Induct(super::induct::Args),
     /// Recheck certificates
     Recheck(recheck::Args),
     /// Print what a certificate claims, under which assumptions, from which sources
@@ -60,6 +62,7 @@ pub fn main() -> ! {
         Command::Parse(args) => args.run(output, search_path),
         Command::Prove(args) => args.run(output, search_path),
         Command::Explore(args) => args.run(output, search_path),
+        Command::Induct(args) => args.run(output, search_path),
         Command::Recheck(args) => args.run(output, search_path),
         Command::Show(args) => args.run(output),
         Command::Report(args) => args.run(output, search_path),

@@ -9,6 +9,10 @@ mod explain;
 #[cfg(feature = "search")]
 mod lsp;
 mod output;
+#[cfg(feature = "search")]
+mod fix;
+#[cfg(feature = "search")]
+mod induct;
 mod recheck;
 #[cfg(feature = "search")]
 mod report;

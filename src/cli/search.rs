@@ -21,6 +21,12 @@ pub(super) struct Prove {
     /// Multiply the work that each step may take
     #[arg(long, value_name = "FACTOR", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     effort: u32,
+    /// Write each suggested `BY` into the module, then prove it again
+    #[arg(long)]
+    fix: bool,
+    /// List the cited facts and definitions that a step does not need
+    #[arg(long)]
+    unused: bool,
     /// Excuse omitted and missing proofs
     #[arg(long)]
     allow_omitted: bool,
@@ -30,11 +36,22 @@ pub(super) struct Prove {
 
 impl Prove {
     pub(super) fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
-        let options = prover::Options { line: self.line, effort: self.effort, earlier: None };
-        let finding =
-            Subject::load(&self.module, search_path).map(|subject| subject.prove(&options));
+        let options = prover::Options { line: self.line, effort: self.effort, earlier: None, help_all: self.fix, unused: self.unused };
+        let prove = || Subject::load(&self.module, search_path).map_or_else(Finding::from, |subject| subject.prove(&options));
+        let mut finding = prove();
+        let repairs = finding.report.diagnostics.iter().filter(|diagnostic| diagnostic.code.starts_with("tlacert::proof"));
+        let fixes: Vec<_> = repairs.filter_map(|diagnostic| diagnostic.fixes.first()).collect();
+        if let Some(first) = fixes.first().filter(|_| self.fix) {
+            finding = match super::fix::apply(&self.module, finding.report.sources.get(first.span.source), &fixes) {
+                Ok(()) => {
+                    output.remark(&format!("repaired {} of the steps\n", fixes.len()));
+                    prove()
+                }
+                Err(error) => Report::failure(Verdict::Io, store::unwritable(&self.module, error)).into(),
+            };
+        }
         let policy = Policy { allow_omitted: self.allow_omitted, ..Policy::default() };
-        self.certify.conclude(finding.unwrap_or_else(Finding::from), &policy, output)
+        self.certify.conclude(finding, &policy, output)
     }
 }
 
@@ -79,7 +96,7 @@ impl Explore {
 }
 
 #[derive(clap::Args)]
-struct Certify {
+pub(super) struct Certify {
     /// Write the certificate to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -90,7 +107,7 @@ struct Certify {
 
 impl Certify {
     /// Shows the finding at once, then rechecks it, writes it and gives the verdict.
-    fn conclude(&self, mut finding: Finding, policy: &Policy, output: &Output) -> Verdict {
+    pub(super) fn conclude(&self, mut finding: Finding, policy: &Policy, output: &Output) -> Verdict {
         let (found, shown) = (finding.report.verdict, finding.report.diagnostics.len());
         if !output.is_json() {
             output.findings(&finding.report);

@@ -181,6 +181,8 @@ pub(crate) struct Terms {
     numerals: Vec<BigInt>,
     numeral_table: FxHashMap<BigInt, Term>,
     pub(crate) names: Vec<Name>,
+    /// The text of each string. No rule reads it.
+    pub(crate) strings: Vec<Arc<str>>,
 }
 
 impl Terms {
@@ -191,6 +193,7 @@ impl Terms {
             numerals: Vec::new(),
             numeral_table: FxHashMap::default(),
             names: Vec::new(),
+            strings: Vec::new(),
         };
         terms.node(Op::True, &[]);
         terms.node(Op::False, &[]);

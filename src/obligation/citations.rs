@@ -32,10 +32,8 @@ impl<'a> Builder<'a> {
                 pragmas.push(pragma);
                 continue;
             }
-            let formula = self.formula(expr);
-            let mut obligation = context.obligation(formula);
-            obligation.hypotheses.extend(self.restated(context, formula));
-            self.obligations.push(obligation);
+            let formula = self.translator.formula(expr);
+            self.justify(context, formula);
             context.assert(&self.translator.terms, formula, None, true);
         }
         if citations.only {
@@ -134,6 +132,13 @@ impl<'a> Builder<'a> {
         let Kind::Apply(Head::Definition(id), _) = expr.kind else { return None };
         let definition = &self.spec[id];
         matches!(definition.body.as_ref()?.kind, Kind::Boolean(true)).then_some(&definition.name)
+    }
+
+    /// Demands a proof of a formula that is cited, as against asserted.
+    pub(super) fn justify(&mut self, context: &Context, formula: Formula) {
+        let mut obligation = context.obligation(formula);
+        obligation.hypotheses.extend(self.restated(context, formula));
+        self.obligations.push(obligation);
     }
 
     /// The facts in scope, usable or not, that state `formula` or have it as a conjunct.

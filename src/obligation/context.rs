@@ -88,11 +88,9 @@ impl Context {
                 .map(|known| known.hypothesis)
         };
         Obligation {
-            hypotheses: facts(true).collect(),
-            goal,
-            usable: self.usable.clone(),
             #[cfg(feature = "search")]
             uncited: facts(false).collect(),
+            ..Obligation::new(facts(true).collect(), goal, self.usable.clone())
         }
     }
 }

@@ -39,7 +39,7 @@ impl Fingerprints {
         }
         let terms = &translator.terms;
         let head = match terms.op(term) {
-            Op::String(index) => encode(&("string", &*translator.strings[index as usize])),
+            Op::String(index) => encode(&("string", &*terms.strings[index as usize])),
             Op::Numeral(_) => encode(&("numeral", terms.integer(term).map(ToString::to_string))),
             Op::Name { index, primed } => {
                 let name = &terms.names[index as usize];

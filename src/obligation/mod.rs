@@ -6,6 +6,7 @@
 mod citations;
 mod context;
 mod fingerprint;
+pub(crate) mod induction;
 mod names;
 mod sequent;
 mod shadow;
@@ -27,9 +28,6 @@ use crate::report::Digest;
 /// Everything that the root module's proofs leave to be shown.
 pub(crate) struct Outline {
     pub(crate) terms: Terms,
-    /// The text of each string among the terms.
-    #[cfg(feature = "search")]
-    pub(crate) strings: Vec<Arc<str>>,
     /// The definition behind each name that has one, and why it cannot be unfolded, if it cannot.
     pub(crate) definitions: FxHashMap<u32, (DefinitionId, Option<Unsupported>)>,
     pub(crate) obligations: Vec<Obligation>,
@@ -40,6 +38,8 @@ pub(crate) struct Outline {
     /// The module's facts in order, cited or not. Only [`Outline::with_facts`] lists them.
     #[cfg(feature = "search")]
     pub(crate) facts: Vec<Hypothesis>,
+    #[cfg(feature = "search")]
+    fuller: std::sync::OnceLock<Box<Outline>>,
 }
 
 impl Outline {
@@ -48,13 +48,53 @@ impl Outline {
         builder.finish(theorems)
     }
 
-    /// The same obligations, and every fact that they might have cited.
+    fn new(translator: translate::Translator, obligations: Vec<Obligation>) -> Self {
+        let defined = translator.names.defined.iter();
+        Self {
+            definitions: defined
+                .map(|(&index, defined)| (index, (defined.id, defined.opaque)))
+                .collect(),
+            terms: translator.terms,
+            obligations,
+            steps: Vec::new(),
+            theorems: Vec::new(),
+            statements: FxHashMap::default(),
+            #[cfg(feature = "search")]
+            facts: Vec::new(),
+            #[cfg(feature = "search")]
+            fuller: std::sync::OnceLock::new(),
+        }
+    }
+
+    /// The same obligations over other terms, with every fact that they might have cited.
     #[cfg(feature = "search")]
-    pub(crate) fn with_facts(spec: &Spec) -> Self {
-        let (mut builder, theorems) = units::build(spec);
-        let facts =
-            builder.stated.clone().into_iter().map(|fact| builder.cite_fact(fact, &[])).collect();
-        Self { facts, ..builder.finish(theorems) }
+    pub(crate) fn with_facts(&self, spec: &Spec) -> &Self {
+        self.fuller.get_or_init(|| {
+            let (mut builder, theorems) = units::build(spec);
+            let facts = builder
+                .stated
+                .clone()
+                .into_iter()
+                .map(|fact| builder.cite_fact(fact, &[]))
+                .collect();
+            Box::new(Self { facts, ..builder.finish(theorems) })
+        })
+    }
+}
+
+impl Obligation {
+    fn new(
+        hypotheses: Vec<Hypothesis>,
+        goal: Formula,
+        usable: Arc<FxHashSet<DefinitionId>>,
+    ) -> Self {
+        Self {
+            hypotheses,
+            goal,
+            usable,
+            #[cfg(feature = "search")]
+            uncited: Vec::new(),
+        }
     }
 }
 

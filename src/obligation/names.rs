@@ -26,6 +26,8 @@ pub(super) struct Names {
     pub(super) defined: FxHashMap<u32, Rc<Defined>>,
     /// The proofs' symbols that the definition in hand mentions.
     mentioned: Vec<SymbolId>,
+    /// The definitions being translated. A configuration can make them cyclic.
+    open: Vec<DefinitionId>,
     under_modality: FxHashMap<(Term, u32, bool), bool>,
     pub(super) shadows: Shadows,
 }
@@ -48,6 +50,7 @@ impl Names {
             definitions: FxHashMap::default(),
             defined: FxHashMap::default(),
             mentioned: Vec::new(),
+            open: Vec::new(),
             under_modality: FxHashMap::default(),
             shadows: Shadows::new(spec),
         }
@@ -111,6 +114,9 @@ impl<'a> Translator<'a> {
             }
             return Ok(self.terms.node(op, &values));
         }
+        if self.names.open.contains(&id) {
+            return Err(Unsupported::new("a definition that uses itself", span));
+        }
         let defined = self.defined(id);
         let body = self.terms.names[defined.index as usize].body;
         let mut passed = values.iter().zip(&defined.by_name);
@@ -122,7 +128,7 @@ impl<'a> Translator<'a> {
                 self.names.mentioned.extend(&defined.mentions);
                 Ok(self.terms.node(Op::Name { index: defined.index, primed: false }, &values))
             }
-            Some(body) if !definition.recursive => {
+            Some(body) if defined.opaque.is_none() => {
                 self.inline(&definition.parameters, body, &Scope::default(), arguments, scope)
             }
             _ => Err(Unsupported::new(
@@ -137,6 +143,7 @@ impl<'a> Translator<'a> {
             return defined.clone();
         }
         let definition = &self.spec[id];
+        self.names.open.push(id);
         let generalised = std::mem::take(&mut self.generalised);
         let outer = std::mem::take(&mut self.names.mentioned);
         let body = definition.body.as_ref().map(|body| match definition.recursive {
@@ -144,6 +151,7 @@ impl<'a> Translator<'a> {
             false => self.lambda(&definition.parameters, body, &Scope::at(0)),
         });
         self.generalised = generalised;
+        self.names.open.pop();
         let mut mentions = std::mem::replace(&mut self.names.mentioned, outer);
 
         let count = definition.parameters.len();

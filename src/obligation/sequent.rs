@@ -15,7 +15,6 @@ impl Outline {
             terms: Terms::new(),
             copied: FxHashMap::default(),
             names: FxHashMap::default(),
-            strings: 0,
         };
         let goal = copy.term(obligation.goal.term?);
         let mut hypotheses = Vec::new();
@@ -41,7 +40,6 @@ struct Copy<'a> {
     terms: Terms,
     copied: FxHashMap<Term, Term>,
     names: FxHashMap<u32, u32>,
-    strings: u32,
 }
 
 impl Copy<'_> {
@@ -56,9 +54,9 @@ impl Copy<'_> {
         }
         let op = match op {
             Op::Name { index, primed } => Op::Name { index: self.name(index), primed },
-            Op::String(_) => {
-                self.strings += 1;
-                Op::String(self.strings - 1)
+            Op::String(index) => {
+                self.terms.strings.push(from.strings[index as usize].clone());
+                Op::String(self.terms.strings.len() as u32 - 1)
             }
             op => op,
         };

@@ -63,7 +63,7 @@ impl<'a> Builder<'a> {
                 *goal = self.enter(context, sequent, name, visible);
             }
             StepKind::Case(case, proof) => {
-                let (mut inner, case) = (context.clone(), self.formula(case));
+                let (mut inner, case) = (context.clone(), self.translator.formula(case));
                 inner.assume(&self.translator.terms, case, name, visible);
                 self.proof(inner, *goal, proof, span);
                 let term = case.term.and_then(|case| {
@@ -82,13 +82,13 @@ impl<'a> Builder<'a> {
                 let scope = self.constants(introduction);
                 for bound in &introduction.bounds {
                     if let Some(set) = &bound.set {
-                        let term = self.translator.pattern(&bound.pattern, &scope, span).and_then(
-                            |element| {
-                                let set = self.translator.closed(set)?;
-                                Ok(self.translator.terms.binary(Op::In, element, set))
-                            },
+                        let bound = self.translator.bound(&bound.pattern, set, &scope);
+                        context.assume(
+                            &self.translator.terms,
+                            Formula { span, ..bound },
+                            None,
+                            true,
                         );
-                        context.assume(&self.translator.terms, Formula { term, span }, None, true);
                     }
                 }
                 let term = self.translator.expr(body, &scope);
@@ -120,10 +120,6 @@ impl<'a> Builder<'a> {
             StepKind::Hide(citations) => self.hide(context, citations),
             StepKind::Qed(proof) => self.proof(context.clone(), *goal, proof, span),
         }
-    }
-
-    pub(super) fn formula(&mut self, expr: &'a Expr) -> Formula {
-        Formula { term: self.translator.closed(expr), span: expr.span }
     }
 
     fn leaf(&mut self, span: Span, statement: Span, needs: Needs) {
@@ -168,7 +164,7 @@ impl<'a> Builder<'a> {
             };
             context.assume(&self.translator.terms, formula, name, visible);
         }
-        self.formula(&sequent.goal)
+        self.translator.formula(&sequent.goal)
     }
 
     /// The scope in which the locals of the bounds are the step's constants.
@@ -253,11 +249,7 @@ impl<'a> Builder<'a> {
             }
             if let Some(set) = &bound.set {
                 let [guard, rest] = self.split(context, goal, Op::Implies).ok_or(misfit)?;
-                let parts = [
-                    self.translator.pattern(&bound.pattern, &scope, span)?,
-                    self.translator.closed(set)?,
-                ];
-                let member = self.translator.terms.node(Op::In, &parts);
+                let member = self.translator.bound(&bound.pattern, set, &scope).term?;
                 self.entail(context, guard, member, span);
                 context.assume(
                     &self.translator.terms,
@@ -280,7 +272,7 @@ impl<'a> Builder<'a> {
     ) -> Translated {
         let misfit = Unsupported::new("a HAVE whose goal is no implication", assumed.span);
         let [premise, rest] = self.split(context, goal.term?, Op::Implies).ok_or(misfit)?;
-        let assumed = self.formula(assumed);
+        let assumed = self.translator.formula(assumed);
         self.entail(context, premise, assumed.term?, assumed.span);
         context.assume(&self.translator.terms, assumed, name, true);
         Ok(rest)
@@ -288,7 +280,7 @@ impl<'a> Builder<'a> {
 
     fn witness(&mut self, context: &mut Context, goal: Term, witness: &'a Expr) -> Translated {
         let misfit = Unsupported::new("a WITNESS that does not fit a goal `\\E ...`", witness.span);
-        let witness = self.formula(witness);
+        let witness = self.translator.formula(witness);
         let term = witness.term?;
         let (Op::In, &[value, _]) =
             (self.translator.terms.op(term), self.translator.terms.arguments(term))
@@ -297,7 +289,7 @@ impl<'a> Builder<'a> {
         };
         let body = self.open_at(context, goal, Op::Exists, value).ok_or(misfit)?;
         let [guard, rest] = self.split(context, body, Op::And).ok_or(misfit)?;
-        self.obligations.push(context.obligation(witness));
+        self.justify(context, witness);
         self.entail(context, term, guard, witness.span);
         context.assert(&self.translator.terms, witness, None, true);
         Ok(rest)

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Unsupported;
 use super::names::Names;
+use super::{Formula, Unsupported};
 use crate::kernel::{Arguments, Op, Term, Terms};
 use crate::language::expr::{Binder, Bound, Expr, Head, Kind, Level, Operator, Pattern, Update};
 use crate::language::proof::{Assumption, Sequent};
@@ -22,7 +22,6 @@ pub(crate) struct Translator<'a> {
     pub(super) spec: &'a Spec,
     pub(crate) terms: Terms,
     pub(super) names: Names,
-    pub(super) strings: Vec<Arc<str>>,
     string_terms: FxHashMap<Arc<str>, Term>,
     /// The `NEW` symbols that stand for bound variables, each with the depth of its binder.
     pub(super) generalised: Vec<(SymbolId, u32, Level)>,
@@ -81,7 +80,6 @@ impl<'a> Translator<'a> {
             spec,
             terms: Terms::new(),
             names: Names::new(spec),
-            strings: Vec::new(),
             string_terms: FxHashMap::default(),
             generalised: Vec::new(),
             work: 0,
@@ -91,6 +89,19 @@ impl<'a> Translator<'a> {
     /// An expression with no free local.
     pub(crate) fn closed(&mut self, expr: &'a Expr) -> Translated {
         self.expr(expr, &Scope::default())
+    }
+
+    pub(super) fn formula(&mut self, expr: &'a Expr) -> Formula {
+        Formula { term: self.closed(expr), span: expr.span }
+    }
+
+    /// `pattern \in set`
+    pub(super) fn bound(&mut self, pattern: &Pattern, set: &'a Expr, scope: &Scope<'a>) -> Formula {
+        let term = self.pattern(pattern, scope, set.span).and_then(|element| {
+            let set = self.expr(set, scope)?;
+            Ok(self.terms.binary(Op::In, element, set))
+        });
+        Formula { term, span: set.span }
     }
 
     /// A sequent as one formula, quantified over its `NEW` symbols. The schematic ones come first.
@@ -242,8 +253,8 @@ impl<'a> Translator<'a> {
 
     fn string(&mut self, text: &Arc<str>) -> Term {
         *self.string_terms.entry(text.clone()).or_insert_with(|| {
-            self.strings.push(text.clone());
-            self.terms.node(Op::String(self.strings.len() as u32 - 1), &[])
+            self.terms.strings.push(text.clone());
+            self.terms.node(Op::String(self.terms.strings.len() as u32 - 1), &[])
         })
     }
 

@@ -99,20 +99,11 @@ impl<'a> Builder<'a> {
                 statements.entry(fact).or_insert_with(|| self.fingerprint(fact, &mut fingerprints));
             }
         }
-        let defined = self.translator.names.defined.iter();
         Outline {
-            definitions: defined
-                .map(|(&index, defined)| (index, (defined.id, defined.opaque)))
-                .collect(),
-            terms: self.translator.terms,
-            #[cfg(feature = "search")]
-            strings: self.translator.strings,
-            obligations: self.obligations,
             steps: self.steps,
             theorems,
             statements,
-            #[cfg(feature = "search")]
-            facts: Vec::new(),
+            ..Outline::new(self.translator, self.obligations)
         }
     }
 

@@ -351,14 +351,14 @@ impl Search {
         } else {
             factor
         }];
-        for lit in self.branch.comparisons.clone() {
+        for lit in self.branch.comparisons.clone().into_iter().rev() {
             let Some(form) = self.form(self.sat.literal(lit).right, Some(lit.is_positive())) else {
                 continue;
             };
             let monomials = &self.arithmetic.monomials;
             let is_simple =
                 form.sum.len() <= 2 && form.sum.iter().all(|part| monomials[part.0].len() == 1);
-            if is_simple && slacks.len() < 5 && form.atoms.iter().any(|atom| own.contains(atom)) {
+            if is_simple && slacks.len() < 7 && form.atoms.iter().any(|atom| own.contains(atom)) {
                 let parts = form
                     .sum
                     .iter()

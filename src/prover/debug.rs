@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 pub(super) static LEVEL: LazyLock<u32> =
     LazyLock::new(|| std::env::var("DBG").ok().and_then(|v| v.parse().ok()).unwrap_or(0));
 thread_local! { pub(super) static NOTES: std::cell::RefCell<String> = Default::default(); }
-pub(super) fn tuned(first: Strategy) -> Option<Vec<Option<Strategy>>> {
+pub(super) fn tuned(first: Strategy) -> Option<Vec<Strategy>> {
     let all = std::env::var("STRAT").ok()?;
     Some(
         all.split(';')
@@ -32,7 +32,7 @@ pub(super) fn tuned(first: Strategy) -> Option<Vec<Option<Strategy>>> {
                         _ => panic!(),
                     }
                 }
-                Some(s)
+                s
             })
             .collect(),
     )
@@ -135,6 +135,7 @@ pub(super) fn trace(s: &Search, g: u32, m: &Move) {
                 show(t, o.1, 1).chars().take(140).collect::<String>()
             ),
             Move::Axiom(_, a, v) => format!("{a:?} {}", list(v)),
+            Move::Clause(..) => "clause".into(),
             Move::Split(l) => format!("split {}", lit(t, *l)),
             Move::Introduce(x) => format!("intro {}", list(&[*x])),
             Move::Meet(a, b) => format!("meet {}", list(&[*a, *b])),

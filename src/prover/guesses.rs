@@ -152,6 +152,7 @@ impl Search {
         self.offer_coincidences(index, moves);
         self.offer_near_congruences(index, moves);
         self.offer_typings(moves);
+        self.offer_induction(moves);
         self.offer_products(index, moves);
     }
 
@@ -164,6 +165,9 @@ impl Search {
             if op == Op::Tuple && operands.len() <= 4 {
                 self.offer_projections(term, own + 4, moves);
             }
+            if op == Op::Filter && own + 5 <= moves.limit {
+                self.offer_members(index, term, own + 5, moves);
+            }
             if !builds_set(op) && !builds_function(op) {
                 continue;
             }
@@ -172,15 +176,7 @@ impl Search {
                 continue;
             }
             if builds_set(op) {
-                index.limit = moves.limit;
-                for &(member, generation) in self.members(index, term).iter() {
-                    let formula = self.kernel.terms().binary(Op::In, member, term);
-                    self.offer_split(
-                        !Literal::equation(Term::TRUE, formula),
-                        own.max(generation) + 1,
-                        moves,
-                    );
-                }
+                self.offer_members(index, term, own + 1, moves);
                 continue;
             }
             self.offer_term(Op::Domain, &[term], own + 1, moves);
@@ -202,6 +198,39 @@ impl Search {
                     }
                     _ => {}
                 }
+            }
+        }
+    }
+
+    /// Asks of each likely member of `set` whether it is one.
+    fn offer_members(
+        &mut self,
+        index: &mut Index,
+        set: Term,
+        earliest: Generation,
+        moves: &mut Moves,
+    ) {
+        index.limit = moves.limit;
+        let cost = earliest - self.generation(set);
+        for &(member, generation) in self.members(index, set).iter() {
+            let formula = self.kernel.terms().binary(Op::In, member, set);
+            self.offer_split(
+                !Literal::equation(Term::TRUE, formula),
+                earliest.max(generation + cost),
+                moves,
+            );
+        }
+    }
+
+    /// Induction, for a goal about every natural number.
+    fn offer_induction(&mut self, moves: &mut Moves) {
+        let lit = self.formula(self.goal);
+        if self.terms().op(self.goal) == Op::Forall
+            && moves.limit >= 8
+            && !self.is_invoked(Axiom::NaturalInduction, [self.goal; 2])
+        {
+            for clause in self.axiom(Axiom::NaturalInduction, &[self.goal], 0) {
+                moves.offer(8, Move::Clause(!lit, clause));
             }
         }
     }
@@ -363,6 +392,20 @@ impl Search {
                 || own + 2 > moves.limit
             {
                 continue;
+            }
+            let values = factors.map(|factor| self.model_value(factor));
+            if values[0]
+                .zip(values[1])
+                .is_some_and(|(a, b)| a.checked_mul(b) == self.model_value(product))
+            {
+                continue;
+            }
+            for (factor, bound) in
+                factors.into_iter().flat_map(|factor| [(factor, 0), (factor, -1), (factor, 1)])
+            {
+                let limit = self.kernel.terms().numeral(bound);
+                let below = self.kernel.terms().binary(Op::LessEqual, factor, limit);
+                self.offer_split(Literal::equation(Term::TRUE, below), own + 5, moves);
             }
             for side in [0, 1] {
                 let sums = self

@@ -26,6 +26,7 @@ pub(super) enum Move {
     Instance(Origin, usize, Match),
     /// All the clauses of an axiom, wherever the literal and the arguments are relevant.
     Axiom(Lit, Axiom, [Term; 2]),
+    Clause(Lit, ClauseRef),
     Split(Literal),
     Introduce(Term),
     Meet(Term, Term),
@@ -86,6 +87,7 @@ impl Search {
                     self.activate_standing(clause, lit, &arguments);
                 }
             }
+            Move::Clause(lit, clause) => self.activate_standing(clause, lit, &[]),
             Move::Split(literal) => {
                 self.arrive(literal.left, generation);
                 self.arrive(literal.right, generation);

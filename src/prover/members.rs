@@ -122,6 +122,7 @@ impl Search {
                         ));
                     }
                 }
+                members.extend(self.neighbours(index, operands[0]));
                 members.extend([
                     (operands[0], 3),
                     (self.kernel.terms().node(Op::Enumeration, &[]), 3),
@@ -131,6 +132,37 @@ impl Search {
             Op::Interval | Op::Nat | Op::Int => self.integers(index, op, &operands),
             _ => Vec::new(),
         }
+    }
+
+    /// For each set known only as a subset: its part within `base`, and itself less a singleton.
+    fn neighbours(&mut self, index: &Index, base: Term) -> Members {
+        let mut neighbours = Vec::new();
+        for &atom in index.with(Op::Subseteq) {
+            let (subset, superset) =
+                (self.terms().arguments(atom)[0], self.terms().arguments(atom)[1]);
+            let generation = self.generation(atom) + 4;
+            if generation + self.strategy.costs.instance > index.limit
+                || !self.egraph.same(atom, Term::TRUE)
+                || !self.egraph.constructors(subset).is_empty()
+            {
+                continue;
+            }
+            let is_base = self.lookup(base).is_some_and(|base| self.egraph.same(base, superset));
+            if !is_base {
+                neighbours
+                    .push((self.kernel.terms().binary(Op::Cap, subset, base), generation + 1));
+            }
+            let singletons = index.with(Op::Enumeration).iter().filter(|&&set| {
+                self.generation(set) == 0 && self.terms().arguments(set).len() == 1
+            });
+            for singleton in singletons.take(4).copied().collect::<Vec<_>>() {
+                neighbours.push((
+                    self.kernel.terms().binary(Op::SetMinus, subset, singleton),
+                    generation,
+                ));
+            }
+        }
+        neighbours
     }
 
     /// A few ways to take one member of each set.

@@ -3,13 +3,14 @@
 mod arithmetic;
 mod debug; //DBG
 mod egraph;
-mod failure;
 mod guesses;
+mod help;
 mod instances;
 mod interrupt;
 mod log;
 mod matching;
 mod members;
+pub(crate) mod print;
 mod reuse;
 mod sat;
 mod schema;
@@ -24,17 +25,17 @@ mod trigger;
 
 use rayon::prelude::*;
 
-use crate::certificate::proof::{self, Claim, OBLIGATIONS_PER_SECTION};
+use crate::certificate::proof::{self, Claim};
 use crate::certificate::{Certificate, Kind, Section};
 use crate::kernel::Derivation;
 use crate::language::spec::Spec;
 use crate::obligation::{Needs, Obligation, Outline, Unsupported};
 use crate::report::{Diagnostic, Report, Verdict};
-pub(crate) use failure::{diagnose, unsupported};
+pub(crate) use help::{counterexample, diagnose, unsupported};
 pub(crate) use interrupt::interruptible;
 use reuse::Earlier;
 pub(crate) use reuse::key;
-pub(crate) use strategy::{Failure, derive};
+pub(crate) use strategy::{Failure, derive, derive_within};
 
 pub(crate) struct Options<'a> {
     /// Prove only the step on this line.
@@ -43,6 +44,16 @@ pub(crate) struct Options<'a> {
     pub(crate) effort: u32,
     /// Its derivations are tried before any search.
     pub(crate) earlier: Option<&'a Certificate>,
+    /// Look for a repair of every failed step, and not only of the first few.
+    pub(crate) help_all: bool,
+    /// Report what proved steps cite, but do not need.
+    pub(crate) unused: bool,
+}
+
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Self { line: None, effort: 1, earlier: None, help_all: false, unused: false }
+    }
 }
 
 enum Outcome {
@@ -105,20 +116,20 @@ pub(crate) fn prove(spec: &Spec, options: &Options) -> (Report, Option<Certifica
 
     let claim = Claim { line: options.line };
     let proved: Vec<bool> = outcomes.iter().map(|outcome| outcome.derivation().is_some()).collect();
+    let options = &Options {
+        effort: if std::env::var("NOHELP").is_ok() { 0 } else { options.effort },
+        ..*options
+    }; //DBG
     let mut report = proof::report(spec, &outline, &claim, &proved);
-    report.diagnostics.extend(failure::diagnostics(spec, &outline, &outcomes));
+    report.diagnostics.extend(help::diagnostics(spec, &outline, &outcomes, options));
     let reused = outcomes.iter().filter(|outcome| matches!(outcome, Outcome::Reused(_))).count();
     report
         .details
         .extend([("reused", reused.into()), ("searched", (wanted.len() - reused).into())]);
 
-    let mut sections = vec![Section::encode(Kind::ProofClaim, &claim)];
-    sections.par_extend(outcomes.par_chunks(OBLIGATIONS_PER_SECTION).map(|chunk| {
-        Section::encode(
-            Kind::Derivations,
-            &chunk.iter().map(Outcome::derivation).collect::<Vec<_>>(),
-        )
-    }));
+    let mut sections =
+        proof::sections(&outcomes.iter().map(Outcome::derivation).collect::<Vec<_>>());
+    sections.push(Section::encode(Kind::ProofClaim, &claim));
     (report, Some(Certificate::new(spec, None, sections)))
 }
 

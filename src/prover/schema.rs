@@ -9,7 +9,7 @@ use super::instances::{Move, Moves};
 use super::matching::Index;
 use super::sat::Lit;
 use super::search::{Generation, Search};
-use super::shape::subterms;
+use super::shape::{subterms, subterms_where};
 use crate::kernel::{Axiom, Op, Term, Terms};
 
 #[derive(Default)]
@@ -34,8 +34,9 @@ impl Search {
             let schema = self.sat.literal(lit).right;
             let own = self.generation(schema);
             let mut seen = FxHashSet::default();
+            self.work += index.terms.len() as u64 / 2;
             for &term in index.terms.iter().filter(|&&term| term != schema) {
-                if self.generation(term) + 1 > moves.limit {
+                if own.max(self.generation(term)) + 1 > moves.limit || self.is_spent() {
                     break;
                 }
                 for (operator, cost) in self.operators(schema, term) {
@@ -83,14 +84,12 @@ impl Search {
         self.work += parts.len() as u64;
         let mut found = Vec::new();
         for part in parts.iter() {
-            let mut matcher = Matcher { terms, operator: part.operator, found: None };
+            let mut matcher = Matcher { terms, operator: part.operator, found: None, liberties: 0 };
             let is_bare = matcher.is_operator(part.term, 0);
             if !is_bare && matcher.matches(part.term, term, 0) {
-                found.extend(
-                    matcher
-                        .found
-                        .map(|operator| (operator, if part.is_conclusion { 1 } else { 2 })),
-                );
+                found.extend(matcher.found.map(|operator| {
+                    (operator, 1 + Generation::from(!part.is_conclusion) + 2 * matcher.liberties)
+                }));
             }
         }
         if let Op::Name { index, .. } = terms.op(term)
@@ -118,6 +117,7 @@ impl Search {
                     term,
                     0,
                     &|own, depth| (own == constant).then_some(depth),
+                    true,
                     &mut FxHashMap::default(),
                 );
                 found.extend(body.map(|body| (terms.unary(Op::Lambda, body), 4)));
@@ -157,6 +157,8 @@ struct Matcher<'a> {
     terms: &'a mut Terms,
     operator: u32,
     found: Option<Term>,
+    /// Closed subterms that differ, and may yet be equal.
+    liberties: Generation,
 }
 
 impl Matcher<'_> {
@@ -171,6 +173,13 @@ impl Matcher<'_> {
             _ if pattern == term && self.terms.is_closed(term) => true,
             _ if self.is_operator(pattern, depth) => {
                 self.found = self.found.or_else(|| self.abstraction(&ours, term, depth));
+                true
+            }
+            _ if self.terms.is_closed(pattern)
+                && self.terms.is_closed(term)
+                && op != Op::Lambda =>
+            {
+                self.liberties += 1;
                 true
             }
             Op::Bound { index, .. } if index >= depth => true,
@@ -205,7 +214,7 @@ impl Matcher<'_> {
             }
         }
         let mut variables = FxHashMap::default();
-        for subterm in subterms(self.terms, [term]) {
+        for subterm in subterms_where(self.terms, [term], |own| !self.terms.is_closed(own)) {
             if let Op::Bound { index, .. } = self.terms.op(subterm) {
                 variables.insert(subterm, index);
             }
@@ -214,7 +223,7 @@ impl Matcher<'_> {
             let free = variables.get(&own)?.checked_sub(depth)?;
             Some(depth + indices.iter().position(|&index| index == free)? as u32)
         };
-        let body = rebind(self.terms, term, 0, &renumber, &mut FxHashMap::default())?;
+        let body = rebind(self.terms, term, 0, &renumber, false, &mut FxHashMap::default())?;
         Some(arguments.iter().fold(body, |body, _| self.terms.unary(Op::Lambda, body)))
     }
 }
@@ -225,6 +234,7 @@ fn rebind(
     term: Term,
     depth: u32,
     index: &dyn Fn(Term, u32) -> Option<u32>,
+    enters_closed: bool,
     memo: &mut FxHashMap<(Term, u32), Term>,
 ) -> Option<Term> {
     if let Some(index) = index(term, depth) {
@@ -236,11 +246,18 @@ fn rebind(
     let (op, mut arguments) = terms.parts(term);
     match op {
         Op::Bound { index, .. } if index >= depth => return None,
-        Op::Now => return Some(term),
+        _ if terms.is_closed(term) && !enters_closed => return Some(term),
         _ => {}
     }
     for argument in &mut arguments {
-        *argument = rebind(terms, *argument, depth + u32::from(op == Op::Lambda), index, memo)?;
+        *argument = rebind(
+            terms,
+            *argument,
+            depth + u32::from(op == Op::Lambda),
+            index,
+            enters_closed,
+            memo,
+        )?;
     }
     let done = terms.node(op, &arguments);
     memo.insert((term, depth), done);

@@ -146,12 +146,8 @@ pub(super) fn premises(
 }
 
 impl Search {
-    pub(super) fn run(
-        kernel: Kernel,
-        base: usize,
-        strategy: Strategy,
-    ) -> Result<Derivation, Failure> {
-        let mut search = Self {
+    pub(super) fn new(kernel: Kernel, strategy: Strategy) -> Self {
+        Self {
             kernel,
             strategy,
             sat: Sat::new(),
@@ -182,14 +178,16 @@ impl Search {
             standing_by_lit: FxHashMap::default(),
             standing_by_term: FxHashMap::default(),
             phases: Flags::default(),
-        };
-        search.begin()?;
-        let empty = search.refute();
-        super::strategy::note(&search, empty.is_ok());
-        search
-            .sat
+        }
+    }
+
+    /// `base` is the number of the sequent's own terms.
+    pub(super) fn derive(mut self, base: usize) -> Result<Derivation, Failure> {
+        let empty = self.refute();
+        super::strategy::note(&self, empty.is_ok()); //DBG
+        self.sat
             .log
-            .derivation(&mut search.kernel, &mut search.shapes, base, empty?)
+            .derivation(&mut self.kernel, &mut self.shapes, base, empty?)
             .ok_or(Failure::Internal)
     }
 
@@ -211,7 +209,8 @@ impl Search {
         Ok(())
     }
 
-    fn refute(&mut self) -> Result<Step, Failure> {
+    pub(super) fn refute(&mut self) -> Result<Step, Failure> {
+        self.begin()?;
         let mut outcome = Ok(true);
         loop {
             outcome = match outcome {

@@ -115,10 +115,19 @@ impl Shapes {
         filled
     }
 
+    /// The subterms that have holes, parents first.
+    pub(super) fn with_holes(
+        &mut self,
+        terms: &Terms,
+        roots: impl IntoIterator<Item = Term>,
+    ) -> Vec<Term> {
+        subterms_where(terms, roots, |term| self.holes(terms, term) != 0)
+    }
+
     /// The holes of `term` that stand under a modality.
     pub(super) fn modal_holes(&mut self, terms: &Terms, term: Term) -> Holes {
         let mut modal = 0;
-        for subterm in subterms(terms, [term]) {
+        for subterm in self.with_holes(terms, [term]) {
             if terms.op(subterm).is_modal() {
                 modal |= self.holes(terms, subterm);
             }
@@ -152,11 +161,21 @@ fn cut(
 
 /// Each subterm of the roots once, parents first.
 pub(super) fn subterms(terms: &Terms, roots: impl IntoIterator<Item = Term>) -> Vec<Term> {
+    subterms_where(terms, roots, |_| true)
+}
+
+/// Those that pass `test`, and lie under none that fails it.
+pub(super) fn subterms_where(
+    terms: &Terms,
+    roots: impl IntoIterator<Item = Term>,
+    mut test: impl FnMut(Term) -> bool,
+) -> Vec<Term> {
     let mut seen = FxHashSet::default();
-    let mut found: Vec<Term> = roots.into_iter().filter(|&root| seen.insert(root)).collect();
+    let mut is_new = |term: &Term| test(*term) && seen.insert(*term);
+    let mut found: Vec<Term> = roots.into_iter().filter(&mut is_new).collect();
     let mut next = 0;
     while let Some(&term) = found.get(next) {
-        found.extend(terms.arguments(term).iter().filter(|&&argument| seen.insert(argument)));
+        found.extend(terms.arguments(term).iter().copied().filter(&mut is_new));
         next += 1;
     }
     found

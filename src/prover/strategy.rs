@@ -5,7 +5,8 @@
 use super::search::{Generation, Search};
 use super::shape::subterms;
 use super::temporal;
-use crate::kernel::{Derivation, Kernel, Op, Sequent};
+use crate::kernel::{Derivation, Kernel, Literal, Op, Sequent, Term, Terms};
+use crate::language::expr::Level;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Failure {
@@ -76,38 +77,43 @@ const STRATEGIES: [Strategy; 3] = [
     Strategy { budget: 3_000_000, saves_phase: true, ..FIRST },
 ];
 
-const TEMPORAL_BUDGET: u64 = 5_000_000;
+const TEMPORAL_BUDGET: u64 = 30_000_000;
 
+/// A derivation that the kernel has accepted.
 pub(crate) fn derive(sequent: &Sequent, effort: u32) -> Result<Derivation, Failure> {
-    let base = sequent.terms.len();
+    let scaled = STRATEGIES
+        .map(|strategy| Strategy { budget: strategy.budget * u64::from(effort), ..strategy });
+    let scaled = super::debug::tuned(FIRST).unwrap_or(scaled.to_vec()); //DBG
+    attempt(sequent, &scaled, TEMPORAL_BUDGET * u64::from(effort))
+}
+
+/// As [`derive`], by the first strategy alone.
+pub(crate) fn derive_within(sequent: &Sequent, budget: u64) -> Result<Derivation, Failure> {
+    attempt(sequent, &[Strategy { budget, ..FIRST }], 4 * budget)
+}
+
+fn attempt(
+    sequent: &Sequent,
+    strategies: &[Strategy],
+    temporal_budget: u64,
+) -> Result<Derivation, Failure> {
     let mut kernel = Kernel::new(sequent.clone());
     let formulas = sequent.hypotheses.iter().map(|hypothesis| hypothesis.0).chain([sequent.goal]);
     let expanded =
         formulas.map(|formula| kernel.expander.expand(&mut kernel.sequent.terms, formula));
     let expanded = expanded.collect::<Result<Vec<_>, _>>().map_err(|_| Failure::TooLarge)?;
-    let terms = &kernel.sequent.terms;
-    let needs_time = subterms(terms, expanded).into_iter().any(|term| terms.op(term) == Op::Always)
-        || terms.level(sequent.goal) > crate::language::expr::Level::State;
-
-    let mut failure = Failure::Saturated;
-    let mut attempts: Vec<Option<Strategy>> = STRATEGIES.map(Some).into();
-    if let Some(tuned) = tuned() {
-        attempts = tuned;
-    } //DBG
-    if needs_time {
-        let is_temporal = subterms(terms, [sequent.goal])
-            .into_iter()
-            .any(|term| terms.level(term) == crate::language::expr::Level::Temporal);
-        attempts.insert(usize::from(!is_temporal), None);
+    let (terms, base) = (&kernel.sequent.terms, sequent.terms.len());
+    let mut attempts: Vec<Option<Strategy>> = strategies.iter().copied().map(Some).collect();
+    if subterms(terms, expanded).into_iter().any(|term| terms.op(term) == Op::Always) {
+        attempts.insert(0, None);
+    } else if terms.level(sequent.goal) > Level::State {
+        attempts.insert(1, None);
     }
+    let mut failure = Failure::Saturated;
     for attempt in attempts {
         let outcome = match attempt {
-            None => temporal::refute(kernel.clone(), base, TEMPORAL_BUDGET * u64::from(effort)),
-            Some(strategy) => Search::run(
-                kernel.clone(),
-                base,
-                Strategy { budget: strategy.budget * u64::from(effort), ..strategy },
-            ),
+            None => temporal::refute(kernel.clone(), base, temporal_budget),
+            Some(strategy) => Search::new(kernel.clone(), strategy).derive(base),
         };
         match outcome {
             Ok(derivation) if crate::kernel::check(sequent.clone(), &derivation).is_ok() => {
@@ -120,7 +126,23 @@ pub(crate) fn derive(sequent: &Sequent, effort: u32) -> Result<Derivation, Failu
     Err(failure)
 }
 
+/// Where a search is stuck: the terms that it cannot show to be integers, and the literals it holds.
+pub(super) fn open_branch(
+    sequent: &Sequent,
+    budget: u64,
+) -> Option<(Terms, Vec<Term>, Vec<Literal>)> {
+    let mut search =
+        Search::new(Kernel::new(sequent.clone()), Strategy { budget, depth: 4, ..FIRST });
+    (search.refute() == Err(Failure::Saturated)).then(|| {
+        let held = search
+            .sat
+            .trail
+            .iter()
+            .filter(|&&lit| search.is_decided(lit))
+            .map(|&lit| search.sat.literal(lit))
+            .collect();
+        (search.kernel.sequent.terms, search.arithmetic.untyped, held)
+    })
+}
+
 pub(super) use super::debug::{note, trace}; //DBG
-fn tuned() -> Option<Vec<Option<Strategy>>> {
-    super::debug::tuned(FIRST)
-} //DBG

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use num_traits::{One, Signed};
 
 use super::search::Generation;
-use super::shape::{Head, Holes, Shapes, as_hole, is_arithmetic, is_connective, subterms};
+use super::shape::{Head, Holes, Shapes, as_hole, is_arithmetic, is_connective};
 use crate::kernel::arithmetic::Reader;
 use crate::kernel::{Op, Term, Terms};
 
@@ -230,7 +230,7 @@ impl Offers<'_> {
                 bounds.push(formula);
             }
         }
-        let all = subterms(self.terms, literals.iter().map(|literal| literal.0));
+        let all = self.shapes.with_holes(self.terms, literals.iter().map(|literal| literal.0));
         let candidates: Vec<Term> = all
             .iter()
             .copied()
@@ -244,7 +244,7 @@ impl Offers<'_> {
         };
         for &term in &candidates {
             let fills = self.holes(term);
-            let inner = subterms(self.terms, [term]).split_off(1);
+            let inner = self.shapes.with_holes(self.terms, [term]).split_off(1);
             let is_minimal = !inner.into_iter().any(|other| {
                 candidates.contains(&other)
                     && !is_loose(self.terms, other)
@@ -267,7 +267,8 @@ impl Offers<'_> {
 
     /// Values that make an equation or a comparison just hold, or just fail.
     fn values(&mut self, literals: &[(Term, bool)]) {
-        for formula in subterms(self.terms, literals.iter().map(|literal| literal.0)) {
+        for formula in self.shapes.with_holes(self.terms, literals.iter().map(|literal| literal.0))
+        {
             let (op, sides) = self.terms.parts(formula);
             if !matches!(op, Op::Equal | Op::Less | Op::LessEqual)
                 || !self.terms.is_closed(formula)

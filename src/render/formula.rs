@@ -200,7 +200,7 @@ impl<'a> Writer<'a> {
                 closed(self.terms.integer(term).map(ToString::to_string).unwrap_or_default())
             }
             (Op::String(index), _) => {
-                let text = &self.printer.outline.strings[index as usize];
+                let text = &self.printer.outline.terms.strings[index as usize];
                 let text = text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
                 closed(format!("\"{text}\""))
             }
@@ -280,7 +280,7 @@ impl<'a> Writer<'a> {
 
     fn field(&self, term: Term) -> Option<&'a str> {
         let Op::String(index) = self.terms.op(term) else { return None };
-        let name = &*self.printer.outline.strings[index as usize];
+        let name = &*self.printer.outline.terms.strings[index as usize];
         let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         (is_word && name.contains(|c: char| c.is_ascii_alphabetic())).then_some(name)
     }

@@ -22,6 +22,8 @@ pub enum Verdict {
     Deadlock,
     /// An invariant fails.
     Safety,
+    /// An invariant has a counterexample to induction.
+    NotInductive,
     /// A `PROPERTY` fails.
     Property,
     /// An `E<>` query has no witness.
@@ -50,6 +52,7 @@ impl Verdict {
             Self::Assumption => (10, "assumption"),
             Self::Deadlock => (11, "deadlock"),
             Self::Safety => (12, "safety"),
+            Self::NotInductive => (12, "not-inductive"),
             Self::Property => (13, "property"),
             Self::Unreachable => (13, "unreachable"),
             Self::AssertFailed => (14, "error"),

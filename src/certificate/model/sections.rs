@@ -43,27 +43,33 @@ impl ModelEvidence {
             Err(Fault::malformed("a chunk belongs to nothing"))
         }
     }
+
+    #[cfg(feature = "search")]
+    pub(crate) fn sections(mut self) -> Vec<crate::certificate::Section> {
+        use crate::certificate::Section;
+        const SECTION_BYTES: usize = 1 << 20;
+
+        let mut joined = Vec::new();
+        for chunk in self.matrices().into_iter().flat_map(|rows| std::mem::take(&mut rows.chunks)) {
+            joined.extend((chunk.len() as u32).to_le_bytes());
+            joined.extend(chunk);
+        }
+        let mut sections = vec![Section::encode(Kind::Evidence, &self)];
+        sections.par_extend(
+            joined.par_chunks(SECTION_BYTES).map(|part| Section::from_bytes(Kind::Chunks, part)),
+        );
+        sections
+    }
 }
 
 #[cfg(feature = "search")]
 pub(crate) fn certify(
     model: &crate::language::model::Model,
     finding: super::Finding,
-    mut evidence: ModelEvidence,
+    evidence: ModelEvidence,
 ) -> Certificate {
-    use crate::certificate::Section;
-    const SECTION_BYTES: usize = 1 << 20;
-
-    let mut joined = Vec::new();
-    for chunk in evidence.matrices().into_iter().flat_map(|rows| std::mem::take(&mut rows.chunks)) {
-        joined.extend((chunk.len() as u32).to_le_bytes());
-        joined.extend(chunk);
-    }
     let claim = super::ModelClaim { premises: model.premises.clone(), finding };
-    let mut sections =
-        vec![Section::encode(Kind::ModelClaim, &claim), Section::encode(Kind::Evidence, &evidence)];
-    sections.par_extend(
-        joined.par_chunks(SECTION_BYTES).map(|part| Section::from_bytes(Kind::Chunks, part)),
-    );
+    let mut sections = evidence.sections();
+    sections.push(crate::certificate::Section::encode(Kind::ModelClaim, &claim));
     Certificate::new(&model.spec, Some(model.spec.sources.get(model.config)), sections)
 }

@@ -48,6 +48,7 @@ pub(crate) enum Axiom {
     Sign,
     Division,
     Power,
+    NaturalInduction,
 }
 
 impl Axiom {
@@ -98,6 +99,7 @@ impl Axiom {
             (Self::Sign, &[left, right]) => out.sign(left, right),
             (Self::Division, &[dividend, divisor]) => out.division(dividend, divisor),
             (Self::Power, &[base, exponent]) => out.power(base, exponent),
+            (Self::NaturalInduction, &[formula]) => out.natural_induction(formula)?,
             _ => return Err(RuleError::Shape),
         }
         Ok(out.list)

@@ -65,6 +65,26 @@ impl Clauses<'_> {
         }
     }
 
+    /// For `\A n \in Nat : P(n)`: it follows from `P(0)` and `\A n \in Nat : P(n) => P(n + 1)`.
+    pub(super) fn natural_induction(&mut self, formula: Term) -> Result<(), RuleError> {
+        let terms = &mut *self.terms;
+        let (variable, naturals) = (terms.bound(0), terms.node(Op::Nat, &[]));
+        let body = terms.arguments(formula).first().map(|&lambda| terms.open(lambda).1);
+        let claim = *body.and_then(|body| terms.arguments(body).last()).ok_or(RuleError::Shape)?;
+        if terms.op(claim) == Op::Lambda || terms.bind_in(Op::Forall, naturals, claim) != formula {
+            return Err(RuleError::Shape);
+        }
+        let (zero, one, predicate) =
+            (terms.numeral(0), terms.numeral(1), terms.unary(Op::Lambda, claim));
+        let successor = terms.binary(Op::Add, variable, one);
+        let (base, later) =
+            (terms.apply(predicate, &[zero])?, terms.apply(predicate, &[successor])?);
+        let step = terms.binary(Op::Implies, claim, later);
+        let step = terms.bind_in(Op::Forall, naturals, step);
+        self.implies(&[base, step], &[formula]);
+        Ok(())
+    }
+
     /// Natural powers of an integer other than 0.
     pub(super) fn power(&mut self, base: Term, exponent: Term) {
         let terms = &mut *self.terms;

@@ -1,0 +1,217 @@
+//! Untrusted. Proves an invariant inductive, or finds a counterexample to induction.
+
+mod emit;
+pub(crate) mod sample;
+mod table;
+
+use rayon::prelude::*;
+
+use crate::certificate::induction::{Claim, Flaw, Setting, refute};
+use crate::certificate::model::{ModelEvidence, ValueTable};
+use crate::certificate::{Certificate, Kind, Section, proof};
+use crate::kernel::{Derivation, Term};
+use crate::language::expr::Expr;
+use crate::language::model::Model;
+use crate::language::source::Source;
+use crate::language::spec::{Spec, SymbolKind};
+use crate::obligation::Obligation;
+use crate::obligation::induction::{Induction, Question};
+use crate::prover;
+use crate::reference::{Machine, State, Value};
+use crate::report::{Diagnostic, Report, Verdict};
+use sample::Sampler;
+
+/// The work for a first attempt at an obligation, before a counterexample is looked for.
+const QUICK_BUDGET: u64 = 150_000;
+const SEARCH_MOVES: u32 = 20_000;
+
+pub(crate) struct Options {
+    pub(crate) invariants: Vec<String>,
+    pub(crate) implied: Vec<String>,
+    pub(crate) effort: u32,
+    /// The name of a module to write the proof as.
+    pub(crate) proof_module: Option<String>,
+}
+
+pub(crate) struct Outcome {
+    pub(crate) report: Report,
+    pub(crate) certificate: Option<Certificate>,
+    /// The text of a module with a TLAPS proof.
+    pub(crate) proof: Option<String>,
+}
+
+pub(crate) fn induct(spec: &Spec, config: Option<&Source>, options: &Options) -> Outcome {
+    let claim = Claim {
+        invariants: options.invariants.clone(),
+        implied: options.implied.clone(),
+        flaw: None,
+    };
+    let refusal = |report| Outcome { report, certificate: None, proof: None };
+    let setting = match Setting::new(spec.clone(), config, &claim) {
+        Ok(setting) => setting,
+        Err(report) => return refusal(*report),
+    };
+    let Some(question) = setting.question(&claim) else {
+        let diagnostic = Diagnostic::error(
+            "tlacert::induct::name",
+            "the configuration names no behaviour to check",
+        );
+        return refusal(Report::failure(
+            Verdict::Usage,
+            diagnostic.help("name INIT and NEXT, or a SPECIFICATION"),
+        ));
+    };
+    let mut report = setting.report(&question, &claim);
+    let certify = |claim: &Claim, config: Option<&Source>, mut sections: Vec<Section>| {
+        sections.push(Section::encode(Kind::InductionClaim, claim));
+        Some(Certificate::new(spec, config, sections))
+    };
+    if report.verdict == Verdict::Assumption {
+        return Outcome { report, certificate: certify(&claim, config, Vec::new()), proof: None };
+    }
+    let induction = question.obligations();
+    let proof = options
+        .proof_module
+        .as_ref()
+        .and_then(|name| emit::module(name, spec, &question, &induction));
+    let obligations = &induction.outline.obligations;
+    let mut derivations: Vec<_> = obligations
+        .par_iter()
+        .with_max_len(1)
+        .map(|obligation| derive(&induction, obligation, None))
+        .collect();
+
+    let open: Vec<usize> =
+        (0..obligations.len()).filter(|&index| derivations[index].is_none()).collect();
+    let moves = SEARCH_MOVES.saturating_mul(options.effort);
+    let mut configs: Box<dyn Iterator<Item = Source>> = match config {
+        _ if open.is_empty() => Box::new(std::iter::empty()),
+        Some(config) => Box::new(std::iter::once(config.clone())),
+        None => Box::new(open.iter().take(4).filter_map(|&index| {
+            small_constants(spec, &induction, &obligations[index], moves / 4)
+        })),
+    };
+    let flaws = table::flaws(&induction, &open);
+    if let Some((config, (claim, mut report, evidence))) = configs.find_map(|config| {
+        counterexample(spec, &config, &claim, &flaws, moves).map(|found| (config, found))
+    }) {
+        table::show(&question, &induction, &derivations, &mut report);
+        return Outcome {
+            report,
+            certificate: certify(&claim, Some(&config), evidence.sections()),
+            proof,
+        };
+    }
+
+    let open = derivations
+        .par_iter_mut()
+        .zip(obligations)
+        .with_max_len(1)
+        .filter(|(derivation, _)| derivation.is_none());
+    open.for_each(|(derivation, obligation)| {
+        *derivation = derive(&induction, obligation, Some(options.effort))
+    });
+    table::show(&question, &induction, &derivations, &mut report);
+    report.diagnostics.extend(table::left_open(&question, &induction, &derivations));
+    if derivations.iter().all(Option::is_some) {
+        report.verdict = Verdict::Ok;
+    }
+    let sections = proof::sections(&derivations.iter().map(Option::as_ref).collect::<Vec<_>>());
+    Outcome { report, certificate: certify(&claim, config, sections), proof }
+}
+
+/// Tries first without the values of the constants, which mostly add cases. No effort is a glance.
+fn derive(
+    induction: &Induction,
+    obligation: &Obligation,
+    effort: Option<u32>,
+) -> Option<Derivation> {
+    let sequent = induction.outline.sequent(obligation).ok()?;
+    let mut general = sequent.clone();
+    general.hypotheses[..induction.configured.len()]
+        .iter_mut()
+        .for_each(|hypothesis| hypothesis.0 = Term::TRUE);
+    let attempts =
+        [&general].into_iter().chain((!induction.configured.is_empty()).then_some(&sequent));
+    let found = attempts.map(|sequent| match effort {
+        None => prover::derive_within(sequent, QUICK_BUDGET),
+        Some(effort) => prover::derive(sequent, effort),
+    });
+    found.filter_map(Result::ok).next()
+}
+
+/// A configuration under which the obligation is false.
+fn small_constants(
+    spec: &Spec,
+    induction: &Induction,
+    obligation: &Obligation,
+    moves: u32,
+) -> Option<Source> {
+    let values = prover::counterexample(spec, &induction.outline, obligation, moves)?;
+    let constants = spec[spec.root]
+        .parameters
+        .iter()
+        .map(|&symbol| &spec[symbol])
+        .filter(|symbol| symbol.kind == SymbolKind::Constant);
+    let lines = constants.map(|constant| {
+        let value =
+            values.iter().find(|(name, _)| *name == *constant.name).map_or("1", |(_, value)| value);
+        format!("CONSTANT {} = {value}\n", constant.name)
+    });
+    Some(Source::new(format!("{}.cfg", spec[spec.root].name), None, &String::from_iter(lines)))
+}
+
+fn counterexample(
+    spec: &Spec,
+    config: &Source,
+    claim: &Claim,
+    flaws: &[Flaw],
+    moves: u32,
+) -> Option<(Claim, Report, ModelEvidence)> {
+    let setting = Setting::new(spec.clone(), Some(config), claim).ok()?;
+    let (Setting::Fixed(model), question) = (&setting, setting.question(claim)?) else {
+        return None;
+    };
+    flaws.iter().find_map(|&flaw| {
+        let claim = Claim { flaw: Some(flaw), ..claim.clone() };
+        let mut report = Some(setting.report(&question, &claim))
+            .filter(|report| report.verdict != Verdict::Assumption)?;
+        let states = search(model, &question, flaw, moves)?;
+        refute(model, &question, flaw, &states, &mut report)?;
+        Some((claim, report, ValueTable::with_traces(&[(states, None)])))
+    })
+}
+
+fn search(model: &Model, question: &Question, flaw: Flaw, moves: u32) -> Option<Vec<State>> {
+    let machine = Machine::new(model);
+    let exprs = |named: &[crate::obligation::induction::Named]| {
+        named.iter().map(|named| named.expr.clone()).collect::<Vec<_>>()
+    };
+    let (invariant, implied) = (exprs(&question.conjuncts()), exprs(&question.implied));
+    let breaks = |formulas: &[Expr], state: &[Value]| {
+        formulas.iter().any(|formula| {
+            matches!(machine.evaluate(formula, state, &[]), Ok(Value::Boolean(false)))
+        })
+    };
+    let mut initial = Sampler::new(&machine, std::slice::from_ref(&question.init));
+    if flaw == Flaw::Initial {
+        return initial
+            .find(moves, &mut |_, state| breaks(&invariant, state).then(|| vec![state.to_vec()]));
+    }
+    let mut reached: Vec<State> =
+        initial.find(moves / 10, &mut |_, state| Some(state.to_vec())).into_iter().collect();
+    for step in 0..200 {
+        let successors = reached.last().map(|state| initial.successors(state)).unwrap_or_default();
+        reached.extend(successors.get(step * 7 % successors.len().max(1)).cloned());
+    }
+    let mut sampler = Sampler::new(&machine, &invariant);
+    sampler.draw_from(&reached);
+    sampler.find(moves, &mut |sampler, state| match flaw {
+        Flaw::Step => sampler
+            .successors(state)
+            .into_iter()
+            .find(|next| breaks(&invariant, next))
+            .map(|next| vec![state.to_vec(), next]),
+        _ => breaks(&implied, state).then(|| vec![state.to_vec()]),
+    })
+}
