@@ -277,13 +277,16 @@ pub(crate) fn refute(
     };
     let last = states.last().filter(|_| fits)?;
     let broken = candidates.iter().find(|candidate| is(false, &candidate.expr, last, &[]))?;
-    let trace = readable_trace(&machine, states, None);
+    let mut trace = readable_trace(&machine, states, None);
     let by = trace
         .states
         .last()?
         .action
         .as_ref()
         .map_or(String::new(), |action| format!(" by `{action}`"));
+    if flaw != Flaw::Initial {
+        trace.states[0].action = Some("a state that satisfies the invariant".to_owned());
+    }
     let help = match flaw {
         Flaw::Initial => "weaken the invariant, or correct the initial predicate",
         _ => "if the first state cannot be reached, add a conjunct that excludes it",

@@ -10,8 +10,9 @@ use crate::certificate::induction::{Claim, Flaw, Setting, refute};
 use crate::certificate::model::{ModelEvidence, ValueTable};
 use crate::certificate::{Certificate, Kind, Section, proof};
 use crate::kernel::{Derivation, Term};
-use crate::language::expr::Expr;
+use crate::language::expr::{self, Expr, Level, Operator};
 use crate::language::model::Model;
+use crate::language::model::rewrite::build;
 use crate::language::source::Source;
 use crate::language::spec::{Spec, SymbolKind};
 use crate::obligation::Obligation;
@@ -204,7 +205,22 @@ fn search(model: &Model, question: &Question, flaw: Flaw, moves: u32) -> Option<
         let successors = reached.last().map(|state| initial.successors(state)).unwrap_or_default();
         reached.extend(successors.get(step * 7 % successors.len().max(1)).cloned());
     }
-    let mut sampler = Sampler::new(&machine, &invariant);
+    // What is to be broken is one more thing to satisfy, or the search would drift away from it.
+    let negated = |formula: &Expr| {
+        build(
+            expr::Kind::Operator(Operator::Not, vec![formula.clone()]),
+            formula.span,
+            formula.level,
+        )
+    };
+    let any_broken = build(
+        expr::Kind::Operator(Operator::Or, implied.iter().map(negated).collect()),
+        question.init.span,
+        Level::State,
+    );
+    let wanted: Vec<_> =
+        invariant.iter().cloned().chain((flaw == Flaw::Implied).then_some(any_broken)).collect();
+    let mut sampler = Sampler::new(&machine, &wanted);
     sampler.draw_from(&reached);
     sampler.find(moves, &mut |sampler, state| match flaw {
         Flaw::Step => sampler

@@ -9,7 +9,7 @@ use fastrand::Rng;
 use crate::language::expr::{Expr, Head, Kind, Operator};
 use crate::language::model::rewrite::unfold;
 use crate::language::walk::each_node;
-use crate::reference::{Cause, Error, Machine, State, Value};
+use crate::reference::{Cause, Error, Machine, State, Value, Values};
 
 const MOVES_PER_START: u32 = 200;
 const MAX_SUCCESSORS: usize = 400;
@@ -158,6 +158,9 @@ impl<'a> Sampler<'a> {
             for variable in (0..2).flat_map(|_| 0..self.pools.len()).collect::<Vec<_>>() {
                 state[variable] = self.draw(variable, &state);
             }
+            if start % 2 == 1 {
+                self.share(&mut state);
+            }
             let mut failing = usize::MAX;
             for _ in 0..MOVES_PER_START {
                 let moved = if failing == usize::MAX { state.clone() } else { self.moved(&state) };
@@ -177,6 +180,28 @@ impl<'a> Sampler<'a> {
             }
         }
         None
+    }
+
+    /// Gives variables the values of earlier ones, where their types allow: invariants often equate them.
+    fn share(&mut self, state: &mut State) {
+        for variable in 1..state.len() {
+            let own = state[variable].clone();
+            let is_alike = |other: &usize| {
+                std::mem::discriminant(&state[*other]) == std::mem::discriminant(&own)
+            };
+            let Some(other) =
+                self.random.choice((0..variable).filter(is_alike).collect::<Vec<_>>())
+            else {
+                continue;
+            };
+            state[variable] = state[other].clone();
+            if self.sources[variable]
+                .iter()
+                .any(|(_, conjunct)| !self.holds(&self.conjuncts[*conjunct], state))
+            {
+                state[variable] = own;
+            }
+        }
     }
 
     fn holds(&self, conjunct: &Expr, state: &[Value]) -> bool {
@@ -214,8 +239,7 @@ impl<'a> Sampler<'a> {
                     && ours.domain().len() > 0 =>
             {
                 let position = self.random.usize(..ours.domain().len());
-                let mut results: crate::reference::Values =
-                    ours.results().iter().cloned().collect();
+                let mut results: Values = ours.results().iter().cloned().collect();
                 results[position] =
                     self.splice(&results[position], theirs.results()[position].clone());
                 Value::function(ours.domain().clone(), results)
@@ -255,7 +279,9 @@ impl<'a> Sampler<'a> {
                         return Some(Value::Integer([0, 0, 1, 1, 2, 3][self.random.usize(..6)]));
                     }
                     ("Int", _) => {
-                        return Some(Value::Integer([0, 0, 1, 1, 2, 3, -1][self.random.usize(..7)]));
+                        return Some(Value::Integer(
+                            [0, 0, 1, 1, 2, 3, -1][self.random.usize(..7)],
+                        ));
                     }
                     ("Seq", [items]) => {
                         return (0..self.random.u8(..4))
@@ -285,7 +311,7 @@ impl<'a> Sampler<'a> {
             }
             Kind::Operator(Operator::FunctionSet, sets) => {
                 let domain = self.machine.evaluate(&sets[0], state, &[]).ok()?.as_set()?.clone();
-                let mut results = crate::reference::Values::new();
+                let mut results = Values::new();
                 for _ in 0..domain.len() {
                     let repeated =
                         results.first().filter(|_| self.random.u8(..8) < self.sameness).cloned();

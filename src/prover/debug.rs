@@ -27,6 +27,15 @@ pub(super) fn tuned(first: Strategy) -> Option<Vec<Strategy>> {
                         "instance" => s.costs.instance = v,
                         "bounds" => s.costs.bounds = v,
                         "unknown" => s.costs.unknown = v,
+                        "unbounded" => s.costs.unbounded = v,
+                        "neighbour" => s.costs.neighbour = v,
+                        "pull" => {
+                            s.pulling = [
+                                super::template::Pulling::Deep,
+                                super::template::Pulling::Shallow,
+                                super::template::Pulling::Both,
+                            ][v as usize]
+                        }
                         "upward" => s.costs.upward = v,
                         "congruence" => s.costs.congruence = v,
                         _ => panic!(),

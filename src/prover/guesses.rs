@@ -163,7 +163,7 @@ impl Search {
             let (op, operands) = self.terms().parts(term);
             let own = self.generation(term);
             if op == Op::Tuple && operands.len() <= 4 {
-                self.offer_projections(term, own + 4, moves);
+                self.offer_projections(term, own + 7, moves);
             }
             if op == Op::Filter && own + 5 <= moves.limit {
                 self.offer_members(index, term, own + 5, moves);
@@ -304,6 +304,14 @@ impl Search {
     fn likeness(&self, class: Term, extensional: bool) -> Likeness {
         match self.model_value(class) {
             Some(value) => Likeness::Integer(value),
+            None if self
+                .egraph
+                .constructors(class)
+                .iter()
+                .any(|&built| self.terms().op(built) == Op::Tuple) =>
+            {
+                Likeness::Class(class)
+            }
             None if extensional && self.is_function(class) => Likeness::Function,
             None if extensional && self.is_set(class) => Likeness::Set,
             None => Likeness::Class(class),

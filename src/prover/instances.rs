@@ -7,7 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::matching::{Index, Match};
 use super::sat::{ClauseRef, Conflict, Lit};
 use super::search::{Generation, Search};
+use super::shape::Head;
 use super::template::{Template, application_template, templates};
+use super::trigger::Pattern;
 use crate::kernel::{Arguments, Axiom, Literal, Op, Term};
 
 /// A formula that has templates: a universal literal, or a function with `Lit::TRUE`.
@@ -126,6 +128,7 @@ impl Search {
             let shape = self.egraph.shape(formula);
             seen.insert(self.egraph.find(shape.head, &shape.children))
         });
+        self.work += origins.len() as u64;
         if !cheap {
             let functions =
                 index.terms.iter().filter(|&&term| self.terms().op(term) == Op::Function);
@@ -169,7 +172,7 @@ impl Search {
         let (terms, shapes) = (&mut self.kernel.sequent.terms, &mut self.shapes);
         let made: Rc<[_]> = match origin.0 {
             Lit::TRUE => application_template(terms, shapes, origin.1).into_iter().collect(),
-            lit => templates(terms, shapes, self.sat.literal(lit)).into(),
+            lit => templates(terms, shapes, self.sat.literal(lit), self.strategy.pulling).into(),
         };
         self.stamp(self.generation(origin.1));
         self.instances.templates.insert(origin, made.clone());
@@ -197,15 +200,35 @@ impl Search {
     /// What an instance costs for its premises that are not known. `None` if it holds already.
     fn judge(&mut self, template: &Template, values: &[Term]) -> Option<Generation> {
         self.work += 2 * template.patterns.len() as u64;
-        let mut unknown = 0;
+        let (mut unknown, mut unbounded) = (0, false);
         for (pattern, sign) in &template.patterns {
             match self.truth(pattern, values) {
                 Some(truth) if truth == *sign => return None,
                 Some(_) => {}
-                None => unknown += 1,
+                None => {
+                    unknown += 1;
+                    unbounded |= !sign && self.is_doubtful_bound(pattern, values);
+                }
             }
         }
-        Some(self.strategy.costs.unknown * Generation::from(unknown > 1))
+        let costs = self.strategy.costs;
+        Some(
+            costs.unknown * Generation::from(unknown > 1)
+                + costs.unbounded * Generation::from(unbounded),
+        )
+    }
+
+    /// Whether `pattern` asks for membership of a value that is not known to be in any set.
+    fn is_doubtful_bound(&self, pattern: &Pattern, values: &[Term]) -> bool {
+        let Pattern::Node(Head::Plain(Op::In), sides) = pattern else { return false };
+        let Pattern::Hole(hole) = sides[0] else { return false };
+        let is_membership = |&parent: &Term| {
+            self.terms().op(parent) == Op::In
+                && self.egraph.same(parent, Term::TRUE)
+                && self.egraph.same(self.terms().arguments(parent)[0], values[hole])
+        };
+        self.egraph.contains(values[hole])
+            && !self.egraph.parents(values[hole]).iter().any(is_membership)
     }
 
     fn instantiate(

@@ -108,7 +108,13 @@ impl Search {
             }
             Op::FunctionSet | Op::Seq => active(self, index, 4, &|term| self.is_function(term)),
             Op::PowerSet => {
-                let mut members = active(self, index, 4, &|term| self.is_set(term));
+                let mut members = active(self, index, 4, &|term| {
+                    self.is_set(term)
+                        && !matches!(
+                            self.terms().op(term),
+                            Op::PowerSet | Op::FunctionSet | Op::Product
+                        )
+                });
                 let base = self.lookup(operands[0]);
                 for &subset in index.with(Op::Subseteq) {
                     let sides = self.terms().arguments(subset);
@@ -140,7 +146,7 @@ impl Search {
         for &atom in index.with(Op::Subseteq) {
             let (subset, superset) =
                 (self.terms().arguments(atom)[0], self.terms().arguments(atom)[1]);
-            let generation = self.generation(atom) + 4;
+            let generation = self.generation(atom) + self.strategy.costs.neighbour;
             if generation + self.strategy.costs.instance > index.limit
                 || !self.egraph.same(atom, Term::TRUE)
                 || !self.egraph.constructors(subset).is_empty()

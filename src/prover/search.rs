@@ -307,7 +307,7 @@ impl Search {
     /// Satisfies one open clause, by a decision if need be. False if none is open.
     fn justify(&mut self) -> Result<bool, Conflict> {
         let mut open = std::mem::take(&mut self.open);
-        self.work += open.len() as u64 / 2;
+        self.work += open.len() as u64;
         open.retain(|&clause| !self.take_true(clause));
         self.open = open;
         if !self.events.is_empty() {

@@ -4,6 +4,7 @@
 
 use super::search::{Generation, Search};
 use super::shape::subterms;
+use super::template::Pulling;
 use super::temporal;
 use crate::kernel::{Derivation, Kernel, Literal, Op, Sequent, Term, Terms};
 use crate::language::expr::Level;
@@ -23,6 +24,7 @@ pub(super) struct Strategy {
     pub(super) budget: u64,
     pub(super) order: Order,
     pub(super) saves_phase: bool,
+    pub(super) pulling: Pulling,
     /// The generation up to which theory axioms are applied at once, to begin with.
     pub(super) horizon: Generation,
     /// A round makes up to `width` moves, within `slack` of the earliest and no later than `depth`.
@@ -48,6 +50,10 @@ pub(super) struct Costs {
     pub(super) bounds: Generation,
     /// More for an instance that is not unit.
     pub(super) unknown: Generation,
+    /// More for an instance at a value that is not known to be in any set.
+    pub(super) unbounded: Generation,
+    /// Trying a subset less one element.
+    pub(super) neighbour: Generation,
     /// Applying a function where one that it is built from is applied.
     pub(super) upward: Generation,
     /// Guessing that two sets or functions are equal.
@@ -58,11 +64,21 @@ const FIRST: Strategy = Strategy {
     budget: 300_000,
     order: Order::Activity,
     saves_phase: false,
+    pulling: Pulling::Deep,
     horizon: 8,
     width: 200,
     slack: 1,
     depth: 40,
-    costs: Costs { witness: 0, instance: 2, bounds: 2, unknown: 1, upward: 3, congruence: 3 },
+    costs: Costs {
+        witness: 0,
+        instance: 2,
+        bounds: 2,
+        unknown: 1,
+        unbounded: 0,
+        neighbour: 4,
+        upward: 3,
+        congruence: 3,
+    },
 };
 
 const STRATEGIES: [Strategy; 3] = [

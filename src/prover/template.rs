@@ -28,6 +28,18 @@ struct Draft {
     literals: Vec<(Term, bool)>,
     script: Vec<(Axiom, Arguments)>,
     arity: u32,
+    /// Whether to pull out a quantifier that follows more than bounds.
+    is_deep: bool,
+}
+
+/// How far quantifiers are pulled out of a formula.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pulling {
+    /// An inner one may be what suggests values for the outer ones.
+    Deep,
+    /// Its values may not exist until the outer ones have theirs.
+    Shallow,
+    Both,
 }
 
 /// The templates of `universal`, a true `\A` or a false `\E`.
@@ -35,18 +47,29 @@ pub(super) fn templates(
     terms: &mut Terms,
     shapes: &mut Shapes,
     universal: Literal,
+    pulling: Pulling,
 ) -> Vec<Rc<Template>> {
     let mut drafts = Vec::new();
-    let mut pending = vec![(Draft::default(), vec![(universal.right, universal.positive)])];
+    let ways = [(false, Pulling::Deep), (true, Pulling::Shallow)]
+        .into_iter()
+        .filter(|way| way.1 != pulling);
+    let mut pending: Vec<_> = ways
+        .map(|(is_deep, _)| {
+            (Draft { is_deep, ..Draft::default() }, vec![(universal.right, universal.positive)])
+        })
+        .collect();
     while let Some((mut draft, open)) = pending.pop() {
         flatten(terms, &mut draft, open);
         let room = MAX_TEMPLATES.saturating_sub(drafts.len() + pending.len());
         let worth = |&(formula, sign): &(Term, bool)| {
             conjuncts(terms, formula, sign).is_some_and(|parts| parts.len() <= room)
+                && draft.is_deep
                 && uncovers(terms, formula, sign, false)
         };
         let Some(position) = draft.literals.iter().rposition(worth) else {
-            drafts.push(draft);
+            if !drafts.iter().any(|other: &Draft| other.literals == draft.literals) {
+                drafts.push(draft);
+            }
             continue;
         };
         let (formula, sign) = draft.literals.remove(position);
@@ -71,7 +94,7 @@ pub(super) fn application_template(
         (terms.binary(Op::Equal, value, image), true),
     ];
     let script = vec![(Axiom::Application, Arguments::from_slice(&[function, point]))];
-    let mut template = finish(terms, shapes, Draft { literals, script, arity: 1 });
+    let mut template = finish(terms, shapes, Draft { literals, script, arity: 1, is_deep: false });
     template.triggers = triggers(terms, shapes, &[(image, true)]);
     template.triggers.retain(Trigger::is_plain);
     Some(Rc::new(template))
@@ -88,7 +111,10 @@ fn flatten(terms: &mut Terms, draft: &mut Draft, mut open: Vec<(Term, bool)>) {
                 open.push((operands[0], !sign));
                 continue;
             }
-            (Op::Forall, true) | (Op::Exists, false) if draft.arity < MAX_HOLES => {
+            (Op::Forall, true) | (Op::Exists, false)
+                if draft.arity < MAX_HOLES
+                    && (draft.is_deep || is_leading(terms, draft, &open)) =>
+            {
                 let variable = hole(terms, draft.arity);
                 draft.arity += 1;
                 step = (Axiom::Instance, Arguments::from_slice(&[formula, variable]));
@@ -119,6 +145,12 @@ fn flatten(terms: &mut Terms, draft: &mut Draft, mut open: Vec<(Term, bool)>) {
             None => draft.literals.push((formula, sign)),
         }
     }
+}
+
+/// Whether nothing stands beside the formula in hand but bounds.
+fn is_leading(terms: &Terms, draft: &Draft, open: &[(Term, bool)]) -> bool {
+    open.is_empty()
+        && draft.literals.iter().all(|&(formula, sign)| !sign && terms.op(formula) == Op::In)
 }
 
 fn is_pair_of_tuples(terms: &Terms, sides: &[Term]) -> bool {
@@ -190,7 +222,7 @@ fn finish(terms: &mut Terms, shapes: &mut Shapes, mut draft: Draft) -> Template 
             rigid |= shapes.holes(terms, value);
         }
     }
-    let Draft { literals, script, arity } = draft;
+    let Draft { literals, script, arity, .. } = draft;
     Template {
         patterns: literals
             .iter()

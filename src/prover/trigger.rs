@@ -206,6 +206,12 @@ impl Offers<'_> {
             && self.holes(term) != 0
     }
 
+    fn is_bounded(&self, hole: Term, literals: &[(Term, bool)]) -> bool {
+        literals.iter().any(|&(formula, sign)| {
+            !sign && self.terms.op(formula) == Op::In && self.terms.arguments(formula)[0] == hole
+        })
+    }
+
     fn patterns(&mut self, literals: &[(Term, bool)]) {
         let mut bounds = Vec::new();
         for &(formula, sign) in literals {
@@ -217,8 +223,15 @@ impl Offers<'_> {
                 let source = Source::Member(self.pattern(element), self.pattern(set), set);
                 self.offer(source, fills, needs, 0, true);
                 if needs != 0 {
+                    // `x \in S` with both open matches every membership.
+                    let cost =
+                        if as_hole(self.terms, set).is_some() && self.is_bounded(set, literals) {
+                            3
+                        } else {
+                            0
+                        };
                     let source = Source::Match(self.pattern(formula), Some(true));
-                    self.offer(source, fills | needs, 0, 0, true);
+                    self.offer(source, fills | needs, 0, cost, true);
                 }
                 if let (Op::PowerSet, &[base]) = (self.terms.op(set), self.terms.arguments(set))
                     && needs != 0

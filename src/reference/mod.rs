@@ -34,3 +34,5 @@ pub(crate) use oracle::Statistics;
 #[cfg(feature = "search")]
 pub(crate) use temporal::literal;
 pub(crate) use value::Value;
+#[cfg(feature = "search")]
+pub(crate) use value::Values;
