@@ -40,7 +40,7 @@ use self::run::Fault;
 use self::search::{Explored, Search};
 use self::simulate::Simulation;
 use self::states::States;
-use self::store::Heap;
+use self::store::{Budget, Heap};
 use self::symmetry::Group;
 use self::worker::{Checked, Failure, Trouble, Worker};
 use crate::certificate::Certificate;
@@ -121,16 +121,18 @@ fn check_behaviors(
     }
     let (model, liveness) = (reference.model, &Liveness::new(reference.model)?);
     let permutations = model.symmetry.as_ref().map(|_| reference.symmetry_group()).transpose()?;
-    let mut heap = Heap::new(model).map_err(no_address_space)?;
+    let mut heap = Heap::new(model, Budget::new(options.memory.map(|size| size.as_u64() as usize)))
+        .map_err(no_address_space)?;
     let mut states =
         States::new(model.variables.len(), model.view.is_some()).map_err(no_address_space)?;
-    let monitor = Monitor::new(options.memory);
+    let monitor = Monitor::new();
     let group = permutations.map(|permutations| Group::new(&permutations, &heap));
     let atoms = if options.simulate { &[] } else { &liveness.atoms[..] };
     let program = Program::new(model, behavior, atoms, &heap, options.seed);
     results.actions =
         (0..=program.action_names.len()).map(|number| program.action_name(number).into()).collect();
 
+    results.tally.used_oracle = program.used_oracle;
     let hire = || Worker::new(&program, group.as_ref());
     // The registers that the assumptions set are those that the search and the postconditions see.
     let mut own = hire();
@@ -146,8 +148,8 @@ fn check_behaviors(
                 .found
                 .map(|(_, trouble, path)| Counterexample::new(trouble, &path, &crew.own));
             results.counterexamples.extend(found);
-            (results.tally, results.initial_states) =
-                (simulated.tally, simulated.initial_states as u64);
+            results.tally.add(&simulated.tally);
+            results.initial_states = simulated.initial_states as u64;
         });
         return Ok(());
     }
@@ -160,7 +162,7 @@ fn check_behaviors(
         results.states = explored.levels.last().map_or(0, |level| level.end as u64);
         (results.depth, results.initial_states) =
             (explored.levels.len() as u64, explored.initial_count as u64);
-        results.tally = std::mem::take(&mut explored.tally);
+        results.tally.add(&explored.tally);
         for problem in &explored.problems {
             let path = search.trace(problem, &explored, &mut crew);
             results.counterexamples.push(Counterexample::new(
@@ -212,12 +214,15 @@ fn check_liveness<'s, 'p, 'm>(
     if sizes.clone().any(|nodes| nodes >= 1 << 31) {
         return Err(Fault.into());
     }
-    search.monitor.admit(search.bytes() + sizes.sum::<usize>() * size_of::<[u32; 3]>())?;
+    let heap = search.program.heap;
+    if !heap.has_room_for(search.bytes() + sizes.sum::<usize>() * size_of::<[u32; 3]>()) {
+        return Err(Failure::over_budget(heap));
+    }
     search.monitor.show(|| format!("{} states, checking liveness", graph.states()));
 
     let outcomes: Vec<_> =
         liveness.cases.par_iter().map(|case| liveness::decide(&graph, case)).collect();
-    let (mut all, mut broken, heap) = (Vec::new(), Vec::new(), search.program.heap);
+    let (mut all, mut broken) = (Vec::new(), Vec::new());
     for (case, outcome) in liveness.cases.iter().zip(outcomes) {
         match outcome {
             Outcome::Holds(measures) => all.push(measures),

@@ -18,6 +18,9 @@ use super::states::States;
 use super::store::{Heap, Val, hash, same};
 use super::worker::{Checked, Failure, Problem, Trouble, Worker};
 
+/// How many successors wait to be added together, so that their trips to memory overlap.
+const BATCH: usize = 32;
+
 /// What all workers see of a search.
 pub(super) struct Search<'p, 'm> {
     pub(super) program: &'p Program<'m>,
@@ -28,7 +31,6 @@ pub(super) struct Search<'p, 'm> {
     pub(super) keep_going: bool,
     /// A state of this level breaks an invariant. Nothing that its steps could show comes first.
     has_violation: AtomicBool,
-    is_out_of_memory: AtomicBool,
     graph_bytes: AtomicUsize,
 }
 
@@ -127,7 +129,7 @@ impl<'p, 'm> Search<'p, 'm> {
         labels: Option<Labels>,
         keep_going: bool,
     ) -> Self {
-        let (has_violation, is_out_of_memory, graph_bytes) = Default::default();
+        let (has_violation, graph_bytes) = Default::default();
         Self {
             program,
             states,
@@ -135,7 +137,6 @@ impl<'p, 'm> Search<'p, 'm> {
             labels,
             keep_going,
             has_violation,
-            is_out_of_memory,
             graph_bytes,
         }
     }
@@ -166,7 +167,9 @@ impl<'p, 'm> Search<'p, 'm> {
             let is_fatal = |problem: &Problem| {
                 !self.keep_going || matches!(problem.trouble, Trouble::Failure(_))
             };
-            let is_cut_short = explored.failure.is_some() || explored.problems.iter().any(is_fatal);
+            let is_cut_short = self.program.heap.is_over_budget()
+                || explored.failure.is_some()
+                || explored.problems.iter().any(is_fatal);
             if level.is_empty() || is_cut_short {
                 return Explored { is_complete: !is_cut_short, ..explored };
             }
@@ -223,21 +226,18 @@ impl<'p, 'm> Search<'p, 'm> {
         };
         problems.retain(|problem| !is_known(problem));
         problems.sort_by(|left, right| left.compare(right, heap));
+        if heap.is_over_budget() {
+            // Whatever failed after that may have failed because of it.
+            problems.retain(|problem| matches!(problem.trouble, Trouble::Violation(_)));
+            explored.failure = problems.is_empty().then(|| Failure::over_budget(heap));
+        }
         problems.truncate(if self.keep_going { usize::MAX } else { 1 });
         explored.problems.extend(problems);
     }
 
+    /// Besides the heap.
     pub(super) fn bytes(&self) -> usize {
-        self.program.heap.bytes() + self.states.bytes() + self.graph_bytes.load(Relaxed)
-    }
-
-    /// Whether there is memory for another share of the work.
-    fn may_go_on(&self, harvest: &mut Harvest) -> bool {
-        if let Err(failure) = self.monitor.admit(self.bytes()) {
-            harvest.failure = Some(failure);
-            self.is_out_of_memory.store(true, Relaxed);
-        }
-        !self.is_out_of_memory.load(Relaxed)
+        self.states.bytes() + self.graph_bytes.load(Relaxed)
     }
 
     fn admit_initial(
@@ -247,7 +247,7 @@ impl<'p, 'm> Search<'p, 'm> {
         rows: &[Val],
         harvest: &mut Harvest,
     ) {
-        if !self.may_go_on(harvest) {
+        if !self.program.heap.has_room_for(self.bytes()) {
             return;
         }
         worker.successors.clear();
@@ -260,7 +260,7 @@ impl<'p, 'm> Search<'p, 'm> {
             harvest.initial.push((first, harvest.scratch.targets.clone()));
         }
         harvest.take_troubles(worker, None);
-        harvest.tally.collect(worker);
+        self.finish_share(worker, harvest);
     }
 
     fn expand_all(
@@ -270,11 +270,12 @@ impl<'p, 'm> Search<'p, 'm> {
         level_end: usize,
         harvest: &mut Harvest,
     ) {
-        if !self.may_go_on(harvest) {
+        if !self.program.heap.has_room_for(self.bytes()) {
             return;
         }
         self.monitor.show(|| {
-            let (found, memory) = (self.states.len(), ByteSize(self.bytes() as u64));
+            let (found, memory) =
+                (self.states.len(), ByteSize((self.program.heap.bytes() + self.bytes()) as u64));
             let (depth, queued) = (worker.machine.level, found - share.start);
             format!("{found} states, depth {depth}, {queued} in the queue, {memory}")
         });
@@ -313,10 +314,11 @@ impl<'p, 'm> Search<'p, 'm> {
             self.graph_bytes.fetch_add(block.finish(), Relaxed);
             harvest.blocks.push(block);
         }
-        harvest.tally.collect(worker);
+        self.finish_share(worker, harvest);
     }
 
-    /// Adds the worker's successors to the visited set, and leaves their numbers in the scratch space.
+    /// Queues the worker's successors for the visited set. If their numbers matter, they are added
+    /// at once, and the numbers are left in the scratch space.
     #[inline]
     fn insert(
         &self,
@@ -325,13 +327,17 @@ impl<'p, 'm> Search<'p, 'm> {
         level_end: usize,
         harvest: &mut Harvest,
     ) -> Checked<()> {
-        let States { visited, packing, variables, .. } = self.states;
-        let Scratch { identity, packed, hashes, targets } = &mut harvest.scratch;
+        let States { visited, packing, variables, representatives } = self.states;
+        let Scratch { identity, packed, hashes, .. } = &mut harvest.scratch;
+        let keeps_arrivals = representatives.is_some() || self.program.has_effects;
+        let needs_numbers = keeps_arrivals || self.labels.is_some();
         let near = source.map_or(&[][..], |number| visited.row(number));
         let rows = std::mem::take(&mut worker.successors);
-        packed.clear();
         for row in rows.chunks_exact(variables + 1) {
-            let mut state = &row[..*variables];
+            let (mut state, start) = (&row[..*variables], packed.len());
+            if !needs_numbers && same(state, &worker.state) {
+                continue;
+            }
             if worker.identifies() {
                 worker.identity(state, identity)?;
                 state = identity;
@@ -339,19 +345,15 @@ impl<'p, 'm> Search<'p, 'm> {
             packing
                 .pack(state, near, self.program.heap, &mut worker.machine.lease, packed)
                 .ok_or(Fault)?;
+            let hash = hash(&packed[start..]);
+            visited.prefetch_cell(hash);
+            hashes.push(hash);
         }
-        hashes.clear();
-        hashes.extend(packed.chunks_exact(packing.width()).map(hash));
-        hashes.iter().for_each(|&hash| visited.prefetch_cell(hash));
-        hashes.iter().for_each(|&hash| visited.prefetch_row(hash));
-
-        targets.clear();
-        for (row, &hash) in packed.chunks_exact(packing.width()).zip(hashes.iter()) {
-            let stays = source.filter(|_| same(row, near)).map(|number| number as u32);
-            targets.push(stays.or_else(|| visited.insert(row, hash)).ok_or(Fault)?);
+        if needs_numbers || hashes.len() >= BATCH {
+            self.flush(&mut harvest.scratch)?;
         }
-        if self.states.representatives.is_some() || self.program.has_effects {
-            for (row, &target) in rows.chunks_exact(variables + 1).zip(targets.iter()) {
+        if keeps_arrivals {
+            for (row, &target) in rows.chunks_exact(variables + 1).zip(&harvest.scratch.targets) {
                 if target as usize >= level_end {
                     harvest.arrivals.extend([Val(target), Val(source.unwrap_or(0) as u32)]);
                     harvest.arrivals.extend_from_slice(&row[..*variables]);
@@ -360,5 +362,23 @@ impl<'p, 'm> Search<'p, 'm> {
         }
         worker.successors = rows;
         Ok(())
+    }
+
+    fn flush(&self, Scratch { packed, hashes, targets, .. }: &mut Scratch) -> Checked<()> {
+        let visited = &self.states.visited;
+        hashes.iter().for_each(|&hash| visited.prefetch_row(hash));
+        targets.clear();
+        for (row, hash) in packed.chunks_exact(self.states.packing.width()).zip(hashes.drain(..)) {
+            targets.push(visited.insert(row, hash).ok_or(Fault)?);
+        }
+        packed.clear();
+        Ok(())
+    }
+
+    fn finish_share(&self, worker: &mut Worker, harvest: &mut Harvest) {
+        if let Err(failure) = self.flush(&mut harvest.scratch) {
+            harvest.failure = Some(failure);
+        }
+        harvest.tally.collect(worker);
     }
 }

@@ -62,9 +62,6 @@ impl Simulation<'_> {
     }
 
     fn walk(&self, worker: &mut Worker, initial: &[Val], number: usize) -> Option<(Trouble, Path)> {
-        if let Err(failure) = self.monitor.admit(worker.program.heap.bytes()) {
-            return Some((Trouble::Failure(failure), Path::new()));
-        }
         let seed = fastrand::Rng::with_seed(self.seed).u64(..).wrapping_add(number as u64);
         let mut random = fastrand::Rng::with_seed(seed).fork();
         let (stride, mut path) = (worker.stride(), Path::new());

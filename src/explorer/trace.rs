@@ -86,7 +86,9 @@ impl<'p, 'm> Search<'p, 'm> {
                 });
             let least =
                 found.into_iter().flatten().min_by(|left, right| heap.compare_rows(left, right));
-            path.push(least.expect("a state is a successor of one in the level before"));
+            // Expanding again needs no new value, so it can fail only when the memory is used up.
+            let Some(least) = least else { break };
+            path.push(least);
         }
         path.reverse();
         path

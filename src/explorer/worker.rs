@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use bytesize::ByteSize;
+
 use super::program::{Compiled, Program};
 use super::run::{Fault, Machine, Step};
 use super::store::{Heap, Val};
@@ -15,6 +17,17 @@ use crate::report::{Diagnostic, Verdict};
 pub(super) struct Failure {
     pub(super) verdict: Verdict,
     pub(super) diagnostic: Diagnostic,
+}
+
+impl Failure {
+    pub(super) fn over_budget(heap: &Heap) -> Box<Self> {
+        let message =
+            format!("the memory budget of {} is used up", ByteSize(heap.budget.bytes() as u64));
+        let help =
+            "raise it with `--memory`, shrink the model, or look for violations with `--simulate`";
+        let diagnostic = Diagnostic::error("tlacert::limit::memory", message).help(help);
+        Box::new(Self { verdict: Verdict::Limit, diagnostic })
+    }
 }
 
 pub(super) type Checked<T> = Result<T, Box<Failure>>;
@@ -163,9 +176,19 @@ impl<'p, 'm> Worker<'p, 'm> {
         if values.contains(&Val::NONE) { Vec::new() } else { self.machine.export_all(values) }
     }
 
+    /// After a fault, which is final if it was for want of memory.
+    fn recover(&mut self) -> Checked<()> {
+        self.machine.recover();
+        if self.program.heap.is_over_budget() {
+            Err(Failure::over_budget(self.program.heap))
+        } else {
+            Ok(())
+        }
+    }
+
     #[cold]
     fn ask_reference(&mut self, formula: &Compiled) -> Checked<Val> {
-        self.machine.recover();
+        self.recover()?;
         let (state, next) = (self.loaded(0), self.loaded(self.machine.width));
         let value = self.machine.reference().evaluate(formula.expr, &state, &next)?;
         self.fallbacks += 1;
@@ -184,7 +207,7 @@ impl<'p, 'm> Worker<'p, 'm> {
 
     #[cold]
     fn enumerate_by_reference(&mut self) -> Checked<()> {
-        self.machine.recover();
+        self.recover()?;
         self.successors.clear();
         let (reference, state) = (self.machine.reference(), self.machine.export_all(&self.state));
         let mut visit = |successor: &[Value]| {
@@ -192,13 +215,15 @@ impl<'p, 'm> Worker<'p, 'm> {
                 self.successors.push(self.machine.import(value).map_err(|Fault| no_room())?);
             }
             self.successors.push(Val(0));
-            Ok(())
+            let has_room = self.program.heap.has_room_for(size_of_val(&self.successors[..]));
+            if has_room { Ok(()) } else { Err(no_room()) }
         };
         if state.is_empty() {
             reference.initial_states(&mut visit)
         } else {
             reference.successors(&state, &mut visit)
-        }?;
+        }
+        .or_else(|error| self.recover().and(Err(error.into())))?;
         self.fallbacks += 1;
         Ok(())
     }

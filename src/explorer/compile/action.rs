@@ -13,8 +13,6 @@ use crate::explorer::store::Val;
 const UNROLLED: usize = 20_000;
 /// A guard that costs less than this is tested before the action's cache is.
 const CHEAP_GUARD: u32 = 16;
-/// The most words of rows that one enumeration may produce.
-const MAX_ROWS: usize = 1 << 29;
 
 /// What happens once an action is satisfied.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,16 +39,16 @@ pub(super) fn ending(ending: Ending) -> Step {
         Ending::Stop => Step::new(|_| Err(Halt::Found)),
         Ending::Partial => Step::new(|m| {
             m.rows.extend_from_slice(&m.slots[m.width..2 * m.width]);
-            if m.rows.len() > MAX_ROWS { Err(Halt::Fault) } else { Ok(()) }
+            Ok(m.make_room()?)
         }),
         Ending::Successor => Step::new(|m| {
             let next = &m.slots[m.width..m.width + m.model.variables.len()];
-            if next.contains(&Val::NONE) || m.rows.len() > MAX_ROWS {
+            if next.contains(&Val::NONE) {
                 return Err(Halt::Fault);
             }
             m.rows.extend_from_slice(next);
             m.rows.push(Val(m.action));
-            Ok(())
+            Ok(m.make_room()?)
         }),
     }
 }
@@ -76,14 +74,18 @@ impl Compiler<'_> {
     /// As [`Compiler::action`], for a predicate that describes the initial states.
     pub(crate) fn initial(&mut self, predicate: Term) -> Step {
         let primed = self.prime(predicate);
-        // It runs once, so a cache on it would only hold its results twice.
-        self.uncached(primed, &Context::default(), ending(Ending::Successor))
+        self.is_initial = true;
+        let step = self.step(primed, &Context::default(), ending(Ending::Successor));
+        self.is_initial = false;
+        step
     }
 
     pub(super) fn step(&mut self, term: Term, context: &Context, then: Step) -> Step {
+        let term = self.narrow(term).unwrap_or(term);
         let (op, parts) = (self.terms[term].op, self.terms[term].operands.clone());
         if !matches!(op, Op::And | Op::Loop(Loop::Exists, _))
             || !self.assigns(term)
+            || self.is_initial
             || self.has_effect(term)
             || (context.is_top && self.has_named_alternative(term))
         {

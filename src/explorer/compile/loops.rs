@@ -87,7 +87,14 @@ impl Compiler<'_> {
     }
 
     pub(super) fn source(&mut self, set: Term) -> Source {
+        let set = self.narrow(set).unwrap_or(set);
         let set = self.enumerated(set);
+        if let (Op::Loop(Loop::Filter, slot), &[base, test]) =
+            (self.terms[set].op, &*self.terms[set].operands)
+            && self.is_initial
+        {
+            return Source::Filter(Box::new(self.source(base)), slot, self.code(test));
+        }
         self.generator(set).unwrap_or_else(|| Source::Set(self.code(set)))
     }
 

@@ -8,6 +8,7 @@ mod loops;
 mod lower;
 mod member;
 mod names;
+mod narrow;
 mod replay;
 mod rewrite;
 mod term;
@@ -48,6 +49,10 @@ pub(super) struct Compiler<'m> {
     /// The procedures that have been compiled, or are being.
     started: FxHashSet<usize>,
     unrolling: bool,
+    /// Whether `Init` is being compiled. It runs once, so nothing that it builds is worth keeping.
+    is_initial: bool,
+    /// The slot of every shared filter.
+    sieve: Slot,
     /// Whether the model uses an operator whose result depends on what the thread did before.
     pub(super) is_stateful: bool,
     folded: FxHashMap<Term, Term>,
@@ -68,9 +73,9 @@ impl<'m> Compiler<'m> {
             symbols.filter(|(_, symbol)| symbol.kind == SymbolKind::Shadow).map(|(id, _)| id);
         let variables: FxHashMap<_, _> =
             model.variables.iter().copied().chain(shadows).zip(0..).collect();
+        let mut machine = Machine::new(model, heap, variables.len(), seed);
         Self {
             model,
-            machine: Machine::new(model, heap, variables.len(), seed),
             terms: Terms::new(variables.len() as Slot),
             names: names::Names::default(),
             variables,
@@ -78,6 +83,9 @@ impl<'m> Compiler<'m> {
             open_procedures: 0,
             started: FxHashSet::default(),
             unrolling: true,
+            is_initial: false,
+            sieve: machine.add_slot(),
+            machine,
             is_stateful: false,
             folded: FxHashMap::default(),
             members: FxHashMap::default(),
@@ -207,7 +215,9 @@ impl<'m> Compiler<'m> {
             }
             (Op::Cap, &[left, right]) if self.has_shape(left) => self.make(op, &[right, left]),
             (Op::Call(index), _) => self.specialise(index, term).unwrap_or(term),
-            (Op::Loop(kind, _), _) => self.unroll(kind, term, UNROLLED).unwrap_or(term),
+            (Op::Loop(kind, _), _) => {
+                self.narrow(term).or_else(|| self.unroll(kind, term, UNROLLED)).unwrap_or(term)
+            }
             _ => term,
         };
         let unfolded =
@@ -257,7 +267,8 @@ impl<'m> Compiler<'m> {
         }
         let (node, mut rounds) = (&self.terms[term], 1);
         if let Op::Loop(Loop::Forall | Loop::Exists | Loop::Function, slot) = node.op
-            && let Some(Ok(elements)) = self.terms.constant(node.operands[0]).map(|set| self.machine.elements(set))
+            && let Some(Ok(elements)) =
+                self.terms.constant(node.operands[0]).map(|set| self.machine.elements(set))
             && elements.len() <= UNROLLED_ELEMENTS
         {
             slots.push(slot);

@@ -166,6 +166,19 @@ impl<'m> Machine<'m> {
         &mut self.slots[self.width..2 * self.width]
     }
 
+    /// Makes sure that `rows` can take one more without passing the memory budget.
+    #[inline(always)]
+    pub(super) fn make_room(&mut self) -> Res<()> {
+        if self.rows.capacity() - self.rows.len() <= self.width {
+            self.rows.reserve(self.rows.len() + self.width + 1);
+            self.heap
+                .has_room_for(self.rows.capacity() * size_of::<Val>())
+                .then_some(())
+                .ok_or(Fault)?;
+        }
+        Ok(())
+    }
+
     /// Makes the next state the current one.
     pub(super) fn advance(&mut self) {
         self.slots.copy_within(self.width..2 * self.width, 0);

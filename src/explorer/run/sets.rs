@@ -3,6 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{Code, Fault, Flow, Halt, Machine, Res};
+use crate::explorer::compile::Slot;
 use crate::explorer::store::{Tag, Val};
 
 /// The most elements that a set built in full may have.
@@ -16,6 +17,7 @@ pub(crate) enum Source {
     Subsets(Code),
     Functions(Code, Code),
     Product(Val, Vec<Code>),
+    Filter(Box<Source>, Slot, Code),
 }
 
 type Visit<'v, 'm> = &'v mut dyn FnMut(&mut Machine<'m>, Val) -> Flow;
@@ -43,6 +45,11 @@ impl Source {
                     visit(machine, element)
                 })
             }
+            Self::Filter(base, slot, test) => base.each(machine, |machine, element| {
+                let passes =
+                    machine.scoped(*slot, |machine| test.holds_of(machine, *slot, element))?;
+                if passes { visit(machine, element) } else { Ok(()) }
+            }),
             Self::Subsets(base) => subsets(base.elements(machine)?, machine, visit),
             Self::Functions(domain, range) => {
                 let (domain, range) = (domain.eval(machine)?, range.elements(machine)?);

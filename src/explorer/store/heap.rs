@@ -6,12 +6,13 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 
+use super::budget::Budget;
 use super::index::{Index, hash};
 use super::region::Words;
 use super::value::{Tag, Val};
@@ -30,6 +31,8 @@ pub(crate) struct Heap {
     /// Each model value, with its type.
     models: Vec<(Val, Option<u8>)>,
     used: Box<AtomicUsize>,
+    pub(crate) budget: Budget,
+    is_over_budget: AtomicBool,
 }
 
 #[derive(Default)]
@@ -57,7 +60,7 @@ impl Strings {
 }
 
 impl Heap {
-    pub(crate) fn new(model: &Model) -> std::io::Result<Self> {
+    pub(crate) fn new(model: &Model, budget: Budget) -> std::io::Result<Self> {
         let mut ranked: Vec<_> =
             model.string_ranks.iter().map(|(text, rank)| (rank, text)).collect();
         ranked.sort_unstable();
@@ -78,11 +81,25 @@ impl Heap {
             strings: RwLock::new(strings),
             models: models.collect(),
             used: Box::default(),
+            budget,
+            is_over_budget: AtomicBool::new(false),
         })
     }
 
     pub(crate) fn bytes(&self) -> usize {
         self.used.load(Relaxed) * size_of::<Val>() + self.index.bytes() + self.strings.read().bytes
+    }
+
+    /// Whether the budget allows for the heap and this much besides. A refusal is final.
+    pub(crate) fn has_room_for(&self, bytes: usize) -> bool {
+        if !self.budget.allows(self.bytes() + bytes) {
+            self.is_over_budget.store(true, Relaxed);
+        }
+        !self.is_over_budget()
+    }
+
+    pub(crate) fn is_over_budget(&self) -> bool {
+        self.is_over_budget.load(Relaxed)
     }
 
     /// A bound on the payloads of the values that are stored here.
@@ -111,7 +128,8 @@ impl Heap {
         if free.len() < size {
             let wanted = size.max(LEASE_WORDS);
             let start = self.used.fetch_add(wanted, Relaxed);
-            *free = (start + wanted <= self.words.len()).then_some(start..start + wanted)?;
+            *free = (start + wanted <= self.words.len() && self.has_room_for(0))
+                .then_some(start..start + wanted)?;
         }
         let at = free.start;
         free.start += size;

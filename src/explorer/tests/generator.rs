@@ -66,6 +66,8 @@ fn forms(sort: char) -> &'static [&'static str] {
             r"(\E # \in $S : $b)",
             r"(\A # \in $S : $b)",
             r"(\A # \in 0..2 : $b)",
+            r"(\E # \in s : # = 1 /\ $b)",
+            r"(\E t# \in SUBSET $S : (\A # \in t# : $b) /\ t# \subseteq $S /\ Cardinality(t#) = $N)",
             r"($S \subseteq $S)",
             "($S = $S)",
             "($Q /= $Q)",

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use self::generator::Generator;
 use super::program::Program;
-use super::store::Heap;
+use super::store::{Budget, Heap};
 use super::worker::Worker;
 use super::{Options, explore};
 use crate::language::load_text;
@@ -28,7 +28,8 @@ fn config(text: &str) -> Source {
 fn compare(module: &str, limit: usize) -> (usize, u64) {
     let model =
         Model::new(load_text(&[module]), config("INIT Init NEXT Next INVARIANT P")).unwrap();
-    let (heap, reference) = (Heap::new(&model).unwrap(), reference::Machine::new(&model));
+    let (heap, reference) =
+        (Heap::new(&model, Budget::new(None)).unwrap(), reference::Machine::new(&model));
     let program = Program::new(&model, model.behavior.as_ref().unwrap(), &[], &heap, 0);
     let mut worker = Worker::new(&program, None);
     let (mut seen, mut pending) = (BTreeSet::new(), vec![State::new()]);
@@ -129,6 +130,7 @@ fn rare_constructs_are_compiled() {
          Next == x' = F(x, 6 \\div x) % 4 /\\ y' = x\nP == Len(ToString(x) \\o \"a\") = 2",
         "RECURSIVE All(_, _)\nAll(t, S) == t = <<>> \\/ (Head(t) \\in S /\\ All(Tail(t), S))\n\
          Next == UNCHANGED <<x, y>>\nP == All(<<x - 1, y>>, Nat)",
+        "Next == \\E s \\in SUBSET (0..4 + x) : (\\A e \\in s : e < 3) /\\ s \\subseteq 0..y /\\ x' = Cardinality(s) /\\ y' = y\nP == TRUE",
         "Next == x' = BagCardinality(SetToBag({x, y}) (+) SetToBag({1})) /\\ y' = y\n\
          P == x \\in [a |-> Nat, b |-> Int].a",
         "Next == \\E i \\in 0..2 : LET RECURSIVE G(_)\n G(j) == IF j = 0 THEN i ELSE G(j - 1)\n\
