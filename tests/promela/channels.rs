@@ -96,9 +96,14 @@ fn channels_are_values() {
 #[test]
 fn a_misused_channel_is_a_failure() {
     let channels = "chan c = [1] of { bit, bit }, r = [0] of { bit }, v; bit x;";
-    for statements in
-        ["«v = c|skip»; v!1,1", "c!1«,1|»", "c!1,1; c?x«|,_,_»", "c!1,1; c?1«,1|»", "x = «c|r»?[1]"]
-    {
+    for statements in [
+        "«v = c|skip»; v!1,1",
+        "c!1«,1|»",
+        "c!1,1; c?x,_«|,_»",
+        "c!1,1; c?«<x>|x»",
+        "c!1,1; c?1«,1|»",
+        "x = «c|r»?[1]",
+    ] {
         twins(&format!("{channels} init {{ {statements} }}"), SAFETY);
     }
     twins(

@@ -234,8 +234,10 @@ impl<'a> Resolver<'a> {
                 return Err(misused(name.span, message, "write `unsigned name : 3`"));
             }
         }
-        if declaration.is_hidden || matches!(declarator.size, Size::Array(_)) {
-            widen_bit(&mut element);
+        if let Type::Scalar(scalar) = &mut element
+            && (declaration.is_hidden || matches!(declarator.size, Size::Array(_)))
+        {
+            widen_bit(scalar);
         }
         let initial = match (&declarator.initial, &element, &declarator.size) {
             (tree::Initial::Default, ..) => Initial::Default,
@@ -279,12 +281,11 @@ impl<'a> Resolver<'a> {
                     "use `byte` or `int`",
                 ));
             }
-            let mut ty = self.ty(ty)?;
-            if types.len() == 1 {
-                widen_bit(&mut ty);
-            }
-            flatten(&ty, &mut fields);
+            flatten(&self.ty(ty)?, &mut fields);
             within(fields.len(), INSTANCES, size.span, "the number of fields in a message")?;
+        }
+        if let [only] = &mut fields[..] {
+            widen_bit(only);
         }
         self.model.shapes.push(Shape { size: self.count(size, 0)?, fields });
         Ok(ShapeId(self.model.shapes.len() as u32 - 1))
@@ -315,8 +316,8 @@ fn is_unsigned(ty: &tree::Type) -> bool {
 }
 
 /// Spin's verifier keeps a whole byte for a bit that is hidden, in an array, or alone in a message.
-fn widen_bit(ty: &mut Type) {
-    if let Type::Scalar(Scalar::Unsigned(bits @ 1)) = ty {
+fn widen_bit(scalar: &mut Scalar) {
+    if let Scalar::Unsigned(bits @ 1) = scalar {
         *bits = 8;
     }
 }

@@ -81,8 +81,7 @@ impl<'a> Step<'a> {
     /// The values as they are given, and as the channel keeps them.
     fn message(&mut self, channel: &Channel, values: &[Expr]) -> (Term, Term) {
         let values: Vec<_> = values.iter().map(|value| self.number(value)).collect();
-        let given = Term::number(values.len() as i64);
-        self.check(given.compare(Binary::Equal, self.arity(channel)), "wrong number of fields");
+        self.check_arity(channel, values.len());
         let cut = |shape: &Shape| {
             tuple(values.iter().zip(&shape.fields).map(|(value, to)| value.clone().truncated(to)))
         };
@@ -117,7 +116,7 @@ impl<'a> Step<'a> {
             (format!("Head({queue})"), "Tail(@)".to_owned())
         };
         if !keeps {
-            self.check_constants(&channel, template);
+            self.check_arity(&channel, template.fields.len());
         }
         self.bind(&channel, &message, template);
         if !keeps {
@@ -138,16 +137,14 @@ impl<'a> Step<'a> {
         self.check(given.compare(Binary::AtMost, self.arity(&channel)), "too many fields");
         let matches = self.matches(message, template);
         self.guard(matches);
-        self.check_constants(&channel, template);
+        self.check_arity(&channel, template.fields.len());
         self.bind(&channel, message, template);
     }
 
-    /// Spin lets a receive leave out the last fields, unless it is a plain one of constants alone.
-    fn check_constants(&mut self, channel: &Channel, template: &Template) {
-        if !template.is_random && template.fields.iter().all(|f| matches!(f, Field::Match(_))) {
-            let given = Term::number(template.fields.len() as i64);
-            self.check(given.compare(Binary::Equal, self.arity(channel)), "wrong number of fields");
-        }
+    /// Only a poll or a copy may leave out the last fields.
+    fn check_arity(&mut self, channel: &Channel, fields: usize) {
+        let is_right = Term::number(fields as i64).compare(Binary::Equal, self.arity(channel));
+        self.check(is_right, "wrong number of fields");
     }
 
     /// From left to right, so an index sees the fields before it.
