@@ -10,7 +10,7 @@ use crate::language::proof::FactKind;
 use crate::language::spec::{Name, Spec, Unit};
 use crate::obligation::Obligation;
 use crate::obligation::induction::{Induction, Question};
-use crate::prover::print::Printer;
+use crate::render::formula::Printer;
 
 /// `None` if a part of the proof cannot be written as TLA+. `spec` is as written, unconfigured.
 pub(super) fn module(
@@ -29,11 +29,6 @@ pub(super) fn module(
     };
     let [invariant, vars, configured, inductive] =
         ["IndInv", "allVars", "Configured", "IsInductive"].map(&mut fresh);
-    let variable = (0..).map(|n| format!("x{}", "_".repeat(n))).find(|prefix| {
-        !taken.keys().any(|name| {
-            name.strip_prefix(prefix.as_str()).is_some_and(|rest| rest.parse::<u32>().is_ok())
-        })
-    })?;
     let mut renamed: FxHashMap<u32, String> = FxHashMap::default();
     for action in &induction.actions {
         let mut own = FxHashSet::default();
@@ -52,7 +47,7 @@ pub(super) fn module(
             .cloned()
             .unwrap_or_else(|| terms.names[index as usize].label.to_string())
     };
-    let printer = Printer { terms, spell: &spell, variable: &variable };
+    let printer = Printer::spelling(terms, spell).avoiding(taken.keys().map(ToString::to_string));
     let print = |term: Result<Term, _>| printer.text(term.ok()?);
 
     let mut text = format!("---- MODULE {name} ----\nEXTENDS {}, TLAPS\n\n", spec[spec.root].name);

@@ -19,7 +19,7 @@ use crate::language::source::Span;
 use crate::language::spec::Spec;
 use crate::obligation::{Leaf, Needs, Outline, Unsupported};
 use crate::prover::{self, Failure};
-use crate::render::formula::Printer;
+use crate::render::formula::{Printer, unfolded};
 use crate::report::{Diagnostic, Digest, Severity};
 
 /// How many outcomes are kept beyond those that the text needs, for the sake of an undo.
@@ -89,13 +89,13 @@ impl Plan {
 
     pub(super) fn sequent_text(&self, obligation: usize) -> String {
         let (obligation, printer) =
-            (&self.outline.obligations[obligation], Printer::new(&self.outline));
+            (&self.outline.obligations[obligation], Printer::new(&self.outline.terms));
         let facts: Vec<_> =
             obligation.hypotheses.iter().map(|it| printer.formula(&it.formula)).collect();
         let lines = [
             ("ASSUME", facts.join(",\n       ")),
             ("PROVE", printer.formula(&obligation.goal)),
-            ("DEF", printer.unfolded(obligation).join(", ")),
+            ("DEF", unfolded(&self.outline, obligation).join(", ")),
         ];
         let lines = lines.iter().filter(|(_, text)| !text.is_empty());
         lines.map(|(keyword, text)| format!("{keyword:<7}{text}")).collect::<Vec<_>>().join("\n")

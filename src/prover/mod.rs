@@ -10,7 +10,6 @@ mod interrupt;
 mod log;
 mod matching;
 mod members;
-pub(crate) mod print;
 mod reuse;
 mod sat;
 mod schema;

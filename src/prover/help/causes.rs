@@ -1,7 +1,7 @@
 //! Untrusted. The usual reasons why a step that looks right is not proved.
 
 use crate::kernel::{Literal, Modality, Op, Rule, Sequent, Term, Terms};
-use crate::prover::print::Printer;
+use crate::render::formula::Printer;
 use crate::prover::shape::subterms;
 use crate::prover::strategy::{derive_within, open_branch};
 
@@ -41,11 +41,7 @@ pub(super) fn missing_memberships(sequent: &Sequent) -> Vec<String> {
     missing.retain(|&formula| {
         subterms(&terms, [formula]).into_iter().all(|term| terms.op(term) != Op::Choose)
     });
-    let printer = Printer {
-        terms: &terms,
-        spell: &|index| terms.names[index as usize].label.to_string(),
-        variable: "x",
-    };
+    let printer = Printer::new(&terms);
     let mut texts = Vec::new();
     for text in missing.into_iter().filter_map(|formula| printer.text(formula)) {
         if text.len() < 80 && texts.len() < MAX_CAUSES && !texts.contains(&text) {

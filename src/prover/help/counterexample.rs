@@ -14,7 +14,7 @@ use crate::language::source::Source;
 use crate::language::spec::Spec;
 use crate::language::{self, Library};
 use crate::obligation::{Hypothesis, Label, Obligation, Outline};
-use crate::prover::print::Printer;
+use crate::render::formula::Printer;
 use crate::prover::shape::subterms;
 use crate::reference::{Machine, Value};
 use crate::report::Diagnostic;
@@ -114,7 +114,7 @@ fn module(
             format!("n{index}")
         }
     };
-    let printer = Printer { terms, spell: &spell, variable: "x" };
+    let printer = Printer::spelling(terms, spell);
 
     let mut text =
         "---- MODULE Step ----\nEXTENDS Integers, Sequences, FiniteSets, Bags, TLC\n".to_owned();

@@ -11,7 +11,7 @@ use crate::language::proof::{Proof, Step, StepKind};
 use crate::language::source::Span;
 use crate::language::spec::{Spec, Unit};
 use crate::obligation::{Needs, Obligation, Outline};
-use crate::render::formula::Printer;
+use crate::render::formula::{Printer, unfolded};
 use crate::report::{Report, StepStatus, TheoremStatus};
 
 /// A theorem, a step, or a `USE` of the module.
@@ -72,7 +72,7 @@ pub(super) fn module(anchor: &str, spec: &Spec, report: &Report) -> Markup {
         leaves,
         open_theorems: open.map(|(span, _)| *span).collect(),
         listing: Listing::of(spec.sources.get(source)),
-        printer: Printer::new(&outline),
+        printer: Printer::new(&outline.terms),
     };
     html! {
         h3 { "Theorems" }
@@ -202,7 +202,7 @@ impl Tree<'_> {
     fn obligation(&self, obligation: &Obligation) -> Markup {
         let terms = &self.outline.terms;
         let is_temporal = obligation.goal.term.is_ok_and(|t| terms.level(t) == Level::Temporal);
-        let unfolded = self.printer.unfolded(obligation);
+        let unfolded = unfolded(self.outline, obligation);
         html! {
             dl .obligation {
                 @if !obligation.hypotheses.is_empty() { dt { "Assume" } }

@@ -1,46 +1,9 @@
-//! Untrusted. The formulas of an obligation, written back as TLA+.
-//!
-//! A quotation of the source would not do: `TAKE`, `HAVE`, `CASE` and instances all make formulas that
-//! stand nowhere in it. Terms keep no bound names, so those are chosen afresh.
+//! Untrusted. Writes one term, with the parentheses that TLA+'s precedence ranges need.
 
-use rustc_hash::FxHashSet;
-
+use super::{Printer, call, declared};
 use crate::kernel::{Op, Term, Terms};
 use crate::language::expr::Level;
 use crate::language::syntax::operator::{Fixity, OPERATORS, Op as Symbol};
-use crate::obligation::{Formula, Obligation, Outline};
-
-/// The parts of a formula that are written out. Terms share parts, so all of them may be far more.
-const MOST_PARTS: usize = 2_000;
-
-pub(crate) struct Printer<'a> {
-    outline: &'a Outline,
-    /// The names that a bound variable must not take.
-    taken: FxHashSet<&'a str>,
-}
-
-impl<'a> Printer<'a> {
-    pub(crate) fn new(outline: &'a Outline) -> Self {
-        Self { outline, taken: outline.terms.names.iter().map(|name| &*name.label).collect() }
-    }
-
-    pub(crate) fn formula(&self, formula: &Formula) -> String {
-        let terms = &self.outline.terms;
-        match formula.term {
-            Ok(term) => {
-                Writer { printer: self, terms, bound: Vec::new(), parts: 0 }.term(term).text
-            }
-            Err(unsupported) => format!("(* not supported: {} *)", unsupported.what),
-        }
-    }
-
-    /// The names of the definitions that the obligation mentions and may unfold.
-    pub(crate) fn unfolded(&self, obligation: &Obligation) -> Vec<String> {
-        let names = self.outline.sequent(obligation).map(|sequent| sequent.terms.names);
-        let unfolded = names.iter().flatten().filter(|name| name.body.is_some());
-        unfolded.map(|name| name.label.to_string()).collect()
-    }
-}
 
 struct Written {
     text: String,
@@ -101,6 +64,13 @@ fn spelling(op: Op) -> Option<&'static str> {
         Op::Power => "^",
         Op::LessEqual => "<=",
         Op::Less => "<",
+        Op::Seq => "Seq",
+        Op::Len => "Len",
+        Op::Append => "Append",
+        Op::Head => "Head",
+        Op::Tail => "Tail",
+        Op::SubSeq => "SubSeq",
+        Op::SelectSeq => "SelectSeq",
         Op::Concat => "\\o",
         Op::Prime => "'",
         Op::Enabled => "ENABLED",
@@ -111,20 +81,27 @@ fn spelling(op: Op) -> Option<&'static str> {
     })
 }
 
-struct Writer<'a> {
+pub(super) struct Writer<'a> {
     printer: &'a Printer<'a>,
     terms: &'a Terms,
     /// The name of each bound variable, outermost first, and how often it has been written.
     bound: Vec<(String, usize)>,
-    parts: usize,
+    parts_left: usize,
+    /// Whether all that is written so far would parse as the term that it came from.
+    pub(super) is_faithful: bool,
 }
 
 impl<'a> Writer<'a> {
+    pub(super) fn new(printer: &'a Printer, parts_left: usize) -> Self {
+        Self { printer, terms: printer.terms, bound: Vec::new(), parts_left, is_faithful: true }
+    }
+
     fn term(&mut self, term: Term) -> Written {
-        self.parts += 1;
-        if self.parts > MOST_PARTS {
+        if self.parts_left == 0 {
+            self.is_faithful = false;
             return closed("...");
         }
+        self.parts_left -= 1;
         self.abbreviation(term).unwrap_or_else(|| self.literal(term))
     }
 
@@ -174,8 +151,9 @@ impl<'a> Writer<'a> {
     }
 
     fn subscripted(&mut self, brackets: (&str, &str), action: Term, subscript: Term) -> Written {
-        let is_plain =
-            self.terms.arguments(subscript).is_empty() || self.terms.op(subscript) == Op::Tuple;
+        let is_plain = (matches!(self.terms.op(subscript), Op::Name { .. })
+            && self.terms.arguments(subscript).is_empty())
+            || self.terms.op(subscript) == Op::Tuple;
         let (action, subscript) = (self.text(action), self.text(subscript));
         let subscript = if is_plain { subscript } else { format!("({subscript})") };
         closed(format!("{}{action}{}_{subscript}", brackets.0, brackets.1))
@@ -186,6 +164,7 @@ impl<'a> Writer<'a> {
         match (op, arguments) {
             (Op::Bound { index, .. }, _) => {
                 let position = self.bound.len().checked_sub(index as usize + 1);
+                self.is_faithful &= position.is_some();
                 let name = position.map_or("?".into(), |position| {
                     self.bound[position].1 += 1;
                     self.bound[position].0.clone()
@@ -193,14 +172,15 @@ impl<'a> Writer<'a> {
                 self.apply(&name, arguments)
             }
             (Op::Name { index, primed }, _) => {
-                let applied = self.apply(&self.terms.names[index as usize].label, arguments);
+                let applied = self.apply(&self.printer.names[index as usize], arguments);
                 if primed { closed(enclosed(applied) + "'") } else { applied }
             }
             (Op::Numeral(_), _) => {
-                closed(self.terms.integer(term).map(ToString::to_string).unwrap_or_default())
+                let text = self.terms.integer(term).map(ToString::to_string).unwrap_or_default();
+                if text.starts_with('-') { open(text) } else { closed(text) }
             }
             (Op::String(index), _) => {
-                let text = &self.printer.outline.terms.strings[index as usize];
+                let text = &self.terms.strings[index as usize];
                 let text = text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
                 closed(format!("\"{text}\""))
             }
@@ -260,12 +240,17 @@ impl<'a> Writer<'a> {
                 let (function, point) = (self.text(function), self.selector(point));
                 closed(format!("[{function} EXCEPT !{point} = {}]", self.text(value)))
             }
-            // The rest, such as `Len`, are called as their variants are.
-            _ => self.apply(&spelling(op).map_or(format!("{op:?}"), String::from), arguments),
+            (Op::And, []) => closed("TRUE"),
+            (Op::Or, []) => closed("FALSE"),
+            _ => {
+                let name = spelling(op).filter(|_| op != Op::Product || arguments.len() > 1);
+                self.is_faithful &= name.is_some();
+                self.apply(&name.map_or(format!("{op:?}"), String::from), arguments)
+            }
         }
     }
 
-    fn text(&mut self, term: Term) -> String {
+    pub(super) fn text(&mut self, term: Term) -> String {
         self.term(term).text
     }
 
@@ -280,7 +265,7 @@ impl<'a> Writer<'a> {
 
     fn field(&self, term: Term) -> Option<&'a str> {
         let Op::String(index) = self.terms.op(term) else { return None };
-        let name = &*self.printer.outline.terms.strings[index as usize];
+        let name = &*self.terms.strings[index as usize];
         let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         (is_word && name.contains(|c: char| c.is_ascii_alphabetic())).then_some(name)
     }
@@ -291,10 +276,7 @@ impl<'a> Writer<'a> {
 
     fn apply(&mut self, name: &str, operands: &[Term]) -> Written {
         let Some(symbol) = symbol(name).filter(|_| !operands.is_empty()) else {
-            return match operands {
-                [] => closed(name),
-                _ => closed(format!("{name}({})", self.list(operands))),
-            };
+            return closed(call(name, &Vec::from_iter(operands.iter().map(|&one| self.text(one)))));
         };
         let text = match symbol.fixity {
             Fixity::Postfix => return closed(enclosed(self.term(operands[0])) + name),
@@ -336,7 +318,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The names for the leading `Lambda`s of a term, and the body under them.
-    fn binding(&mut self, term: Term) -> (Vec<String>, String) {
+    pub(super) fn binding(&mut self, term: Term) -> (Vec<String>, String) {
         let (outer, (arity, body)) = (self.bound.len(), self.terms.open(term));
         let names = (0..arity).map(|_| self.bind()).collect();
         let body = self.text(body);
@@ -374,9 +356,8 @@ impl<'a> Writer<'a> {
             Level::Action => "ACTION ",
             Level::Temporal => "TEMPORAL ",
         };
-        let blanks = vec!["_"; arity as usize].join(", ");
-        let blanks = if arity == 0 { blanks } else { format!("({blanks})") };
-        open(format!("ASSUME NEW {level}{}{blanks} PROVE {body}", names[0]))
+        self.is_faithful = false;
+        open(format!("ASSUME NEW {level}{} PROVE {body}", declared(&names[0], arity)))
     }
 }
 
