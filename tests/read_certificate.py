@@ -175,6 +175,7 @@ VALUES = fields(integers=many(i64), strings=many(text), model_values=many(u32), 
 RANKS = fields(levels=u32, rows=MATRIX)
 STATES = fields(columns=many(u32), rows=MATRIX, depths=optional(MATRIX), ranks=many(RANKS))
 TRACE = fields(states=many(many(u32)), back_to=optional(u32))
+QUERY = fields(formula=text, role=variants("Witness Deadlock Property"))
 
 KINDS = {
     1: ("module", SOURCE),
@@ -183,6 +184,8 @@ KINDS = {
     17: ("derivations", many(optional(DERIVATION))),
     32: ("model-claim", fields(premises=many(PREMISE), finding=FINDING)),
     33: ("evidence", fields(values=VALUES, states=optional(STATES), traces=many(TRACE))),
+    35: ("origin", fields(question=text, queries=many(QUERY))),
+    36: ("original", SOURCE),
 }
 CHUNKS = 34
 CHUNK_ROWS = 16384

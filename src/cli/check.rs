@@ -27,7 +27,7 @@ pub(super) fn run(check: &Check, output: &Output, search_path: &[PathBuf]) -> Ve
     }
     for (row, report) in each.iter().filter(|(row, report)| !fails_as_expected(row, report)) {
         output.diagnostics_of(&row.file.to_string_lossy(), report);
-        if report.trace.is_some() {
+        if report.trace.is_some() && report.verdict != Verdict::Ok {
             output.findings(&Report { diagnostics: Vec::new(), ..report.clone() });
         }
     }

@@ -243,6 +243,9 @@ impl Provenance {
             (report.claim, report.rests_on) = (claimed.claim, claimed.rests_on);
             report.translation = claimed.translation;
         }
+        report.diagnostics.retain(|found| {
+            self.narrator.explain_abort(&found.message).map(|explained| own.push(explained)).is_none()
+        });
         report.trace.iter_mut().for_each(|trace| self.narrator.retell(trace));
         // The table of actions is about the translation.
         report.notes.retain(|note| !note.starts_with("action "));

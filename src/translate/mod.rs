@@ -57,6 +57,11 @@ pub(crate) trait Narrator {
     /// The verdict is the final one, and the trace has not been retold yet.
     fn explain(&self, verdict: Verdict, trace: Option<&Trace>) -> Option<Diagnostic>;
 
+    /// The same for a failed `Assert` of the translation, from the message about it.
+    fn explain_abort(&self, _message: &str) -> Option<Diagnostic> {
+        None
+    }
+
     /// Names each step by its processes and lines, and may rewrite the variables.
     fn retell(&self, trace: &mut Trace);
 }

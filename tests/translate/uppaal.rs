@@ -67,7 +67,7 @@ fn an_invalid_evaluation_aborts_even_if_its_result_is_unused() {
         ("f(n)", "the result is outside"),
         ("spin(), n = 0", "an index is outside"),
     ] {
-        Network::running(globals, update).ask("A[] true").exits(14).says(failure);
+        Network::running(globals, update).ask("A[] true").exits(14).says(failure).says("m.xml:");
     }
     computes(globals, "z = n < 2 && a[n] ? 1 / z : 4", "z == 4");
 }

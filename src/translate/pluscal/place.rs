@@ -86,11 +86,13 @@ impl Translated {
 }
 
 /// A translation as a module, without what translators and their versions are free to choose: the
-/// order in a list of variables, how to say that one is unchanged, and the position in an assertion's message.
+/// order in a list of variables, how to say that one is unchanged, the position in an assertion's
+/// message, and the bullets in `Spec` and `Next`.
 fn essence(translation: &str) -> Source {
     let lexemes: Vec<_> = Scanner::new(translation, 0).collect();
     let word = |index: usize| lexemes.get(index).map_or("", |lexeme| &lexeme.word.text);
     let (mut text, mut copied) = (String::from("---- MODULE M ----\n"), 0);
+    let specification = (0..lexemes.len()).rfind(|&at| word(at) == "Spec" && word(at + 1) == "==");
     for (index, lexeme) in lexemes.iter().enumerate() {
         let before = [3, 2, 1].map(|distance| word(index.wrapping_sub(distance)));
         let (last, replacement) = match before {
@@ -100,6 +102,10 @@ fn essence(translation: &str) -> Source {
                 let mut names: Vec<_> = (0..=count).map(|nth| word(index + 2 * nth)).collect();
                 names.sort();
                 (index + 2 * count, names.join(", "))
+            }
+            [.., "ProcSet", ":"] if word(index) == "\\/" => (index, String::new()),
+            _ if word(index) == "/\\" && specification.is_some_and(|start| start < index) => {
+                (index, String::new())
             }
             _ if word(index) == "UNCHANGED" && word(index + 1) != "<<" => {
                 (index + 1, format!("{0}' = {0}", word(index + 1)))

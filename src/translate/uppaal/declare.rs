@@ -121,10 +121,10 @@ impl Machine<'_> {
             };
             ty = Ty::Array(indices, ty.into());
         }
-        if ty.leaves() > MOST_LEAVES || declarator.dimensions.len() > 16 {
+        if ty.leaves() > MOST_LEAVES || ty.depth() > 16 {
             return Err(too_large(
                 declarator.name.span,
-                "has a variable of over 65,536 parts or 16 dimensions",
+                "has a variable of over 65,536 parts, or nested over 16 deep",
             ));
         }
         self.charge(ty.leaves(), declarator.name.span)?;

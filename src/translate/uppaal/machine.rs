@@ -86,6 +86,8 @@ pub(super) struct Machine<'a> {
     pub(super) meta: Option<Span>,
     /// What the last check is about.
     pub(super) doubt: Option<(Span, String)>,
+    /// The place of each check, by its message.
+    pub(super) aborts: BTreeMap<String, Span>,
     global_names: BTreeSet<Rc<str>>,
     local_names: BTreeMap<String, usize>,
     work: usize,
@@ -109,6 +111,7 @@ impl<'a> Machine<'a> {
             deadlock: None,
             meta: None,
             doubt: None,
+            aborts: BTreeMap::new(),
             global_names: module::RESERVED.split_whitespace().map(Rc::from).collect(),
             local_names: BTreeMap::new(),
             work: 0,
@@ -199,7 +202,13 @@ impl<'a> Machine<'a> {
         let required = Term::all(self.path.clone()).implies(condition);
         if required != Term::Bool(true) {
             let line = self.sources.position(span).0;
-            let arguments = format!("{required},\n\"line {line}: {failure}\"");
+            let message = format!("line {line}: {failure}");
+            let arguments = format!("{required},\n\"{message}\"");
+            // Two checks on one line may fail alike, and the label then covers both.
+            let known = self.aborts.entry(message).or_insert(span);
+            if known.source == span.source {
+                (known.start, known.end) = (known.start.min(span.start), known.end.max(span.end));
+            }
             let check = hang(&["Assert(", &arguments, ")"]);
             if !self.block.checks.contains(&check) {
                 self.block.checks.push(check);

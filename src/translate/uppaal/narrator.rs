@@ -19,6 +19,7 @@ pub(super) struct Story {
     processes: Vec<Rc<Process>>,
     ceilings: Ceilings,
     query: Option<Span>,
+    aborts: BTreeMap<String, Span>,
 }
 
 impl Story {
@@ -33,7 +34,8 @@ impl Story {
         actions.insert("Delay".into(), "one unit of time passes".into());
         let variables =
             machine.variables.iter().map(|variable| variable.original.clone()).collect();
-        Self { actions, variables, processes: machine.processes.clone(), ceilings, query }
+        let (processes, aborts) = (machine.processes.clone(), machine.aborts.clone());
+        Self { actions, variables, processes, ceilings, query, aborts }
     }
 
     /// A clock that has stopped counting shows only how high it is at least.
@@ -69,6 +71,13 @@ impl Narrator for Story {
         let failure =
             Diagnostic::error("tlacert::uppaal::unsatisfied", "the query is not satisfied");
         Some(failure.label(self.query?, "this query").help(help))
+    }
+
+    fn explain_abort(&self, message: &str) -> Option<Diagnostic> {
+        let (failure, span) = self.aborts.iter().rfind(|(failure, _)| message.contains(*failure))?;
+        let abort = Diagnostic::error("tlacert::uppaal::abort", failure.split_once(": ")?.1);
+        let help = "this is evaluated in the last state of the trace, and aborts the verification";
+        Some(abort.label(*span, "here").help(help))
     }
 
     fn retell(&self, trace: &mut Trace) {

@@ -87,7 +87,15 @@ impl Ty {
         }
     }
 
-    pub(super) fn has_leaf(&self, test: fn(&Self) -> bool) -> bool {
+    pub(super) fn depth(&self) -> usize {
+        match self {
+            Self::Array(_, element) => 1 + element.depth(),
+            Self::Record(fields) => 1 + fields.iter().map(|f| f.1.depth()).max().unwrap_or(0),
+            _ => 0,
+        }
+    }
+
+    fn has_leaf(&self, test: fn(&Self) -> bool) -> bool {
         match self {
             Self::Array(_, element) => element.has_leaf(test),
             Self::Record(fields) => fields.iter().any(|field| field.1.has_leaf(test)),
