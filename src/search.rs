@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::certificate::Certificate;
+use crate::explorer;
 use crate::folders;
 use crate::language::source::Source;
 use crate::language::spec::Spec;
-use crate::explorer;
 use crate::prover;
 use crate::report::{Report, Verdict};
 use crate::translate::Provenance;

@@ -244,7 +244,10 @@ impl Provenance {
             report.translation = claimed.translation;
         }
         report.diagnostics.retain(|found| {
-            self.narrator.explain_abort(&found.message).map(|explained| own.push(explained)).is_none()
+            self.narrator
+                .explain_abort(&found.message)
+                .map(|explained| own.push(explained))
+                .is_none()
         });
         report.trace.iter_mut().for_each(|trace| self.narrator.retell(trace));
         // The table of actions is about the translation.

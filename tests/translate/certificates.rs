@@ -8,7 +8,8 @@ const ORIGIN: u32 = 35;
 /// The first query holds, the second has no witness, and the third is in a file of its own.
 fn network() -> Network {
     let network = Network::running("int n;", "n = 1");
-    let queries = ["A[] n &lt; 2", "", "E&lt;&gt; n == 2"].map(|q| format!("<query><formula>{q}</formula></query>"));
+    let queries = ["A[] n &lt; 2", "", "E&lt;&gt; n == 2"]
+        .map(|q| format!("<query><formula>{q}</formula></query>"));
     network.0.edit("m.xml", "</nta>", &format!("<queries>{}</queries></nta>", queries.concat()));
     network.0.write("m.q", "// A remark.\n/* Another\none. */\nA[] n < 2\nE<> \\\n P.b\n");
     network
@@ -32,7 +33,9 @@ fn a_certificate_holds_the_original_and_the_translation() {
     project.recheck("m.tlacert").exits(0).says("the translation of m.xml").says("E<> P.b");
     project.tlacert("show m.tlacert --extract out").exits(0);
     project.tlacert("translate m.xml --property 3 -o fresh").exits(0);
-    for (embedded, file) in [("m.xml", "m.xml"), ("m.q", "m.q"), ("m.tla", "fresh/m.tla"), ("m.cfg", "fresh/m.cfg")] {
+    for (embedded, file) in
+        [("m.xml", "m.xml"), ("m.q", "m.q"), ("m.tla", "fresh/m.tla"), ("m.cfg", "fresh/m.cfg")]
+    {
         assert_eq!(project.read(&format!("out/{embedded}")), project.read(file));
     }
     project.tlacert("explore fresh/m.tla").exits(12);
@@ -42,7 +45,10 @@ fn a_certificate_holds_the_original_and_the_translation() {
 fn check_runs_every_query_and_keeps_its_certificate_current() {
     let Network(project) = network();
     project.write("other.xml", "<project/>").tlacert("check").exits(13).says("m.xml (3)");
-    project.write("tlacert.toml", "[[model]]\nmodule = 'm.xml'\nproperty = '2'\nexpect = 'unreachable'");
+    project.write(
+        "tlacert.toml",
+        "[[model]]\nmodule = 'm.xml'\nproperty = '2'\nexpect = 'unreachable'",
+    );
     project.tlacert("check --frozen").exits(0);
     project.edit("m.xml", "int n;", "int n; // A remark.").tlacert("check --frozen").exits(3);
     project.tlacert("check").exits(0);
@@ -55,7 +61,8 @@ fn an_audit_compares_the_original_and_must_admit_the_translation() {
     project.tlacert("explore m.xml --property 1 -o m.tlacert").exits(0);
     project.recheck("--against . m.tlacert").exits(0);
     let denied = project.recheck("--against . --deny-assumed m.tlacert").exits(1);
-    let admission = denied.stderr.split('`').find(|part| part.starts_with("--allow-assumed")).unwrap();
+    let admission =
+        denied.stderr.split('`').find(|part| part.starts_with("--allow-assumed")).unwrap();
     project.recheck(&format!("--deny-assumed {admission} m.tlacert")).exits(0);
     project.edit("m.xml", "n = 1", "n = 2").recheck("--against . m.tlacert").exits(3);
 }

@@ -29,7 +29,9 @@ pub fn template(head: &str, locations: &[&str], edges: &[&str]) -> String {
         let (from, to) = parts.next().unwrap().split_once(' ').unwrap();
         let kinds = ["select", "guard", "synchronisation", "assignment"].into_iter();
         let labels: String = kinds.zip(parts).map(|(kind, text)| label(kind, text)).collect();
-        xml += &format!("<transition><source ref='{from}'/><target ref='{to}'/>{labels}</transition>\n");
+        xml += &format!(
+            "<transition><source ref='{from}'/><target ref='{to}'/>{labels}</transition>\n"
+        );
     }
     xml + "</template>\n"
 }
@@ -41,14 +43,19 @@ impl Network {
     pub fn new(globals: &str, templates: &[String], system: &str) -> Self {
         let (globals, templates, system) = (escaped(globals), templates.concat(), escaped(system));
         let project = Project::new();
-        let body = format!("<declaration>{globals}</declaration>\n{templates}<system>{system}</system>");
+        let body =
+            format!("<declaration>{globals}</declaration>\n{templates}<system>{system}</system>");
         project.write("m.xml", format!("<nta>\n{body}\n</nta>\n"));
         Self(project)
     }
 
     /// One process `P`, which runs the update on its way from `a` to `b`.
     pub fn running(globals: &str, update: &str) -> Self {
-        Self::new(globals, &[template("P()", &["a", "b"], &[&format!("a b | | | | {update}")])], "system P;")
+        Self::new(
+            globals,
+            &[template("P()", &["a", "b"], &[&format!("a b | | | | {update}")])],
+            "system P;",
+        )
     }
 
     pub fn ask(&self, query: &str) -> Run {

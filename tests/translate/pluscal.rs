@@ -5,16 +5,22 @@ use crate::common::{Project, Run};
 fn project(algorithm: &str, definitions: &str) -> Project {
     let project = Project::new();
     let markers = "\\* BEGIN TRANSLATION\n\\* END TRANSLATION";
-    project.module("M", &format!("EXTENDS Integers, Sequences, TLC\n(* {algorithm} *)\n{markers}\n{definitions}"));
+    project.module(
+        "M",
+        &format!("EXTENDS Integers, Sequences, TLC\n(* {algorithm} *)\n{markers}\n{definitions}"),
+    );
     project
 }
 
 fn explore(algorithm: &str, property: &str) -> Run {
     let project = project(algorithm, &format!("Asked == {property}"));
     project.tlacert("translate M.tla").exits(0);
-    let uses_default = String::from_utf8(project.read("M.tla")).unwrap().contains("defaultInitValue");
+    let uses_default =
+        String::from_utf8(project.read("M.tla")).unwrap().contains("defaultInitValue");
     let constant = if uses_default { "CONSTANT defaultInitValue = defaultInitValue" } else { "" };
-    project.write("M.cfg", format!("SPECIFICATION Spec PROPERTY Asked {constant}")).tlacert("explore M.tla")
+    project
+        .write("M.cfg", format!("SPECIFICATION Spec PROPERTY Asked {constant}"))
+        .tlacert("explore M.tla")
 }
 
 /// Whenever the algorithm ends, the value is one of the set, and it can be the last of them.
@@ -93,7 +99,8 @@ fn macros_substitute_whole_expressions_and_keep_lists_aligned() {
 
 #[test]
 fn define_sees_the_variables() {
-    let algorithm = "--algorithm A { variable x = 2; define { Small == \\A i, j \\in 1..x : i + j < 8 }
+    let algorithm =
+        "--algorithm A { variable x = 2; define { Small == \\A i, j \\in 1..x : i + j < 8 }
         { a: while (Small) x := x + 1 } }";
     ends_with(algorithm, "x", "", "4");
 }
@@ -111,7 +118,9 @@ fn procedures_recur_and_restore_their_variables() {
 
 #[test]
 fn a_procedure_must_return() {
-    explore("--algorithm A { procedure p() { a: skip } { b: call p() } }", "TRUE").exits(11).says("\"Error\"");
+    explore("--algorithm A { procedure p() { a: skip } { b: call p() } }", "TRUE")
+        .exits(11)
+        .says("\"Error\"");
 }
 
 #[test]
@@ -133,9 +142,11 @@ fn assert_names_its_line() {
 #[test]
 fn fairness_and_its_modifiers() {
     let waiter = |options: &str, fair: &str, mark: &str| {
-        format!("{options} --algorithm A {{ variable b = FALSE;
+        format!(
+            "{options} --algorithm A {{ variable b = FALSE;
             fair process (Flip = 0) {{ f: while (TRUE) b := ~b }}
-            {fair} process (Wait = 1) {{ s:{mark} skip; w:{mark} await b }} }}")
+            {fair} process (Wait = 1) {{ s:{mark} skip; w:{mark} await b }} }}"
+        )
     };
     let (starts, ends) = ("<>(pc[1] = \"w\")", "<>(pc[1] = \"Done\")");
     for (options, fair, mark, property, status) in [
@@ -153,20 +164,24 @@ fn fairness_and_its_modifiers() {
     }
     explore("--fair algorithm A { variable x = 0; { x := 1 } }", "Termination").exits(0);
     explore("--algorithm A { variable x = 0; { x := 1 } }", "Termination").exits(13);
-    let calling = "--algorithm A { procedure p() { a: return } fair process (P = 1) { b: call p() } }";
+    let calling =
+        "--algorithm A { procedure p() { a: return } fair process (P = 1) { b: call p() } }";
     explore(calling, "Termination").exits(0);
 }
 
 #[test]
 fn an_endless_step_needs_no_pc() {
-    let algorithm = "--algorithm A { variable x = 0; process (P \\in {1}) { a: while (TRUE) x := 1 - x } }";
+    let algorithm =
+        "--algorithm A { variable x = 0; process (P \\in {1}) { a: while (TRUE) x := 1 - x } }";
     explore(algorithm, "[](vars = <<x>>) /\\ [][P(1)]_x").exits(0);
     explore(algorithm, "[](x = 0)").exits(12);
 }
 
 #[test]
 fn labels_are_demanded_or_added() {
-    let main = |body| format!("--algorithm A {{ variable x = 0; procedure p() {{ q: return }} {{ {body} }} }}");
+    let main = |body| {
+        format!("--algorithm A {{ variable x = 0; procedure p() {{ q: return }} {{ {body} }} }}")
+    };
     refused(&main("skip"), "it starts a body");
     refused(&main("a: skip; while (x < 1) x := 1"), "it is a `while`");
     refused(&main("a: x := 1; if (x = 1) x := 2"), "assigns a variable again");
@@ -181,7 +196,9 @@ fn labels_are_demanded_or_added() {
 
 #[test]
 fn mistakes_are_named() {
-    let main = |body| format!("--algorithm A {{ variable x = 0; macro m(v) {{ v := 1 }} {{ a: {body} }} }}");
+    let main = |body| {
+        format!("--algorithm A {{ variable x = 0; macro m(v) {{ v := 1 }} {{ a: {body} }} }}")
+    };
     for (body, reason) in [
         ("x := 1 x := 2", "`:=` cannot stand here"),
         ("x := (1;", "this bracket is not closed"),
@@ -197,14 +214,20 @@ fn mistakes_are_named() {
     ] {
         refused(&main(body), reason);
     }
-    refused(&format!("PlusCal options (quick) {}", main("skip")), "`quick` is not a supported option");
+    refused(
+        &format!("PlusCal options (quick) {}", main("skip")),
+        "`quick` is not a supported option",
+    );
 }
 
 #[test]
 fn expansion_has_limits() {
-    let doubling: String = (1..40).map(|n| format!("macro m{n}() {{ m{0}(); m{0}() }}\n", n - 1)).collect();
+    let doubling: String =
+        (1..40).map(|n| format!("macro m{n}() {{ m{0}(); m{0}() }}\n", n - 1)).collect();
     let deep = "if (TRUE) ".repeat(20_000);
-    for rest in [format!("macro m0() {{ skip }} {doubling} {{ m39() }}"), format!("{{ {deep} skip }}")] {
+    for rest in
+        [format!("macro m0() {{ skip }} {doubling} {{ m39() }}"), format!("{{ {deep} skip }}")]
+    {
         project(&format!("--algorithm A {{ {rest} }}"), "").tlacert("translate M.tla").exits(152);
     }
 }

@@ -9,7 +9,9 @@ const TAIL: &str = "Small == x < 2\n====\nmore prose";
 
 fn project(middle: &str) -> Project {
     let project = Project::new();
-    project.write("M.tla", [HEAD, middle, TAIL].concat()).write("M.cfg", "SPECIFICATION Spec INVARIANT Small");
+    project
+        .write("M.tla", [HEAD, middle, TAIL].concat())
+        .write("M.cfg", "SPECIFICATION Spec INVARIANT Small");
     project
 }
 
@@ -59,7 +61,9 @@ fn a_translation_is_stale_when_its_meaning_differs() {
     let project = project(MARKED);
     project.tlacert("translate M.tla").exits(0);
     project.edit("M.tla", "VARIABLES pc, x, lengthy", "VARIABLES x, lengthy,\n pc \\* Reordered.");
-    project.edit("M.tla", "UNCHANGED lengthy", "lengthy' = lengthy").edit("M.tla", "{ a:", "{\n a:");
+    project
+        .edit("M.tla", "UNCHANGED lengthy", "lengthy' = lengthy")
+        .edit("M.tla", "{ a:", "{\n a:");
     project.tlacert("translate --check M.tla").exits(0);
     let edited = text(project.edit("M.tla", "x := 1", "x := 2"));
     project.tlacert("translate --check M.tla").exits(1).says("the translation is stale");

@@ -74,7 +74,8 @@ impl Narrator for Story {
     }
 
     fn explain_abort(&self, message: &str) -> Option<Diagnostic> {
-        let (failure, span) = self.aborts.iter().rfind(|(failure, _)| message.contains(*failure))?;
+        let (failure, span) =
+            self.aborts.iter().rfind(|(failure, _)| message.contains(*failure))?;
         let abort = Diagnostic::error("tlacert::uppaal::abort", failure.split_once(": ")?.1);
         let help = "this is evaluated in the last state of the trace, and aborts the verification";
         Some(abort.label(*span, "here").help(help))
