@@ -11,7 +11,7 @@ pub(crate) struct Policy {
     /// Excuse omitted and missing proofs
     #[arg(long)]
     pub(crate) allow_omitted: bool,
-    /// Take no theorem or axiom on trust
+    /// Take no theorem, axiom or translation on trust
     #[arg(long, conflicts_with = "allow_omitted")]
     pub(crate) deny_assumed: bool,
     /// Trust the theorems and axioms of the module whose text has this digest

@@ -12,7 +12,7 @@ pub(crate) mod uppaal;
 
 pub(crate) use self::imported::{Imported, Notation, Provenance, Question, misuse};
 use crate::certificate::origin::Query;
-use crate::language::source::{Sources, Span};
+use crate::language::source::Sources;
 use crate::report::{Diagnostic, Trace, Verdict};
 
 /// A model that has been read. Its spans point into the [`Sources`] that it was read with, which
@@ -37,7 +37,6 @@ pub(crate) struct Property {
     pub(crate) name: String,
     /// As the original states it, on one line.
     pub(crate) text: String,
-    pub(crate) span: Span,
 }
 
 pub(crate) struct Translation {

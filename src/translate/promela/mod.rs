@@ -49,7 +49,6 @@ impl Program for Rc<Promela> {
         let property = |claim: &model::Claim| Property {
             name: claim.name.to_string(),
             text: claim.site.text.to_string(),
-            span: claim.site.span,
         };
         self.model.claims.iter().map(property).collect()
     }

@@ -100,10 +100,9 @@ fn lines(file: &Passage) -> Outcome<Vec<Passage>> {
 
 impl Program for Model {
     fn properties(&self) -> Vec<Property> {
-        let property = |(number, (text, passage)): (usize, &(String, Passage))| Property {
+        let property = |(number, (text, _)): (usize, &(String, Passage))| Property {
             name: number.to_string(),
             text: text.clone(),
-            span: passage.whole(),
         };
         (1..).zip(&self.queries).map(property).collect()
     }
