@@ -110,7 +110,17 @@ fn a_wrong_configuration_has_its_own_status() {
     clock("INVARIANT Erly").tlacert("explore M.tla").says("did you mean `Early`?");
 }
 
-/// Each formula, of a behavior that goes 0, 1, 2, 3, 2, 3, ... and never stops.
+/// For a formula and for its negation, of a behavior that goes 0, 1, 2, 3, 2, 3, ... and never stops.
+fn statuses(project: &Project, formula: &str) -> [i32; 2] {
+    let spec = "EXTENDS Naturals\nVARIABLE x\nNext == x' = IF x = 3 THEN 2 ELSE x + 1
+Spec == x = 0 /\\ [][Next]_x /\\ WF_x(Next)";
+    project.module("M", &format!("{spec}\nP == {formula}\nQ == ~P"));
+    ["P", "Q"].map(|property| {
+        project.write("M.cfg", format!("SPECIFICATION Spec PROPERTY {property}"));
+        project.tlacert("explore M.tla").status
+    })
+}
+
 #[test]
 fn temporal_formulas_and_their_negations_get_opposite_verdicts() {
     let project = Project::new();
@@ -129,17 +139,31 @@ fn temporal_formulas_and_their_negations_get_opposite_verdicts() {
         ("SF_x(x = 2 /\\ x' = 9)", false),
         ("LET Twice(F(_)) == F(2) /\\ F(3) IN Twice(LAMBDA k : <>(x = k))", true),
     ] {
-        project.module(
-            "M",
-            &format!(
-                "EXTENDS Naturals\nVARIABLE x\nNext == x' = IF x = 3 THEN 2 ELSE x + 1
-Spec == x = 0 /\\ [][Next]_x /\\ WF_x(Next)\nP == {formula}\nQ == ~P"
-            ),
-        );
-        for (property, holds) in [("P", is_true), ("Q", !is_true)] {
-            project.write("M.cfg", format!("SPECIFICATION Spec PROPERTY {property}"));
-            let run = project.tlacert("explore M.tla");
-            assert_eq!(run.status, if holds { 0 } else { 13 }, "{property} of {formula}: {run:?}");
-        }
+        let expected = if is_true { [0, 13] } else { [13, 0] };
+        assert_eq!(statuses(&project, formula), expected, "{formula}");
+    }
+}
+
+fn random_formula(random: &mut fastrand::Rng, depth: u32) -> String {
+    let (choice, k) = (if depth == 0 { 0 } else { random.u32(..9) }, random.u32(..4));
+    let mut part = || random_formula(random, depth - 1);
+    match choice {
+        0 => format!("(x = {k})"),
+        1 => format!("(~{})", part()),
+        2 | 3 => format!("([]{})", part()),
+        4 | 5 => format!("(<>{})", part()),
+        _ => format!("({} {} {})", part(), ["/\\", "\\/", "~>"][choice as usize - 6], part()),
+    }
+}
+
+/// A lasso is checked with no automaton, so an automaton that missed one would let both hold.
+#[test]
+fn of_a_random_formula_and_its_negation_exactly_one_holds() {
+    let (project, mut random) = (Project::new(), fastrand::Rng::with_seed(4));
+    for _ in 0..40 {
+        let formula = format!("<>(x = 0 /\\ {})", random_formula(&mut random, 4));
+        let mut statuses = statuses(&project, &formula);
+        statuses.sort_unstable();
+        assert_eq!(statuses, [0, 13], "{formula}");
     }
 }

@@ -99,6 +99,12 @@ impl<'a> Solver<'a, '_> {
         Ok(machine.test(node, scope, world)? && found()?)
     }
 
+    fn is_first_initial_choice(&self) -> bool {
+        !self.world.primed
+            && self.fills_now(&self.world)
+            && self.target.missing.get() == self.machine.model.variables.len()
+    }
+
     fn fills_next(&self) -> bool {
         self.world.next.is_some_and(|next| std::ptr::eq(next, self.target))
     }
@@ -181,6 +187,10 @@ impl<'a> Solver<'a, '_> {
         let (machine, world) = (self.machine, &self.world);
         let candidates = match how {
             Operator::Equal => return self.assign(slot, machine.eval(right, scope, world)?, found),
+            Operator::In if self.is_first_initial_choice() => {
+                let mut assign = |value: &Value| self.assign(slot, value.clone(), found);
+                return machine.any_streamed(right, scope, world, &mut assign);
+            }
             Operator::In => machine.elements(right, scope, world)?,
             _ => Elements::subsets(
                 machine.eval(right, scope, world)?.to_set()?.clone(),

@@ -11,8 +11,10 @@ use super::recall::Recall;
 use super::value::{Set, Value};
 use crate::language::expr::{self, Binder, Expr, Head, Kind, Level, Operator};
 use crate::language::model::Native;
+use crate::language::model::rewrite::{build, locals_of};
 use crate::language::source::Span;
 use crate::language::spec::{DefinitionId, LocalId, SymbolId};
+use crate::language::walk::free_locals;
 
 pub(super) struct Node {
     pub(super) op: Op,
@@ -250,6 +252,13 @@ impl Compiler<'_, '_> {
                 (Op::Record(Set::indices(items.len())), self.nodes(items))
             }
             Kind::Operator(operator, operands) => (Op::Operator(*operator), self.nodes(operands)),
+            Kind::Binder(Binder::Exists, bounds, body) => {
+                let bounds: Vec<_> = bounds
+                    .iter()
+                    .map(|bound| narrowed(bound, bounds, body).unwrap_or(bound.clone()))
+                    .collect();
+                self.binder(Binder::Exists, &bounds, body)
+            }
             Kind::Binder(binder, bounds, body) => self.binder(*binder, bounds, body),
             Kind::Record(fields) => self.fields(fields, Op::Record),
             Kind::RecordSet(fields) => self.fields(fields, Op::RecordSet),
@@ -361,4 +370,30 @@ impl Compiler<'_, '_> {
         self.scopes.truncate(outside);
         (Op::Binder(binder, patterns), operands)
     }
+}
+
+/// In `\E b \in SUBSET S : (\A x \in b : P) /\ ...`, `b` need only range over `SUBSET {x \in S : P}`.
+fn narrowed(bound: &expr::Bound, all: &[expr::Bound], body: &Expr) -> Option<expr::Bound> {
+    let (expr::Pattern::Name(subset), Some(set)) = (&bound.pattern, &bound.set) else {
+        return None;
+    };
+    let Kind::Operator(Operator::PowerSet, base) = &set.kind else { return None };
+    let mut first = body;
+    while let Kind::Operator(Operator::And, conjuncts) = &first.kind {
+        first = conjuncts.first()?;
+    }
+    let Kind::Binder(Binder::Forall, inner, predicate) = &first.kind else { return None };
+    let [expr::Bound { pattern, set: Some(range) }] = &inner[..] else { return None };
+    let free = free_locals(predicate);
+    if !matches!(range.kind, Kind::Apply(Head::Local(local), _) if local == *subset)
+        || all.iter().flat_map(|bound| locals_of(&bound.pattern)).any(|local| free.contains(local))
+        || predicate.level > Level::State
+    {
+        return None;
+    }
+    let node = |kind| build(kind, set.span, set.level.max(predicate.level));
+    let each = expr::Bound { pattern: pattern.clone(), set: Some(base[0].clone()) };
+    let filter = node(Kind::Binder(Binder::Filter, vec![each], predicate.clone()));
+    let set = Some(node(Kind::Operator(Operator::PowerSet, vec![filter])));
+    Some(expr::Bound { set, ..bound.clone() })
 }

@@ -2,7 +2,7 @@
 
 use super::value::Value;
 use crate::language::source::Span;
-use crate::report::{Diagnostic, Verdict};
+use crate::report::Diagnostic;
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
@@ -103,7 +103,9 @@ impl Error {
         self.0.span
     }
 
-    pub(crate) fn verdict(&self) -> Verdict {
+    #[cfg(feature = "search")]
+    pub(crate) fn verdict(&self) -> crate::report::Verdict {
+        use crate::report::Verdict;
         match self.cause() {
             Cause::Assertion => Verdict::AssertFailed,
             Cause::TooDeep | Cause::TooLarge => Verdict::Limit,

@@ -197,7 +197,11 @@ fn branches<'f>(formulas: &BTreeSet<&'f Temporal>) -> Result<Vec<Branch<'f>>> {
             branch
         };
         match formula {
+            _ if branch.done.contains(&formula.clone().negated()) => continue,
             _ if !branch.done.insert(formula) => {}
+            // What the branch asks for already implies these.
+            Temporal::Any(parts) if parts.iter().any(|part| branch.done.contains(part)) => {}
+            Temporal::Eventually(inner) if branch.done.contains(&**inner) => {}
             Temporal::Now(condition) => branch.guard.push(condition.clone()),
             Temporal::All(parts) => branch.pending.extend(parts.iter().rev()),
             Temporal::Any(parts) => {

@@ -71,6 +71,7 @@ impl<'m> Machine<'m> {
     }
 
     /// Lets `Print` write to standard error.
+    #[cfg(feature = "search")]
     pub(crate) fn printing(self) -> Self {
         Self { prints: true, ..self }
     }
@@ -80,11 +81,13 @@ impl<'m> Machine<'m> {
         Self { oracle: Some(Oracle::new(seed)), ..self }
     }
 
+    #[cfg(feature = "search")]
     pub(crate) fn used_oracle(&self) -> bool {
         self.oracle.as_ref().is_some_and(|oracle| oracle.was_used.get())
     }
 
     /// Whether the oracle was used, and only for random choices.
+    #[cfg(feature = "search")]
     pub(crate) fn only_drew(&self) -> bool {
         self.oracle.as_ref().is_some_and(|oracle| oracle.was_used.get() && !oracle.was_asked.get())
     }
@@ -126,6 +129,7 @@ impl<'m> Machine<'m> {
     }
 
     /// Visits each initial state at least once.
+    #[cfg(feature = "search")]
     pub(crate) fn initial_states(
         &self,
         visit: &mut dyn FnMut(&[Value]) -> Result<()>,

@@ -30,6 +30,7 @@ mod value;
 pub(crate) use error::{Cause, Error, Result};
 pub(crate) use machine::{Machine, State};
 pub(crate) use narrate::readable_trace;
+#[cfg(feature = "search")]
 pub(crate) use oracle::Statistics;
 #[cfg(feature = "search")]
 pub(crate) use temporal::literal;

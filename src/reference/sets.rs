@@ -156,6 +156,29 @@ impl Machine<'_> {
         Ok(!none?)
     }
 
+    /// As `any_element`, for a set that is listed only once: a filter is not built.
+    pub(super) fn any_streamed(
+        &self,
+        set: &Node,
+        scope: &Scope,
+        world: &World,
+        found: &mut dyn FnMut(&Value) -> Result<bool>,
+    ) -> Result<bool> {
+        match &set.op {
+            _ if set.form != Form::Lazy => self.any_element(set, scope, world, found),
+            _ if set.is_transparent() => self.unfold(set, scope, world, |set, scope| {
+                self.any_streamed(set, scope, world, found)
+            }),
+            Op::Binder(Binder::Filter, patterns) => {
+                self.any_streamed(&set.operands[0], scope, world, &mut |element| {
+                    let holds = |scope: &Scope| self.test(&set.operands[1], scope, world);
+                    Ok(scope.bind(&patterns[0], element, holds)? && found(element)?)
+                })
+            }
+            _ => self.any_element(set, scope, world, found),
+        }
+    }
+
     pub(super) fn elements(&self, set: &Node, scope: &Scope, world: &World) -> Result<Elements> {
         match self.whole(set, Usage::List, scope, world, &mut None)? {
             Some(whole) => {

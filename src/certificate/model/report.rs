@@ -109,7 +109,10 @@ impl Violation {
         let (code, message, label, help) = match self {
             Self::Assumption(_) => (
                 "tlacert::model::assumption",
-                format!("the assumption `{name}` is false"),
+                format!(
+                    "the assumption {} is false",
+                    if name.contains(' ') { format!("on {name}") } else { format!("`{name}`") }
+                ),
                 "false of the model's constants",
                 "change the constants in the configuration",
             ),

@@ -1,5 +1,6 @@
 //! Trusted. A matrix of numbers, delta-coded in independent chunks.
 
+#[cfg(any(feature = "search", test))]
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 

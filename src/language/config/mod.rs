@@ -7,7 +7,7 @@ use std::sync::Arc;
 use lalrpop_util::{ParseError, lalrpop_mod};
 
 use self::lexer::{Keyword, Token};
-use super::source::{Source, SourceId, Span};
+use super::source::{SourceId, Span};
 use crate::report::Diagnostic;
 
 lalrpop_mod!(
@@ -93,7 +93,8 @@ fn expectation(expected: &[String]) -> String {
 }
 
 /// Whether two configurations differ only in comments and spacing.
-pub(crate) fn same_tokens(a: &Source, b: &Source) -> bool {
+#[cfg(feature = "search")]
+pub(crate) fn same_tokens(a: &super::source::Source, b: &super::source::Source) -> bool {
     let bare = |text| lexer::tokens(text).map(|(_, token, _)| token);
     bare(&a.text).eq(bare(&b.text))
 }

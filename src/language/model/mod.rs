@@ -44,6 +44,7 @@ pub(crate) struct Model {
     pub(crate) merge: DefinitionId,
     /// The definitions without parameters that are constant but for an override or an operator that is
     /// not repeatable.
+    #[cfg_attr(not(feature = "search"), expect(dead_code, reason = "only a search reads it"))]
     pub(crate) varying_constants: Vec<DefinitionId>,
     /// The order of strings: those listed here by their number, then all others by their bytes.
     pub(crate) string_ranks: FxHashMap<Arc<str>, u32>,
@@ -66,6 +67,7 @@ pub(crate) struct Model {
     pub(crate) alias: Option<Formula>,
     pub(crate) postconditions: Vec<Formula>,
     pub(crate) check_deadlock: bool,
+    #[cfg_attr(not(feature = "search"), expect(dead_code, reason = "only a search reads it"))]
     pub(crate) config: SourceId,
     /// What is claimed, in TLA+.
     pub(crate) claims: Vec<String>,

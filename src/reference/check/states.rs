@@ -35,7 +35,7 @@ pub(crate) fn check_states(
         (unit.saturating_sub(1) * UNIT_ROWS) as u32..count.min(unit * UNIT_ROWS) as u32
     };
 
-    if store.views.is_some() {
+    if let Some(mut views) = store.views.take() {
         // Any row may be the one that reaches another, so the work cannot be shared out.
         if !shard.owns(0) {
             return Ok(());
@@ -44,9 +44,10 @@ pub(crate) fn check_states(
         let keys = share_out(model, units, |machine, units| {
             view_keys(&store, machine, &mut units.map(rows))
         })?;
-        let views = store.views.as_mut().expect("there is a view");
+
         views.rows = keys.into_iter().flatten().collect();
         require(views.rows.len() == count, "two states have the same view")?;
+        store.views = Some(views);
     }
     share_out(model, units, |machine, units| {
         let mut worker = Worker::new(machine, behavior, &store, &products);

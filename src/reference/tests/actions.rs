@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use super::{model, on_workers, reachable, show, try_model};
-use crate::reference::{Cause, Machine, Value, readable_trace};
+use crate::reference::{Cause, Error, Machine, Value, readable_trace};
 
 const DEFINITIONS: &str = "VARIABLES x, y
 Init == x = 1 /\\ y = 2
@@ -33,6 +33,14 @@ fn every_solution_is_found() {
             ("x' \\in 1..3 /\\ x' = 2 /\\ UNCHANGED y", "<<2, 2>>"),
             ("x' \\subseteq {7} /\\ y' = 0", "<<{7}, 0>> <<{}, 0>>"),
             ("x' = 5 /\\ UNCHANGED pair", ""),
+            (
+                "\\E b \\in SUBSET (1..60) : (\\A e \\in b : e <= x) /\\ x' = b /\\ y' = 0",
+                "<<{1}, 0>> <<{}, 0>>",
+            ),
+            (
+                "\\E b \\in SUBSET (1..2) : (\\A e \\in b : 3 - e \\in b) /\\ x' = b /\\ y' = 0",
+                "<<{1, 2}, 0>> <<{}, 0>>",
+            ),
             ("Keep(pair) \\/ Both(Set(y, 0), Set(x, y' + 1))", "<<1, 0>> <<1, 2>>"),
             ("x' \\in 0..3 /\\ y' \\in 0..1 /\\ Keep(x + y)", "<<2, 1>> <<3, 0>>"),
             ("\\A i \\in 1..2 : IF i = 1 THEN x' = 3 \\/ x' = 4 ELSE y' = x'", "<<3, 3>> <<4, 4>>"),
@@ -44,6 +52,23 @@ fn every_solution_is_found() {
         ] {
             assert_eq!(successors(action).as_deref(), Ok(expected), "{action}");
         }
+    });
+}
+
+#[test]
+fn initial_states_are_listed_without_building_their_set() {
+    let body =
+        "VARIABLE x\nOdd == {k \\in 1..2 ^ 40 : k % 2 = 1}\nInit == x \\in Odd\nNext == x' = x";
+    on_workers(|| {
+        let (model, mut seen) = (model(body, "INIT Init NEXT Next"), Vec::new());
+        let stopped = Machine::new(&model).initial_states(&mut |state| {
+            seen.push(show(state));
+            if seen.len() < 2 { Ok(()) } else { Err(Error::new(Cause::Assertion, "enough")) }
+        });
+        assert_eq!(
+            (stopped.unwrap_err().message(), seen.join(" ").as_str()),
+            ("enough", "<<1>> <<3>>")
+        );
     });
 }
 
