@@ -184,13 +184,17 @@ fn the_memory_budget_holds_within_one_enumeration() {
 
 #[test]
 fn a_random_constant_is_drawn_once() {
-    let project = counter("Pick == RandomElement(1..1000)\nNext == x' = Pick\nInv == x \\in {0, Pick}", "INVARIANT Inv");
+    let project = counter(
+        "Pick == RandomElement(1..1000)\nNext == x' = Pick\nInv == x \\in {0, Pick}",
+        "INVARIANT Inv",
+    );
     assert_eq!(project.tlacert("explore M.tla --format json").exits(1).json()["states"], 2);
 }
 
 #[test]
 fn subsets_that_the_first_conjunct_excludes_are_not_enumerated() {
     let next = r"Next == \E s \in SUBSET (x..60) : (\A e \in s : e < 2) /\ x' \in s \cup {x}";
-    let report = counter(next, "").tlacert("explore M.tla --no-recheck --format json").exits(0).json();
+    let report =
+        counter(next, "").tlacert("explore M.tla --no-recheck --format json").exits(0).json();
     assert_eq!(report["states"], 2);
 }

@@ -132,7 +132,6 @@ fn check_behaviors(
     results.actions =
         (0..=program.action_names.len()).map(|number| program.action_name(number).into()).collect();
 
-    results.tally.used_oracle = program.used_oracle;
     let hire = || Worker::new(&program, group.as_ref());
     // The registers that the assumptions set are those that the search and the postconditions see.
     let mut own = hire();

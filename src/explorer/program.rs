@@ -47,8 +47,6 @@ pub(super) struct Program<'m> {
     pub(super) has_effects: bool,
     /// Whether it sets registers or draws random values, and so must run on one thread.
     pub(super) is_stateful: bool,
-    /// Whether a constant was drawn at random.
-    pub(super) used_oracle: bool,
     width: usize,
     slots: usize,
     caches: usize,
@@ -115,7 +113,6 @@ impl<'m> Program<'m> {
             view,
             atoms,
             has_effects,
-            used_oracle: machine.used_oracle(),
             is_stateful: compiler.is_stateful,
             width: machine.width,
             slots: machine.slots.len(),

@@ -130,15 +130,7 @@ impl<'p, 'm> Search<'p, 'm> {
         keep_going: bool,
     ) -> Self {
         let (has_violation, graph_bytes) = Default::default();
-        Self {
-            program,
-            states,
-            monitor,
-            labels,
-            keep_going,
-            has_violation,
-            graph_bytes,
-        }
+        Self { program, states, monitor, labels, keep_going, has_violation, graph_bytes }
     }
 
     pub(super) fn run<'s>(&'s self, crew: &mut Crew<'s, '_, Worker<'p, 'm>>) -> Explored {

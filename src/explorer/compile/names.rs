@@ -115,10 +115,7 @@ impl<'m> Compiler<'m> {
                     return self.native(native, &arguments);
                 }
                 let closure = self.definition(id);
-                let mut term = self.invoke(Meaning::Operator(closure), arguments);
-                if self.names.closures[closure].parameters.is_empty() {
-                    term = self.drawn_once(term);
-                }
+                let term = self.invoke(Meaning::Operator(closure), arguments);
                 let is_logical = matches!(
                     self.terms[term].op,
                     Op::And

@@ -128,7 +128,8 @@ impl Compiler<'_> {
 fn replay(m: &mut Machine, slots: &[Slot], base: usize, then: &Step) -> Flow {
     let end = m.stack.len();
     m.stack.extend(slots.iter().map(|&slot| m.slots[slot as usize]));
-    let flow = (base..end).step_by(slots.len()).try_for_each(|record| {
+    let (mut record, mut flow) = (base, Ok(()));
+    while record < end && flow.is_ok() {
         for (index, &slot) in slots.iter().enumerate() {
             if m.stack[end + index] == Val::NONE {
                 let (value, variable) = (m.stack[record + index], slot as usize - m.width);
@@ -136,8 +137,9 @@ fn replay(m: &mut Machine, slots: &[Slot], base: usize, then: &Step) -> Flow {
                 m.set(slot, if value == KEPT { m.slots[variable] } else { value });
             }
         }
-        then.run(m)
-    });
+        flow = then.run(m);
+        record += slots.len();
+    }
     for (&slot, at) in slots.iter().zip(end..) {
         m.set(slot, m.stack[at]);
     }

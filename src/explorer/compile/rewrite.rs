@@ -196,13 +196,6 @@ impl Compiler<'_> {
             || (keeps_shape(node.op) && parts.iter().any(|&part| self.has_shape(part)))
     }
 
-    /// As in TLC, a constant that is defined by a random draw keeps one value for the whole run.
-    pub(super) fn drawn_once(&mut self, term: Term) -> Term {
-        let (traits, is_constant) = (self.terms[term].traits, self.terms[term].reads.is_empty());
-        let is_draw = is_constant && traits.effect && !traits.volatile && !self.is_unsettled(term);
-        is_draw.then(|| self.evaluate(term, u64::MAX)).flatten().unwrap_or(term)
-    }
-
     /// The set as a constant, if it is one of moderate size.
     pub(super) fn enumerated(&mut self, set: Term) -> Term {
         let worth_trying = self.is_closed(set) && self.has_shape(set);

@@ -152,8 +152,6 @@ pub(super) struct Traits {
     pub(super) shadow: bool,
     /// Output, or something that is not repeatable. It is neither folded nor cached.
     pub(super) effect: bool,
-    /// An effect other than drawing a random value.
-    pub(super) volatile: bool,
     /// Something too slow to fold.
     pub(super) heavy: bool,
 }
@@ -269,7 +267,6 @@ impl Terms {
             traits.call |= inner.call;
             traits.shadow |= inner.shadow;
             traits.effect |= inner.effect;
-            traits.volatile |= inner.volatile;
             traits.heavy |= inner.heavy;
         };
         for (index, &part) in self[term].operands.iter().enumerate() {
@@ -290,12 +287,7 @@ impl Terms {
             Op::Shadow(_) => traits.shadow = true,
             Op::Native(native) => {
                 let prints = matches!(native, Native::Print | Native::PrintT);
-                let draws = matches!(
-                    native,
-                    Native::RandomElement | Native::RandomSubset | Native::RandomSetOfSubsets
-                );
                 traits.effect |= prints || !native.is_repeatable();
-                traits.volatile |= prints || !(native.is_repeatable() || draws);
             }
             Op::Primed => {
                 for path in &mut reads {
