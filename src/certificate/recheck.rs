@@ -63,7 +63,9 @@ impl Certificate {
 
     pub(crate) fn recheck_part(&self, shard: Shard) -> Report {
         let report = self.with_spec(|spec, config| match config {
-            _ if self.has(Kind::InductionClaim) => super::induction::recheck(spec, config, self, Some(shard)),
+            _ if self.has(Kind::InductionClaim) => {
+                super::induction::recheck(spec, config, self, Some(shard))
+            }
             None => super::proof::recheck(&spec, self, shard),
             Some(config) => super::model::recheck(spec, config, self, shard),
         });
@@ -74,7 +76,9 @@ impl Certificate {
     #[cfg(feature = "search")]
     pub(crate) fn describe(&self) -> Report {
         let report = self.with_spec(|spec, config| match config {
-            _ if self.has(Kind::InductionClaim) => super::induction::recheck(spec, config, self, None),
+            _ if self.has(Kind::InductionClaim) => {
+                super::induction::recheck(spec, config, self, None)
+            }
             None => super::proof::describe(&spec, self),
             Some(config) => super::model::describe(spec, config, self),
         });
@@ -100,8 +104,12 @@ impl Certificate {
         if !self.sections.is_sorted_by_key(Section::kind) {
             return Err(Fault::malformed("its sections are out of order"));
         }
-        let claim = [Kind::ProofClaim, Kind::ModelClaim, Kind::InductionClaim].into_iter().find(|&kind| self.has(kind));
-        if !claim.is_some_and(|claim| self.sections.iter().all(|section| section.kind.goes_with(claim))) {
+        let claim = [Kind::ProofClaim, Kind::ModelClaim, Kind::InductionClaim]
+            .into_iter()
+            .find(|&kind| self.has(kind));
+        if !claim
+            .is_some_and(|claim| self.sections.iter().all(|section| section.kind.goes_with(claim)))
+        {
             return Err(Fault::malformed("it does not hold exactly one kind of claim"));
         }
         let has_config = self.has(Kind::ModelClaim) || self.has(Kind::Config);

@@ -15,13 +15,18 @@ pub(super) fn apply(file: &Path, source: &Source, fixes: &[&Fix]) -> io::Result<
     }
     // The spans count neither the mark nor the `\r` of a `\r\n`.
     let start = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
-    let is_counted = |&at: &usize| !text.as_bytes()[..(at + 1).min(text.len())].ends_with(b"\r\n") || at == text.len();
+    let is_counted = |&at: &usize| {
+        !text.as_bytes()[..(at + 1).min(text.len())].ends_with(b"\r\n") || at == text.len()
+    };
     let offsets: Vec<usize> = (start..=text.len()).filter(is_counted).collect();
     let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let mut fixes = fixes.to_vec();
     fixes.sort_by_key(|fix| std::cmp::Reverse(fix.span));
     for fix in fixes {
-        text.replace_range(offsets[fix.span.start as usize]..offsets[fix.span.end as usize], &fix.text.replace('\n', line_end));
+        text.replace_range(
+            offsets[fix.span.start as usize]..offsets[fix.span.end as usize],
+            &fix.text.replace('\n', line_end),
+        );
     }
     let mut unfinished = tempfile::NamedTempFile::new_in(folders::folder_of(&file))?;
     unfinished.write_all(text.as_bytes())?;

@@ -1,12 +1,16 @@
 //! Untrusted. The `induct` command.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use super::Output;
 use super::search::Certify;
+use crate::archive::store;
 use crate::audit::Policy;
 use crate::induct::{self, Outcome};
-use crate::report::{Diagnostic, Verdict};
+use crate::language::source::Source;
+use crate::report::Verdict;
 use crate::search::{self, Finding, Subject};
 
 #[derive(clap::Args)]
@@ -33,45 +37,40 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, output: &Output, search_path: &[PathBuf]) -> Verdict {
-        let proof_module = self
-            .emit_proof
-            .as_ref()
-            .and_then(|file| Some(file.file_stem()?.to_string_lossy().into_owned()));
-        let options = induct::Options {
-            invariants: self.invariants,
-            implied: self.implied,
-            effort: self.effort,
-            proof_module,
+    pub(super) fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
+        let config = self.config.as_deref().map(search::read_config).transpose();
+        let finding = match (Subject::load(&self.module, search_path), config) {
+            (Ok(subject), Ok(config)) => self.search(subject, config.as_ref()),
+            (Err(refusal), _) | (_, Err(refusal)) => refusal.into(),
         };
-        let finding = Subject::load(&self.module, search_path).and_then(|subject| {
-            let config = self.config.as_deref().map(search::read_config).transpose()?;
-            let Outcome { mut report, certificate, proof } =
-                induct::induct(&subject.spec, config.as_ref(), &options);
-            if let Some(file) = self.emit_proof.as_ref().filter(|_| certificate.is_some()) {
-                // A proof that someone has since finished by hand must not be lost.
-                let text =
-                    proof.ok_or_else(|| std::io::Error::other("an action has no TLA+ notation"));
-                let written = text.and_then(|text| {
-                    std::io::Write::write_all(
-                        &mut std::fs::File::create_new(file)?,
-                        text.as_bytes(),
-                    )
-                });
-                if let Err(error) = written {
-                    let diagnostic = Diagnostic::error(
-                        "tlacert::io::write",
-                        format!("{} cannot be written: {error}", file.display()),
-                    );
-                    report.diagnostics.push(
-                        diagnostic
-                            .help("name a file that does not exist yet, in a folder that does"),
-                    );
-                    report.verdict = report.verdict.and(Verdict::Io);
-                }
-            }
-            Ok(subject.finding((report, certificate)))
-        });
-        self.certify.conclude(finding.unwrap_or_else(Finding::from), &Policy::default(), output)
+        self.certify.conclude(finding, &Policy::default(), output)
     }
+
+    fn search(&self, subject: Subject, config: Option<&Source>) -> Finding {
+        let stem = self.emit_proof.as_deref().and_then(Path::file_stem);
+        let options = induct::Options {
+            invariants: self.invariants.clone(),
+            implied: self.implied.clone(),
+            effort: self.effort,
+            proof_module: stem.map(|stem| stem.to_string_lossy().into_owned()),
+        };
+        let Outcome { mut report, certificate, proof } =
+            induct::induct(&subject.spec, config, &options);
+        if let Some(file) = self.emit_proof.as_ref().filter(|_| certificate.is_some())
+            && let Err(error) = create(file, proof)
+        {
+            report.diagnostics.push(
+                store::unwritable(file, error)
+                    .help("name a file that does not exist yet, in a folder that does"),
+            );
+            report.verdict = report.verdict.and(Verdict::Io);
+        }
+        subject.finding((report, certificate))
+    }
+}
+
+/// Never replaces a file: someone may have finished that proof by hand.
+fn create(file: &Path, proof: Option<String>) -> io::Result<()> {
+    let text = proof.ok_or_else(|| io::Error::other("there is no proof to write as TLA+"))?;
+    File::create_new(file)?.write_all(text.as_bytes())
 }

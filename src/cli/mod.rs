@@ -7,12 +7,12 @@ mod commands;
 #[cfg(feature = "search")]
 mod explain;
 #[cfg(feature = "search")]
-mod lsp;
-mod output;
-#[cfg(feature = "search")]
 mod fix;
 #[cfg(feature = "search")]
 mod induct;
+#[cfg(feature = "search")]
+mod lsp;
+mod output;
 mod recheck;
 #[cfg(feature = "search")]
 mod report;

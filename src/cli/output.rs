@@ -37,7 +37,11 @@ impl Output {
     pub(super) fn new(format: Format) -> Self {
         let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         let dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-        Self { format, colour: !plain && !dumb && std::io::stderr().is_terminal(), failure: OnceLock::new() }
+        Self {
+            format,
+            colour: !plain && !dumb && std::io::stderr().is_terminal(),
+            failure: OnceLock::new(),
+        }
     }
 
     /// Whether the report is one piece of output for a program, and so is written only at the end.
@@ -190,10 +194,10 @@ impl Output {
 }
 
 fn verdict_line(report: &Report) -> String {
-        let standing = match (report.rechecked, report.verdict) {
-            (None, _) | (_, Verdict::Rejected) => "",
-            (Some(true), _) => " (rechecked)",
-            (Some(false), _) => " (not rechecked)",
-        };
+    let standing = match (report.rechecked, report.verdict) {
+        (None, _) | (_, Verdict::Rejected) => "",
+        (Some(true), _) => " (rechecked)",
+        (Some(false), _) => " (not rechecked)",
+    };
     format!("{}{standing}\n", report.summary())
 }

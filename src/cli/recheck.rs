@@ -48,7 +48,9 @@ impl Args {
                 output.report(only);
             }
             // A shard's receipts must be printed, and annotations have no place for them.
-            _ if output.is_json() && !(output.annotates() && self.shard.is_some()) => output.json_of_many(&overall, reports()),
+            _ if output.is_json() && !(output.annotates() && self.shard.is_some()) => {
+                output.json_of_many(&overall, reports())
+            }
             _ => {
                 for (file, report) in &each {
                     output.diagnostics_of(&file.to_string_lossy(), report);

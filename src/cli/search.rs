@@ -36,18 +36,37 @@ pub(super) struct Prove {
 
 impl Prove {
     pub(super) fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
-        let options = prover::Options { line: self.line, effort: self.effort, earlier: None, help_all: self.fix, unused: self.unused };
-        let prove = || Subject::load(&self.module, search_path).map_or_else(Finding::from, |subject| subject.prove(&options));
+        let options = prover::Options {
+            line: self.line,
+            effort: self.effort,
+            earlier: None,
+            help_all: self.fix,
+            unused: self.unused,
+        };
+        let prove = || {
+            Subject::load(&self.module, search_path)
+                .map_or_else(Finding::from, |subject| subject.prove(&options))
+        };
         let mut finding = prove();
-        let repairs = finding.report.diagnostics.iter().filter(|diagnostic| diagnostic.code.starts_with("tlacert::proof"));
+        let repairs = finding
+            .report
+            .diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.code.starts_with("tlacert::proof"));
         let fixes: Vec<_> = repairs.filter_map(|diagnostic| diagnostic.fixes.first()).collect();
         if let Some(first) = fixes.first().filter(|_| self.fix) {
-            finding = match super::fix::apply(&self.module, finding.report.sources.get(first.span.source), &fixes) {
+            finding = match super::fix::apply(
+                &self.module,
+                finding.report.sources.get(first.span.source),
+                &fixes,
+            ) {
                 Ok(()) => {
                     output.remark(&format!("repaired {} of the steps\n", fixes.len()));
                     prove()
                 }
-                Err(error) => Report::failure(Verdict::Io, store::unwritable(&self.module, error)).into(),
+                Err(error) => {
+                    Report::failure(Verdict::Io, store::unwritable(&self.module, error)).into()
+                }
             };
         }
         let policy = Policy { allow_omitted: self.allow_omitted, ..Policy::default() };
@@ -107,7 +126,12 @@ pub(super) struct Certify {
 
 impl Certify {
     /// Shows the finding at once, then rechecks it, writes it and gives the verdict.
-    pub(super) fn conclude(&self, mut finding: Finding, policy: &Policy, output: &Output) -> Verdict {
+    pub(super) fn conclude(
+        &self,
+        mut finding: Finding,
+        policy: &Policy,
+        output: &Output,
+    ) -> Verdict {
         let (found, shown) = (finding.report.verdict, finding.report.diagnostics.len());
         if !output.is_json() {
             output.findings(&finding.report);

@@ -113,7 +113,10 @@ impl Server {
             "textDocument/codeAction" => json!(self.code_actions(parameters)?),
             "workspace/executeCommand" => self.execute(parameters).map(|()| Value::Null)?,
             _ => {
-                return Err(refusal(ErrorCode::MethodNotFound, format!("unknown request {method}")));
+                return Err(refusal(
+                    ErrorCode::MethodNotFound,
+                    format!("unknown request {method}"),
+                ));
             }
         })
     }
@@ -202,7 +205,10 @@ impl Server {
                 }
             }
             _ => {
-                return Err(refusal(ErrorCode::InvalidParams, format!("unknown command {command}")));
+                return Err(refusal(
+                    ErrorCode::InvalidParams,
+                    format!("unknown command {command}"),
+                ));
             }
         }
         Ok(())

@@ -20,8 +20,6 @@ pub(super) struct Instances {
     templates: FxHashMap<Origin, Rc<[Rc<Template>]>>,
     /// For each template, the values tried, and their clause unless it was a tautology.
     made: FxHashMap<(Origin, usize), FxHashMap<Arguments, Option<ClauseRef>>>,
-    pub(super) rounds: u64,
-    pub(super) count: u64,
 }
 
 pub(super) enum Move {
@@ -55,7 +53,6 @@ impl Moves {
 impl Search {
     /// False if the branch is saturated.
     pub(super) fn round(&mut self) -> Result<bool, Conflict> {
-        self.instances.rounds += 1;
         let mut index = self.index();
         let mut moves =
             Moves { list: Vec::new(), slack: self.strategy.slack, limit: self.strategy.depth };
@@ -79,7 +76,6 @@ impl Search {
     }
 
     fn play(&mut self, generation: Generation, next: Move) -> Result<(), Conflict> {
-        super::strategy::trace(self, generation, &next);
         match next {
             Move::Instance(origin, position, found) => {
                 self.instantiate(origin, position, found, generation)
@@ -271,7 +267,6 @@ impl Search {
         values: &[Term],
         generation: Generation,
     ) -> Option<ClauseRef> {
-        self.instances.count += 1;
         self.work += 10;
         let template = self.templates(origin)[position].clone();
         let mut values = Arguments::from_slice(values);

@@ -172,10 +172,10 @@ impl Search {
     }
 
     /// Adds to `out` each way to match every pair.
-    fn unify<'a>(
+    fn unify(
         &mut self,
         index: &Index,
-        pairs: &mut Vec<(&'a Pattern, Term)>,
+        pairs: &mut Vec<(&Pattern, Term)>,
         found: &mut Match,
         out: &mut Vec<Match>,
     ) {
@@ -271,9 +271,14 @@ impl Search {
     /// What the e-graph says of the formula `pattern`, once filled.
     pub(super) fn truth(&self, pattern: &Pattern, values: &[Term]) -> Option<bool> {
         let any = |parts: &mut dyn Iterator<Item = Option<bool>>| {
-            parts.fold(Some(false), |any, part| {
-                if any == Some(true) || part == Some(true) { Some(true) } else { any.and(part) }
-            })
+            let mut any = Some(false);
+            for part in parts {
+                if part == Some(true) {
+                    return part;
+                }
+                any = any.and(part);
+            }
+            any
         };
         let negated = |part: &Pattern| self.truth(part, values).map(|truth| !truth);
         match pattern {

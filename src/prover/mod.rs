@@ -1,7 +1,6 @@
 //! Untrusted. Searches for a derivation of each obligation, and says why when it finds none.
 
 mod arithmetic;
-mod debug; //DBG
 mod egraph;
 mod guesses;
 mod help;
@@ -19,6 +18,8 @@ mod simplex;
 mod strategy;
 mod template;
 mod temporal;
+#[cfg(test)]
+mod tests;
 mod theory;
 mod trigger;
 
@@ -88,26 +89,8 @@ pub(crate) fn prove(spec: &Spec, options: &Options) -> (Report, Option<Certifica
         Some(Err(unsupported)) => Outcome::Unsupported(unsupported),
         Some(Ok(sequent)) => match earlier.derivation(&sequent) {
             Some(derivation) => Outcome::Reused(derivation),
-            None => {
-                let start = std::time::Instant::now(); //DBG
-                let outcome = strategy::derive(&sequent, options.effort);
-                if *debug::LEVEL > 0 {
-                    let leaf = outline
-                        .steps
-                        .iter()
-                        .find(|s| matches!(&s.needs, Needs::Obligations(r) if r.contains(&index)))
-                        .unwrap();
-                    eprintln!(
-                        "OB {} {} {:?} {}ms{}",
-                        spec[spec.root].name,
-                        spec.sources.position(leaf.span).0,
-                        outcome.as_ref().err(),
-                        start.elapsed().as_millis(),
-                        debug::NOTES.take()
-                    );
-                } //DBG
-                outcome.map_or_else(Outcome::Failed, Outcome::Found)
-            }
+            None => strategy::derive(&sequent, options.effort)
+                .map_or_else(Outcome::Failed, Outcome::Found),
         },
     };
     let outcomes: Vec<Outcome> =
@@ -115,10 +98,6 @@ pub(crate) fn prove(spec: &Spec, options: &Options) -> (Report, Option<Certifica
 
     let claim = Claim { line: options.line };
     let proved: Vec<bool> = outcomes.iter().map(|outcome| outcome.derivation().is_some()).collect();
-    let options = &Options {
-        effort: if std::env::var("NOHELP").is_ok() { 0 } else { options.effort },
-        ..*options
-    }; //DBG
     let mut report = proof::report(spec, &outline, &claim, &proved);
     report.diagnostics.extend(help::diagnostics(spec, &outline, &outcomes, options));
     let reused = outcomes.iter().filter(|outcome| matches!(outcome, Outcome::Reused(_))).count();

@@ -176,10 +176,6 @@ impl Sat {
         &self.clauses[clause.index()].lits
     }
 
-    pub(super) fn level(&self) -> usize {
-        self.levels.len()
-    }
-
     /// Stores a clause without propagating it yet. `None` for a tautology.
     pub(super) fn store(
         &mut self,

@@ -12,6 +12,9 @@ use super::search::{Generation, Search};
 use super::shape::{subterms, subterms_where};
 use crate::kernel::{Axiom, Op, Term, Terms};
 
+/// An instance offers new operators in turn, each larger than the last.
+const MAX_OPERATOR_SIZE: usize = 400;
+
 #[derive(Default)]
 pub(super) struct Schemas {
     /// The operators found by matching a schema against a term, each with its cost.
@@ -123,6 +126,7 @@ impl Search {
                 found.extend(body.map(|body| (terms.unary(Op::Lambda, body), 4)));
             }
         }
+        self.work += 30 * found.len() as u64;
         self.schemas.found.insert((schema, term), found.clone());
         found
     }
@@ -239,6 +243,9 @@ fn rebind(
 ) -> Option<Term> {
     if let Some(index) = index(term, depth) {
         return Some(terms.bound(index));
+    }
+    if memo.len() > MAX_OPERATOR_SIZE {
+        return None;
     }
     if let Some(&done) = memo.get(&(term, depth)) {
         return Some(done);

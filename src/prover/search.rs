@@ -76,7 +76,6 @@ pub(super) struct Search {
     /// Theory axioms up to this generation are applied at once.
     pub(super) horizon: Generation,
     pub(super) work: u64,
-    pub(super) conflicts: u64,
     pub(super) goal: Term,
     /// The terms before this one belong to the sequent.
     pub(super) given: usize,
@@ -161,7 +160,6 @@ impl Search {
             choices: FxHashSet::default(),
             horizon: strategy.horizon,
             work: 0,
-            conflicts: 0,
             goal: Term::FALSE,
             given: 0,
             generations: Vec::new(),
@@ -184,7 +182,6 @@ impl Search {
     /// `base` is the number of the sequent's own terms.
     pub(super) fn derive(mut self, base: usize) -> Result<Derivation, Failure> {
         let empty = self.refute();
-        super::strategy::note(&self, empty.is_ok()); //DBG
         self.sat
             .log
             .derivation(&mut self.kernel, &mut self.shapes, base, empty?)
@@ -220,7 +217,6 @@ impl Search {
                 Err(conflict) => match self.sat.analyse(conflict) {
                     Analysis::Refuted(empty) => return Ok(empty),
                     Analysis::Learned(clause, level) => {
-                        self.conflicts += 1;
                         self.backtrack(level);
                         self.sat.attach(clause).map(|()| true)
                     }

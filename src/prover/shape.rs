@@ -10,6 +10,9 @@ use crate::kernel::{Arguments, Op, Term, Terms};
 
 pub(super) const MAX_HOLES: u32 = 32;
 
+/// The largest term that is ever walked as a tree.
+const MAX_TREE: u32 = 20_000;
+
 /// A set of holes.
 pub(super) type Holes = u32;
 
@@ -62,10 +65,12 @@ impl Shapes {
         let mut children = Arguments::new();
         let skeleton = match self.witnesses.contains(&term) || terms.op(term) == Op::Now {
             true => term,
-            false => cut(terms, term, false, &mut children, &mut 20_000).unwrap_or_else(|| {
-                children.clear();
-                term
-            }),
+            false => {
+                cut(terms, term, false, &mut children, &mut { MAX_TREE }).unwrap_or_else(|| {
+                    children.clear();
+                    term
+                })
+            }
         };
         let shape = Shape { head: Head::Skeleton(skeleton), children };
         self.skeletons.insert(term, shape.clone());
@@ -113,6 +118,17 @@ impl Shapes {
         let filled = terms.node(op, &arguments);
         memo.insert(term, filled);
         filled
+    }
+
+    /// Whether the parts of `term` that have holes are few, even when counted with repetition.
+    pub(super) fn is_small(&mut self, terms: &Terms, term: Term) -> bool {
+        let mut pending = vec![term];
+        (0..MAX_TREE).any(|_| {
+            let Some(next) = pending.pop() else { return true };
+            pending
+                .extend(terms.arguments(next).iter().filter(|&&part| self.holes(terms, part) != 0));
+            false
+        })
     }
 
     /// The subterms that have holes, parents first.

@@ -6,7 +6,7 @@ use super::search::{Generation, Search};
 use super::shape::subterms;
 use super::template::Pulling;
 use super::temporal;
-use crate::kernel::{Derivation, Kernel, Literal, Op, Sequent, Term, Terms};
+use crate::kernel::{Derivation, Kernel, Literal, Modality, Op, Sequent, Term, Terms};
 use crate::language::expr::Level;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,57 +60,83 @@ pub(super) struct Costs {
     pub(super) congruence: Generation,
 }
 
+const COSTS: Costs = Costs {
+    witness: 0,
+    instance: 2,
+    bounds: 2,
+    unknown: 1,
+    unbounded: 2,
+    neighbour: 4,
+    upward: 3,
+    congruence: 3,
+};
+
 const FIRST: Strategy = Strategy {
-    budget: 300_000,
+    budget: 0,
     order: Order::Activity,
     saves_phase: false,
-    pulling: Pulling::Deep,
+    pulling: Pulling::Shallow,
     horizon: 8,
     width: 200,
     slack: 1,
     depth: 40,
-    costs: Costs {
-        witness: 0,
-        instance: 2,
-        bounds: 2,
-        unknown: 1,
-        unbounded: 0,
-        neighbour: 4,
-        upward: 3,
-        congruence: 3,
-    },
+    costs: COSTS,
 };
 
-const STRATEGIES: [Strategy; 3] = [
+/// A step that is hard for one of these is mostly easy for another.
+const STRATEGIES: [Strategy; 6] = [
     FIRST,
+    Strategy { pulling: Pulling::Deep, costs: Costs { neighbour: 2, ..COSTS }, ..FIRST },
     Strategy {
-        budget: 600_000,
         order: Order::Oldest,
         slack: 0,
-        costs: Costs { witness: 1, bounds: 0, ..FIRST.costs },
+        costs: Costs { neighbour: 2, bounds: 1, ..COSTS },
         ..FIRST
     },
-    Strategy { budget: 3_000_000, saves_phase: true, ..FIRST },
+    Strategy {
+        pulling: Pulling::Deep,
+        slack: 3,
+        costs: Costs { unbounded: 1, upward: 2, congruence: 1, ..COSTS },
+        ..FIRST
+    },
+    Strategy {
+        slack: 0,
+        width: 40,
+        costs: Costs { witness: 2, bounds: 1, unbounded: 0, congruence: 1, ..COSTS },
+        ..FIRST
+    },
+    Strategy {
+        pulling: Pulling::Both,
+        saves_phase: true,
+        costs: Costs { unbounded: 0, ..COSTS },
+        ..FIRST
+    },
 ];
 
+/// Every strategy gets each of these in turn, unless it has nothing more to try.
+const BUDGETS: [u64; 3] = [40_000, 400_000, 3_000_000];
 const TEMPORAL_BUDGET: u64 = 30_000_000;
 
 /// A derivation that the kernel has accepted.
 pub(crate) fn derive(sequent: &Sequent, effort: u32) -> Result<Derivation, Failure> {
-    let scaled = STRATEGIES
-        .map(|strategy| Strategy { budget: strategy.budget * u64::from(effort), ..strategy });
-    let scaled = super::debug::tuned(FIRST).unwrap_or(scaled.to_vec()); //DBG
-    attempt(sequent, &scaled, TEMPORAL_BUDGET * u64::from(effort))
+    let larger = (effort > 1).then(|| BUDGETS[2] * u64::from(effort));
+    attempt(
+        sequent,
+        &STRATEGIES,
+        &Vec::from_iter(BUDGETS.into_iter().chain(larger)),
+        TEMPORAL_BUDGET * u64::from(effort),
+    )
 }
 
-/// As [`derive`], by the first strategy alone.
+/// As [`derive`], by the first two strategies alone.
 pub(crate) fn derive_within(sequent: &Sequent, budget: u64) -> Result<Derivation, Failure> {
-    attempt(sequent, &[Strategy { budget, ..FIRST }], 4 * budget)
+    attempt(sequent, &STRATEGIES[..2], &[budget], 4 * budget)
 }
 
 fn attempt(
     sequent: &Sequent,
     strategies: &[Strategy],
+    budgets: &[u64],
     temporal_budget: u64,
 ) -> Result<Derivation, Failure> {
     let mut kernel = Kernel::new(sequent.clone());
@@ -119,27 +145,44 @@ fn attempt(
         formulas.map(|formula| kernel.expander.expand(&mut kernel.sequent.terms, formula));
     let expanded = expanded.collect::<Result<Vec<_>, _>>().map_err(|_| Failure::TooLarge)?;
     let (terms, base) = (&kernel.sequent.terms, sequent.terms.len());
-    let mut attempts: Vec<Option<Strategy>> = strategies.iter().copied().map(Some).collect();
-    if subterms(terms, expanded).into_iter().any(|term| terms.op(term) == Op::Always) {
-        attempts.insert(0, None);
-    } else if terms.level(sequent.goal) > Level::State {
-        attempts.insert(1, None);
-    }
+    let checked = |derivation: Derivation| match crate::kernel::check(sequent.clone(), &derivation)
+    {
+        Ok(_) => Ok(derivation),
+        Err(_) => Err(Failure::Internal),
+    };
+    let temporal = || temporal::refute(kernel.clone(), base, temporal_budget).and_then(checked);
+    let is_temporal =
+        subterms(terms, expanded).into_iter().any(|term| terms.op(term) == Op::Always);
     let mut failure = Failure::Saturated;
-    for attempt in attempts {
-        let outcome = match attempt {
-            None => temporal::refute(kernel.clone(), base, temporal_budget),
-            Some(strategy) => Search::new(kernel.clone(), strategy).derive(base),
-        };
-        match outcome {
-            Ok(derivation) if crate::kernel::check(sequent.clone(), &derivation).is_ok() => {
-                return Ok(derivation);
-            }
-            Ok(_) => failure = Failure::Internal,
-            Err(own) => failure = failure.max(own),
+    // Without `[]`, the temporal procedure still carries what always holds to the next state.
+    if is_temporal || (terms.level(sequent.goal) > Level::State && has_state_theorem(sequent)) {
+        match temporal() {
+            Ok(derivation) => return Ok(derivation),
+            Err(own) => failure = own,
         }
     }
-    Err(failure)
+    let mut strategies = strategies.to_vec();
+    for &budget in budgets {
+        let mut unfinished = Vec::new();
+        for strategy in strategies {
+            match Search::new(kernel.clone(), Strategy { budget, ..strategy })
+                .derive(base)
+                .and_then(checked)
+            {
+                Ok(derivation) => return Ok(derivation),
+                Err(Failure::Budget) => unfinished.push(strategy),
+                Err(own) => failure = failure.max(own),
+            }
+        }
+        strategies = unfinished;
+    }
+    Err(if strategies.is_empty() { failure } else { failure.max(Failure::Budget) })
+}
+
+fn has_state_theorem(Sequent { terms, hypotheses, .. }: &Sequent) -> bool {
+    hypotheses.iter().any(|&(formula, modality)| {
+        modality == Modality::Always && terms.level(formula) == Level::State
+    })
 }
 
 /// Where a search is stuck: the terms that it cannot show to be integers, and the literals it holds.
@@ -160,5 +203,3 @@ pub(super) fn open_branch(
         (search.kernel.sequent.terms, search.arithmetic.untyped, held)
     })
 }
-
-pub(super) use super::debug::{note, trace}; //DBG

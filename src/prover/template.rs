@@ -77,6 +77,8 @@ pub(super) fn templates(
         let parts = conjuncts(terms, formula, sign).unwrap_or_default();
         pending.extend(parts.into_iter().rev().map(|part| (draft.clone(), part)));
     }
+    // Patterns are trees, and a term that shares subterms can be a huge one.
+    drafts.retain(|draft| draft.literals.iter().all(|literal| shapes.is_small(terms, literal.0)));
     drafts.into_iter().map(|draft| Rc::new(finish(terms, shapes, draft))).collect()
 }
 
@@ -87,7 +89,8 @@ pub(super) fn application_template(
     function: Term,
 ) -> Option<Rc<Template>> {
     let (point, (_, parts)) = (hole(terms, 0), terms.parts(function));
-    let image = terms.apply(parts[1], &[point]).ok()?;
+    let image =
+        terms.apply(parts[1], &[point]).ok().filter(|&image| shapes.is_small(terms, image))?;
     let value = terms.binary(Op::Application, function, point);
     let literals = vec![
         (terms.binary(Op::In, point, parts[0]), false),

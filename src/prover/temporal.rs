@@ -231,17 +231,15 @@ impl Temporal {
         };
         let mut seen = FxHashSet::default();
         while seen.insert(state.clone()) {
-            let mut met = match self.solve(&state)? {
+            let met = match self.solve(&state)? {
                 Answer::Model(next, met) => {
                     state = next;
                     met
                 }
                 Answer::Core(clause, step) => return self.exclude(&clause, step).map(|()| None),
             };
-            for position in 0..met.len() {
-                let (always, formula) = self.eventualities[position];
-                met[position] |= state.contains(&always);
-                if !met[position] {
+            for ((always, formula), met) in self.eventualities.clone().into_iter().zip(met) {
+                if !met && !state.contains(&always) {
                     let Some(after) = self.fulfil(&state, formula)? else { return Ok(None) };
                     state = after;
                 }

@@ -140,9 +140,7 @@ impl Search {
                 self.choices.insert(term);
                 self.invoke(Axiom::Witness, &[exists], generation + 1);
             }
-            Op::Now if !self.shapes.witnesses.contains(&operands[0]) => {
-                _ = self.invoke(Axiom::Now, &operands, generation)
-            }
+            Op::Now => _ = self.invoke(Axiom::Now, &operands, generation),
             Op::Numeral(_) => _ = self.invoke(Axiom::Integer, &[term], 0),
             Op::Divide | Op::Modulo => _ = self.invoke(Axiom::Division, &operands, generation),
             Op::Concat | Op::Append | Op::Head | Op::Tail | Op::SubSeq | Op::SelectSeq => {

@@ -90,11 +90,9 @@ pub(super) fn triggers(
         });
     }
 
-    let mut plans = vec![complete(&offers, None, all, true)];
-    for prefer_bounds in [true, false] {
-        plans.extend(
-            (0..offers.len()).map(|seed| complete(&offers, Some(seed), all, prefer_bounds)),
-        );
+    let mut plans = vec![complete(&offers, None, all, Preference::Bounds)];
+    for preference in [Preference::Bounds, Preference::Connected, Preference::Separate] {
+        plans.extend((0..offers.len()).map(|seed| complete(&offers, Some(seed), all, preference)));
     }
     let mut seen = Vec::new();
     let mut triggers: Vec<Trigger> = Vec::new();
@@ -130,8 +128,23 @@ pub(super) fn triggers(
     triggers
 }
 
+/// What to fill the other holes from, once a seed has filled some.
+#[derive(Clone, Copy, PartialEq)]
+enum Preference {
+    Bounds,
+    /// Patterns that share holes with those before.
+    Connected,
+    Separate,
+}
+
 /// Offers that fill all the holes, with `seed` among them.
-fn complete(offers: &[Offer], seed: Option<usize>, all: Holes, prefer_bounds: bool) -> Vec<usize> {
+fn complete(
+    offers: &[Offer],
+    seed: Option<usize>,
+    all: Holes,
+    preference: Preference,
+) -> Vec<usize> {
+    let prefer_bounds = preference == Preference::Bounds;
     let (mut plan, mut filled) = (Vec::new(), 0);
     let reserved = |filled: Holes| seed.map_or(0, |seed| offers[seed].fills & !filled);
     while filled != all {
@@ -147,7 +160,7 @@ fn complete(offers: &[Offer], seed: Option<usize>, all: Holes, prefer_bounds: bo
                 steals,
                 offer.cost,
                 prefer_bounds != offer.is_bound,
-                apart,
+                apart != (preference == Preference::Separate),
                 offer.is_bound && is_match,
                 (offer.fills & !filled).count_zeros(),
             )

@@ -33,7 +33,14 @@ pub(crate) struct Fix {
 impl Diagnostic {
     pub(crate) fn error(code: &'static str, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { severity: Severity::Error, code, message, labels: Vec::new(), help: None, fixes: Vec::new() }
+        Self {
+            severity: Severity::Error,
+            code,
+            message,
+            labels: Vec::new(),
+            help: None,
+            fixes: Vec::new(),
+        }
     }
 
     pub(crate) fn warning(code: &'static str, message: impl Into<String>) -> Self {

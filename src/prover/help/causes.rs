@@ -1,9 +1,9 @@
 //! Untrusted. The usual reasons why a step that looks right is not proved.
 
 use crate::kernel::{Literal, Modality, Op, Rule, Sequent, Term, Terms};
-use crate::render::formula::Printer;
 use crate::prover::shape::subterms;
 use crate::prover::strategy::{derive_within, open_branch};
+use crate::render::formula::Printer;
 
 const BUDGET: u64 = 200_000;
 const MAX_CAUSES: usize = 3;

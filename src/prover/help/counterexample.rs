@@ -14,9 +14,9 @@ use crate::language::source::Source;
 use crate::language::spec::Spec;
 use crate::language::{self, Library};
 use crate::obligation::{Hypothesis, Label, Obligation, Outline};
-use crate::render::formula::Printer;
 use crate::prover::shape::subterms;
 use crate::reference::{Machine, Value};
+use crate::render::formula::Printer;
 use crate::report::Diagnostic;
 
 /// Each symbol with its value in TLA+, and then each variable that changes, primed.
