@@ -1,7 +1,7 @@
 ----------------------------- MODULE Turnstile -----------------------------
 (* Visitors enter a room one at a time. Each takes the only key, goes in,   *)
 (* and puts the key back on leaving. docs/induction.md finds the invariant. *)
-EXTENDS Naturals
+EXTENDS FiniteSets, Naturals, TLC
 
 CONSTANT Visitors
 VARIABLES place, keys
@@ -34,4 +34,10 @@ OneHolder == \A v, w \in Visitors : HasKey(v) /\ HasKey(w) => v = w
 
 OneKey == /\ keys <= 1
           /\ \A v \in Visitors : HasKey(v) => keys = 0
+
+(* Two ways to explore fewer states, since it does not matter who is who.   *)
+Renamings == Permutations(Visitors)
+
+Headcount == <<keys, [p \in {"door", "inside"} |->
+                        Cardinality({v \in Visitors : place[v] = p})]>>
 =============================================================================

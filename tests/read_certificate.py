@@ -146,7 +146,7 @@ AXIOM = variants(
     Member Subset SetExtensionality
     Domain Application FunctionExtensionality Components
     Sequence Length
-    Integer Less Trichotomy Sign Division Power"""
+    Integer Less Trichotomy Sign Division Power NaturalInduction"""
 )
 RULE = variants(
     "Hypothesis NegatedGoal Axiom Equality Farkas Resolution Next Induction",
@@ -176,6 +176,7 @@ RANKS = fields(levels=u32, rows=MATRIX)
 STATES = fields(columns=many(u32), rows=MATRIX, depths=optional(MATRIX), ranks=many(RANKS))
 TRACE = fields(states=many(many(u32)), back_to=optional(u32))
 QUERY = fields(formula=text, role=variants("Witness Deadlock Property"))
+FLAW = variants("Initial Step Implied")
 
 KINDS = {
     1: ("module", SOURCE),
@@ -186,6 +187,7 @@ KINDS = {
     33: ("evidence", fields(values=VALUES, states=optional(STATES), traces=many(TRACE))),
     35: ("origin", fields(question=text, queries=many(QUERY))),
     36: ("original", SOURCE),
+    48: ("induction-claim", fields(invariants=many(text), implied=many(text), flaw=optional(FLAW))),
 }
 CHUNKS = 34
 CHUNK_ROWS = 16384

@@ -1,5 +1,6 @@
 //! Untrusted. Proves an invariant inductive, or finds a counterexample to induction.
 
+mod distance;
 mod emit;
 pub(crate) mod sample;
 mod table;

@@ -1,23 +1,28 @@
 //! Untrusted. A seeded local search for small states that satisfy some predicates.
 //!
 //! Conjuncts such as `x \in [S -> Nat]` say where to draw values from, and the reference evaluator
-//! judges each draw. A move takes one part of one variable from a fresh draw, and is kept if no more
-//! conjuncts fail than before.
+//! judges each draw. A move takes one part of one variable from a fresh draw or from another
+//! variable, and is kept unless it takes the state further from satisfying the conjuncts.
+
+use std::mem::discriminant;
 
 use fastrand::Rng;
 
+use super::distance::Gauge;
 use crate::language::expr::{Expr, Head, Kind, Operator};
 use crate::language::model::rewrite::unfold;
 use crate::language::walk::each_node;
 use crate::reference::{Cause, Error, Machine, State, Value, Values};
 
-const MOVES_PER_START: u32 = 200;
+const MOVES_PER_START: u32 = 300;
+/// One move in this many may take the state a little further away, to leave a dead end.
+const SETBACKS: u8 = 48;
 const MAX_SUCCESSORS: usize = 400;
 const MAX_NESTING: u32 = 24;
 
 pub(crate) struct Sampler<'a> {
     machine: &'a Machine<'a>,
-    conjuncts: Vec<Expr>,
+    conjuncts: Vec<Gauge>,
     /// For each variable: what its values are drawn from, and the conjunct that says so.
     sources: Vec<Vec<(Source, usize)>>,
     /// For each variable, values to fall back on.
@@ -73,7 +78,7 @@ impl<'a> Sampler<'a> {
             }
             _ => {}
         }
-        self.conjuncts.push(predicate.clone());
+        self.conjuncts.push(Gauge::new(self.machine, predicate));
     }
 
     fn variable(&self, expr: &Expr) -> Option<usize> {
@@ -158,54 +163,39 @@ impl<'a> Sampler<'a> {
             for variable in (0..2).flat_map(|_| 0..self.pools.len()).collect::<Vec<_>>() {
                 state[variable] = self.draw(variable, &state);
             }
-            if start % 2 == 1 {
-                self.share(&mut state);
-            }
-            let mut failing = usize::MAX;
-            for _ in 0..MOVES_PER_START {
-                let moved = if failing == usize::MAX { state.clone() } else { self.moved(&state) };
-                let bar =
-                    if self.random.u8(..24) == 0 { failing.saturating_add(1) } else { failing };
-                let fails = self.conjuncts.iter().filter(|conjunct| !self.holds(conjunct, &moved));
-                let own = fails.take(bar.saturating_add(1)).count();
-                if own == 0
-                    && (failing > 0 || moved != state)
+            let mut distance = f32::INFINITY;
+            for step in 0..MOVES_PER_START {
+                let moved = if step == 0 { state.clone() } else { self.moved(&state) };
+                let bar = distance + if self.random.u8(..SETBACKS) == 0 { 1.0 } else { 0.0 };
+                let Some(own) = self.conjuncts.iter().try_fold(0.0, |sum, conjunct| {
+                    Some(sum + conjunct.distance(self.machine, &moved)).filter(|&sum| sum <= bar)
+                }) else {
+                    continue;
+                };
+                if own == 0.0
+                    && (distance > 0.0 || moved != state)
                     && let Some(found) = accept(self, &moved)
                 {
                     return Some(found);
                 }
-                if own <= bar {
-                    (state, failing) = (moved, own);
-                }
+                (state, distance) = (moved, own);
             }
         }
         None
     }
 
-    /// Gives variables the values of earlier ones, where their types allow: invariants often equate them.
-    fn share(&mut self, state: &mut State) {
-        for variable in 1..state.len() {
-            let own = state[variable].clone();
-            let is_alike = |other: &usize| {
-                std::mem::discriminant(&state[*other]) == std::mem::discriminant(&own)
-            };
-            let Some(other) =
-                self.random.choice((0..variable).filter(is_alike).collect::<Vec<_>>())
-            else {
-                continue;
-            };
-            state[variable] = state[other].clone();
-            if self.sources[variable]
-                .iter()
-                .any(|(_, conjunct)| !self.holds(&self.conjuncts[*conjunct], state))
-            {
-                state[variable] = own;
-            }
-        }
+    fn is_well_typed(&self, variable: usize, state: &[Value]) -> bool {
+        let mut conjuncts = self.sources[variable].iter().map(|&(_, index)| &self.conjuncts[index]);
+        conjuncts.all(|conjunct| conjunct.holds(self.machine, state))
     }
 
-    fn holds(&self, conjunct: &Expr, state: &[Value]) -> bool {
-        matches!(self.machine.evaluate(conjunct, state, &[]), Ok(Value::Boolean(true)))
+    /// The value of another variable of the same kind: invariants often equate them.
+    fn borrow(&mut self, variable: usize, state: &[Value]) -> Option<Value> {
+        let is_alike = |other: &usize| {
+            *other != variable && discriminant(&state[*other]) == discriminant(&state[variable])
+        };
+        let others: Vec<_> = (0..state.len()).filter(is_alike).collect();
+        self.random.choice(others).map(|other| state[other].clone())
     }
 
     fn moved(&mut self, state: &State) -> State {
@@ -214,16 +204,14 @@ impl<'a> Sampler<'a> {
             let variable = self.random.usize(..state.len());
             let habits =
                 (std::mem::take(&mut self.sameness), std::mem::replace(&mut self.density, 4));
-            let fresh = self.draw(variable, &moved);
+            let borrowed = (self.random.u8(..3) == 0).then(|| self.borrow(variable, &moved));
+            let fresh = borrowed.flatten().unwrap_or_else(|| self.draw(variable, &moved));
             (self.sameness, self.density) = habits;
             moved[variable] = self.splice(&moved[variable], fresh);
         }
         // What the other variables are drawn from may have changed with it.
         for variable in 0..moved.len() {
-            if self.sources[variable]
-                .iter()
-                .any(|(_, conjunct)| !self.holds(&self.conjuncts[*conjunct], &moved))
-            {
+            if !self.is_well_typed(variable, &moved) {
                 moved[variable] = self.draw(variable, &moved);
             }
         }

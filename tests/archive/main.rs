@@ -7,6 +7,7 @@ mod audit;
 mod check;
 mod commands;
 mod damage;
+mod format;
 mod linking;
 mod shards;
 mod writing;

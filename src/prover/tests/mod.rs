@@ -11,8 +11,8 @@ use crate::language::load_text;
 use crate::language::model::Model;
 use crate::language::source::Source;
 use crate::obligation::Outline;
-use crate::prover::print::Printer;
 use crate::reference::{Machine, Value};
+use crate::render::formula::Printer;
 
 const PRELUDE: &str = "EXTENDS Integers, Sequences, TLAPS";
 
@@ -40,10 +40,7 @@ fn literals(terms: &mut Terms, clause: &Clause) -> Vec<String> {
     let text = |&Literal { left, right, positive }: &Literal| {
         let formula = if left == Term::TRUE { right } else { terms.binary(Op::Equal, left, right) };
         let formula = if positive { formula } else { terms.unary(Op::Not, formula) };
-        let spell = |index: u32| terms.names[index as usize].label.to_string();
-        Printer { terms, spell: &spell, variable: "v" }
-            .text(formula)
-            .unwrap_or_else(|| "?".to_owned())
+        Printer::new(terms).text(formula).unwrap_or_else(|| "?".to_owned())
     };
     clause.literals.iter().map(text).collect()
 }

@@ -1,0 +1,68 @@
+//! The frozen certificates of each format version, and a second reader of the format.
+
+use std::path::{Path, PathBuf};
+
+use crate::common::{Project, Run};
+
+/// The files of `certificates/format-1`, with their verdicts.
+const FROZEN: [(&str, &str); 11] = [
+    ("counterexample", "not-inductive"),
+    ("induction", "ok"),
+    ("lasso", "property"),
+    ("origin", "deadlock"),
+    ("proof", "ok"),
+    ("ranks", "ok"),
+    ("states", "ok"),
+    ("symmetry", "ok"),
+    ("trace", "safety"),
+    ("unfinished", "incomplete"),
+    ("view", "ok"),
+];
+
+fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn frozen(name: &str) -> PathBuf {
+    repository().join(format!("certificates/format-1/{name}.tlacert"))
+}
+
+fn recheck(project: &Project, name: &str) -> serde_json::Value {
+    project.write("frozen", std::fs::read(frozen(name)).unwrap());
+    project.recheck("frozen --format json").json()
+}
+
+#[test]
+fn the_certificates_of_format_version_1_recheck() {
+    let project = Project::new();
+    for (name, verdict) in FROZEN {
+        assert_eq!(recheck(&project, name)["verdict"], verdict, "{name}");
+    }
+    let files = std::fs::read_dir(repository().join("certificates/format-1")).unwrap();
+    assert_eq!(files.count(), FROZEN.len());
+}
+
+#[test]
+fn the_archive_of_the_worked_examples_is_current() {
+    let mut check = Project::new().command(crate::common::TLACERT, "check proofs --frozen");
+    Run::of(check.current_dir(repository())).exits(0);
+}
+
+#[test]
+#[ignore = "needs python3 and zstd"]
+fn a_reader_written_from_the_specification_agrees() {
+    let project = Project::new();
+    let read = |file: &Path| {
+        let script = repository().join("tests/read_certificate.py");
+        Run::of(project.command("python3", "").arg(script).arg(file))
+    };
+    for (name, _) in FROZEN {
+        let (theirs, ours) = (read(&frozen(name)).exits(0).json(), recheck(&project, name));
+        assert_eq!(theirs["digest"], ours["digest"], "{name}");
+        if !theirs["states"].is_null() {
+            assert_eq!(theirs["states"], ours["states"], "{name}");
+        }
+    }
+    project.write("longer", [std::fs::read(frozen("proof")).unwrap(), vec![0]].concat());
+    read(&project.path("longer")).exits(1).says("rejected");
+}
