@@ -114,7 +114,7 @@ fn a_step_that_no_citation_closes_gets_a_counterexample_or_a_cause() {
         (r"ASSUME NEW F(_) PROVE F(1) + 0 = F(1)", r"may lack `F(1) \in Int`"),
         (
             r"ASSUME NEW F(_), NEW f, NEW a PROVE [f EXCEPT ![a] = F(1)][a] = F(1)",
-            r"may lack `a \in (DOMAIN f)`",
+            r"may lack `a \in DOMAIN f`",
         ),
         (r"ASSUME x = 0 PROVE [](x = 0)", "`x = 0` is needed always"),
     ] {

@@ -1,15 +1,13 @@
 //! Untrusted. The obligations of `induct` as an ordinary TLAPS proof, in a module of its own.
 
-use std::fmt::Write;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::kernel::{Op, Term};
+use crate::kernel::Op;
 use crate::language::expr::{Expr, Head, Kind};
 use crate::language::proof::FactKind;
-use crate::language::spec::{Name, Spec, Unit};
-use crate::obligation::Obligation;
-use crate::obligation::induction::{Induction, Question};
+use crate::language::spec::{Name, Spec, SymbolKind, Unit};
+use crate::obligation::induction::{Action, Induction, Question};
+use crate::obligation::{Formula, Obligation};
 use crate::render::formula::Printer;
 
 /// `None` if a part of the proof cannot be written as TLA+. `spec` is as written, unconfigured.
@@ -19,177 +17,213 @@ pub(super) fn module(
     question: &Question,
     induction: &Induction,
 ) -> Option<String> {
-    let (terms, taken) = (&induction.outline.terms, &spec[spec.root].names);
-    let mut used: FxHashSet<String> = taken.keys().map(ToString::to_string).collect();
-    let mut fresh = |base: &str| {
-        (0..)
-            .map(|n| format!("{base}{}", "_".repeat(n)))
-            .find(|name| used.insert(name.clone()))
-            .unwrap_or_default()
-    };
-    let [invariant, vars, configured, inductive] =
-        ["IndInv", "allVars", "Configured", "IsInductive"].map(&mut fresh);
-    let mut renamed: FxHashMap<u32, String> = FxHashMap::default();
-    for action in &induction.actions {
-        let mut own = FxHashSet::default();
-        for (constant, _) in &action.constants {
-            let Op::Name { index, .. } = terms.op(*constant) else { return None };
-            let label = &terms.names[index as usize].label;
-            let is_free =
-                |name: &String| !taken.contains_key(name.as_str()) && own.insert(name.clone());
-            renamed
-                .insert(index, (0..).map(|n| format!("{label}{}", "_".repeat(n))).find(is_free)?);
-        }
-    }
-    let spell = |index: u32| {
-        renamed
-            .get(&index)
-            .cloned()
-            .unwrap_or_else(|| terms.names[index as usize].label.to_string())
-    };
-    let printer = Printer::spelling(terms, spell).avoiding(taken.keys().map(ToString::to_string));
-    let print = |term: Result<Term, _>| printer.text(term.ok()?);
+    let mut emitter = Emitter::new(spec, question, induction)?;
+    emitter.line(format!("---- MODULE {name} ----\nEXTENDS {}, TLAPS\n", spec[spec.root].name));
+    emitter.assumptions();
+    emitter.configuration()?;
+    emitter.theorems()?;
+    Some(emitter.text + "====\n")
+}
 
-    let mut text = format!("---- MODULE {name} ----\nEXTENDS {}, TLAPS\n\n", spec[spec.root].name);
-    let (mut cited, mut restated) = (Vec::new(), Vec::new());
-    for unit in &spec[spec.root].units {
-        if let &Unit::Fact(id) = unit
-            && spec[id].kind == FactKind::Assumption
-            && spec[id].instance.is_none()
-        {
-            match &spec[id].name {
-                Some(name) => cited.push(name.to_string()),
-                None => restated.push(spec.sources.text(spec[id].statement.goal.span)),
+struct Emitter<'a> {
+    spec: &'a Spec,
+    question: &'a Question<'a>,
+    induction: &'a Induction,
+    printer: Printer<'a>,
+    /// The names of the module, and those added to it.
+    taken: FxHashSet<String>,
+    /// The facts and the definitions that every step uses.
+    cited: Vec<String>,
+    shared: Vec<String>,
+    text: String,
+}
+
+impl<'a> Emitter<'a> {
+    fn new(spec: &'a Spec, question: &'a Question, induction: &'a Induction) -> Option<Self> {
+        let terms = &induction.outline.terms;
+        let taken: FxHashSet<_> = spec[spec.root].names.keys().map(ToString::to_string).collect();
+        let mut renamed = FxHashMap::default();
+        for action in &induction.actions {
+            let mut in_scope = taken.clone();
+            for (constant, _) in &action.constants {
+                let Op::Name { index, .. } = terms.op(*constant) else { return None };
+                renamed.insert(index, fresh(&terms.names[index as usize].label, &mut in_scope));
             }
         }
-    }
-    for assumption in restated {
-        cited.push(fresh("Assumed"));
-        let _ = writeln!(text, "ASSUME {} ==\n{}\n", cited.last()?, indented(spec, assumption));
-    }
-    let values: Vec<&str> =
-        question.model_values.iter().map(|&value| &*question.spec[value].name).collect();
-    let mut fixed: Vec<String> = induction.configured[..induction.configured.len() - values.len()]
-        .iter()
-        .map(|formula| print(formula.term))
-        .collect::<Option<_>>()?;
-    fixed.extend(
-        values.iter().enumerate().skip(1).map(|(position, value)| {
-            format!("{value} \\notin {{{}}}", values[..position].join(", "))
-        }),
-    );
-    values
-        .iter()
-        .filter(|value| !taken.contains_key(**value))
-        .for_each(|value| _ = writeln!(text, "CONSTANT {value}"));
-    if !fixed.is_empty() {
-        let _ = writeln!(text, "ASSUME {configured} ==\n  /\\ {}\n", fixed.join("\n  /\\ "));
-        cited.push(configured);
+        let spell = |index: u32| {
+            let label = || terms.names[index as usize].label.to_string();
+            renamed.get(&index).cloned().unwrap_or_else(label)
+        };
+        let printer = Printer::spelling(terms, spell).avoiding(taken.iter().cloned());
+        let (cited, shared, text) = Default::default();
+        let mut this = Self { spec, question, induction, printer, taken, cited, shared, text };
+        this.shared = this.definitions(&[], question.invariants.iter().map(|named| &named.expr));
+        Some(this)
     }
 
-    let names: Vec<&str> = question.invariants.iter().map(|named| named.name.as_str()).collect();
-    let variables = spec[spec.root]
-        .parameters
-        .iter()
-        .filter(|&&symbol| spec[symbol].kind == crate::language::spec::SymbolKind::Variable);
-    let variables: Vec<&str> = variables.map(|&symbol| &*spec[symbol].name).collect();
-    let _ = writeln!(
-        text,
-        "{invariant} == {}\n{vars} == <<{}>>\n",
-        names.join(" /\\ "),
-        variables.join(", ")
-    );
-    let (init, next) =
-        (source(question.spec, &question.init), source(question.spec, &question.next));
-    let definitions = |obligations: &[Obligation], more: &[&Expr]| {
-        let sequents =
-            obligations.iter().filter_map(|obligation| induction.outline.sequent(obligation).ok());
-        let mut labels: Vec<String> = sequents
-            .flat_map(|sequent| sequent.terms.names)
-            .filter(|name| name.body.is_some())
-            .map(|name| name.label.to_string())
-            .collect();
-        more.iter().for_each(|expr| reach(question.spec, expr, &mut labels));
-        labels.retain(|label| matches!(taken.get(label.as_str()), Some(Name::Definition(_))));
+    fn line(&mut self, line: String) {
+        self.text += &line;
+        self.text.push('\n');
+    }
+
+    fn print(&self, formula: &Formula) -> Option<String> {
+        self.printer.text(formula.term.ok()?)
+    }
+
+    /// An assumption without a name cannot be cited, so it is stated again with one.
+    fn assumptions(&mut self) {
+        let spec = self.spec;
+        for unit in &spec[spec.root].units {
+            let &Unit::Fact(id) = unit else { continue };
+            let fact = &spec[id];
+            if fact.kind != FactKind::Assumption || fact.instance.is_some() {
+                continue;
+            }
+            let name = fact.name.as_ref().map(ToString::to_string).unwrap_or_else(|| {
+                let name = fresh("Assumed", &mut self.taken);
+                let text = indented(spec, spec.sources.text(fact.statement.goal.span));
+                self.line(format!("ASSUME {name} ==\n{text}\n"));
+                name
+            });
+            self.cited.push(name);
+        }
+    }
+
+    fn configuration(&mut self) -> Option<()> {
+        let Question { spec, model_values, .. } = self.question;
+        let values: Vec<&str> = model_values.iter().map(|&value| &*spec[value].name).collect();
+        let configured = &self.induction.configured;
+        let equations = configured[..configured.len() - values.len()].iter();
+        let mut fixed: Vec<_> = equations.map(|one| self.print(one)).collect::<Option<_>>()?;
+        for (position, value) in values.iter().enumerate() {
+            if self.taken.insert(value.to_string()) {
+                self.line(format!("CONSTANT {value}"));
+            }
+            if position > 0 {
+                fixed.push(format!("{value} \\notin {{{}}}", values[..position].join(", ")));
+            }
+        }
+        if !fixed.is_empty() {
+            let name = fresh("Configured", &mut self.taken);
+            self.line(format!("ASSUME {name} ==\n  /\\ {}\n", fixed.join("\n  /\\ ")));
+            self.cited.push(name);
+        }
+        Some(())
+    }
+
+    fn theorems(&mut self) -> Option<()> {
+        let (spec, question, induction) = (self.spec, self.question, self.induction);
+        let [invariant, vars, inductive] =
+            ["IndInv", "allVars", "IsInductive"].map(|base| fresh(base, &mut self.taken));
+        let conjuncts = Vec::from_iter(question.invariants.iter().map(|named| &*named.name));
+        let symbols = spec[spec.root].parameters.iter().map(|&symbol| &spec[symbol]);
+        let variables = symbols.filter(|symbol| symbol.kind == SymbolKind::Variable);
+        let variables = Vec::from_iter(variables.map(|symbol| &*symbol.name)).join(", ");
+        self.line(format!("{invariant} == {}", conjuncts.join(" /\\ ")));
+        self.line(format!("{vars} == <<{variables}>>\n"));
+
+        let [init, next] = [&question.init, &question.next].map(|expr| source(question.spec, expr));
+        let behavior = format!("{init} /\\ [][{next}]_{vars}");
+        let unfolded = [std::slice::from_ref(&invariant), &self.shared].concat();
+        let uses = format!("<1> USE {}", citation(&self.cited.join(", "), &unfolded));
+        let count = induction.conjuncts.len();
+        let (initial, rest) = induction.outline.obligations.split_at(count);
+        let (steps, implications) = rest.split_at(count * induction.actions.len());
+
+        self.line(format!("THEOREM {inductive} == {behavior} => []{invariant}\n{uses}"));
+        let proof = self.by("", self.definitions(initial, [&question.init]));
+        self.line(format!("<1>1. {init} => {invariant}\n  {proof}"));
+        self.line(format!("<1>2. ASSUME {invariant}, [{next}]_{vars} PROVE {invariant}'"));
+        for ((action, obligations), row) in
+            induction.actions.iter().zip(steps.chunks(count)).zip(1..)
+        {
+            self.action(row, action, obligations, &invariant)?;
+        }
+        let last = induction.actions.len() + 1;
+        self.line(format!("  <2>{last}. CASE UNCHANGED {vars} BY <1>2, <2>{last} DEF {vars}"));
+        let (mut spine, leaves) =
+            (self.definitions(&[], [&question.next]), self.definitions(steps, []));
+        spine.retain(|label| !leaves.contains(label));
+        let proof = self.by(&format!("<1>2, {}", numbered(2, last)), spine);
+        self.line(format!("  <2> HIDE DEF {invariant}\n  <2> QED {proof}"));
+        self.line(format!("<1> HIDE DEF {invariant}\n<1> QED BY <1>1, <1>2, PTL"));
+
+        for (implied, obligation) in question.implied.iter().zip(implications.chunks(1)) {
+            let proof = self.by("", self.definitions(obligation, [&implied.expr]));
+            self.line(format!("\nTHEOREM {behavior} => []{}\n{uses}", implied.name));
+            self.line(format!("<1>1. {invariant} => {}\n  {proof}", implied.name));
+            self.line(format!("<1> HIDE DEF {invariant}\n<1> QED BY <1>1, {inductive}, PTL"));
+        }
+        Some(())
+    }
+
+    /// The step that shows an action to preserve the invariant, one conjunct at a time.
+    fn action(
+        &mut self,
+        row: usize,
+        action: &Action,
+        obligations: &[Obligation],
+        invariant: &str,
+    ) -> Option<()> {
+        let mut assumed = Vec::new();
+        for (constant, bound) in &action.constants {
+            assumed.push(format!("NEW {}", self.printer.text(*constant)?));
+            if let Some(bound) = bound {
+                assumed.push(self.print(bound)?);
+            }
+        }
+        assumed.push(self.print(&action.formula)?);
+        self.line(format!("  <2>{row}. ASSUME {} PROVE {invariant}'", assumed.join(", ")));
+        let conjuncts = self.induction.conjuncts.iter().zip(obligations.chunks(1));
+        for ((conjunct, obligation), column) in conjuncts.zip(1..) {
+            let proof = self.by(&format!("<1>2, <2>{row}"), self.definitions(obligation, []));
+            self.line(format!("    <3>{column}. ({})' {proof}", conjunct.name));
+        }
+        self.line(format!("    <3> QED BY {}", numbered(3, obligations.len())));
+        Some(())
+    }
+
+    /// The module's definitions that the obligations unfold, or that the expressions reach.
+    fn definitions<'e>(
+        &self,
+        obligations: &[Obligation],
+        expressions: impl IntoIterator<Item = &'e Expr>,
+    ) -> Vec<String> {
+        let unfolded =
+            |obligation| crate::render::formula::unfolded(&self.induction.outline, obligation);
+        let mut labels = Vec::new();
+        expressions.into_iter().for_each(|expr| reach(self.question.spec, expr, &mut labels));
+        labels.extend(obligations.iter().flat_map(unfolded));
+        let names = &self.spec[self.spec.root].names;
+        labels.retain(|label| matches!(names.get(label.as_str()), Some(Name::Definition(_))));
         labels.sort();
         labels.dedup();
         labels
-    };
-    let (count, obligations) = (induction.conjuncts.len(), &induction.outline.obligations);
-    let conjuncts: Vec<&Expr> = question.invariants.iter().map(|named| &named.expr).collect();
-    let shared = definitions(&[], &conjuncts);
-    let by = |facts: &str, mut labels: Vec<String>| {
-        labels.retain(|label| !shared.contains(label));
-        match (facts, labels.join(", ").as_str()) {
-            ("", "") => "OBVIOUS".to_owned(),
-            (facts, "") => format!("BY {facts}"),
-            (facts, labels) => format!("BY {facts} DEF {labels}").replace("  ", " "),
-        }
-    };
-    let uses = format!(
-        "<1> USE {} DEF {}",
-        cited.join(", "),
-        [vec![invariant.clone()], shared.clone()].concat().join(", ")
-    )
-    .replace("  ", " ");
+    }
 
-    let _ = writeln!(
-        text,
-        "THEOREM {inductive} == {init} /\\ [][{next}]_{vars} => []{invariant}\n{uses}"
-    );
-    let _ = writeln!(
-        text,
-        "<1>1. {init} => {invariant}\n  {}",
-        by("", definitions(&obligations[..count], &[&question.init]))
-    );
-    let _ = writeln!(text, "<1>2. ASSUME {invariant}, [{next}]_{vars} PROVE {invariant}'");
-    for (row, action) in induction.actions.iter().enumerate() {
-        let mut assumed = Vec::new();
-        for (constant, bound) in &action.constants {
-            assumed.push(format!("NEW {}", printer.text(*constant)?));
-            assumed.extend(
-                bound.map(|bound| print(bound.term)).map_or(Some(None), |text| text.map(Some))?,
-            );
+    fn by(&self, facts: &str, mut definitions: Vec<String>) -> String {
+        definitions.retain(|label| !self.shared.contains(label));
+        match citation(facts, &definitions) {
+            nothing if nothing.is_empty() => "OBVIOUS".to_owned(),
+            citation => format!("BY {citation}"),
         }
-        assumed.push(print(action.formula.term)?);
-        let _ =
-            writeln!(text, "  <2>{}. ASSUME {} PROVE {invariant}'", row + 1, assumed.join(", "));
-        for (column, conjunct) in induction.conjuncts.iter().enumerate() {
-            let own = &obligations[(row + 1) * count + column..][..1];
-            let _ = writeln!(
-                text,
-                "    <3>{}. ({})' {}",
-                column + 1,
-                conjunct.name,
-                by(&format!("<1>2, <2>{}", row + 1), definitions(own, &[]))
-            );
-        }
-        let _ = writeln!(text, "    <3> QED BY {}", numbered(3, count));
     }
-    let last = induction.actions.len() + 1;
-    let _ = writeln!(text, "  <2>{last}. CASE UNCHANGED {vars} BY <1>2, <2>{last} DEF {vars}");
-    let mut spine = Vec::new();
-    reach(question.spec, &question.next, &mut spine);
-    let leaves = definitions(&obligations[count..count * last], &[]);
-    spine.retain(|label| taken.contains_key(label.as_str()) && !leaves.contains(label));
-    let _ = writeln!(
-        text,
-        "  <2> HIDE DEF {invariant}\n  <2> QED {}",
-        by(&format!("<1>2, {}", numbered(2, last)), spine)
-    );
-    let _ = writeln!(text, "<1> HIDE DEF {invariant}\n<1> QED BY <1>1, <1>2, PTL");
-    for (position, implied) in question.implied.iter().enumerate() {
-        let own = &obligations[count * last + position..][..1];
-        let _ =
-            writeln!(text, "\nTHEOREM {init} /\\ [][{next}]_{vars} => []{}\n{uses}", implied.name);
-        let _ = writeln!(
-            text,
-            "<1>1. {invariant} => {}\n  {}\n<1> HIDE DEF {invariant}\n<1> QED BY <1>1, {inductive}, PTL",
-            implied.name,
-            by("", definitions(own, &[&implied.expr]))
-        );
+}
+
+/// Takes the first free name among `base`, `base_`, `base__` and so on.
+fn fresh(base: &str, taken: &mut FxHashSet<String>) -> String {
+    let mut name = base.to_owned();
+    while !taken.insert(name.clone()) {
+        name.push('_');
     }
-    Some(text + "====\n")
+    name
+}
+
+fn citation(facts: &str, definitions: &[String]) -> String {
+    match definitions {
+        [] => facts.to_owned(),
+        _ => format!("{facts} DEF {}", definitions.join(", ")).trim_start().to_owned(),
+    }
 }
 
 fn numbered(level: u32, count: usize) -> String {

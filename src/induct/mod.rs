@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use crate::certificate::induction::{Claim, Flaw, Setting, refute};
 use crate::certificate::model::{ModelEvidence, ValueTable};
 use crate::certificate::{Certificate, Kind, Section, proof};
-use crate::kernel::{Derivation, Term};
+use crate::kernel::{Derivation, Sequent, Term};
 use crate::language::expr::{self, Expr, Level, Operator};
 use crate::language::model::Model;
 use crate::language::model::rewrite::build;
@@ -23,9 +23,8 @@ use crate::reference::{Machine, State, Value};
 use crate::report::{Diagnostic, Report, Verdict};
 use sample::Sampler;
 
-/// The work for a first attempt at an obligation, before a counterexample is looked for.
-const QUICK_BUDGET: u64 = 150_000;
-const SEARCH_MOVES: u32 = 20_000;
+/// Proofs and counterexamples are looked for in turn, with this much work and this many moves.
+const ROUNDS: [(u64, u32); 2] = [(150_000, 2_400), (3_000_000, 24_000)];
 
 pub(crate) struct Options {
     pub(crate) invariants: Vec<String>,
@@ -77,42 +76,26 @@ pub(crate) fn induct(spec: &Spec, config: Option<&Source>, options: &Options) ->
         .as_ref()
         .and_then(|name| emit::module(name, spec, &question, &induction));
     let obligations = &induction.outline.obligations;
-    let mut derivations: Vec<_> = obligations
-        .par_iter()
-        .with_max_len(1)
-        .map(|obligation| derive(&induction, obligation, None))
-        .collect();
-
-    let open: Vec<usize> =
-        (0..obligations.len()).filter(|&index| derivations[index].is_none()).collect();
-    let moves = SEARCH_MOVES.saturating_mul(options.effort);
-    let mut configs: Box<dyn Iterator<Item = Source>> = match config {
-        _ if open.is_empty() => Box::new(std::iter::empty()),
-        Some(config) => Box::new(std::iter::once(config.clone())),
-        None => Box::new(open.iter().take(4).filter_map(|&index| {
-            small_constants(spec, &induction, &obligations[index], moves / 4)
-        })),
-    };
-    let flaws = table::flaws(&induction, &open);
-    if let Some((config, (claim, mut report, evidence))) = configs.find_map(|config| {
-        counterexample(spec, &config, &claim, &flaws, moves).map(|found| (config, found))
-    }) {
-        table::show(&question, &induction, &derivations, &mut report);
-        return Outcome {
-            report,
-            certificate: certify(&claim, Some(&config), evidence.sections()),
-            proof,
+    let mut derivations = vec![None; obligations.len()];
+    for (budget, moves) in ROUNDS {
+        derive_open(&induction, &mut derivations, |sequent| prover::derive_within(sequent, budget));
+        let open = Vec::from_iter((0..obligations.len()).filter(|&at| derivations[at].is_none()));
+        let moves = moves.saturating_mul(options.effort);
+        let flaws = table::flaws(&induction, &open);
+        let refuted_under =
+            |config: Source| Some((counterexample(spec, &config, &claim, &flaws, moves)?, config));
+        let guess = |&at: &usize| small_constants(spec, &induction, &obligations[at], moves / 4);
+        let found = match config {
+            Some(config) => refuted_under(config.clone()),
+            None => open.iter().take(4).filter_map(guess).find_map(refuted_under),
         };
+        if let Some(((claim, mut report, evidence), config)) = found {
+            table::show(&question, &induction, &derivations, &mut report);
+            let certificate = certify(&claim, Some(&config), evidence.sections());
+            return Outcome { report, certificate, proof };
+        }
     }
-
-    let open = derivations
-        .par_iter_mut()
-        .zip(obligations)
-        .with_max_len(1)
-        .filter(|(derivation, _)| derivation.is_none());
-    open.for_each(|(derivation, obligation)| {
-        *derivation = derive(&induction, obligation, Some(options.effort))
-    });
+    derive_open(&induction, &mut derivations, |sequent| prover::derive(sequent, options.effort));
     table::show(&question, &induction, &derivations, &mut report);
     report.diagnostics.extend(table::left_open(&question, &induction, &derivations));
     if derivations.iter().all(Option::is_some) {
@@ -122,24 +105,24 @@ pub(crate) fn induct(spec: &Spec, config: Option<&Source>, options: &Options) ->
     Outcome { report, certificate: certify(&claim, config, sections), proof }
 }
 
-/// Tries first without the values of the constants, which mostly add cases. No effort is a glance.
-fn derive(
+/// Tries each open obligation, first without the values of the constants, which mostly add cases.
+fn derive_open(
     induction: &Induction,
-    obligation: &Obligation,
-    effort: Option<u32>,
-) -> Option<Derivation> {
-    let sequent = induction.outline.sequent(obligation).ok()?;
-    let mut general = sequent.clone();
-    general.hypotheses[..induction.configured.len()]
-        .iter_mut()
-        .for_each(|hypothesis| hypothesis.0 = Term::TRUE);
-    let attempts =
-        [&general].into_iter().chain((!induction.configured.is_empty()).then_some(&sequent));
-    let found = attempts.map(|sequent| match effort {
-        None => prover::derive_within(sequent, QUICK_BUDGET),
-        Some(effort) => prover::derive(sequent, effort),
+    derivations: &mut [Option<Derivation>],
+    derive: impl Fn(&Sequent) -> Result<Derivation, prover::Failure> + Sync,
+) {
+    let attempt = |obligation| {
+        let sequent = induction.outline.sequent(obligation).ok()?;
+        let mut general = sequent.clone();
+        let configured = &mut general.hypotheses[..induction.configured.len()];
+        configured.iter_mut().for_each(|hypothesis| hypothesis.0 = Term::TRUE);
+        let fixed = (!induction.configured.is_empty()).then_some(sequent);
+        [general].into_iter().chain(fixed).find_map(|sequent| derive(&sequent).ok())
+    };
+    let cells = derivations.par_iter_mut().zip(&induction.outline.obligations).with_max_len(1);
+    cells.filter(|(derivation, _)| derivation.is_none()).for_each(|(derivation, obligation)| {
+        *derivation = attempt(obligation);
     });
-    found.filter_map(Result::ok).next()
 }
 
 /// A configuration under which the obligation is false.

@@ -73,7 +73,9 @@ pub(super) fn show(
         .zip(1..)
         .for_each(|(conjunct, column)| _ = write!(text, "\n{column:>3}  {}", conjunct.name));
     report.notes.push(text);
-    let json = cells.iter().map(|((action, conjunct), proved)| serde_json::json!({"action": action, "conjunct": conjunct, "proved": proved}));
+    let json = cells.iter().map(|((action, conjunct), proved)| {
+        serde_json::json!({"action": action, "conjunct": conjunct, "proved": proved})
+    });
     report.details.insert("obligations", json.collect());
 }
 
@@ -95,9 +97,16 @@ pub(super) fn left_open(
             format!("`{conjunct}` is neither proved nor refuted: {row}"),
         )
         .label(obligation.goal.span, "this conjunct");
-        match induction.outline.sequent(obligation).err().or_else(|| induction.outline.opaque(obligation).first().copied()) {
-            Some(why) => diagnostic.label(why.span, "perhaps because of this").help(format!("{} is not supported", why.what)),
-            None => diagnostic.help("add the types of the variables to the invariant, try smaller constants or a higher `--effort`, or finish by hand from `--emit-proof`"),
+        let outline = &induction.outline;
+        let opaque = || outline.opaque(obligation).first().copied();
+        match outline.sequent(obligation).err().or_else(opaque) {
+            Some(why) => diagnostic
+                .label(why.span, "perhaps because of this")
+                .help(format!("{} is not supported", why.what)),
+            None => diagnostic.help(
+                "add the types of the variables to the invariant, try smaller constants or a \
+                 higher `--effort`, or finish by hand from `--emit-proof`",
+            ),
         }
     };
     open.map(diagnose).collect()

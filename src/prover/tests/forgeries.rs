@@ -23,7 +23,7 @@ const TWINS: [(&str, &str, &str); 8] = [
     (r"ASSUME NEW s \in Seq(Nat), s # <<>> PROVE Head(s) \in Nat", "s # <<>>", "s # <<1>>"),
     (r"ASSUME [](x = 0) PROVE []((x = 0) \/ (y = 0))", "ASSUME [](x = 0)", "ASSUME <>(x = 0)"),
     (r"ASSUME c = 0 PROVE [](c = 0)", "c", "x"),
-    (r"ASSUME x = 0, [][x = 0 => x' = 0]_x PROVE [](x = 0)", "x' = 0", "y' = 0"),
+    (r"ASSUME <>[](x = 0), []<>(y = 0) PROVE <>(x = 0 /\ y = 0)", "<>[]", "[]<>"),
 ];
 
 fn body(statement: &str) -> String {
@@ -71,7 +71,8 @@ fn no_mutation_of_a_derivation_proves_its_false_twin() {
     let mut random = Rng::with_seed(17);
     for (statement, old, new) in TWINS {
         let (valid, twin) = (sequents(&body(statement)).remove(0), statement.replace(old, new));
-        let (derivation, invalid) = (derive(&valid, 1).unwrap(), sequents(&body(&twin)).remove(0));
+        let (derivation, invalid) =
+            (derive(&valid, 1).expect(statement), sequents(&body(&twin)).remove(0));
         assert_eq!(verdict(statement, &[Some(&derivation)]), Verdict::Ok, "{statement}");
         assert_eq!(verdict(&twin, &[Some(&derivation)]), Verdict::Rejected, "{twin}");
         for round in 0..2000 {

@@ -6,7 +6,7 @@ mod random;
 mod rules;
 mod steps;
 
-use crate::kernel::{Clause, Literal, Op, Sequent, Term, Terms};
+use crate::kernel::{Clause, Expander, Literal, Op, Sequent, Term, Terms};
 use crate::language::load_text;
 use crate::language::model::Model;
 use crate::language::source::Source;
@@ -28,10 +28,10 @@ fn sequents(body: &str) -> Vec<Sequent> {
 
 /// The terms of a list of expressions, with the primes moved in.
 fn terms_of(declarations: &str, list: &str) -> (Sequent, Vec<Term>) {
-    let mut sequent = sequents(&format!("{declarations}\nTHEOREM <<{list}>> OBVIOUS")).remove(0);
-    let tuple =
-        crate::kernel::Expander::default().expand(&mut sequent.terms, sequent.goal).unwrap();
-    let parts = sequent.terms.arguments(tuple).to_vec();
+    let theorem = format!("{declarations}\nTHEOREM ASSUME {list} PROVE TRUE OBVIOUS");
+    let (mut sequent, mut expander) = (sequents(&theorem).remove(0), Expander::default());
+    let expand = |(term, _)| expander.expand(&mut sequent.terms, term).unwrap();
+    let parts = std::mem::take(&mut sequent.hypotheses).into_iter().map(expand).collect();
     (sequent, parts)
 }
 
@@ -40,7 +40,7 @@ fn literals(terms: &mut Terms, clause: &Clause) -> Vec<String> {
     let text = |&Literal { left, right, positive }: &Literal| {
         let formula = if left == Term::TRUE { right } else { terms.binary(Op::Equal, left, right) };
         let formula = if positive { formula } else { terms.unary(Op::Not, formula) };
-        Printer::new(terms).text(formula).unwrap_or_else(|| "?".to_owned())
+        Printer::new(terms).text(formula).unwrap_or_else(|| "Now(...)".to_owned())
     };
     clause.literals.iter().map(text).collect()
 }

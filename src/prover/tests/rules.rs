@@ -37,7 +37,7 @@ fn axiom(axiom: Axiom, list: &str) -> Result<Vec<String>, RuleError> {
 fn a_variable_under_a_modality_takes_only_constants() {
     assert_eq!(
         axiom(Axiom::Instance, r"\A n : [](n = y), c").unwrap(),
-        [r"[](c = y) | ~(\A v1 : [](v1 = y))"]
+        [r"[](c = y) | ~(\A x : [](x = y))"]
     );
     assert_eq!(axiom(Axiom::Instance, r"\A n : [](n = y), x"), Err(RuleError::LevelTooHigh));
     assert_eq!(axiom(Axiom::Instance, r"\E n : ENABLED (y' = n), x"), Err(RuleError::LevelTooHigh));
@@ -64,25 +64,25 @@ fn only_boolean_operators_have_boolean_values() {
 fn enabled_is_expanded_only_when_every_prime_is_in_sight() {
     assert_eq!(
         axiom(Axiom::Enabled, "x' = Hidden").unwrap()[0],
-        r"\E v1 : v1 = Hidden | ~(ENABLED (x' = Hidden))"
+        r"\E y : y = Hidden | ~(ENABLED (x' = Hidden))"
     );
     for action in ["Step", "Hidden' = 1", "(ENABLED Step)'"] {
         assert_eq!(axiom(Axiom::Enabled, action), Err(RuleError::HiddenPrime), "{action}");
     }
     let monotone = axiom(Axiom::EnabledMonotone, "Step => y' = 1").unwrap();
-    assert_eq!(monotone, ["(ENABLED Step) => (ENABLED (y' = 1)) | ENABLED (~(Step => (y' = 1)))"]);
+    assert_eq!(monotone, ["ENABLED (~(Step => y' = 1)) | ENABLED Step => ENABLED (y' = 1)"]);
     assert_eq!(axiom(Axiom::EnabledMonotone, r"Step \/ y' = 1"), Err(RuleError::Shape));
 }
 
 #[test]
 fn always_commutes_with_a_quantifier_but_keeps_a_changing_bound_inside() {
-    assert!(
-        axiom(Axiom::Barcan, r"\A n \in S : n = x").unwrap()[0]
-            .starts_with(r"\A v1 \in S : [](v1 = x)")
+    assert_eq!(
+        axiom(Axiom::Barcan, r"\A n \in S : n = x").unwrap()[0],
+        r"\A y \in S : [](y = x) | ~([](\A y \in S : y = x))"
     );
-    assert!(
-        axiom(Axiom::Barcan, r"\A n \in y : n = x").unwrap()[0]
-            .starts_with(r"\A v1 : []((v1 \in y) => ")
+    assert_eq!(
+        axiom(Axiom::Barcan, r"\A n \in y : n = x").unwrap()[0],
+        r"\A z : [](z \in y => z = x) | ~([](\A z \in y : z = x))"
     );
     assert_eq!(axiom(Axiom::Barcan, r"\E n : n = x"), Err(RuleError::Shape));
     assert_eq!(
@@ -94,14 +94,14 @@ fn always_commutes_with_a_quantifier_but_keeps_a_changing_bound_inside() {
 #[test]
 fn binders_are_congruent_outside_modalities() {
     let choices = axiom(Axiom::BinderCongruence, "CHOOSE n : n = c, CHOOSE n : n = d").unwrap();
-    assert!(choices[0].ends_with(r"~(\A v1 : (v1 = c) <=> (v1 = d))"));
+    assert!(choices[0].ends_with(r"~(\A x : x = c <=> x = d)"), "{choices:?}");
     assert_eq!(axiom(Axiom::BinderCongruence, "[]x, []y"), Err(RuleError::Shape));
     assert_eq!(axiom(Axiom::BinderCongruence, "SUBSET c, UNION c"), Err(RuleError::Shape));
 }
 
 #[test]
 fn a_record_is_not_compared_with_a_tuple() {
-    assert_eq!(axiom(Axiom::Components, "<<c>>, <<c, d>>").unwrap()[0], "~(<<c>> = <<c, d>>)");
+    assert_eq!(axiom(Axiom::Components, "<<c>>, <<c, d>>").unwrap()[0], "<<c>> # <<c, d>>");
     assert_eq!(axiom(Axiom::Components, "<<c>>, [a |-> c]"), Err(RuleError::Shape));
     assert_eq!(axiom(Axiom::Member, "c, STRING"), Err(RuleError::Shape));
 }
@@ -149,9 +149,9 @@ fn a_farkas_combination_must_be_a_contradiction_among_integers() {
     };
     assert_eq!(
         farkas("c < d, d <= c", &[1, 1]).unwrap(),
-        [r"~(c < d) | ~(c \in Int) | ~(d <= c) | ~(d \in Int)"]
+        [r"c \notin Int | d \notin Int | ~(c < d) | ~(d <= c)"]
     );
-    assert_eq!(farkas("c - c < 0", &[1]).unwrap(), [r"~((c - c) < 0) | ~(c \in Int)"]);
+    assert_eq!(farkas("c - c < 0", &[1]).unwrap(), [r"c \notin Int | ~(c - c < 0)"]);
     assert!(farkas("1 <= 2 * c, 2 * c <= 1", &[1, 1]).is_ok());
     assert!(farkas("c = d, d < c", &[-1, 1]).is_ok());
     for (list, weights) in [

@@ -240,6 +240,12 @@ impl<'a> Writer<'a> {
                 let (function, point) = (self.text(function), self.selector(point));
                 closed(format!("[{function} EXCEPT !{point} = {}]", self.text(value)))
             }
+            (Op::IsFunction, &[function]) => {
+                // `f` is written under the new binder too, so its own binders must differ.
+                let f = enclosed(self.term(function));
+                let x = self.fresh_name(|name| !f.contains(name));
+                open(format!("{f} = [{x} \\in DOMAIN {f} |-> {f}[{x}]]"))
+            }
             (Op::And, []) => closed("TRUE"),
             (Op::Or, []) => closed("FALSE"),
             _ => {
@@ -307,12 +313,16 @@ impl<'a> Writer<'a> {
         Written { text, top: Top::Operator(symbol) }
     }
 
-    /// Brings a bound variable into scope.
-    fn bind(&mut self) -> String {
+    fn fresh_name(&self, suits: impl Fn(&str) -> bool) -> String {
         let numbered = (1..).map(|number| format!("x{number}"));
         let names = ["x", "y", "z", "u", "v", "w"].map(String::from).into_iter().chain(numbered);
-        let mut free = names.filter(|name| !self.printer.taken.contains(name.as_str()));
-        let name = free.nth(self.bound.len()).expect("the names never run out");
+        let free = names.filter(|name| !self.printer.taken.contains(name.as_str()));
+        free.skip(self.bound.len()).find(|name| suits(name)).expect("the names never run out")
+    }
+
+    /// Brings a bound variable into scope.
+    fn bind(&mut self) -> String {
+        let name = self.fresh_name(|_| true);
         self.bound.push((name.clone(), 0));
         name
     }
