@@ -37,7 +37,7 @@ pub fn config(input: &[u8]) {
     });
     run(|| match language::model::Model::new(SPEC.clone(), source("M.cfg", input)) {
         Ok(model) => Report::new(Verdict::Ok, model.spec.sources),
-        Err(refusal) => refusal,
+        Err(refusal) => *refusal,
     });
 }
 

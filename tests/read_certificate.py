@@ -146,7 +146,7 @@ AXIOM = variants(
     Member Subset SetExtensionality
     Domain Application FunctionExtensionality Components
     Sequence Length
-    Integer Less Trichotomy Sign Division Power NaturalInduction"""
+    Integer Less Trichotomy Sign Division Power NaturalInduction Composition"""
 )
 RULE = variants(
     "Hypothesis NegatedGoal Axiom Equality Farkas Resolution Next Induction",

@@ -3,6 +3,7 @@
 //! A derivation refutes the negation of a sequent. It names rules and their arguments; the kernel
 //! builds every clause itself and never searches. `docs/logic.md` states the rules.
 
+mod action;
 pub(crate) mod arithmetic;
 mod axiom;
 mod clause;
@@ -83,8 +84,8 @@ pub(crate) enum RuleError {
     Shape,
     #[error("a term that changes with time cannot stand for a variable under a modality")]
     LevelTooHigh,
-    #[error("the action under ENABLED hides a prime")]
-    HiddenPrime,
+    #[error("an action under ENABLED or \\cdot reads a variable out of sight")]
+    OutOfSight,
     #[error("two clauses do not clash on exactly one literal")]
     NoPivot,
     #[error("an equation does not follow from those before it")]

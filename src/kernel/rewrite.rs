@@ -1,4 +1,4 @@
-//! Trusted. Substitution, priming, unfolding and the expansion of `ENABLED`.
+//! Trusted. Substitution, priming and unfolding.
 
 use rustc_hash::FxHashMap;
 
@@ -105,54 +105,6 @@ impl Terms {
         }
         memo.insert(term, primed);
         Ok(primed)
-    }
-
-    /// `ENABLED action` as an existential formula over the next values of the variables.
-    ///
-    /// Every prime in `action` must be in sight, and on a variable.
-    pub(crate) fn enabled(&mut self, action: Term) -> Result<Term, RuleError> {
-        let mut variables = Vec::new();
-        let mut body =
-            self.abstract_primes(action, 0, &mut variables, &mut FxHashMap::default())?;
-        for _ in &variables {
-            body = self.bind(Op::Exists, body);
-        }
-        Ok(body)
-    }
-
-    fn abstract_primes(
-        &mut self,
-        term: Term,
-        depth: u32,
-        variables: &mut Vec<Term>,
-        memo: &mut FxHashMap<(Term, u32), Term>,
-    ) -> Result<Term, RuleError> {
-        if self.level(term) <= Level::State {
-            return Ok(term);
-        }
-        if let Some(&done) = memo.get(&(term, depth)) {
-            return Ok(done);
-        }
-        let op = self.op(term);
-        let hidden = match op {
-            Op::Name { index, primed: true } if self.names[index as usize].variable => {
-                let position = variables.iter().position(|&v| v == term).unwrap_or_else(|| {
-                    variables.push(term);
-                    variables.len() - 1
-                });
-                return Ok(self.bound(depth + position as u32));
-            }
-            Op::Name { index, primed } => primed || self.names[index as usize].level > Level::State,
-            Op::Bound { level, .. } => level > Level::State,
-            _ => op.is_modal(),
-        };
-        if hidden {
-            return Err(RuleError::HiddenPrime);
-        }
-        let inner = depth + u32::from(op == Op::Lambda);
-        let done = self.map(term, |terms, a| terms.abstract_primes(a, inner, variables, memo))?;
-        memo.insert((term, depth), done);
-        Ok(done)
     }
 }
 

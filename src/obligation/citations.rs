@@ -47,6 +47,7 @@ impl<'a> Builder<'a> {
         }
         if pragmas.iter().any(|pragma| pragma.starts_with("ENABLED")) {
             self.cite_for_any_step(context);
+            context.unfolds_actions = true;
         }
         context.unfolds_actions |= pragmas.contains(&"AutoUSE");
     }
@@ -97,7 +98,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// For `AutoUSE`: makes usable each definition that changes with time under an `ENABLED`.
+    /// For `AutoUSE`: makes usable each definition that changes with time under `ENABLED` or `\cdot`.
     pub(super) fn unfold_actions(&self, context: &mut Context, goal: Formula) {
         let (terms, mut seen) = (&self.translator.terms, FxHashSet::default());
         let visible = context
@@ -122,7 +123,7 @@ impl<'a> Builder<'a> {
                     .filter(|_| context.usable.contains(&defined.id));
                 pending.extend(body.map(|body| (body, inside)));
             }
-            let inside = inside || terms.op(term) == Op::Enabled;
+            let inside = inside || matches!(terms.op(term), Op::Enabled | Op::Compose);
             pending.extend(terms.arguments(term).iter().map(|&argument| (argument, inside)));
         }
     }

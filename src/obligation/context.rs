@@ -18,7 +18,7 @@ pub(super) struct Context {
     modality: Modality,
     /// Whether every assumption in scope is about the present state alone.
     of_one_state: bool,
-    /// `AutoUSE` has been cited.
+    /// `AutoUSE`, or a pragma about `ENABLED`, has been cited.
     pub(super) unfolds_actions: bool,
 }
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::translate::{Scope, Translator, locals};
+use super::binders::locals;
+use super::translate::{Scope, Translator};
 use super::{Formula, Hypothesis, Obligation, Outline};
 use crate::kernel::{Modality, Op, Term};
 use crate::language::expr::{Binder, Expr, Head, Kind, Level, Operator};

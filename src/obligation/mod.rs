@@ -3,6 +3,7 @@
 //! The meaning of each step follows *A TLA+ Proof System* (Chaudhuri, Doligez, Lamport, Merz, 2008).
 //! Archived derivations refer to these sequents, term by term, so they must never change.
 
+mod binders;
 mod citations;
 mod context;
 mod fingerprint;

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use super::binders::locals;
 use super::context::Context;
-use super::translate::{Scope, Translated, locals};
+use super::translate::{Scope, Translated};
 use super::units::Builder;
 use super::{Formula, Label, Leaf, Needs, Unsupported};
 use crate::kernel::{Op, Term};
 use crate::language::expr::{Binder, Expr};
 use crate::language::proof::{Assumption, Introduction, Proof, Sequent, Step, StepKind};
 use crate::language::source::Span;
+use crate::language::spec::SymbolId;
 
 impl<'a> Builder<'a> {
     pub(super) fn proof(
@@ -79,17 +81,15 @@ impl<'a> Builder<'a> {
                     &Scope::default(),
                 );
                 self.proof(context.clone(), Formula { term, span }, proof, span);
-                let scope = self.constants(introduction);
+                let (scope, mut constants) = (self.constants(introduction), 0);
                 for bound in &introduction.bounds {
                     if let Some(set) = &bound.set {
+                        let span = self.span_of_bound(introduction.constants[constants], set);
                         let bound = self.translator.bound(&bound.pattern, set, &scope);
-                        context.assume(
-                            &self.translator.terms,
-                            Formula { span, ..bound },
-                            None,
-                            true,
-                        );
+                        let bound = Formula { span, ..bound };
+                        context.assume(&self.translator.terms, bound, None, true);
                     }
+                    constants += locals(&bound.pattern).len();
                 }
                 let term = self.translator.expr(body, &scope);
                 context.assume(
@@ -145,17 +145,7 @@ impl<'a> Builder<'a> {
                 Assumption::New(_, None) => continue,
                 Assumption::New(symbol, Some(set)) => {
                     let term = self.translator.membership(*symbol, set, &Scope::default());
-                    (
-                        Formula {
-                            term,
-                            span: Span {
-                                start: self.spec[*symbol].span.start.min(set.span.start),
-                                ..set.span
-                            },
-                        },
-                        None,
-                        true,
-                    )
+                    (Formula { term, span: self.span_of_bound(*symbol, set) }, None, true)
                 }
                 Assumption::Holds(inner) => {
                     let term = self.translator.sequent(inner, &Scope::default());
@@ -165,6 +155,11 @@ impl<'a> Builder<'a> {
             context.assume(&self.translator.terms, formula, name, visible);
         }
         self.translator.formula(&sequent.goal)
+    }
+
+    /// The text of `symbol \in set`.
+    fn span_of_bound(&self, symbol: SymbolId, set: &Expr) -> Span {
+        Span { start: self.spec[symbol].span.start.min(set.span.start), ..set.span }
     }
 
     /// The scope in which the locals of the bounds are the step's constants.

@@ -2,10 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::generation::Generation;
 use super::instances::{Move, Moves};
 use super::matching::Index;
 use super::sat::Lit;
-use super::search::{Generation, Search};
+use super::search::Search;
 use super::shape::{Head, builds_function, builds_set, is_arithmetic};
 use crate::kernel::{Axiom, Literal, Op, Term};
 
@@ -138,7 +139,12 @@ impl Search {
         }
     }
 
-    fn offer_split(&mut self, literal: Literal, generation: Generation, moves: &mut Moves) {
+    pub(super) fn offer_split(
+        &mut self,
+        literal: Literal,
+        generation: Generation,
+        moves: &mut Moves,
+    ) {
         if generation <= moves.limit {
             let lit = self.lit(literal);
             if !self.is_decided(lit) && self.evaluate(lit).is_none() {
@@ -151,6 +157,7 @@ impl Search {
     pub(super) fn offer_guesses(&mut self, index: &mut Index, moves: &mut Moves) {
         self.offer_coincidences(index, moves);
         self.offer_near_congruences(index, moves);
+        self.offer_emptiness(index, moves);
         self.offer_typings(moves);
         self.offer_induction(moves);
         self.offer_products(index, moves);
@@ -373,6 +380,22 @@ impl Search {
         }
     }
 
+    /// Asks of each sequence of length 0 whether it is `<<>>`, if the branch speaks of that.
+    fn offer_emptiness(&mut self, index: &Index, moves: &mut Moves) {
+        let terms = self.terms();
+        let is_empty =
+            |&&term: &&Term| terms.op(term) == Op::Tuple && terms.arguments(term).is_empty();
+        let Some(&empty) = index.terms.iter().find(is_empty) else {
+            return;
+        };
+        for &length in index.with(Op::Len) {
+            if self.egraph.members(length).any(|equal| self.model_value(equal) == Some(0)) {
+                let equal = Literal::equation(self.terms().arguments(length)[0], empty);
+                self.offer_split(!equal, self.generation(length) + 6, moves);
+            }
+        }
+    }
+
     /// For comparisons of values not known to be integers: tries to show that they are.
     fn offer_typings(&mut self, moves: &mut Moves) {
         for atom in self.arithmetic.untyped.clone() {
@@ -387,65 +410,6 @@ impl Search {
             let (op, sides) = self.terms().parts(self.sat.literal(lit).right);
             if op == Op::Less {
                 self.offer_axiom(lit, Axiom::Less, [sides[0], sides[1]], 5, moves);
-            }
-        }
-    }
-
-    /// Signs of products, and of the products of the inequalities that bound their factors.
-    fn offer_products(&mut self, index: &Index, moves: &mut Moves) {
-        for &product in index.with(Op::Multiply) {
-            let factors = [0, 1].map(|side| self.terms().arguments(product)[side]);
-            let own = self.generation(product);
-            if factors.iter().any(|&factor| self.terms().integer(factor).is_some())
-                || own + 2 > moves.limit
-            {
-                continue;
-            }
-            let values = factors.map(|factor| self.model_value(factor));
-            if values[0]
-                .zip(values[1])
-                .is_some_and(|(a, b)| a.checked_mul(b) == self.model_value(product))
-            {
-                continue;
-            }
-            for (factor, bound) in
-                factors.into_iter().flat_map(|factor| [(factor, 0), (factor, -1), (factor, 1)])
-            {
-                let limit = self.kernel.terms().numeral(bound);
-                let below = self.kernel.terms().binary(Op::LessEqual, factor, limit);
-                self.offer_split(Literal::equation(Term::TRUE, below), own + 5, moves);
-            }
-            for side in [0, 1] {
-                let sums = self
-                    .egraph
-                    .members(factors[side])
-                    .filter(|&other| is_arithmetic(self.terms().op(other)));
-                for other in
-                    sums.filter(|&other| other != factors[side]).take(3).collect::<Vec<_>>()
-                {
-                    let mut replaced = factors;
-                    replaced[side] = other;
-                    if !self
-                        .active_terms
-                        .get(self.kernel.terms().node(Op::Multiply, &replaced).index())
-                    {
-                        moves.offer(
-                            own + 2,
-                            Move::Introduce(self.kernel.terms().node(Op::Multiply, &replaced)),
-                        );
-                    }
-                }
-            }
-            let [ours, theirs] = factors.map(|factor| self.slacks(factor));
-            for (rank, pair) in
-                ours.iter().flat_map(|&a| theirs.iter().map(move |&b| [a, b])).enumerate()
-            {
-                if !self.is_invoked(Axiom::Sign, pair) {
-                    moves.offer(
-                        own + 3 + rank as Generation / 4,
-                        Move::Axiom(Lit::TRUE, Axiom::Sign, pair),
-                    );
-                }
             }
         }
     }

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::generation::Generation;
 use super::matching::{Index, Match};
 use super::sat::{ClauseRef, Conflict, Lit};
-use super::search::{Generation, Search};
+use super::search::Search;
 use super::shape::Head;
 use super::template::{Template, application_template, templates};
 use super::trigger::Pattern;

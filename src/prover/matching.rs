@@ -3,7 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::search::{Generation, Search};
+use super::generation::Generation;
+use super::search::Search;
 use super::shape::Head;
 use super::trigger::{Pattern, Source, Trigger};
 use crate::kernel::{Arguments, Op, Term};

@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::generation::Generation;
 use super::matching::Index;
-use super::search::{Generation, Search};
+use super::search::Search;
 use super::shape::{Head, builds_function, builds_set};
 use crate::kernel::{Op, Term};
 

@@ -2,6 +2,8 @@
 
 mod arithmetic;
 mod egraph;
+mod equality;
+mod generation;
 mod guesses;
 mod help;
 mod instances;
@@ -9,6 +11,7 @@ mod interrupt;
 mod log;
 mod matching;
 mod members;
+mod products;
 mod reuse;
 mod sat;
 mod schema;

@@ -5,10 +5,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::generation::Generation;
 use super::instances::{Move, Moves};
 use super::matching::Index;
 use super::sat::Lit;
-use super::search::{Generation, Search};
+use super::search::Search;
 use super::shape::{subterms, subterms_where};
 use crate::kernel::{Axiom, Op, Term, Terms};
 

@@ -12,17 +12,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::arithmetic::Arithmetic;
-use super::egraph::{Apart, EGraph, Explanation};
+use super::egraph::EGraph;
+use super::generation::Generation;
 use super::instances::Instances;
 use super::log::Step;
 use super::sat::{Analysis, ClauseRef, Conflict, Lit, Sat};
 use super::schema::Schemas;
 use super::shape::{Shapes, subterms};
 use super::strategy::{Failure, Order, Strategy};
-use crate::kernel::{Axiom, Derivation, Kernel, Link, Literal, Op, Rule, Term, Terms};
-
-/// How many inferences, weighted, lie between a term and the sequent.
-pub(super) type Generation = u32;
+use crate::kernel::{Axiom, Derivation, Kernel, Literal, Op, Rule, Term, Terms};
 
 pub(super) type Clauses = SmallVec<[ClauseRef; 4]>;
 
@@ -79,7 +77,7 @@ pub(super) struct Search {
     pub(super) goal: Term,
     /// The terms before this one belong to the sequent.
     pub(super) given: usize,
-    generations: Vec<Generation>,
+    pub(super) generations: Vec<Generation>,
     relevant: Flags,
     active_clauses: Flags,
     pub(super) active_terms: Flags,
@@ -458,62 +456,6 @@ impl Search {
         self.expand_literal(lit)
     }
 
-    pub(super) fn add_term(&mut self, term: Term) -> Result<(), Conflict> {
-        self.egraph.add(&mut self.kernel.sequent.terms, &mut self.shapes, term);
-        self.egraph.close().or_else(|clash| self.clash(clash))
-    }
-
-    fn clash(&mut self, Apart(left, right): Apart) -> Result<(), Conflict> {
-        let mut why = Explanation::default();
-        self.egraph.explain(left, right, &mut why);
-        self.conclude(why, left, right)
-    }
-
-    /// Adds the clause that `why` makes `left` equal to `right`.
-    fn conclude(&mut self, mut why: Explanation, left: Term, right: Term) -> Result<(), Conflict> {
-        self.work += 2 * why.links.len() as u64;
-        why.links.push(Link { left, right, given: false });
-        let conclusion = self.lit(Literal::equation(left, right));
-        let step = self.sat.log.rule(Rule::Equality(why.links));
-        self.sat.add(why.lits.into_iter().map(|lit| !lit).chain([conclusion]), step)
-    }
-
-    /// What the e-graph says of `lit`.
-    pub(super) fn evaluate(&mut self, lit: Lit) -> Option<bool> {
-        self.work += 1;
-        let Literal { left, right, positive } = self.sat.literal(lit);
-        let (left, right) = (self.lookup(left)?, self.lookup(right)?);
-        self.egraph.compare(left, right).map(|equal| equal == positive)
-    }
-
-    pub(super) fn lookup(&mut self, term: Term) -> Option<Term> {
-        self.egraph.lookup(&mut self.kernel.sequent.terms, &mut self.shapes, term)
-    }
-
-    /// Assigns `lit`, if the e-graph implies it. Returns whether it is true.
-    pub(super) fn entail(&mut self, lit: Lit) -> Result<bool, Conflict> {
-        if self.sat.value(lit) == Some(true) {
-            return Ok(true);
-        }
-        let Literal { left, right, positive } = self.sat.literal(lit);
-        self.add_term(left)?;
-        self.add_term(right)?;
-        let mut why = Explanation::default();
-        if positive && self.egraph.same(left, right) {
-            self.egraph.explain(left, right, &mut why);
-            self.conclude(why, left, right)?;
-        } else if let Some(Apart(ours, theirs)) =
-            self.egraph.apart(left, right).filter(|_| !positive)
-        {
-            self.egraph.explain(left, ours, &mut why);
-            self.egraph.explain(right, theirs, &mut why);
-            why.links.push(Link { left, right, given: true });
-            why.lits.push(!lit);
-            self.conclude(why, ours, theirs)?;
-        }
-        Ok(self.sat.value(lit) == Some(true))
-    }
-
     /// The clauses of an axiom, stored but not active. None, if it does not apply.
     pub(super) fn axiom(
         &mut self,
@@ -558,32 +500,6 @@ impl Search {
 
     pub(super) fn terms(&self) -> &Terms {
         &self.kernel.sequent.terms
-    }
-
-    /// Gives `generation` to the terms made since the last stamp.
-    pub(super) fn stamp(&mut self, generation: Generation) {
-        self.generations.resize(self.terms().len(), generation);
-    }
-
-    /// Records that `term` can be reached by `generation`, if that is sooner than was known.
-    pub(super) fn reach(&mut self, term: Term, generation: Generation) {
-        self.stamp(generation);
-        if self.generations[term.index()] > generation {
-            self.generations[term.index()] = generation;
-            for argument in self.terms().parts(term).1 {
-                self.reach(argument, generation);
-            }
-        }
-    }
-
-    /// Records that `term` first matters at `generation`, though it was built earlier as a guess.
-    pub(super) fn date(&mut self, term: Term, generation: Generation) {
-        self.stamp(generation);
-        self.generations[term.index()] = generation;
-    }
-
-    pub(super) fn generation(&self, term: Term) -> Generation {
-        self.generations.get(term.index()).copied().unwrap_or(0)
     }
 }
 

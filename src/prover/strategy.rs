@@ -2,7 +2,8 @@
 //!
 //! Budgets count work, not time, so an attempt ends the same way on every machine.
 
-use super::search::{Generation, Search};
+use super::generation::Generation;
+use super::search::Search;
 use super::shape::subterms;
 use super::template::Pulling;
 use super::temporal;

@@ -1,7 +1,8 @@
 //! Untrusted. Which axioms a relevant literal or term calls for at once.
 
+use super::generation::Generation;
 use super::sat::{Conflict, Lit};
-use super::search::{Generation, Search};
+use super::search::Search;
 use super::shape::{builds_function, builds_set, has_skeleton, is_connective};
 use crate::kernel::{Axiom, Literal, Op, Term};
 
@@ -49,6 +50,7 @@ impl Search {
                     self.invoke(Axiom::EnabledMonotone, &[unbreakable], generation);
                 }
             }
+            Op::Compose => self.consequences(lit, Axiom::Composition, &operands, generation),
             Op::Always => {
                 if positive {
                     self.consequences(lit, Axiom::Always, &operands, generation);

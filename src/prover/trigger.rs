@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use num_traits::{One, Signed};
 
-use super::search::Generation;
+use super::generation::Generation;
 use super::shape::{Head, Holes, Shapes, as_hole, is_arithmetic, is_connective};
 use crate::kernel::arithmetic::Reader;
 use crate::kernel::{Op, Term, Terms};

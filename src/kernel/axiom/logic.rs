@@ -195,6 +195,13 @@ impl Clauses<'_> {
         self.all(enabled, &[expanded]);
         Ok(())
     }
+
+    pub(super) fn composition(&mut self, first: Term, second: Term) -> Result<(), RuleError> {
+        let expanded = self.terms.composition(first, second)?;
+        let composed = self.terms.binary(Op::Compose, first, second);
+        self.all(composed, &[expanded]);
+        Ok(())
+    }
 }
 
 impl crate::kernel::Terms {

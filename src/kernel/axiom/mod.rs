@@ -49,6 +49,8 @@ pub(crate) enum Axiom {
     Division,
     Power,
     NaturalInduction,
+
+    Composition,
 }
 
 impl Axiom {
@@ -81,6 +83,7 @@ impl Axiom {
             (Self::Always, &[formula]) => out.always(formula),
             (Self::Barcan, &[formula]) => out.barcan(formula)?,
             (Self::Enabled, &[action]) => out.enabled(action)?,
+            (Self::Composition, &[first, second]) => out.composition(first, second)?,
             (Self::EnabledMonotone, &[formula]) => out.enabled_monotone(formula)?,
             (Self::Member, &[element, set]) => out.member(element, set)?,
             (Self::Subset, &[left, right]) => out.subset(left, right),

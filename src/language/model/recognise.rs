@@ -19,6 +19,8 @@ const OUTSIDE: Native =
 
 /// The name only saves hashing every definition. The hash is the first 128 bits of a SHA-256.
 const LIBRARY: &[(&str, &str, Native)] = &[
+    ("Cardinality", "71cc69b54f4b24577760fc965f50201e", Cardinality),
+    ("IsFiniteSet", "722732cac0896f33996c5571acb3f32c", IsFiniteSet),
     ("FoldSet", "b771923bdfbe4f0f50a1b460f6c1560b", FoldSet),
     ("FoldFunctionOnSet", "11af5cd26f21c3f4eb42c49a29fc3810", FoldFunctionOnSet),
     ("FoldLeft", "74394626d431008b3c47c29d2a764acc", FoldLeft),

@@ -67,11 +67,30 @@ fn enabled_is_expanded_only_when_every_prime_is_in_sight() {
         r"\E y : y = Hidden | ~(ENABLED (x' = Hidden))"
     );
     for action in ["Step", "Hidden' = 1", "(ENABLED Step)'"] {
-        assert_eq!(axiom(Axiom::Enabled, action), Err(RuleError::HiddenPrime), "{action}");
+        assert_eq!(axiom(Axiom::Enabled, action), Err(RuleError::OutOfSight), "{action}");
     }
     let monotone = axiom(Axiom::EnabledMonotone, "Step => y' = 1").unwrap();
     assert_eq!(monotone, ["ENABLED (~(Step => y' = 1)) | ENABLED Step => ENABLED (y' = 1)"]);
     assert_eq!(axiom(Axiom::EnabledMonotone, r"Step \/ y' = 1"), Err(RuleError::Shape));
+}
+
+#[test]
+fn a_composition_is_expanded_only_when_its_middle_state_is_in_sight() {
+    assert_eq!(
+        axiom(Axiom::Composition, "x' = Hidden, Hidden' = x").unwrap()[0],
+        r"\E y : y = Hidden /\ Hidden' = y | ~((x' = Hidden) \cdot (Hidden' = x))"
+    );
+    for actions in [
+        "Step, TRUE",
+        "Hidden' = 1, TRUE",
+        "TRUE, Step",
+        "TRUE, Hidden = 1",
+        "TRUE, ENABLED (x' = y)",
+    ] {
+        assert_eq!(axiom(Axiom::Composition, actions), Err(RuleError::OutOfSight), "{actions}");
+    }
+    let open = r"\E n : (x' = n) \cdot (y' = x)";
+    assert_eq!(axiom(Axiom::Enabled, open), Err(RuleError::OutOfSight));
 }
 
 #[test]

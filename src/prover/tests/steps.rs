@@ -37,6 +37,7 @@ THEOREM {a : <<a, b>> \in S \X T} \subseteq S OBVIOUS
 THEOREM ASSUME NEW s \in Seq(S), NEW e \in S PROVE Tail(<<e>> \o s) = s OBVIOUS
 THEOREM ASSUME NEW s \in Seq(S) PROVE SelectSeq(s, F) \in Seq(S) OBVIOUS
 THEOREM ASSUME NEW s \in Seq(S) PROVE Tail(s) \in Seq(S) OBVIOUS \* no
+THEOREM ASSUME F(<<>>), NEW s \in Seq(S), Len(s) = 0 PROVE F(s) OBVIOUS
 THEOREM "a" \notin Int OBVIOUS \* no"#,
         &[],
     );
@@ -119,6 +120,25 @@ THEOREM ASSUME [][Up]_x, WF_x(Up) PROVE x = 0 ~> x = 1
 <1>2. x = 0 /\ [Up]_x => (x = 0)' \/ (x = 1)' BY DEF Up
 <1>3. x = 0 /\ <<Up>>_x => (x = 1)' BY DEF Up
 <1> QED BY <1>1, <1>2, <1>3, PTL",
+        &[],
+    );
+}
+
+#[test]
+fn compositions() {
+    checked(
+        r"VARIABLES x, y
+Up == x' = x + 1
+Down == y' = y - 1
+Positive == x > 0
+THEOREM x \in Int => (Up \cdot Up <=> x' = x + 2) BY ExpandCdot DEF Up
+THEOREM x \in Int /\ Up \cdot Up \cdot Up => x' = x + 3 BY ExpandCdot, AutoUSE
+THEOREM Up \cdot Down => x' = x + 1 BY ExpandCdot, AutoUSE \* no
+THEOREM Up \cdot Down => y' = y - 1 BY ExpandCdot, AutoUSE \* no
+THEOREM (x' = 0) \cdot Positive => Positive BY ExpandCdot \* no
+THEOREM ~((x' = 0) \cdot Positive) BY ExpandCdot DEF Positive
+THEOREM x = 0 => ENABLED (Up \cdot (Positive /\ Up)) BY ExpandENABLED, ExpandCdot, AutoUSE
+THEOREM ENABLED (Up /\ Down) <=> ENABLED Up /\ ENABLED Down BY ENABLEDaxioms",
         &[],
     );
 }

@@ -87,6 +87,18 @@ fn an_edited_definition_means_what_it_says() {
 }
 
 #[test]
+fn a_copy_of_finite_sets_is_native_too() {
+    let copy = include_str!("../../language/standard/FiniteSets.tla");
+    let body = "EXTENDS FiniteSets\nASSUME <<IsFiniteSet({7}), Cardinality({7, 8})>>";
+    on_workers(|| {
+        let model = try_model(body, "", &[copy]).unwrap();
+        assert_eq!(last_assumption(&model).unwrap().to_string(), "<<TRUE, 2>>");
+        let edited = try_model(body, "", &[&copy.replace("1 +", "2 +")]).unwrap();
+        assert!(!edited.natives.values().any(|&native| native == Cardinality));
+    });
+}
+
+#[test]
 fn what_would_reach_outside_is_refused_by_name() {
     let utilities = "---- MODULE IOUtils ----\nIOExec(command) == TRUE\n====";
     on_workers(|| {
