@@ -45,6 +45,13 @@ vim.lsp.buf.rename("Start")
 await("the rename", function() return vim.fn.getline(3):match("Start => .* DEF Start$") ~= nil end)
 assert(vim.fn.getbufline("M.cfg", 1)[1] == "INIT Start NEXT Next")
 
+-- Neovim holds a buffer's change back for a moment, unless a request is made for that buffer.
+for _, name in ipairs({ "Base.tla", "M.cfg" }) do
+  local buffer = vim.fn.bufnr(name)
+  local document = { textDocument = { uri = vim.uri_from_bufnr(buffer) } }
+  assert(vim.lsp.buf_request_sync(buffer, "textDocument/foldingRange", document, 120000))
+end
+
 -- The model runs on the three unsaved buffers.
 local said = ""
 vim.lsp.handlers["window/showMessage"] = function(_, result) said = result.message end
