@@ -189,6 +189,7 @@ KINDS = {
     36: ("original", SOURCE),
     48: ("induction-claim", fields(invariants=many(text), implied=many(text), flaw=optional(FLAW))),
 }
+NOTES = 18
 CHUNKS = 34
 CHUNK_ROWS = 16384
 
@@ -237,10 +238,11 @@ def read_model(evidence, chunks):
 def read(data):
     digest, sections = unpack(data)
     kinds = [kind for kind, _ in sections]
-    require(kinds == sorted(kinds) and set(kinds) <= {*KINDS, CHUNKS}, "known kinds, in order")
+    require(kinds == sorted(kinds) and set(kinds) <= {*KINDS, NOTES, CHUNKS}, "known kinds, in order")
+    require(kinds.count(NOTES) <= 1, "at most one section of notes")
     result = {"digest": digest}
     for kind, content in sections:
-        if kind != CHUNKS:
+        if kind in KINDS:
             (name, decode), reader = KINDS[kind], Reader(content)
             result.setdefault(name, []).append(decode(reader))
             reader.finish()

@@ -36,6 +36,10 @@ pub(crate) fn recheck(
     shard: Shard,
 ) -> Result<Report, Fault> {
     let claim: Claim = certificate.only(Kind::ProofClaim)?.decode()?;
+    if certificate.has(Kind::Notes) {
+        // Only their hash matters, since the digest covers it.
+        certificate.only(Kind::Notes)?.bytes()?;
+    }
     let outline = Outline::of(spec);
     let proved = replay(spec, &outline, certificate, shard)?;
     let mut report = report(spec, &outline, &claim, &proved);

@@ -11,6 +11,7 @@ mod interrupt;
 mod log;
 mod matching;
 mod members;
+mod notes;
 mod products;
 mod reuse;
 mod sat;
@@ -33,9 +34,10 @@ use crate::certificate::{Certificate, Kind, Section};
 use crate::kernel::Derivation;
 use crate::language::spec::Spec;
 use crate::obligation::{Needs, Obligation, Outline, Unsupported};
-use crate::report::{Diagnostic, Report, Verdict};
+use crate::report::{Diagnostic, Digest, Report, Verdict};
 pub(crate) use help::{counterexample, diagnose, unsupported};
 pub(crate) use interrupt::interruptible;
+use notes::Attempt;
 use reuse::Earlier;
 pub(crate) use reuse::key;
 pub(crate) use strategy::{Failure, derive, derive_within};
@@ -45,7 +47,7 @@ pub(crate) struct Options<'a> {
     pub(crate) line: Option<u32>,
     /// Multiplies every budget.
     pub(crate) effort: u32,
-    /// Its derivations are tried before any search.
+    /// What it proved, or failed to prove with as much effort, is not searched for.
     pub(crate) earlier: Option<&'a Certificate>,
     /// Look for a repair of every failed step, and not only of the first few.
     pub(crate) help_all: bool,
@@ -62,7 +64,10 @@ impl Default for Options<'_> {
 enum Outcome {
     Reused(Derivation),
     Found(Derivation),
-    Failed(Failure),
+    /// With the key of the sequent.
+    Failed(Digest, Attempt),
+    /// It failed in an earlier run, and was not searched for in this one.
+    StillOpen(Digest, Attempt),
     Unsupported(Unsupported),
     Skipped,
 }
@@ -71,6 +76,13 @@ impl Outcome {
     fn derivation(&self) -> Option<&Derivation> {
         match self {
             Self::Reused(derivation) | Self::Found(derivation) => Some(derivation),
+            _ => None,
+        }
+    }
+
+    fn failed_attempt(&self) -> Option<(Digest, Attempt)> {
+        match *self {
+            Self::Failed(key, attempt) | Self::StillOpen(key, attempt) => Some((key, attempt)),
             _ => None,
         }
     }
@@ -84,17 +96,19 @@ pub(crate) fn prove(spec: &Spec, options: &Options) -> (Report, Option<Certifica
         Some(Err(diagnostic)) => return (Report::failure(Verdict::Usage, diagnostic), None),
     };
     let earlier = options.earlier.map(Earlier::of).unwrap_or_default();
+    let effort = options.effort;
     let attempt = |(index, obligation): (usize, &Obligation)| match wanted
         .contains(&index)
         .then(|| outline.sequent(obligation))
     {
         None => Outcome::Skipped,
         Some(Err(unsupported)) => Outcome::Unsupported(unsupported),
-        Some(Ok(sequent)) => match earlier.derivation(&sequent) {
-            Some(derivation) => Outcome::Reused(derivation),
-            None => strategy::derive(&sequent, options.effort)
-                .map_or_else(Outcome::Failed, Outcome::Found),
-        },
+        Some(Ok(sequent)) => earlier.outcome(&sequent, effort).unwrap_or_else(|| {
+            match strategy::derive(&sequent, effort) {
+                Ok(derivation) => Outcome::Found(derivation),
+                Err(failure) => Outcome::Failed(key(&sequent), Attempt { effort, failure }),
+            }
+        }),
     };
     let outcomes: Vec<Outcome> =
         outline.obligations.par_iter().with_max_len(1).enumerate().map(attempt).collect();
@@ -103,14 +117,16 @@ pub(crate) fn prove(spec: &Spec, options: &Options) -> (Report, Option<Certifica
     let proved: Vec<bool> = outcomes.iter().map(|outcome| outcome.derivation().is_some()).collect();
     let mut report = proof::report(spec, &outline, &claim, &proved);
     report.diagnostics.extend(help::diagnostics(spec, &outline, &outcomes, options));
-    let reused = outcomes.iter().filter(|outcome| matches!(outcome, Outcome::Reused(_))).count();
-    report
-        .details
-        .extend([("reused", reused.into()), ("searched", (wanted.len() - reused).into())]);
+    let count = |is: fn(&&Outcome) -> bool| outcomes.iter().filter(is).count().into();
+    report.details.extend([
+        ("reused", count(|outcome| matches!(outcome, Outcome::Reused(_) | Outcome::StillOpen(..)))),
+        ("searched", count(|outcome| matches!(outcome, Outcome::Found(_) | Outcome::Failed(..)))),
+    ]);
 
     let mut sections =
         proof::sections(&outcomes.iter().map(Outcome::derivation).collect::<Vec<_>>());
     sections.push(Section::encode(Kind::ProofClaim, &claim));
+    sections.extend(notes::section(&outcomes.iter().filter_map(Outcome::failed_attempt).collect()));
     (report, Some(Certificate::new(spec, None, sections)))
 }
 

@@ -1,8 +1,10 @@
-//! Untrusted. The derivations of an earlier certificate, found by the hash of their sequents.
+//! Untrusted. What an earlier certificate says of each sequent, found by its hash.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::Outcome;
+use super::notes::{self, Attempts};
 use crate::certificate::codec::encode;
 use crate::certificate::{Certificate, Kind};
 use crate::kernel::{self, Derivation, Sequent, Term};
@@ -10,7 +12,10 @@ use crate::obligation::Outline;
 use crate::report::Digest;
 
 #[derive(Default)]
-pub(super) struct Earlier(FxHashMap<Digest, Derivation>);
+pub(super) struct Earlier {
+    derivations: FxHashMap<Digest, Derivation>,
+    attempts: Attempts,
+}
 
 impl Earlier {
     /// Whatever cannot be read is simply searched for again.
@@ -23,18 +28,24 @@ impl Earlier {
             .flat_map_iter(|section| section.decode::<Vec<_>>().unwrap_or_default())
             .collect();
         let pairs = outline.obligations.par_iter().zip(derivations);
-        Self(
-            pairs
-                .filter_map(|(obligation, derivation)| {
-                    Some((key(&outline.sequent(obligation).ok()?), derivation?))
-                })
-                .collect(),
-        )
+        let keyed = pairs.filter_map(|(obligation, derivation)| {
+            Some((key(&outline.sequent(obligation).ok()?), derivation?))
+        });
+        Self { derivations: keyed.collect(), attempts: notes::read(certificate) }
     }
 
-    pub(super) fn derivation(&self, sequent: &Sequent) -> Option<Derivation> {
-        let derivation = (!self.0.is_empty()).then(|| self.0.get(&key(sequent)))??;
-        kernel::check(sequent.clone(), derivation).is_ok().then(|| derivation.clone())
+    /// How a search with this effort would end, if that is known.
+    pub(super) fn outcome(&self, sequent: &Sequent, effort: u32) -> Option<Outcome> {
+        if self.derivations.is_empty() && self.attempts.is_empty() {
+            return None;
+        }
+        let key = key(sequent);
+        if let Some(derivation) = self.derivations.get(&key) {
+            let holds = kernel::check(sequent.clone(), derivation).is_ok();
+            return holds.then(|| Outcome::Reused(derivation.clone()));
+        }
+        let attempt = self.attempts.get(&key).filter(|attempt| attempt.effort >= effort)?;
+        Some(Outcome::StillOpen(key, *attempt))
     }
 }
 

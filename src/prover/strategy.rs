@@ -2,6 +2,8 @@
 //!
 //! Budgets count work, not time, so an attempt ends the same way on every machine.
 
+use serde::{Deserialize, Serialize};
+
 use super::generation::Generation;
 use super::search::Search;
 use super::shape::subterms;
@@ -10,7 +12,7 @@ use super::temporal;
 use crate::kernel::{Derivation, Kernel, Literal, Modality, Op, Sequent, Term, Terms};
 use crate::language::expr::Level;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Failure {
     /// The search had nothing more to try.
     Saturated,

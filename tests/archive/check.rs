@@ -40,6 +40,32 @@ fn an_edit_searches_what_it_touches_and_gives_the_digest_of_a_fresh_run() {
 }
 
 #[test]
+fn an_open_step_is_searched_again_only_after_an_edit_to_it_or_with_more_effort() {
+    let project = project();
+    let proof = |flags: &str| {
+        let report = project.tlacert(&format!("check Sums.tla --format json {flags}")).exits(1);
+        report.json()["results"][0].clone()
+    };
+    project.edit("Sums.tla", ">= n", "> n");
+    assert_eq!(proof("")["searched"], 2);
+    assert_eq!(proof("")["searched"], 0);
+    project.edit("Sums.tla", "EXTENDS", "\\* A remark.\nEXTENDS");
+    assert_eq!(proof("")["searched"], 0);
+    project.tlacert("check Sums.tla").exits(1).says("as in the last run").says("usable facts");
+
+    project.edit("Sums.tla", "Twice(2) = 4", "Twice(3) = 6");
+    let edited = proof("");
+    assert_eq!(edited["searched"], 1);
+    assert_eq!(project.tlacert("prove Sums.tla --format json").json()["digest"], edited["digest"]);
+
+    assert_eq!(proof("--effort 2")["searched"], 1);
+    assert_eq!(proof("")["searched"], 0);
+    assert_eq!(proof("--effort 2")["searched"], 0);
+    project.edit("Sums.tla", "> n", ">= n");
+    project.tlacert("check Sums.tla").exits(0).says("1 searched");
+}
+
+#[test]
 fn states_that_are_no_longer_reachable_are_not_reused() {
     let project = archived();
     project.edit("Clock.tla", "h + 1", "h + 2");

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use crate::common::{Project, Run};
 
 /// The files of `certificates/format-1`, with their verdicts.
-const FROZEN: [(&str, &str); 11] = [
+const FROZEN: [(&str, &str); 12] = [
     ("counterexample", "not-inductive"),
     ("induction", "ok"),
     ("lasso", "property"),
+    ("notes", "incomplete"),
     ("origin", "deadlock"),
     ("proof", "ok"),
     ("ranks", "ok"),

@@ -11,6 +11,7 @@ use std::fmt::Write;
 
 use rayon::prelude::*;
 
+use super::notes::Attempt;
 use super::strategy::Failure;
 use super::{Options, Outcome};
 use crate::kernel::Sequent;
@@ -39,16 +40,27 @@ pub(super) fn diagnostics(
         Needs::Obligations(own) => Some((leaf, own.clone())),
         _ => None,
     });
-    let has_failed =
-        |index: &usize| matches!(outcomes[*index], Outcome::Failed(_) | Outcome::Unsupported(_));
+    let has_failed = |index: &usize| {
+        matches!(
+            outcomes[*index],
+            Outcome::Failed(..) | Outcome::StillOpen(..) | Outcome::Unsupported(_)
+        )
+    };
     let failed: Vec<_> =
         steps.clone().filter_map(|(leaf, mut own)| Some((leaf, own.find(has_failed)?))).collect();
     let explained =
         failed.par_iter().enumerate().filter_map(|(rank, &(leaf, index))| match outcomes[index] {
-            Outcome::Failed(failure) => {
+            Outcome::Failed(_, Attempt { failure, .. }) => {
                 let effort =
                     if rank < HELPED_STEPS || options.help_all { options.effort } else { 0 };
                 Some(diagnose(spec, outline, leaf, &outline.obligations[index], failure, effort))
+            }
+            Outcome::StillOpen(_, Attempt { failure, .. }) => {
+                let known = diagnose(spec, outline, leaf, &outline.obligations[index], failure, 0);
+                Some(
+                    known
+                        .label(leaf.span, "as in the last run; `tlacert prove` looks for a repair"),
+                )
             }
             Outcome::Unsupported(what) => Some(unsupported(leaf, what)),
             _ => None,
