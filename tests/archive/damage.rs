@@ -56,6 +56,22 @@ fn sections_must_fit_together() {
 }
 
 #[test]
+fn notes_go_only_with_proofs_and_must_have_their_stated_length_and_hash() {
+    let project = archived();
+    let with = |file, notes: Section| {
+        forged(&project, file, |all| {
+            all.push(notes);
+            all.sort_by_key(|section| section.kind);
+        })
+    };
+    let notes = || Section::new(18, b"anything".to_vec());
+    with(PROOF, notes()).exits(0);
+    with(MODEL, notes()).exits(3).says("one kind of claim");
+    with(PROOF, Section { stated_length: Some(1), ..notes() }).exits(3).says("its stated length");
+    with(PROOF, Section { stated_hash: Some([0; 32]), ..notes() }).exits(3).says("its stated hash");
+}
+
+#[test]
 fn changed_content_with_valid_hashes_gives_a_verdict_and_no_crash() {
     let project = archived();
     let mut random = fastrand::Rng::with_seed(6);

@@ -8,11 +8,13 @@ pub struct Section {
     pub content: Vec<u8>,
     /// The length that the table states, if not the true one.
     pub stated_length: Option<u64>,
+    /// Likewise the hash of the content.
+    pub stated_hash: Option<[u8; 32]>,
 }
 
 impl Section {
     pub fn new(kind: u32, content: Vec<u8>) -> Self {
-        Self { kind, content, stated_length: None }
+        Self { kind, content, stated_length: None, stated_hash: None }
     }
 
     /// A module's section. Both texts must be shorter than 251 bytes.
@@ -45,11 +47,11 @@ pub fn pack(sections: &[Section]) -> Vec<u8> {
     let mut file = b"\x89TLACERT".to_vec();
     file.extend([1, 1, sections.len() as u32].into_iter().flat_map(u32::to_le_bytes));
     let mut frames = Vec::new();
-    for Section { kind, content, stated_length } in sections {
+    for Section { kind, content, stated_length, stated_hash } in sections {
         let stored = zstd::bulk::compress(content, 1).unwrap();
         file.extend(kind.to_le_bytes());
         file.extend(stated_length.unwrap_or(content.len() as u64).to_le_bytes());
-        file.extend(Sha256::digest(content));
+        file.extend(stated_hash.unwrap_or_else(|| Sha256::digest(content).into()));
         file.extend((stored.len() as u64).to_le_bytes());
         file.extend(Sha256::digest(&stored));
         frames.extend(stored);
