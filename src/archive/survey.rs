@@ -1,5 +1,6 @@
 //! Untrusted. Finds the proofs and the models under a path, and the place of each certificate.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -73,7 +74,18 @@ impl Survey {
         let listed =
             self.manifest.proofs.iter().filter(|proof| proof.module.starts_with(&self.path));
         jobs.extend(listed.map(|proof| Ok(self.job(&proof.module, None, proof.expect))));
+        let imported: BTreeSet<_> =
+            jobs.iter().flatten().flat_map(|job| self.modules_of(job)).collect();
+        jobs.extend(imported.iter().filter_map(|module| stale_translation(module)).map(Err));
         Ok(jobs)
+    }
+
+    /// The files of the modules that a job is about, wherever they lie.
+    fn modules_of(&self, job: &Job) -> Vec<PathBuf> {
+        let subject = Notation::of(&job.module).is_none().then(|| self.load(&job.module).ok());
+        let subject = subject.flatten();
+        let sources = subject.iter().flat_map(|subject| subject.spec.sources.iter());
+        sources.filter_map(|source| Some(shown(&super::normal(source.path.as_ref()?)))).collect()
     }
 
     /// A module that is named by itself brings its own configuration.
@@ -209,7 +221,7 @@ fn source_name(certificate: &Path) -> Option<(String, Option<String>)> {
 
 /// Whatever is certified of such a module is not about the algorithm that it shows.
 fn stale_translation(module: &Path) -> Option<Obstacle> {
-    let text = folders::read(module).ok().filter(|file| pluscal::has_translation(&file.text))?;
+    let text = folders::read(module).ok().filter(|file| pluscal::has_algorithm(&file.text))?;
     let mut sources = Sources::default();
     let source = sources.add(text);
     let report = match pluscal::translate(&sources, source) {

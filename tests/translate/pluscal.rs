@@ -98,6 +98,74 @@ fn macros_substitute_whole_expressions_and_keep_lists_aligned() {
 }
 
 #[test]
+fn a_parameter_stands_only_for_words_of_its_own_macro() {
+    let with = |macros: &str| {
+        format!("--algorithm A {{ variables x = 0, y = 0; {macros} {{ a: outer(y) }} }}")
+    };
+    let bound = "macro inner() { with (k \\in {4, 5}) x := k } macro outer(k) { inner() }";
+    ends_with(&with(bound), "x", "4", "5");
+    let quantified = "macro inner() { x := CHOOSE k \\in {4} : k > 0 } macro outer(k) { inner() }";
+    ends_with(&with(quantified), "x", "", "4");
+    let free = "macro inner() { x := x + 4 } macro outer(x) { inner() }";
+    ends_with(&with(free), "<<x, y>>", "", "<<4, 0>>");
+    let hidden = "macro outer(k) { with (k \\in {k + 4}) x := k; k := 1 }";
+    ends_with(&with(hidden), "<<x, y>>", "", "<<4, 1>>");
+    refused(&with("macro outer(k, k) { skip }"), "declared twice");
+}
+
+#[test]
+fn names_are_found_as_tla_finds_them() {
+    let difference = "--algorithm A { variables s = {}, t = {}; { a: s := {1}; t := {1, 2}\\s } }";
+    ends_with(difference, "t", "", "{2}");
+    let own = "--algorithm A { variables self = 0, y = 0; { a: self := 1; y := self } }";
+    ends_with(own, "y", "", "1");
+    let instance = "--algorithm A { variable x = 0;
+        define { I == INSTANCE FiniteSets } macro m(Cardinality) { x := I!Cardinality({7}) }
+        { a: m(3) } }";
+    ends_with(instance, "x", "", "1");
+    let lambda = "--algorithm A { variable x = 0; define { On(F(_, _)) == F(1, 2) }
+        macro m(b) { x := On(LAMBDA a, b : b) } { l: m(3) } }";
+    let project = project(lambda, "");
+    project.tlacert("translate M.tla").exits(0);
+    project.tlacert("parse M.tla").exits(150);
+}
+
+#[test]
+fn a_name_with_two_meanings_is_refused() {
+    refused(
+        "--algorithm A { variable x = 0; process (P = 1) { a: with (self \\in {2}) x := self } }",
+        "needs the name `self`",
+    );
+    for statement in ["x := v", "v := 3"] {
+        let algorithm = format!(
+            "--algorithm A {{ variable x = 0; procedure p() {{ c: {statement}; return }}
+             process (P = 1) variable v = 1; {{ a: call p() }}
+             process (Q = 2) variable v = 2; {{ b: skip }} }}"
+        );
+        refused(&algorithm, "could mean a variable of several");
+    }
+    for binder in ["k \\in {2}", "k = 2"] {
+        let algorithm = format!(
+            "--algorithm A {{ variable x = 0; macro m(v) {{ with ({binder}) x := v }}
+             {{ a: with (k = 1) m(k) }} }}"
+        );
+        explore(&algorithm, "[](x # 1)").exits(150);
+    }
+}
+
+#[test]
+fn a_tail_call_keeps_the_arguments_of_a_waiting_call() {
+    let algorithm = "--algorithm A { variable log = <<>>;
+        procedure leaf() { l: return }
+        procedure back(m) { b: call down(m); return }
+        procedure down(n) {
+          d: if (n = 0) { call leaf(); return } else call back(n - 1);
+          e: log := Append(log, n); return }
+        { a: call down(2) } }";
+    ends_with(algorithm, "log", "", "<<1, 2>>");
+}
+
+#[test]
 fn define_sees_the_variables() {
     let algorithm =
         "--algorithm A { variable x = 2; define { Small == \\A i, j \\in 1..x : i + j < 8 }

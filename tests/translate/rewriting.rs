@@ -73,6 +73,79 @@ fn a_translation_is_stale_when_its_meaning_differs() {
     project.tlacert("check").exits(12);
 }
 
+/// With a current translation between markers of the usual kind.
+fn translated() -> Project {
+    let project = project("");
+    project.tlacert("translate M.tla").exits(0);
+    project
+}
+
+fn respell(project: &Project, begin: &str, end: &str) {
+    project.edit("M.tla", "\\* BEGIN TRANSLATION", begin).edit("M.tla", "\\* END TRANSLATION", end);
+}
+
+#[test]
+fn markers_and_openings_have_many_spellings() {
+    for (opening, begin, end) in [
+        ("--algorithm A", "(*** BEGIN TRANSLATION ***)", "(*** END TRANSLATION ***)"),
+        ("--algorithm A", "\\* BEGIN   TRANSLATION", "\\* END\tTRANSLATION"),
+        ("--algorithm A", "\\* Generated: BEGIN TRANSLATION", "\\* -- END TRANSLATION --"),
+        ("--algorithm A", "\\* See BEGIN TRANSLATION.\n\\*BEGIN TRANSLATION", "\\*END TRANSLATION"),
+        ("--algorithm(* a remark *)A", "\\* BEGIN TRANSLATION", "\\* END TRANSLATION"),
+        ("An --algorithm is below. --algorithm A", "\\* BEGIN TRANSLATION", "\\* END TRANSLATION"),
+    ] {
+        let project = translated();
+        respell(project.edit("M.tla", "--algorithm A", opening), begin, end);
+        project.tlacert("check").exits(0);
+        project.edit("M.tla", "x := 1", "x := 2").tlacert("check").exits(1).says("is stale");
+        project.tlacert("translate M.tla").exits(0);
+        project.tlacert("check").exits(12);
+    }
+}
+
+#[test]
+fn an_algorithm_needs_its_markers() {
+    for (begin, end) in [("", ""), ("\\* begin translation", "\\* end translation")] {
+        let project = translated();
+        respell(&project, begin, end);
+        project.tlacert("check").exits(1).says("has no translation");
+    }
+}
+
+#[test]
+fn a_translation_counts_only_where_tla_reads_it() {
+    let other = "VARIABLE x\nSpec == x = 0 /\\ [][FALSE]_x";
+    for (before, after) in
+        [("(*".into(), format!("*) {other}")), (format!("{other}\nSmall == TRUE\n===="), "".into())]
+    {
+        let project = translated();
+        let (begin, end) =
+            (format!("{before}\n\\* BEGIN TRANSLATION"), format!("\\* END TRANSLATION\n{after}"));
+        respell(&project, &begin, &end);
+        project.tlacert("check").exits(150).says("in a comment, or outside the module");
+    }
+}
+
+#[test]
+fn a_second_algorithm_is_not_passed_over() {
+    let second = "(* --algorithm B { variable x = 0; { a: x := 2 } } *)";
+    translated().edit("M.tla", "more prose", second).tlacert("check").exits(0);
+    let project = translated();
+    project.edit("M.tla", "Small ==", &format!("{second}\nSmall =="));
+    project.tlacert("check").exits(150).says("two algorithms");
+}
+
+#[test]
+fn an_imported_translation_must_be_current() {
+    let project = translated();
+    project.module("MC", "EXTENDS M").write("MC.cfg", "SPECIFICATION Spec INVARIANT Small");
+    project.tlacert("check MC.tla").exits(0);
+    project.edit("M.tla", "x := 1", "x := 2");
+    for path in ["MC.tla", "MC.cfg", "M.cfg"] {
+        project.tlacert(&format!("check {path}")).exits(1).says("is stale");
+    }
+}
+
 #[test]
 #[cfg(unix)]
 fn links_and_permissions_stay() {

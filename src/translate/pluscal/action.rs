@@ -42,7 +42,7 @@ impl Writer<'_> {
             let prime = if changed.contains(name) { "'" } else { "" };
             if self.indexed.contains(name) && !is_whole {
                 Some(self.process.between(&format!("{name}{prime}["), "]"))
-            } else if name == "self" {
+            } else if name == "self" && prime.is_empty() {
                 Some(self.process.enclosed())
             } else {
                 (!prime.is_empty()).then(|| Expr::of(&format!("{name}'")))

@@ -73,13 +73,23 @@ impl Expr {
         Self::of(&crate::translate::text::hang(&[before, &self.to_string(), after]))
     }
 
-    /// Whether the word at `index` names a record's field, and so no variable.
+    /// Whether the word at `index` names a record's field or an instance's operator, and so no
+    /// variable.
     fn is_field(words: &[Word], index: usize) -> bool {
         let text = |at: usize| words.get(at).map_or("", |word| word.text.as_str());
-        matches!(
-            (text(index.wrapping_sub(1)), text(index + 1)),
-            (".", _) | ("[" | ",", ":" | "|->" | "↦")
-        )
+        match (text(index.wrapping_sub(1)), text(index + 1)) {
+            (".", _) | ("[", ":" | "|->" | "↦") | (",", "|->" | "↦") => true,
+            ("!", _) => text(index.wrapping_sub(2)) != "!",
+            // The last name of `LAMBDA a, b :` is bound there.
+            (",", ":") => {
+                let is_binder =
+                    |word: &Word| matches!(&*word.text, "LAMBDA" | "\\A" | "\\E" | "∀" | "∃");
+                let ends_list =
+                    |word: &&Word| is_binder(word) || !(word.is_name() || word.text == ",");
+                !words[..index].iter().rfind(ends_list).is_some_and(is_binder)
+            }
+            _ => false,
+        }
     }
 
     /// Replaces names. Each later line moves with the word above it, so bulleted lists stay whole.

@@ -1,7 +1,7 @@
 //! Untrusted. The specification of an algorithm, with the fairness that it asks for.
 
 use super::options::{Options, Progress};
-use super::tree::{Algorithm, Choice, Fairness, Kind, Routine, every};
+use super::tree::{Algorithm, Choice, Fairness, Routine};
 use crate::translate::text::{conjunction, hang};
 
 pub(super) fn specification(algorithm: &Algorithm, options: &Options) -> String {
@@ -30,7 +30,7 @@ fn of_process(algorithm: &Algorithm, process: &Routine, fairness: Fairness) -> O
         }
     };
     let mut conditions = of_routine(process, fairness, &this, argument);
-    for procedure in called_by(algorithm, process) {
+    for procedure in algorithm.reached(process.calls().map(|(callee, _)| callee)) {
         conditions.extend(of_routine(procedure, fairness, &this, &hang(&["(", &this, ")"])));
     }
     let one_line = conditions.join(" /\\ ");
@@ -56,19 +56,4 @@ fn of_routine(routine: &Routine, fairness: Fairness, this: &str, argument: &str)
         .into_iter()
         .chain(strong)
         .collect()
-}
-
-/// The procedures that a process calls, directly or not.
-fn called_by<'a>(algorithm: &'a Algorithm, process: &'a Routine) -> Vec<&'a Routine> {
-    let (mut reached, mut done) = (vec![process], 0);
-    while let Some(&caller) = reached.get(done) {
-        for statement in every(&caller.body) {
-            let Kind::Call(callee, ..) = &statement.kind else { continue };
-            if !reached[1..].iter().any(|known| known.name.text == callee.text) {
-                reached.extend(algorithm.procedures.iter().find(|p| p.name.text == callee.text));
-            }
-        }
-        done += 1;
-    }
-    reached.split_off(1)
 }

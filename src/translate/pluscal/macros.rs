@@ -1,6 +1,9 @@
 //! Untrusted. Expands macros, and joins each `call` with a `return` or a `goto` that follows it.
 
+use std::collections::BTreeMap;
+
 use super::expr::Expr;
+use super::scanner::JOINT;
 use super::tree::{After, Algorithm, Assignment, Kind, Macro, Name, Statement, every};
 use super::{Outcome, redeclared, too_large, unknown, wrong_arity};
 use crate::language::source::Span;
@@ -24,10 +27,18 @@ pub(super) fn expand(algorithm: &mut Algorithm) -> Outcome<()> {
         if let Some(first) = expander.macros.iter().find(|m| m.name.text == definition.name.text) {
             return Err(redeclared(&definition.name, first.name.span));
         }
+        expander.seal(&mut definition)?;
         expander.block(&mut definition.body, 0)?;
         expander.macros.push(definition);
     }
     algorithm.routines_mut().try_for_each(|routine| expander.block(&mut routine.body, 0))
+}
+
+fn check_depth(statement: &Statement, depth: usize) -> Outcome<()> {
+    if depth > DEEPEST {
+        return Err(too_large(statement.span, "nests statements over 100 deep"));
+    }
+    Ok(())
 }
 
 struct Expander {
@@ -37,11 +48,27 @@ struct Expander {
 }
 
 impl Expander {
+    /// Gives the parameters names of their own, so that they stand only for words of this macro, and
+    /// not for those of the macros that it calls.
+    fn seal(&mut self, definition: &mut Macro) -> Outcome<()> {
+        let Macro { name, parameters, body } = definition;
+        let mut seen = BTreeMap::new();
+        for parameter in &*parameters {
+            if let Some(first) = seen.insert(&parameter.text, parameter.span) {
+                return Err(redeclared(parameter, first));
+            }
+        }
+        let own = |name: &Name| format!("{}{JOINT}{}", name.text, self.macros.len());
+        let names: Vec<_> = parameters.iter().map(own).collect();
+        let aliases: Vec<_> = names.iter().map(|name| Expr::of(name)).collect();
+        Call::new(parameters, &aliases, name.span, &mut self.words).substitute(body, 0)?;
+        parameters.iter_mut().zip(names).for_each(|(parameter, name)| parameter.text = name);
+        Ok(())
+    }
+
     fn block(&mut self, block: &mut Vec<Statement>, depth: usize) -> Outcome<()> {
         for mut statement in std::mem::take(block) {
-            if depth > DEEPEST {
-                return Err(too_large(statement.span, "nests statements over 100 deep"));
-            }
+            check_depth(&statement, depth)?;
             if let Kind::Macro(name, arguments) = &statement.kind {
                 let mut body = self.call(name, arguments, statement.span)?;
                 self.block(&mut body, depth)?;
@@ -77,42 +104,64 @@ impl Expander {
             return Err(wrong_arity(name, definition.parameters.len(), arguments.len()));
         }
         let mut body = definition.body.clone();
-        let parameters = &definition.parameters;
-        Call { parameters, arguments, span, words: &mut self.words }.substitute(&mut body)?;
+        Call::new(&definition.parameters, arguments, span, &mut self.words)
+            .substitute(&mut body, 0)?;
         Ok(body)
     }
 }
 
 struct Call<'a> {
-    parameters: &'a [Name],
-    arguments: &'a [Expr],
+    /// By parameter, except those that a `with` hides.
+    arguments: BTreeMap<&'a str, &'a Expr>,
     span: Span,
     words: &'a mut usize,
 }
 
 impl<'a> Call<'a> {
-    fn argument(&self, name: &str) -> Option<&'a Expr> {
-        Some(&self.arguments[self.parameters.iter().position(|other| other.text == name)?])
+    fn new(names: &'a [Name], values: &'a [Expr], span: Span, words: &'a mut usize) -> Self {
+        Self { arguments: names.iter().map(|name| &*name.text).zip(values).collect(), span, words }
     }
 
-    fn substitute(&mut self, block: &mut [Statement]) -> Outcome<()> {
+    fn argument(&self, name: &str) -> Option<&'a Expr> {
+        self.arguments.get(name).copied()
+    }
+
+    fn substitute(&mut self, block: &mut [Statement], depth: usize) -> Outcome<()> {
         for statement in block {
+            check_depth(statement, depth)?;
             statement.called_at = Some(self.span);
             self.charge(1)?;
-            for expr in statement.kind.expressions_mut() {
-                let size = |text| self.argument(text).map_or(1, |argument| argument.words.len());
-                self.charge(expr.words.iter().map(|word| size(&word.text)).sum())?;
-                let is_alone = expr.words.len() == 1;
-                *expr = expr.substitute(|name| {
-                    self.argument(&name.text)
-                        .map(|new| if is_alone { new.clone() } else { new.enclosed() })
-                });
+            let mut hidden = Vec::new();
+            if let Kind::With(bindings, _) = &mut statement.kind {
+                for (name, choice) in bindings {
+                    self.expression(choice.expr_mut())?;
+                    hidden.extend(self.arguments.remove_entry(&*name.text));
+                }
+            } else {
+                statement
+                    .kind
+                    .expressions_mut()
+                    .into_iter()
+                    .try_for_each(|e| self.expression(e))?;
             }
             if let Kind::Assign(assignments) = &mut statement.kind {
                 assignments.iter_mut().try_for_each(|assignment| self.retarget(assignment))?;
             }
-            statement.kind.blocks_mut().into_iter().try_for_each(|inner| self.substitute(inner))?;
+            for inner in statement.kind.blocks_mut() {
+                self.substitute(inner, depth + 1)?;
+            }
+            self.arguments.extend(hidden);
         }
+        Ok(())
+    }
+
+    fn expression(&mut self, expr: &mut Expr) -> Outcome<()> {
+        let size = |text| self.argument(text).map_or(1, |argument| argument.words.len());
+        self.charge(expr.words.iter().map(|word| size(&word.text)).sum())?;
+        let is_alone = expr.words.len() == 1;
+        *expr = expr.substitute(|name| {
+            self.argument(&name.text).map(|new| if is_alone { new.clone() } else { new.enclosed() })
+        });
         Ok(())
     }
 
@@ -129,7 +178,7 @@ impl<'a> Call<'a> {
         let Some(argument) = self.argument(&assignment.variable.text) else { return Ok(()) };
         let (first, path) = (&argument.words[0], Expr::new(argument.words[1..].to_vec()));
         if !first.is_name() || path.words.first().is_some_and(|w| !matches!(&*w.text, "[" | ".")) {
-            let message = format!("the macro assigns to `{argument}`, which is not a variable");
+            let message = "the macro assigns to an argument that is not a variable";
             return Err(Diagnostic::error("tlacert::pluscal::assignment", message)
                 .label(self.span, "in this call")
                 .label(assignment.variable.span, "assigned here")

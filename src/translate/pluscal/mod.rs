@@ -11,6 +11,7 @@ pub(crate) mod lexer;
 mod macros;
 mod module;
 mod names;
+mod opening;
 mod options;
 mod place;
 mod scanner;
@@ -19,6 +20,7 @@ pub(crate) mod tree;
 
 use lalrpop_util::lalrpop_mod;
 
+use self::opening::Opening;
 use self::options::Options;
 pub(crate) use self::place::Translated;
 use self::tree::Name;
@@ -34,15 +36,16 @@ lalrpop_mod!(
 
 type Outcome<T> = Result<T, Diagnostic>;
 
-/// Whether a module has an algorithm, and a place for its translation.
-pub(crate) fn has_translation(text: &str) -> bool {
-    opening(text).is_some() && place::has_marker(text)
+/// Whether a module has an algorithm, so that it should have its translation too.
+pub(crate) fn has_algorithm(text: &str) -> bool {
+    let is_marked = place::has_marker(text);
+    Opening::all(text).any(|opening| opening.has_body || is_marked)
 }
 
-/// Translates the first algorithm of a module.
+/// Translates the algorithm of a module.
 pub(crate) fn translate(sources: &Sources, source: SourceId) -> Outcome<Translated> {
     let text = &sources.get(source).text;
-    let (start, is_fair) = opening(text).ok_or_else(|| {
+    let Opening { start, is_fair, .. } = Opening::find(source, text)?.ok_or_else(|| {
         let message = format!("{} has no PlusCal algorithm", sources.get(source).name);
         Diagnostic::error("tlacert::pluscal::absent", message)
             .help("an algorithm starts with `--algorithm` or `--fair algorithm`, in a comment")
@@ -61,25 +64,6 @@ pub(crate) fn translate(sources: &Sources, source: SourceId) -> Outcome<Translat
     let remarks = names::distinguish(&mut algorithm)?;
     let translation = remarks.concat() + &module::write(&algorithm, &options, sources)?;
     Translated::new(text, Span { source, start: start as u32, end }, translation)
-}
-
-/// The offset after `--algorithm` or `--fair algorithm`, and whether it is the latter.
-fn opening(text: &str) -> Option<(usize, bool)> {
-    let (module, mut found) = (text.find("MODULE").unwrap_or(0), None);
-    for (at, _) in text.match_indices("--") {
-        let after = text[at + 2..].strip_prefix('-').unwrap_or(&text[at + 2..]);
-        let fair = after.strip_prefix("fair").map(str::trim_start);
-        let rest = fair.unwrap_or(after).strip_prefix("algorithm");
-        if let Some(rest) = rest.filter(|rest| rest.starts_with(char::is_whitespace)) {
-            let opening = Some((text.len() - rest.len(), fair.is_some()));
-            // What stands before the module may be prose, so it counts only if nothing else does.
-            if at > module {
-                return opening;
-            }
-            found = found.or(opening);
-        }
-    }
-    found
 }
 
 fn too_large(span: Span, what: &str) -> Diagnostic {

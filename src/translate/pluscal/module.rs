@@ -210,6 +210,7 @@ impl<'a> Module<'a> {
         let cutter = Cutter {
             procedures: &self.algorithm.procedures,
             procedure: is_procedure.then_some(routine),
+            is_reentered: is_procedure && self.algorithm.reenters(routine),
             has_pc: self.has_pc,
         };
         let (own_name, mut text, mut names) = (&routine.name.text, String::new(), Vec::new());

@@ -4,8 +4,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::expr::Expr;
-use super::tree::{After, Algorithm, Choice, Kind, Name, Routine, Statement};
+use super::tree::{After, Algorithm, Assignment, Choice, Kind, Name, Routine, Statement};
 use super::{Outcome, redeclared, unknown};
+use crate::language::source::Span;
 use crate::report::Diagnostic;
 
 /// Of two equal names, the one of the earlier class changes. A new name may end in its number.
@@ -39,21 +40,31 @@ struct Symbol {
 pub(super) fn distinguish(algorithm: &mut Algorithm) -> Outcome<Vec<String>> {
     let mut table = Table::of(algorithm)?;
     let remarks = table.rename(!algorithm.procedures.is_empty());
+    let has_self = algorithm.is_multiprocess();
     let classes = [Class::Procedure, Class::Process];
     for (class, routines) in
         classes.into_iter().zip([&mut algorithm.procedures, &mut algorithm.processes])
     {
         for routine in routines {
-            let scope = Scope { table: &table, owner: &routine.name.text };
+            let scope = Scope { table: &table, owner: &routine.name.text, has_self };
             for variable in routine.parameters.iter_mut().chain(&mut routine.locals) {
                 scope.rename(Class::Global, &mut variable.name);
-                variable.value.iter_mut().for_each(|value| scope.expression(value.expr_mut()));
+                if let Some(value) = &mut variable.value {
+                    scope.expression(value.expr_mut(), variable.name.span)?;
+                }
             }
             scope.block(&mut routine.body)?;
-            Scope { table: &table, owner: "" }.rename(class, &mut routine.name);
+            Scope { table: &table, owner: "", has_self }.rename(class, &mut routine.name);
         }
     }
     Ok(remarks)
+}
+
+fn reserved(name: &Name) -> Diagnostic {
+    let message = format!("the translation needs the name `{}`", name.text);
+    Diagnostic::error("tlacert::pluscal::name", message)
+        .label(name.span, "declared here")
+        .help("choose another name")
 }
 
 #[derive(Default)]
@@ -61,6 +72,8 @@ struct Table {
     symbols: Vec<Symbol>,
     /// By space, owner and name.
     index: BTreeMap<(Class, String, String), usize>,
+    /// The declarations of each variable.
+    variables: BTreeMap<String, Vec<Span>>,
 }
 
 impl Table {
@@ -92,12 +105,7 @@ impl Table {
         };
         match table.symbols.iter().find(is_reserved) {
             None => Ok(table),
-            Some(Symbol { name, .. }) => {
-                let message = format!("the translation needs the name `{}`", name.text);
-                Err(Diagnostic::error("tlacert::pluscal::name", message)
-                    .label(name.span, "declared here")
-                    .help("choose another name"))
-            }
+            Some(Symbol { name, .. }) => Err(reserved(name)),
         }
     }
 
@@ -117,10 +125,26 @@ impl Table {
         if let Some(first) = self.find(class.space(), owner, &name.text).or(hidden) {
             return Err(redeclared(name, first.name.span));
         }
+        if class.space() == Class::Global {
+            self.variables.entry(name.text.clone()).or_default().push(name.span);
+        }
         let (owner, renamed) = (owner.to_owned(), name.text.clone());
         self.index.insert((class.space(), owner.clone(), renamed.clone()), self.symbols.len());
         self.symbols.push(Symbol { class, name: name.clone(), owner, renamed });
         Ok(())
+    }
+
+    /// Outside its routine, a variable's name would mean whichever of its namesakes is not renamed.
+    fn unambiguous(&self, name: &str, span: Span) -> Outcome<()> {
+        let Some(&[first, second, ..]) = self.variables.get(name).map(Vec::as_slice) else {
+            return Ok(());
+        };
+        let message = format!("`{name}` could mean a variable of several processes or procedures");
+        Err(Diagnostic::error("tlacert::pluscal::name", message)
+            .label(span, "used here")
+            .label(first, "this one")
+            .label(second, "or this one")
+            .help("pass it as an argument, or rename one of them"))
     }
 
     fn find(&self, space: Class, owner: &str, name: &str) -> Option<&Symbol> {
@@ -158,6 +182,8 @@ impl Table {
 struct Scope<'a> {
     table: &'a Table,
     owner: &'a str,
+    /// Whether `self` is the current process.
+    has_self: bool,
 }
 
 impl Scope<'_> {
@@ -167,9 +193,16 @@ impl Scope<'_> {
         symbol.map(|symbol| name.text = symbol.renamed.clone()).is_some()
     }
 
-    fn expression(&self, expr: &mut Expr) {
-        let variable = |name: &str| self.table.find(Class::Global, self.owner, name);
-        *expr = expr.substitute(|name| Some(Expr::of(&variable(&name.text)?.renamed)));
+    fn expression(&self, expr: &mut Expr, span: Span) -> Outcome<()> {
+        let mut foreign = Ok(());
+        *expr = expr.substitute(|name| {
+            let own = self.table.find(Class::Global, self.owner, &name.text);
+            if own.is_none() && foreign.is_ok() {
+                foreign = self.table.unambiguous(&name.text, span);
+            }
+            Some(Expr::of(&own?.renamed))
+        });
+        foreign
     }
 
     fn block(&self, block: &mut [Statement]) -> Outcome<()> {
@@ -177,12 +210,21 @@ impl Scope<'_> {
             if let Some(label) = &mut statement.label {
                 self.rename(Class::Label, &mut label.name);
             }
-            statement.kind.expressions_mut().into_iter().for_each(|expr| self.expression(expr));
+            for expr in statement.kind.expressions_mut() {
+                self.expression(expr, statement.span)?;
+            }
             statement.kind.blocks_mut().into_iter().try_for_each(|inner| self.block(inner))?;
             match &mut statement.kind {
                 Kind::Assign(assignments) => {
-                    for assignment in assignments {
-                        self.rename(Class::Global, &mut assignment.variable);
+                    for Assignment { variable, .. } in assignments {
+                        if !self.rename(Class::Global, variable) {
+                            self.table.unambiguous(&variable.text, variable.span)?;
+                        }
+                    }
+                }
+                Kind::With(bindings, _) if self.has_self => {
+                    if let Some((name, _)) = bindings.iter().find(|(name, _)| name.text == "self") {
+                        return Err(reserved(name));
                     }
                 }
                 Kind::Goto(target) => self.target(target)?,

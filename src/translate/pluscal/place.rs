@@ -6,6 +6,7 @@ use super::Outcome;
 use super::scanner::{Scanner, comment_end};
 use crate::language::same_tokens;
 use crate::language::source::{Source, Span};
+use crate::language::syntax::each_module;
 use crate::report::Diagnostic;
 
 const BEGIN: &str = "BEGIN TRANSLATION";
@@ -23,19 +24,36 @@ pub(crate) struct Translated {
 }
 
 pub(super) fn has_marker(module: &str) -> bool {
-    module.lines().any(|line| is_marker(line, BEGIN))
+    module.lines().any(|line| before_marker(line, BEGIN).is_some())
 }
 
-fn is_marker(line: &str, words: &str) -> bool {
-    let comment = line.trim_start().strip_prefix("\\*");
-    comment.is_some_and(|text| text.trim_start_matches(['*', ' ', '\t']).starts_with(words))
+/// What stands before a marker's two words, if the line has them.
+fn before_marker<'l>(line: &'l str, marker: &str) -> Option<&'l str> {
+    let (first, second) = marker.split_once(' ')?;
+    line.match_indices(first).find_map(|(at, _)| {
+        let rest = line[at + first.len()..].strip_prefix([' ', '\t'])?;
+        rest.trim_start().starts_with(second).then_some(&line[..at])
+    })
+}
+
+/// As in the standard translator, any line with the words will do. One that starts with them is
+/// preferred, since another may be prose.
+fn find_marker(lines: &[&str], marker: &str, from: usize) -> Option<usize> {
+    let found = (from..lines.len()).filter_map(|at| Some((before_marker(lines[at], marker)?, at)));
+    found.min_by_key(|(before, _)| before.contains(char::is_alphanumeric)).map(|(_, at)| at)
+}
+
+/// Whether TLA+ reads what follows this text: it ends in a module, and outside all comments.
+fn is_read_after(before: &str) -> bool {
+    let probe = format!("{before}x");
+    each_module(&probe).flatten().last().is_some_and(|token| token.end as usize == probe.len())
 }
 
 impl Translated {
     pub(super) fn new(module: &str, algorithm: Span, text: String) -> Outcome<Self> {
         let lines: Vec<_> = module.split_inclusive('\n').collect();
         let line_of = |offset: usize| module[..offset].matches('\n').count();
-        let marker = |words, from| (from..lines.len()).find(|&line| is_marker(lines[line], words));
+        let marker = |words, from| find_marker(&lines, words, from);
         let refuse = |span, message: &str, help: &str| {
             Diagnostic::error("tlacert::pluscal::markers", message).label(span, "here").help(help)
         };
@@ -43,21 +61,31 @@ impl Translated {
             let span = Span { end: algorithm.start, ..algorithm };
             let close = comment_end(module, algorithm.end as usize);
             let after = close.map(|close| line_of(close) + 1).filter(|&line| line < lines.len());
-            let after = after.ok_or_else(|| {
-                let help = "put the algorithm between `(*` and `*)`, before the module's last line";
-                refuse(span, "there is no place for the translation", help)
-            })?;
+            let after =
+                after.filter(|&line| is_read_after(&lines[..line].concat())).ok_or_else(|| {
+                    let help =
+                        "put the algorithm between `(*` and `*)`, before the module's last line";
+                    refuse(span, "there is no place for the translation", help)
+                })?;
             let text = format!("\\* {BEGIN}\n{text}\\* {END}\n");
             return Ok(Self { text, lines: after..after, present: None, span });
         };
         let start = lines[..begin].iter().map(|line| line.len() as u32).sum();
         let span = Span { start, end: start + lines[begin].trim_end().len() as u32, ..algorithm };
         let own = line_of(algorithm.start as usize)..=line_of(algorithm.end as usize);
-        let end = marker(END, begin).filter(|&end| end < *own.start() || begin > *own.end());
+        let end = marker(END, begin + 1).filter(|&end| end < *own.start() || begin > *own.end());
         let end = end.ok_or_else(|| {
             let help = "put a line `\\* END TRANSLATION` after it, with no algorithm between them";
             refuse(span, "the translation has no end", help)
         })?;
+        if !is_read_after(&lines[..=begin].concat()) {
+            let help = "move the markers into the module, each a comment of one line";
+            return Err(refuse(
+                span,
+                "the translation is in a comment, or outside the module",
+                help,
+            ));
+        }
         let present = Some(lines[begin + 1..end].concat());
         Ok(Self { text, lines: begin + 1..end, present, span })
     }
@@ -78,7 +106,9 @@ impl Translated {
         let label = match &self.present {
             Some(present) if same_tokens(&essence(present), &essence(&self.text)) => return None,
             Some(_) => "this is not the translation of the algorithm as it is now",
-            None => "this has no translation",
+            None => {
+                "this has no translation between `\\* BEGIN TRANSLATION` and `\\* END TRANSLATION`"
+            }
         };
         let stale = Diagnostic::error("tlacert::pluscal::stale", "the translation is stale");
         Some(stale.label(self.span, label).help("run `tlacert translate` on the module"))

@@ -1,6 +1,12 @@
 //! Untrusted. Cuts an algorithm into words, up to the end of the comment that holds it.
 
+use std::ops::Range;
+
 use super::expr::Word;
+use crate::language::syntax::each_module;
+
+/// Joins a macro's parameter to the macro's number, in one name that no TLA+ text can have.
+pub(super) const JOINT: char = '\0';
 
 /// The symbols that must not be read as shorter ones. Any other may fall apart, since the spacing
 /// of an expression is kept.
@@ -64,6 +70,11 @@ impl Iterator for Scanner<'_> {
     }
 }
 
+/// Where each word of a text lies.
+pub(super) fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    Scanner::new(text, 0).map(|lexeme| lexeme.start as usize..lexeme.end as usize)
+}
+
 /// The offset after the `*)` that closes the comment which is open at `from`.
 pub(super) fn comment_end(text: &str, from: usize) -> Option<usize> {
     let (mut depth, mut at) = (1, from);
@@ -82,15 +93,25 @@ fn word_length(text: &str) -> usize {
     };
     match text.as_bytes() {
         [b'"', ..] => string_length(text).unwrap_or(1),
-        [b'\\', b'a'..=b'z' | b'A'..=b'Z', ..] => run(1, u8::is_ascii_alphanumeric),
+        [b'\\', b'a'..=b'z' | b'A'..=b'Z', ..] => {
+            first_token_length(&text[..run(1, u8::is_ascii_alphanumeric)])
+        }
         [first, ..] if first.is_ascii_alphanumeric() || *first == b'_' => {
-            run(0, |byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+            run(0, |byte| byte.is_ascii_alphanumeric() || [b'_', JOINT as u8].contains(byte))
         }
         _ => match SYMBOLS.iter().find(|symbol| text.starts_with(**symbol)) {
             Some(symbol) => symbol.len(),
             None => text.chars().next().map_or(0, char::len_utf8),
         },
     }
+}
+
+/// As TLA+ reads it: `\in` is one token, and `\x` is a set difference and a name.
+fn first_token_length(text: &str) -> usize {
+    const HEADER: &str = "---- MODULE ";
+    let module = format!("{HEADER}{text}");
+    let end = each_module(&module).flatten().nth(1).map(|token| token.end as usize);
+    end.map_or(text.len(), |end| end - HEADER.len())
 }
 
 fn string_length(text: &str) -> Option<usize> {

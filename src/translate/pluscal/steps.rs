@@ -17,6 +17,8 @@ pub(super) struct Cutter<'a> {
     pub(super) procedures: &'a [Routine],
     /// The one being cut, if it is not a process.
     pub(super) procedure: Option<&'a Routine>,
+    /// Whether that procedure can be called while an earlier call of it is still on the stack.
+    pub(super) is_reentered: bool,
     pub(super) has_pc: bool,
 }
 
@@ -155,8 +157,12 @@ impl Cutter<'_> {
             After::Goto(target) => vec![push(&format!("\"{}\"", target.text), "stack")],
             After::Return if self.current(at)?.name.text == name.text => Vec::new(),
             After::Return => {
-                let locals = self.current(at)?.locals.iter();
-                let restored = locals.map(|local| restore(at.span, &local.name.text));
+                // The standard translator never restores the parameters, which is right only if
+                // no earlier call of the same procedure is waiting to read them.
+                let caller = self.current(at)?;
+                let parameters = if self.is_reentered { &caller.parameters[..] } else { &[] };
+                let saved = caller.locals.iter().chain(parameters);
+                let restored = saved.map(|variable| restore(at.span, &variable.name.text));
                 restored.chain([push("Head(stack).pc", "Tail(stack)")]).collect()
             }
         };

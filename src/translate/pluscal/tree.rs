@@ -1,5 +1,7 @@
 //! Untrusted. The syntax tree of an algorithm.
 
+use std::collections::{BTreeMap, VecDeque};
+
 use super::expr::Expr;
 use crate::language::source::Span;
 use crate::report::Diagnostic;
@@ -24,6 +26,27 @@ impl Algorithm {
 
     pub(super) fn routines_mut(&mut self) -> impl Iterator<Item = &mut Routine> {
         self.procedures.iter_mut().chain(&mut self.processes)
+    }
+
+    /// These procedures, and those that they call, directly or not.
+    pub(super) fn reached<'a>(&'a self, first: impl Iterator<Item = &'a Name>) -> Vec<&'a Routine> {
+        let mut unseen: BTreeMap<_, _> =
+            self.procedures.iter().map(|p| (&p.name.text, p)).collect();
+        let (mut waiting, mut reached) = (VecDeque::from_iter(first), Vec::new());
+        while let Some(name) = waiting.pop_front() {
+            if let Some(procedure) = unseen.remove(&name.text) {
+                waiting.extend(procedure.calls().map(|(callee, _)| callee));
+                reached.push(procedure);
+            }
+        }
+        reached
+    }
+
+    /// Whether a call that returns to the procedure can lead to another call of it.
+    pub(super) fn reenters(&self, procedure: &Routine) -> bool {
+        let returning = procedure.calls().filter(|(_, after)| !matches!(after, After::Return));
+        let reached = self.reached(returning.map(|(callee, _)| callee));
+        reached.iter().any(|other| other.name.text == procedure.name.text)
     }
 }
 
@@ -61,6 +84,13 @@ impl Routine {
     /// In the order of a stack frame.
     pub(super) fn frame(&self) -> impl Iterator<Item = &Declaration> {
         self.locals.iter().chain(&self.parameters)
+    }
+
+    pub(super) fn calls(&self) -> impl Iterator<Item = (&Name, &After)> {
+        every(&self.body).filter_map(|statement| match &statement.kind {
+            Kind::Call(callee, _, after) => Some((callee, after)),
+            _ => None,
+        })
     }
 
     pub(super) fn labels(&self) -> impl Iterator<Item = &Label> {
