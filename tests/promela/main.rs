@@ -8,7 +8,9 @@ mod common;
 mod channels;
 mod control;
 mod data;
+mod labels;
 mod ltl;
+mod preprocessor;
 mod refusals;
 mod reports;
 

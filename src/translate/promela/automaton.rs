@@ -5,8 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::labels;
 use super::model::{Expr, Flow, Model, NodeId, Proctype, ProctypeId, Statement};
 use super::refusal::{ALTERNATIVES, Result, misused, within};
 
@@ -19,8 +20,6 @@ pub(super) struct Automaton {
     pub(super) locations: BTreeMap<NodeId, Vec<Edge>>,
     /// Where the process may stay for ever.
     pub(super) ends: FxHashSet<NodeId>,
-    /// Where it is when it is at each label that a remote reference names.
-    pub(super) watched: FxHashMap<NodeId, NodeId>,
 }
 
 #[derive(Clone)]
@@ -39,7 +38,7 @@ struct Guard {
     node: NodeId,
     /// The node whose `unless` clauses apply: itself, or the `d_step` that it opens.
     outer: NodeId,
-    /// Whether the way to it from the location passes an end label.
+    /// Whether the way to it from the location passes an end label at the start of an option.
     passes_end: bool,
     /// The `unless` clause that it starts.
     escape: Option<NodeId>,
@@ -62,15 +61,16 @@ impl Automaton {
                 .filter(|(name, _)| prefixes.iter().any(|p| name.text.starts_with(p)))
                 .map(|l| l.1)
         };
-        let watched = model.watched.iter().filter(|(owner, _)| *owner == id);
-        let watched: Vec<_> = watched.filter_map(|(_, name)| proctype.label(&name.text)).collect();
-        let kept =
-            labelled(&["end", "progress", "accept"]).chain(watched.iter().copied()).collect();
-        let mut builder = Builder { model, proctype, kept, end_labels: FxHashSet::default() };
-        builder.end_labels = labelled(&["end"]).map(|node| builder.past_joins(node)).collect();
+        let watches = model.watched.iter().filter(|watch| watch.proctype == id);
+        let names: FxHashSet<_> = watches.map(|watch| &watch.label.text).collect();
+        let watched = proctype.labels.iter().filter(|(label, _)| names.contains(&label.text));
+        let kept = labelled(&["end", "progress", "accept"]).chain(watched.map(|label| label.1));
+        let kept = kept.map(|node| proctype.past_joins(node)).collect();
+        let end_labels = labelled(&["end"]).map(|node| proctype.past_joins(node)).collect();
+        let builder = Builder { model, proctype, kept, end_labels };
 
         let (start, _) = builder.destination(NodeId(0), false)?;
-        let (mut locations, mut ends) = (BTreeMap::new(), builder.end_labels.clone());
+        let (mut locations, mut ends) = (BTreeMap::new(), FxHashSet::default());
         let mut waiting = vec![start];
         while let Some(location) = waiting.pop() {
             if locations.contains_key(&location) {
@@ -93,19 +93,12 @@ impl Automaton {
             }
             locations.insert(location, edges);
         }
-        let watched = watched.into_iter().map(|node| (node, builder.past_joins(node))).collect();
-        Ok(Self { start, locations, ends, watched })
+        ends.extend(labels::ends(proctype, locations.keys().copied())?);
+        Ok(Self { start, locations, ends })
     }
 }
 
 impl Builder<'_> {
-    fn past_joins(&self, mut node: NodeId) -> NodeId {
-        while let Flow::Join(next) = self.proctype.node(node).flow {
-            node = next;
-        }
-        node
-    }
-
     /// Where control rests after it passes to `node`, and whether it never left `atomic` on the way.
     fn destination(&self, mut node: NodeId, mut is_atomic: bool) -> Result<(NodeId, bool)> {
         for _ in 0..self.proctype.nodes.len() {
@@ -167,15 +160,16 @@ impl Builder<'_> {
         let mut found = Vec::new();
         let mut waiting = vec![(location, None, false)];
         while let Some((node, d_step, passes_end)) = waiting.pop() {
-            let passes_end = passes_end || (node != location && self.end_labels.contains(&node));
             match &self.proctype.node(node).flow {
                 Flow::Choice(options) => {
-                    let starts = options.iter().rev().map(|&option| self.past_joins(option));
-                    waiting.extend(starts.map(|start| (start, d_step, passes_end)));
+                    let starts =
+                        options.iter().rev().map(|&option| self.proctype.past_joins(option));
+                    let passes = |start| passes_end || self.end_labels.contains(&start);
+                    waiting.extend(starts.map(|start| (start, d_step, passes(start))));
                 }
                 &Flow::Enter(first) => {
                     let opens = self.proctype.node(first).context.d_step.filter(|&id| id == node);
-                    waiting.push((self.past_joins(first), d_step.or(opens), passes_end));
+                    waiting.push((self.proctype.past_joins(first), d_step.or(opens), passes_end));
                 }
                 _ => found.push(Guard { node, outer: d_step.unwrap_or(node), passes_end, escape }),
             }
@@ -238,7 +232,7 @@ impl Builder<'_> {
     }
 }
 
-fn can_block(flow: &Flow) -> bool {
+pub(super) fn can_block(flow: &Flow) -> bool {
     match flow {
         Flow::Statement(Statement::Condition(test), _) => !matches!(test, Expr::Number(1)),
         Flow::Statement(

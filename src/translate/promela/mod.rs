@@ -5,6 +5,7 @@
 
 mod automaton;
 mod initial;
+mod labels;
 mod model;
 mod narrate;
 pub(crate) mod operator;
@@ -15,6 +16,8 @@ mod tla;
 mod value;
 
 use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
 
 use self::automaton::Automaton;
 use self::initial::Start;
@@ -55,6 +58,13 @@ impl Program for Rc<Promela> {
 
     fn translate(&self, _: &Sources, module: &str, property: Option<usize>) -> Result<Translation> {
         let claim = property.map(|index| &self.model.claims[index]);
+        let mut checked = FxHashSet::default();
+        for watch in self.model.watched.iter().filter(|w| w.claim.is_none() || w.claim == property)
+        {
+            if checked.insert((watch.proctype, &watch.label.text)) {
+                labels::check(&self.model, &self.automata[watch.proctype.index()], watch)?;
+            }
+        }
         let start = Start::new(&self.model, claim.is_some())?;
         let counted = claim.and(self.model.counts_processes).map(claim_is_counted);
         let output = tla::write(&self.model, &self.automata, &start, module, claim)?;

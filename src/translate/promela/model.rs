@@ -20,13 +20,20 @@ pub(super) struct Model {
     pub(super) shapes: Vec<Shape>,
     pub(super) proctypes: Vec<Proctype>,
     pub(super) claims: Vec<Claim>,
-    /// The labels that remote references name.
-    pub(super) watched: Vec<(ProctypeId, Name)>,
+    pub(super) watched: Vec<Watch>,
     /// Whether a process, and not only an `ltl` block, looks at who moved or where a process is.
     pub(super) watches_control: bool,
     pub(super) uses_last: bool,
     /// A use of `_nr_pr`.
     pub(super) counts_processes: Option<Span>,
+}
+
+/// A remote reference to a label.
+pub(super) struct Watch {
+    pub(super) proctype: ProctypeId,
+    pub(super) label: Name,
+    /// The `ltl` block that it stands in.
+    pub(super) claim: Option<usize>,
 }
 
 /// A name from an `mtype` declaration.
@@ -344,8 +351,15 @@ impl Proctype {
         &self.nodes[id.index()]
     }
 
-    /// Of the labels that inlines repeat, Spin's remote references mean the first.
-    pub(super) fn label(&self, name: &str) -> Option<NodeId> {
-        self.labels.iter().find(|(label, _)| &*label.text == name).map(|&(_, node)| node)
+    /// There is one for each call of the `inline` that holds the label.
+    pub(super) fn labels_named(&self, name: &str) -> impl Iterator<Item = &(Name, NodeId)> {
+        self.labels.iter().filter(move |(label, _)| &*label.text == name)
+    }
+
+    pub(super) fn past_joins(&self, mut node: NodeId) -> NodeId {
+        while let Flow::Join(next) = self.node(node).flow {
+            node = next;
+        }
+        node
     }
 }

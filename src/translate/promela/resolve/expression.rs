@@ -43,7 +43,8 @@ impl Resolver<'_> {
             }
             Form::At(name, pid, label) => {
                 let (proctype, pid) = self.instance(name, pid.as_deref())?;
-                self.model.watched.push((proctype, label.clone()));
+                let claim = self.process.is_none().then_some(self.model.claims.len());
+                self.model.watched.push(Watch { proctype, label: label.clone(), claim });
                 self.model.watches_control |= self.process.is_some();
                 Expr::At(proctype, pid, label.text.clone())
             }

@@ -64,9 +64,11 @@ pub(super) fn resolve(units: &[Unit]) -> Result<Model> {
         resolver.model.claims.push(Claim { name, site: site.clone(), formula });
     }
     let model = resolver.model;
-    let is_missing = |(id, label): &&(_, Name)| model.proctype(*id).label(&label.text).is_none();
+    let is_missing = |watch: &&Watch| {
+        model.proctype(watch.proctype).labels_named(&watch.label.text).next().is_none()
+    };
     match model.watched.iter().find(is_missing) {
-        Some((_, label)) => Err(unknown(label.span, "label", &label.text)),
+        Some(Watch { label, .. }) => Err(unknown(label.span, "label", &label.text)),
         None => Ok(model),
     }
 }

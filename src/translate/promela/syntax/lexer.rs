@@ -47,7 +47,7 @@ const LONG_MARKS: [&str; 21] = [
 
 /// A line that ends in a backslash or inside a comment does not make the next token start one.
 pub(super) fn tokens(source: SourceId, text: &str) -> Result<Vec<Token>> {
-    let mut tokens = Vec::new();
+    let mut tokens: Vec<Token> = Vec::new();
     let (mut at, mut line, mut is_spaced, mut starts_line) = (0, 1, false, true);
     while at < text.len() {
         let rest = &text[at..];
@@ -55,7 +55,14 @@ pub(super) fn tokens(source: SourceId, text: &str) -> Result<Vec<Token>> {
         let length = if let Some(comment) = rest.strip_prefix("/*") {
             let unclosed = || malformed(span(2), "this comment never ends", "close it with `*/`");
             is_spaced = true;
-            comment.find("*/").ok_or_else(unclosed)? + 4
+            comment_length(comment).ok_or_else(unclosed)? + 2
+        } else if let Some(length) = splices(rest) {
+            let last = tokens.last().filter(|_| !is_spaced);
+            if last.is_some_and(|last| would_join(last, &rest[length..])) {
+                let message = "this backslash joins two lines in the middle of a token";
+                return Err(malformed(span(1), message, "break the line between two tokens"));
+            }
+            length
         } else if let Some(length) = blank(rest) {
             starts_line |= rest.starts_with('\n');
             is_spaced = true;
@@ -64,6 +71,8 @@ pub(super) fn tokens(source: SourceId, text: &str) -> Result<Vec<Token>> {
             let (class, length) = token(rest);
             let (text, span) = (rest[..length].into(), span(length));
             let (is_inert, is_inlined) = (false, false);
+            // After a backslash, C starts a new line only at the next space.
+            let line = tokens.last().filter(|_| !is_spaced).map_or(line, |last| last.line);
             tokens.push(Token {
                 class,
                 text,
@@ -84,15 +93,34 @@ pub(super) fn tokens(source: SourceId, text: &str) -> Result<Vec<Token>> {
     Ok(tokens)
 }
 
-/// The length of the space, line comment or line splice at the start.
+/// The length of the backslashes at the start that end their lines, if there are any.
+fn splices(text: &str) -> Option<usize> {
+    fn after(text: &str) -> Option<&str> {
+        text.strip_prefix('\\')?.trim_start_matches([' ', '\t']).strip_prefix('\n')
+    }
+    let rest = std::iter::successors(after(text), |rest| after(rest)).last()?;
+    Some(text.len() - rest.len())
+}
+
+/// C removes a backslash and its line break before it looks for tokens and comments.
+fn would_join(last: &Token, after: &str) -> bool {
+    let joined: String = last.text.chars().chain(after.chars().take(2)).collect();
+    token(&joined).1 > last.text.len() || joined.starts_with("/*") || joined.starts_with("//")
+}
+
+/// Up to the end of the `*/`.
+fn comment_length(text: &str) -> Option<usize> {
+    let mut ends =
+        text.match_indices('*').map(|(at, _)| at + 1 + splices(&text[at + 1..]).unwrap_or(0));
+    ends.find(|&at| text[at..].starts_with('/')).map(|at| at + 1)
+}
+
+/// The length of the space or the line comment at the start.
 fn blank(text: &str) -> Option<usize> {
     if text.starts_with("//") {
         let mut ends = text.match_indices('\n').map(|(at, _)| at);
-        return Some(ends.find(|&at| !text[..at].ends_with('\\')).unwrap_or(text.len()));
-    }
-    if let Some(after) = text.strip_prefix('\\') {
-        let next_line = after.trim_start_matches([' ', '\t']).strip_prefix('\n')?;
-        return Some(text.len() - next_line.len());
+        let goes_on = |at: usize| text[..at].trim_end_matches([' ', '\t']).ends_with('\\');
+        return Some(ends.find(|&at| !goes_on(at)).unwrap_or(text.len()));
     }
     text.chars().next().filter(|first| first.is_whitespace()).map(char::len_utf8)
 }

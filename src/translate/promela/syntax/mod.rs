@@ -1,5 +1,6 @@
 //! Untrusted. Promela text to its syntax tree: the preprocessor, `inline`, layout, then the grammar.
 
+mod condition;
 mod inline;
 pub(crate) mod layout;
 mod lexer;
@@ -10,7 +11,7 @@ use lalrpop_util::{ParseError, lalrpop_mod};
 
 use self::layout::Terminal;
 use self::lexer::Token;
-use self::tree::{Expr, Input, Name, Site, Unit};
+use self::tree::{Name, Site, Unit};
 use super::refusal::{Result, malformed};
 use crate::language::source::{SourceId, Sources, Span};
 use crate::report::Diagnostic;
@@ -23,25 +24,10 @@ lalrpop_mod!(
 
 pub(super) fn parse(sources: &mut Sources, root: SourceId) -> Result<Vec<Unit>> {
     let tokens = inline::expand(preprocess::preprocess(sources, root)?)?;
-    match input(&tokens)? {
-        Input::Program(units) => Ok(units),
-        Input::Condition(_) => unreachable!("the lexer never makes the token `#if`"),
-    }
-}
-
-/// Reads what follows the token `#if`.
-fn condition(tokens: &[Token]) -> Result<Expr> {
-    match input(tokens)? {
-        Input::Condition(condition) => Ok(condition),
-        Input::Program(_) => unreachable!("no program starts with the token `#if`"),
-    }
-}
-
-fn input(tokens: &[Token]) -> Result<Input> {
-    let tokens = Tokens(layout::terminals(tokens)?);
+    let tokens = Tokens(layout::terminals(&tokens)?);
     let located =
         tokens.0.iter().enumerate().map(|(at, &(terminal, _))| Ok((at, terminal, at + 1)));
-    grammar::InputParser::new().parse(&tokens, located).map_err(|error| tokens.explain(error))
+    grammar::ProgramParser::new().parse(&tokens, located).map_err(|error| tokens.explain(error))
 }
 
 /// What the grammar's locations refer to.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::condition;
 use super::lexer::{self, Class, Token};
 use crate::folders;
 use crate::language::source::{SourceId, Sources, Span};
@@ -60,7 +61,7 @@ enum Pending {
     EndOf(Rc<str>),
 }
 
-fn error(span: Span, message: impl Into<String>, help: &str) -> Diagnostic {
+pub(super) fn error(span: Span, message: impl Into<String>, help: &str) -> Diagnostic {
     Diagnostic::error("tlacert::promela::preprocessor", message).label(span, "here").help(help)
 }
 
@@ -114,14 +115,16 @@ impl Preprocessor<'_> {
             "if" | "ifdef" | "ifndef" => {
                 Conditional { span, is_kept, is_decided: !is_kept, has_else: false }
             }
-            "elif" | "else" => open.pop().filter(|last| !last.has_else).ok_or_else(stray)?,
+            "elif" | "elifdef" | "elifndef" | "else" => {
+                open.pop().filter(|last| !last.has_else).ok_or_else(stray)?
+            }
             "endif" => return open.pop().map(|_| true).ok_or_else(stray),
             _ => return Ok(false),
         };
         conditional.is_kept = !conditional.is_decided
             && match &*name.text {
-                "ifdef" => self.macros.contains_key(&macro_name(name, rest)?.text),
-                "ifndef" => !self.macros.contains_key(&macro_name(name, rest)?.text),
+                "ifdef" | "elifdef" => self.is_defined(macro_name(name, rest)?)?,
+                "ifndef" | "elifndef" => !self.is_defined(macro_name(name, rest)?)?,
                 "else" => true,
                 _ => self.holds(name, rest)?,
             };
@@ -131,8 +134,15 @@ impl Preprocessor<'_> {
         Ok(true)
     }
 
+    fn is_defined(&self, name: &Token) -> Result<bool> {
+        if self.macros.contains_key(&name.text) {
+            return Ok(true);
+        }
+        condition::not_predefined(name).map(|()| false)
+    }
+
     fn holds(&mut self, directive: &Token, mut rest: &[Token]) -> Result<bool> {
-        let mut condition = vec![directive.with(Class::Mark, "#if")];
+        let mut condition = Vec::new();
         while let [token, after @ ..] = rest {
             rest = after;
             if !token.is("defined") {
@@ -143,17 +153,11 @@ impl Preprocessor<'_> {
                 [open, name, close, ..] if open.is("(") && close.is(")") => (name, 3),
                 _ => (macro_name(token, rest)?, 1),
             };
-            let value = if self.macros.contains_key(&name.text) { "1" } else { "0" };
+            let value = if self.is_defined(name)? { "1" } else { "0" };
             condition.push(token.with(Class::Number, value));
             rest = &rest[length..];
         }
-        let mut condition = self.expand(condition, 0)?;
-        for token in condition.iter_mut().filter(|token| token.class == Class::Word) {
-            *token = token.with(Class::Number, "0");
-        }
-        let value = super::condition(&condition)?.value(&|_| None);
-        let help = "use integers, macros and C's operators, and do not divide by zero";
-        Ok(value.ok_or_else(|| error(directive.span, "this condition has no value", help))? != 0)
+        condition::holds(&self.expand(condition, 0)?, directive.span)
     }
 
     fn directive(&mut self, name: &Token, rest: &[Token], depth: usize) -> Result<()> {

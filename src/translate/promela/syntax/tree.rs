@@ -6,12 +6,6 @@ use crate::language::source::Span;
 use crate::translate::promela::operator::{Binary, Unary};
 use crate::translate::promela::refusal::{DEPTH, Result, within};
 
-pub(crate) enum Input {
-    Program(Vec<Unit>),
-    /// Of an `#if`.
-    Condition(Expr),
-}
-
 #[derive(Clone)]
 pub(crate) struct Name {
     pub(crate) text: Rc<str>,

@@ -71,10 +71,12 @@ impl Step<'_> {
             Expr::Last => Term::ranged(self.current("_last"), UP_TO_INSTANCES),
             Expr::At(proctype, pid, label) => {
                 let (pid, pc) = (self.instance(*proctype, pid.as_deref()), self.current("pc"));
-                writer.labelled(*proctype, label).map_or(Term::truth(false), |location| {
-                    let exists = Term::test(format!("{} \\in DOMAIN {pc}", pid.atom()));
-                    exists.and(Term::test(format!("{pc}[{pid}] = {location}")))
-                })
+                let is_there = match &writer.labelled(*proctype, label)[..] {
+                    [] => return Term::truth(false),
+                    [only] => format!("{pc}[{pid}] = {only}"),
+                    several => format!("{pc}[{pid}] \\in {{{}}}", several.join(", ")),
+                };
+                Term::test(format!("{} \\in DOMAIN {pc}", pid.atom())).and(Term::test(is_there))
             }
             Expr::Remote(proctype, pid, place) => {
                 let (pid, local) =

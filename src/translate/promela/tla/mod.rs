@@ -17,6 +17,7 @@ pub(super) use self::names::Names;
 use self::term::{Term, array, record, tuple};
 use super::automaton::Automaton;
 use super::initial::{Start, Value};
+use super::labels;
 use super::model::*;
 use super::refusal::{INSTANCES, MODULE_BYTES, Result, within};
 use crate::translate::text;
@@ -130,11 +131,10 @@ impl<'a> Writer<'a> {
         self.names.location(id, self.automata[id.index()].start)
     }
 
-    /// The value of `pc` at a label, unless no process rests there.
-    fn labelled(&self, id: ProctypeId, label: &str) -> Option<String> {
-        let automaton = &self.automata[id.index()];
-        let node = automaton.watched[&self.model.proctype(id).label(label)?];
-        automaton.locations.contains_key(&node).then(|| self.names.location(id, node))
+    /// The values of `pc` at a label.
+    fn labelled(&self, id: ProctypeId, label: &str) -> Vec<String> {
+        let places = labels::places(self.model.proctype(id), &self.automata[id.index()], label);
+        places.into_iter().map(|place| self.names.location(id, place)).collect()
     }
 
     /// A channel's record in `shape`.
