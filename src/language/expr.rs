@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
+use super::route::RouteId;
 use super::source::Span;
 use super::spec::{DefinitionId, LocalId, SymbolId};
 
@@ -32,6 +33,16 @@ impl Deref for Expr {
     }
 }
 
+impl Expr {
+    /// The same use of a definition, by a name that has this route.
+    pub(super) fn via(self, route: RouteId) -> Self {
+        if route == self.route {
+            return self;
+        }
+        Self(Arc::new(Node { kind: self.kind.clone(), route, ..*self }))
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Node {
     pub(crate) kind: Kind,
@@ -39,6 +50,8 @@ pub(crate) struct Node {
     /// The level when every operator parameter in scope stands for a constant. A use of a `LET`
     /// definition has the level of that definition.
     pub(crate) level: Level,
+    /// For a use of a definition, how its name reached it where it was written.
+    pub(crate) route: RouteId,
 }
 
 #[derive(Clone, Debug)]

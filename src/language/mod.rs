@@ -8,6 +8,7 @@ pub(crate) mod limits;
 pub(crate) mod model;
 pub(crate) mod proof;
 mod resolve;
+pub(crate) mod route;
 pub(crate) mod source;
 pub(crate) mod spec;
 pub(crate) mod standard;

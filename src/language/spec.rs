@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::expr::{Expr, Level};
 use super::proof::{Citations, Fact};
+use super::route::{RouteId, Routes};
 use super::source::{Sources, Span, index};
 
 index!(ModuleId);
@@ -22,6 +23,14 @@ pub(crate) struct Spec {
     pub(crate) definitions: Vec<Definition>,
     pub(crate) locals: Vec<Local>,
     pub(crate) facts: Vec<Fact>,
+    pub(crate) routes: Routes,
+}
+
+impl Spec {
+    /// The definition as it was written, before any instance copied it.
+    pub(crate) fn original(&self, id: DefinitionId) -> DefinitionId {
+        self[id].original.unwrap_or(id)
+    }
 }
 
 macro_rules! table {
@@ -50,6 +59,8 @@ pub(crate) struct Module {
     /// Every name visible at its end, `LOCAL` ones too. An instance's are spelt `I!Op`, and an
     /// operator symbol in its canonical ASCII form.
     pub(crate) names: BTreeMap<Arc<str>, Name>,
+    /// The route of each of those names that has passed through an instance.
+    pub(crate) routes: BTreeMap<Arc<str>, RouteId>,
     /// In source order, after those of the extended modules, each of which appears once.
     pub(crate) units: Vec<Unit>,
 }

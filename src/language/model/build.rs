@@ -1,6 +1,6 @@
 //! Trusted. Reads a configuration against a specification.
 
-use super::constants::{Constants, define, look_up, new_parameters, signature};
+use super::constants::{Constants, define, new_parameters, signature};
 use super::overrides::{Overrides, level_of};
 use super::rewrite::build;
 use super::temporal::{Role, conjuncts};
@@ -44,14 +44,27 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
         natives.insert(id, native);
         id
     });
-    let constants = Constants::new(&mut spec, &assignments)?;
-    let mut sections = Sections(Vec::new());
+    let mut constants = Constants::new(&mut spec, &assignments)?;
+    // A library's operator means what its definition says, with the overrides in it.
+    natives.retain(|&id, native| {
+        spec[id].built_in
+            || matches!(native, Native::Refused(_))
+            || !constants.scope.alters(&spec, id)
+    });
+    let (mut sections, mut named) = (Sections(Vec::new()), Vec::new());
     for (keyword, name) in names {
-        sections.0.push((keyword, name.span, formula(&spec, &constants, keyword, name)?));
+        let meant = constants.meaning(&spec, name)?;
+        sections.0.push((keyword, name.span, formula(&spec, meant.head, keyword, name)?));
+        named.push(meant);
     }
     let mut assumptions = assumptions(&spec);
-    let mut overrides = Overrides::apply(&mut spec, &constants, &natives);
-    for formula in sections.0.iter_mut().map(|(.., formula)| formula).chain(&mut assumptions) {
+    let assumed = assumptions.iter().map(|assumption| &assumption.expr);
+    let _entered = constants.scope.survey(&spec, named.into_iter(), assumed)?;
+    let mut overrides = Overrides::apply(&mut spec, &constants.scope, &natives);
+    for (.., formula) in &mut sections.0 {
+        formula.expr = overrides.relevel(&formula.expr);
+    }
+    for formula in &mut assumptions {
         formula.expr = overrides.rewrite(&spec, &formula.expr);
     }
 
@@ -114,9 +127,7 @@ fn repeated(keyword: &str, first: Span, second: Span) -> Diagnostic {
         .help("keep one of them")
 }
 
-fn formula(spec: &Spec, constants: &Constants, keyword: Keyword, name: &Name) -> Outcome<Formula> {
-    let head = look_up(spec, spec.root, name)?;
-    let head = constants.replacement(spec, head, name.span).unwrap_or(head);
+fn formula(spec: &Spec, head: Head, keyword: Keyword, name: &Name) -> Outcome<Formula> {
     let (span, level) = match head {
         Head::Definition(id) => (spec[id].span, level_of(spec, head)),
         _ => (name.span, level_of(spec, head)),

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::rewrite::build;
+use super::scope::{Named, Override, Scope};
 use super::{Outcome, Premise};
-use crate::language::config::lexer::{Token, tokens};
 use crate::language::config::{Assignment, Literal, Name, Replacement};
 use crate::language::expr::{Expr, Head, Kind, Level, Operator};
+use crate::language::route::RouteId;
 use crate::language::source::Span;
 use crate::language::spec::{
     self, Definition, DefinitionId, Local, LocalId, ModuleId, Spec, Symbol, SymbolId, SymbolKind,
@@ -18,9 +17,7 @@ use crate::report::Diagnostic;
 #[derive(Default)]
 pub(super) struct Constants {
     /// No replacement is itself replaced.
-    replacements: FxHashMap<Head, Head>,
-    /// The definitions that are replaced only where they are used by their plain name.
-    by_plain_name: FxHashSet<Head>,
+    pub(super) scope: Scope,
     pub(super) model_values: Vec<SymbolId>,
     pub(super) premises: Vec<Premise>,
     pub(super) warnings: Vec<Diagnostic>,
@@ -35,12 +32,12 @@ impl Constants {
                 constants.give_value(spec, assignment, arguments, value)?;
             }
         }
-        let values = constants.replacements.clone();
+        let values = constants.scope.clone();
         let mut others = Vec::new();
         for assignment in assignments {
             let Replacement::Name(other) = &assignment.replacement else { continue };
-            let (replaced, head) = (target(spec, assignment)?, look_up(spec, spec.root, other)?);
-            if signature(spec, replaced) != signature(spec, head) {
+            let (replaced, by) = (target(spec, assignment)?, look_up(spec, spec.root, other)?);
+            if signature(spec, replaced.head) != signature(spec, by.head) {
                 let message = format!(
                     "`{}` and `{}` take different arguments",
                     assignment.name.text, other.text
@@ -49,16 +46,15 @@ impl Constants {
                     .label(assignment.span, "replaced here")
                     .help("a replacement needs the parameters of what it replaces"));
             }
-            constants.replace(
-                spec,
-                assignment,
-                replaced,
-                values.get(&head).copied().unwrap_or(head),
-            );
-            others.push((other, head));
+            let value = values.of_operator(spec, by);
+            constants.replace(spec, assignment, replaced, value.map_or(by, |value| value.by));
+            others.push((other, by, value));
         }
-        for (other, head) in others {
-            if constants.replacements.get(&head) != values.get(&head) {
+        for (other, by, value) in others {
+            let found = constants.scope.get(spec, by);
+            let is_own_body = constants.scope.of_operator(spec, by).is_none()
+                && found.is_some_and(|found| found.by == by && by.route != RouteId::DIRECT);
+            if found != value && !is_own_body {
                 let message = format!("`{}` replaces a name, and is itself replaced", other.text);
                 return Err(Diagnostic::error("tlacert::config::chain", message)
                     .label(other.span, "used here")
@@ -67,7 +63,7 @@ impl Constants {
         }
         let is_unset = |symbol: &&SymbolId| {
             spec[**symbol].kind == SymbolKind::Constant
-                && !constants.replacements.contains_key(&Head::Symbol(**symbol))
+                && constants.scope.get(spec, Named::direct(Head::Symbol(**symbol))).is_none()
         };
         if let Some(&symbol) = spec[spec.root].parameters.iter().find(is_unset) {
             let name = &spec[symbol].name;
@@ -79,24 +75,23 @@ impl Constants {
         Ok(constants)
     }
 
-    /// What replaces the use of `head` at `span`. As in TLC, replacing `Op` leaves `I!Op` alone, which
-    /// lets a replacement use what it replaces.
-    pub(super) fn replacement(&self, spec: &Spec, head: Head, span: Span) -> Option<Head> {
-        let other = *self.replacements.get(&head)?;
-        let is_qualified = || {
-            let text = spec.sources.text(span);
-            let mut depth = 0;
-            let mut outside = tokens(text).map(|(_, token, _)| token).filter(|token| {
-                depth +=
-                    i32::from(*token == Token::Mark("(")) - i32::from(*token == Token::Mark(")"));
-                depth == 0 && *token != Token::Mark(")")
-            });
-            matches!(
-                [outside.next(), outside.next()],
-                [Some(Token::Name(_)), Some(Token::Mark("!"))]
-            )
-        };
-        (!self.by_plain_name.contains(&head) || !is_qualified()).then_some(other)
+    /// What a name outside `CONSTANT` stands for. As in TLC, that is a body, not a use of it.
+    pub(super) fn meaning(&mut self, spec: &Spec, name: &Name) -> Outcome<Named> {
+        let named = look_up(spec, spec.root, name)?;
+        match (self.scope.of_operator(spec, named), self.scope.of_body(spec, named), named.head) {
+            (Some(found), ..) | (_, Some(found), Head::Symbol(_)) => return Ok(found.by),
+            (None, Some(found), _) => self.warnings.push(
+                Diagnostic::warning(
+                    "tlacert::config::not_overridden",
+                    format!("`{}` is checked as it is defined, without its override", name.text),
+                )
+                .label(name.span, "named here")
+                .label(found.span, "this replaces only the uses inside modules")
+                .help("leave out the module in brackets"),
+            ),
+            (None, None, _) => {}
+        }
+        Ok(named)
     }
 
     /// An operator is given as a table, one row to an assignment.
@@ -124,7 +119,18 @@ impl Constants {
             }
             Err(error) => return Err(error),
         };
-        let signature = signature(spec, replaced);
+        if assignment.module.is_some()
+            && matches!(replaced.head, Head::Definition(id) if spec[id].built_in)
+        {
+            let message = format!(
+                "TLC ignores a value for the built-in `{}` of a module",
+                assignment.name.text
+            );
+            return Err(Diagnostic::error("tlacert::config::built_in_value", message)
+                .label(span, "given here")
+                .help("define the value in the root module, and write `Op <- [M] Definition`"));
+        }
+        let signature = signature(spec, replaced.head);
         if !arguments.is_empty() && signature != vec![0; arguments.len()] {
             let message = format!("`{}` takes other arguments than these", assignment.name.text);
             return Err(Diagnostic::error("tlacert::config::arity", message)
@@ -137,39 +143,33 @@ impl Constants {
             let used =
                 parameters.iter().map(|&p| constant(Kind::Apply(Head::Local(p), Vec::new())));
             let used: Vec<_> = used.collect();
-            let earlier = self.replacements.get(&replaced);
-            let earlier = earlier.map(|&head| constant(Kind::Apply(head, used.clone())));
+            let earlier = match assignment.module {
+                None => self.scope.of_operator(spec, replaced),
+                Some(_) => self.scope.of_body(spec, replaced),
+            };
+            let earlier = earlier.map(|row| constant(Kind::Apply(row.by.head, used.clone())));
             let tuples =
                 [used, arguments].map(|items| constant(Kind::Operator(Operator::Tuple, items)));
             let guard = constant(Kind::Operator(Operator::Equal, tuples.into()));
             body = constant(Kind::Case(vec![(guard, body)], earlier));
         }
         let id = define(spec, assignment.name.text.clone(), span, parameters, Some(body));
-        self.replace(spec, assignment, replaced, Head::Definition(id));
+        self.replace(spec, assignment, replaced, Named::direct(Head::Definition(id)));
         Ok(())
     }
 
-    /// Replaces a definition in every instance too.
-    fn replace(&mut self, spec: &Spec, assignment: &Assignment, replaced: Head, head: Head) {
+    fn replace(&mut self, spec: &Spec, assignment: &Assignment, replaced: Named, by: Named) {
         let words: Vec<_> = spec.sources.text(assignment.span).split_whitespace().collect();
         let is_value = matches!(
-            (replaced, &assignment.replacement),
+            (replaced.head, &assignment.replacement),
             (Head::Symbol(_), Replacement::Value(..))
         );
         self.premises
             .push(if is_value { Premise::Constant } else { Premise::Override }(words.join(" ")));
-        self.replacements.insert(replaced, head);
-        let Head::Definition(id) = replaced else { return };
-        let original = spec[id].original.filter(|_| assignment.module.is_some()).unwrap_or(id);
-        let ids = (0..spec.definitions.len() as u32).map(DefinitionId);
-        let copies =
-            ids.filter(|&copy| spec[copy].original == Some(original)).map(Head::Definition);
-        // An infix operator's text starts with its operand.
-        let is_plain = assignment.name.text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        for replaced in copies.filter(|&copy| copy != head).chain([replaced]) {
-            self.replacements.insert(replaced, head);
-            self.by_plain_name
-                .extend((is_plain && assignment.module.is_none()).then_some(replaced));
+        let by = Override { by, span: assignment.span };
+        match assignment.module {
+            None => self.scope.replace_operator(spec, replaced, by),
+            Some(_) => self.scope.replace_body(spec, replaced, by),
         }
     }
 
@@ -239,7 +239,7 @@ pub(super) fn signature(spec: &Spec, head: Head) -> Vec<usize> {
 const UNKNOWN: &str = "tlacert::config::unknown_name";
 
 /// The constant or definition that an assignment replaces.
-fn target(spec: &Spec, assignment: &Assignment) -> Outcome<Head> {
+fn target(spec: &Spec, assignment: &Assignment) -> Outcome<Named> {
     let mut module = spec.root;
     if let Some(name) = &assignment.module {
         let found = spec.modules.iter().position(|module| module.name == name.text);
@@ -249,7 +249,8 @@ fn target(spec: &Spec, assignment: &Assignment) -> Outcome<Head> {
                 .help("name a module that the root extends or instantiates")
         })?;
     }
-    match look_up(spec, module, &assignment.name)? {
+    let named = look_up(spec, module, &assignment.name)?;
+    match named.head {
         Head::Symbol(symbol)
             if spec[symbol].kind != SymbolKind::Constant
                 || !spec[spec.root].parameters.contains(&symbol) =>
@@ -262,18 +263,19 @@ fn target(spec: &Spec, assignment: &Assignment) -> Outcome<Head> {
                 .label(assignment.span, "given a value here")
                 .help("a variable gets its values from the behavior, and an instance's constant from `WITH`"))
         }
-        head => Ok(head),
+        _ => Ok(named),
     }
 }
 
-pub(super) fn look_up(spec: &Spec, module: ModuleId, name: &Name) -> Outcome<Head> {
+pub(super) fn look_up(spec: &Spec, module: ModuleId, name: &Name) -> Outcome<Named> {
     let names = &spec[module].names;
     let head = names.get(&name.text).and_then(|found| match *found {
         spec::Name::Symbol(symbol) => Some(Head::Symbol(symbol)),
         spec::Name::Definition(id) => Some(Head::Definition(id)),
         spec::Name::Fact(fact) => spec[fact].definition.map(Head::Definition),
     });
-    head.ok_or_else(|| {
+    let route = spec[module].routes.get(&name.text).copied().unwrap_or(RouteId::DIRECT);
+    head.map(|head| Named { head, route }).ok_or_else(|| {
         let distance = |other: &&Arc<str>| {
             strsim::osa_distance(&other.to_lowercase(), &name.text.to_lowercase())
         };

@@ -4,11 +4,14 @@
 
 mod build;
 mod constants;
+mod encoding;
 mod native;
 mod order;
 mod overrides;
+pub(crate) mod reach;
 mod recognise;
 pub(crate) mod rewrite;
+mod scope;
 mod temporal;
 
 use std::sync::Arc;

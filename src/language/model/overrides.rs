@@ -3,13 +3,14 @@
 use rustc_hash::FxHashMap;
 
 use super::Native;
-use super::constants::{Constants, signature};
+use super::constants::signature;
 use super::rewrite::{build, level_through, map_parts};
+use super::scope::{Named, Scope};
 use crate::language::expr::{Expr, Head, Kind, Level};
 use crate::language::spec::{DefinitionId, Spec, SymbolKind};
 
 pub(super) struct Overrides<'o> {
-    constants: &'o Constants,
+    scope: &'o Scope,
     natives: &'o FxHashMap<DefinitionId, Native>,
     /// The level that replacements give to each definition, `LET` ones too.
     raised: FxHashMap<Head, Level>,
@@ -22,11 +23,11 @@ impl<'o> Overrides<'o> {
     /// `Nat` does not change what a bag is.
     pub(super) fn apply(
         spec: &mut Spec,
-        constants: &'o Constants,
+        scope: &'o Scope,
         natives: &'o FxHashMap<DefinitionId, Native>,
     ) -> Self {
         let mut overrides = Self {
-            constants,
+            scope,
             natives,
             raised: FxHashMap::default(),
             has_risen: false,
@@ -69,6 +70,13 @@ impl<'o> Overrides<'o> {
         self.until_stable(|overrides| overrides.visit(spec, expr).0)
     }
 
+    /// For a use of a name that is not to be replaced.
+    pub(super) fn relevel(&self, used: &Expr) -> Expr {
+        let raised =
+            if let Kind::Apply(head, _) = used.kind { self.raised(head) } else { used.level };
+        build(used.kind.clone(), used.span, used.level.max(raised))
+    }
+
     fn until_stable<T>(&mut self, mut pass: impl FnMut(&mut Self) -> T) -> T {
         loop {
             self.has_risen = false;
@@ -105,7 +113,8 @@ impl<'o> Overrides<'o> {
         }
         let mut raised = level_through(&kind, parts.into_iter().max().unwrap_or(Level::Constant));
         if let Kind::Apply(head, arguments) = &mut kind {
-            if let Some(other) = self.constants.replacement(spec, *head, expr.span) {
+            if let Some(found) = self.scope.get(spec, Named { head: *head, route: expr.route }) {
+                let other = found.by.head;
                 // An instance's own parameters come first, and a replacement has none.
                 arguments.drain(..arguments.len().saturating_sub(signature(spec, other).len()));
                 *head = other;

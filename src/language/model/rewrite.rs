@@ -5,11 +5,12 @@ use std::sync::Arc;
 use crate::language::expr::{
     Binder, Bound, Expr, Head, Kind, LetDefinition, Level, Node, Operator, Pattern, Update,
 };
+use crate::language::route::RouteId;
 use crate::language::source::Span;
 use crate::language::spec::{LocalId, Spec};
 
 pub(crate) fn build(kind: Kind, span: Span, level: Level) -> Expr {
-    Expr(Arc::new(Node { kind, span, level }))
+    Expr(Arc::new(Node { kind, span, level, route: RouteId::DIRECT }))
 }
 
 /// The level that a part of this level gives to the whole.

@@ -42,7 +42,13 @@ impl Resolver<'_, '_, '_> {
             tree::Definition::Operator(name, ..) | tree::Definition::Function(name, ..) => *name,
             tree::Definition::Instance(name, parameters, instance) => {
                 let facts = self
-                    .instance(Some(*name), parameters, instance, recursion.pending.is_empty())
+                    .instance(
+                        Some(*name),
+                        parameters,
+                        instance,
+                        recursion.pending.is_empty(),
+                        false,
+                    )
                     .facts;
                 return Defined { definition: None, facts };
             }
@@ -137,7 +143,7 @@ impl Resolver<'_, '_, '_> {
         let name = match tree {
             tree::Definition::Operator(name, ..) | tree::Definition::Function(name, ..) => *name,
             tree::Definition::Instance(name, parameters, instance) => {
-                self.instance(Some(*name), parameters, instance, true);
+                self.instance(Some(*name), parameters, instance, true, false);
                 return None;
             }
             tree::Definition::Recursive(declarations) => {

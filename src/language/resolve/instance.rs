@@ -9,6 +9,7 @@ use super::module::Interface;
 use super::scope::{Entry, Meaning, nearest};
 use crate::language::expr::{Expr, Head, Kind, Level};
 use crate::language::limits;
+use crate::language::route::Hop;
 use crate::language::source::Span;
 use crate::language::spec::{FactId, ModuleId, SymbolId, SymbolKind};
 use crate::language::syntax::tree::{self, Declaration, Name, Segment, Selector};
@@ -24,13 +25,14 @@ pub(super) struct Imported {
 
 impl Resolver<'_, '_, '_> {
     /// Facts can be imported only where every level is known, which it is not between a `RECURSIVE`
-    /// declaration and its definition.
+    /// declaration and its definition. `is_local` matters only without a name.
     pub(super) fn instance(
         &mut self,
         name: Option<Name>,
         parameters: &[Declaration],
         tree: &tree::Instance,
         with_facts: bool,
+        is_local: bool,
     ) -> Imported {
         let Some(module) = self.import(tree.module) else { return Imported::default() };
         self.instantiated.push(module);
@@ -56,7 +58,7 @@ impl Resolver<'_, '_, '_> {
             self.incomplete = true;
             return Imported::default();
         }
-        self.copy(id, interface, span)
+        self.copy(id, module, interface, is_local, span)
     }
 
     /// A value for each parameter of the module. One that `WITH` leaves out has the same name here.
@@ -173,7 +175,14 @@ impl Resolver<'_, '_, '_> {
         }
     }
 
-    fn copy(&mut self, id: InstanceId, interface: Interface, span: Span) -> Imported {
+    fn copy(
+        &mut self,
+        id: InstanceId,
+        module: ModuleId,
+        interface: Interface,
+        is_local: bool,
+        span: Span,
+    ) -> Imported {
         let prefix = self.loader.tables.instance(id).prefix.clone();
         let mut exports: Vec<_> = interface.exports.into_iter().collect();
         // In this order a copy seldom has to wait for another.
@@ -190,7 +199,9 @@ impl Resolver<'_, '_, '_> {
         }
         let facts = self.tables().copy_facts(id, &interface.facts);
         let copies: FxHashMap<_, _> = interface.facts.iter().zip(&facts).collect();
-        let mut names = Vec::new();
+        let (host, pairs) = (self.module, interface.facts.iter().copied().zip(facts.clone()));
+        let import = self.tables().record_import(id, host, pairs.collect());
+        let (mut names, mut routes) = (Vec::new(), FxHashMap::default());
         for (name, mut entry) in exports {
             let meaning = match entry.meaning {
                 Meaning::Definition(source) if self.loader.tables.changes(id, source) => {
@@ -203,6 +214,16 @@ impl Resolver<'_, '_, '_> {
                 },
                 _ => continue,
             };
+            // As in SANY, a plain `INSTANCE` passes on as it is what a module without parameters defines.
+            let has_parameters =
+                |module: ModuleId| !self.loader.tables.spec[module].parameters.is_empty();
+            let substitutes = has_parameters(module)
+                && (!prefix.is_empty() || self.home(&entry).is_some_and(has_parameters));
+            if substitutes || is_local || !prefix.is_empty() {
+                let (hop, rest) = (Hop { import, substitutes }, entry.route);
+                let add = || self.tables().spec.routes.add(hop, rest);
+                entry.route = *routes.entry((hop, rest)).or_insert_with(add);
+            }
             if !prefix.is_empty() {
                 entry.takes.insert(0, meaning != entry.meaning);
             }
@@ -212,5 +233,16 @@ impl Resolver<'_, '_, '_> {
             }
         }
         Imported { names, facts }
+    }
+
+    /// The module that made a name an operator of its own, by a definition or by an instance.
+    fn home(&self, entry: &Entry) -> Option<ModuleId> {
+        let spec = &self.loader.tables.spec;
+        match (spec.routes.hops(entry.route).next(), entry.meaning) {
+            (Some(hop), _) => Some(spec.routes[hop.import].host),
+            (None, Meaning::Definition(id)) => Some(spec[id].module),
+            (None, Meaning::Fact(id)) => Some(spec[id].module),
+            (None, _) => None,
+        }
     }
 }

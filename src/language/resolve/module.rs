@@ -11,6 +11,7 @@ use super::scope::{Entry, Meaning, module_key};
 use crate::language::expr::Head;
 use crate::language::limits;
 use crate::language::proof::FactKind;
+use crate::language::route::RouteId;
 use crate::language::source::Span;
 use crate::language::spec::{self, FactId, Module, ModuleId, SymbolId, SymbolKind, Unit};
 use crate::language::syntax::tree::{self, Name};
@@ -38,6 +39,7 @@ impl Resolver<'_, '_, '_> {
             span: tree.span,
             parameters: Vec::new(),
             names: BTreeMap::new(),
+            routes: BTreeMap::new(),
             units: Vec::new(),
         });
         self.loader.interfaces.push(Interface::default());
@@ -65,6 +67,8 @@ impl Resolver<'_, '_, '_> {
             Some((name.clone(), meaning))
         });
         self.output().names = names.collect();
+        let routes = self.scope.since(0).filter(|(_, entry)| entry.route != RouteId::DIRECT);
+        self.output().routes = routes.map(|(name, entry)| (name.clone(), entry.route)).collect();
         let cost = limits::SHARE * self.scope.mark();
         self.incomplete |= !self.tables().spend(cost, tree.name.span);
 
@@ -181,7 +185,7 @@ impl Resolver<'_, '_, '_> {
                 }
             }
             tree::Unit::Instance { local, instance } => {
-                let imported = self.instance(None, &[], instance, true);
+                let imported = self.instance(None, &[], instance, true, *local);
                 self.add_facts(&imported.facts, !local);
                 if !local {
                     self.interface().exports.extend(imported.names);

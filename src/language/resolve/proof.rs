@@ -217,7 +217,7 @@ impl Resolver<'_, '_, '_> {
                 StepKind::Define(meaning.definitions.clone())
             }
             Statement::Instance(instance) => {
-                self.instance(None, &[], instance, true);
+                self.instance(None, &[], instance, true, false);
                 StepKind::Define(Vec::new())
             }
             Statement::Use(cited) => StepKind::Use(self.citations(cited)),

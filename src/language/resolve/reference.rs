@@ -7,6 +7,7 @@ use super::expression::built_in_operator;
 use super::scope::Meaning;
 use super::{Resolver, arguments};
 use crate::language::expr::{Expr, Head, Kind, Operator};
+use crate::language::route::RouteId;
 use crate::language::source::Span;
 use crate::language::spec::LocalId;
 use crate::language::syntax::token::StepLevel;
@@ -28,6 +29,7 @@ impl Blanks {
 /// A path, read up to the first name that is not that of an instance.
 pub(super) struct Target<'p, 's> {
     pub(super) meaning: Meaning,
+    route: RouteId,
     /// Such as `I!Op`.
     pub(super) spelling: Cow<'s, str>,
     /// The instances passed, each with whether the target takes its arguments.
@@ -109,7 +111,8 @@ impl Resolver<'_, '_, '_> {
                     for (instance, &takes) in instances.iter_mut().zip(&entry.takes) {
                         instance.2 = takes;
                     }
-                    return Some(Target { meaning, spelling, instances, segment, rest });
+                    let route = entry.route;
+                    return Some(Target { meaning, route, spelling, instances, segment, rest });
                 }
             }
         }
@@ -176,8 +179,16 @@ impl Resolver<'_, '_, '_> {
         let own = arities.get(given.len()..).unwrap_or_default();
         given.extend(self.arguments(&target.spelling, target.segment, own, blanks)?);
         match head {
-            Some(head) if target.rest.is_empty() => Some(self.tables().apply(head, given, span)),
-            _ => self.subexpression(target, head, given, blanks, span),
+            Some(head) if target.rest.is_empty() => {
+                Some(self.tables().apply(head, given, span).via(target.route))
+            }
+            _ => {
+                if let Some(Head::Definition(id)) = head.filter(|_| target.route != RouteId::DIRECT)
+                {
+                    self.tables().spec.routes.selected.push((id, target.route));
+                }
+                self.subexpression(target, head, given, blanks, span)
+            }
         }
     }
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Resolver;
 use super::expression::built_in_operator;
 use crate::language::proof::StepId;
+use crate::language::route::RouteId;
 use crate::language::source::Span;
 use crate::language::spec::{DefinitionId, FactId, LocalId, ModuleId, SymbolId};
 use crate::language::syntax::tree::Name;
@@ -33,6 +34,7 @@ pub(super) struct Entry {
     /// For each instance in a name such as `I!J!Op`, whether the definition takes its arguments. It
     /// does not if that instance left it as it was.
     pub(super) takes: Vec<bool>,
+    pub(super) route: RouteId,
 }
 
 /// The names of an instance are spelt `I!Op`, and those of steps `<1>a`.
@@ -91,7 +93,8 @@ impl Resolver<'_, '_, '_> {
                 .help("TLA+ lets no name hide another; rename one of them");
             self.report(error);
         } else {
-            self.scope.insert(name.text.into(), Entry { meaning, span: name.span, takes: vec![] });
+            let entry = Entry { meaning, span: name.span, takes: vec![], route: RouteId::DIRECT };
+            self.scope.insert(name.text.into(), entry);
         }
     }
 

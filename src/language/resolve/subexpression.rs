@@ -98,7 +98,7 @@ impl Resolver<'_, '_, '_> {
         let depth = self.loader.depth;
         let copy = self.tables().substitute(body, parameters, arguments);
         let copy = self.tables().bounded(copy, depth);
-        Expr(Arc::new(Node { kind: copy.kind.clone(), span, level: copy.level }))
+        Expr(Arc::new(Node { kind: copy.kind.clone(), span, ..*copy }))
     }
 
     fn select_in_definition(

@@ -15,8 +15,11 @@ use super::{Tables, Usage, walk};
 use crate::language::expr::{Expr, Head, Kind, Level};
 use crate::language::limits;
 use crate::language::proof::{Fact, FactKind, Instantiation, Proof, Sequent};
+use crate::language::route::{Import, ImportId};
 use crate::language::source::index;
-use crate::language::spec::{Definition, DefinitionId, FactId, LocalId, SymbolId, SymbolKind};
+use crate::language::spec::{
+    Definition, DefinitionId, FactId, LocalId, ModuleId, SymbolId, SymbolKind,
+};
 
 index!(InstanceId);
 
@@ -80,6 +83,19 @@ impl Tables {
             copying: (0, false),
         });
         InstanceId(self.instances.len() as u32 - 1)
+    }
+
+    /// Keeps what a model needs to know of the instance.
+    pub(crate) fn record_import(
+        &mut self,
+        id: InstanceId,
+        host: ModuleId,
+        facts: Vec<(FactId, FactId)>,
+    ) -> ImportId {
+        let instance = self.instance(id);
+        let changes = instance.changes.clone().into_iter().collect();
+        let shadowed = instance.shadows.keys().copied().collect();
+        self.spec.routes.add_import(Import { host, changes, shadowed, facts })
     }
 
     /// Limits the instance's arguments, so that `value` stays within `limit` whatever they are.

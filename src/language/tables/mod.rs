@@ -14,6 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expr::{Expr, Head, Kind, Level, Node};
 use super::limits;
+use super::route::{RouteId, Routes};
 use super::source::{Sources, Span};
 use super::spec::{
     Definition, DefinitionId, Local, LocalId, ModuleId, Spec, Symbol, SymbolId, SymbolKind,
@@ -66,6 +67,7 @@ impl Tables {
             definitions: Vec::new(),
             locals: Vec::new(),
             facts: Vec::new(),
+            routes: Routes::default(),
         };
         Self {
             spec,
@@ -113,12 +115,13 @@ impl Tables {
     /// Stands in for an expression that had an error.
     pub(super) fn placeholder(&self, span: Span) -> Expr {
         debug_assert!(self.failed);
-        Expr(Arc::new(Node { kind: Kind::Boolean(false), span, level: Level::Constant }))
+        let (kind, level) = (Kind::Boolean(false), Level::Constant);
+        Expr(Arc::new(Node { kind, span, level, route: RouteId::DIRECT }))
     }
 
     pub(super) fn node(&mut self, kind: Kind, span: Span) -> Expr {
         let level = self.level(&kind);
-        Expr(Arc::new(Node { kind, span, level }))
+        Expr(Arc::new(Node { kind, span, level, route: RouteId::DIRECT }))
     }
 
     pub(super) fn apply(&mut self, head: Head, arguments: Vec<Expr>, span: Span) -> Expr {

@@ -128,7 +128,15 @@ impl<'t> Rewriter<'t> {
         let copy = self.instantiate(expr).unwrap_or_else(|| self.copy(expr));
         self.unbind(mark);
         self.tables.depth -= 1;
-        copy
+        let spec = &self.tables.spec;
+        match (&expr.kind, &copy.kind) {
+            (Kind::Apply(Head::Definition(old), _), Kind::Apply(Head::Definition(new), _))
+                if spec.original(*old) == spec.original(*new) =>
+            {
+                copy.via(expr.route)
+            }
+            _ => copy,
+        }
     }
 
     pub(super) fn all(&mut self, exprs: &[Expr]) -> Vec<Expr> {

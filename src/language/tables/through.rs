@@ -32,6 +32,9 @@ impl Rewriter<'_> {
             }
             Kind::Apply(Head::Symbol(symbol), arguments) => self.symbol(*symbol, arguments, expr),
             Kind::Apply(head, arguments) if awaits_enabled && self.enables(*head, arguments) => {
+                if let Head::Definition(id) = *head {
+                    self.tables.spec.routes.inlined.push((id, expr.route));
+                }
                 Some(self.inline(*head, arguments, expr.span))
             }
             Kind::Apply(Head::Definition(source), arguments) => {

@@ -5,6 +5,7 @@ mod configurations;
 mod expressions;
 mod forged;
 mod natives;
+mod overrides;
 
 use std::collections::BTreeSet;
 

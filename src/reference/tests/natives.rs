@@ -8,12 +8,12 @@ use crate::reference::Cause;
 
 const LIBRARY: &str = include_str!("Library.tla");
 
-/// The overrides make the definitions finite.
-fn model(expression: &str, library: &str) -> Model {
+fn model(expression: &str, library: &str, config: &str) -> Model {
     let body = format!(
         "EXTENDS Library, Bags
 Short(S) == UNION {{[1..k -> S] : k \\in 0..3}}
 Small == -9..99
+Weight(S) == 1
 Sets == SUBSET {{-1, 2, 5, 7}}
 Lists == Short(1..3)
 SomeBags == UNION {{[S -> 1..2] : S \\in SUBSET {{4, 5}}}}
@@ -21,7 +21,7 @@ Digraphs == [node : {{1..3}}, edge : SUBSET {{<<1, 2>>, <<2, 1>>, <<2, 3>>, <<3,
 Graphs == [node : {{1..3}}, edge : SUBSET {{{{1, 2}}, {{2, 3}}, {{1, 3}}, {{3}}, {{3, 4}}}}]
 ASSUME {expression}"
     );
-    try_model(&body, "CONSTANTS Seq <- Short Int <- Small", &[library]).unwrap()
+    try_model(&body, config, &[library]).unwrap()
 }
 
 #[test]
@@ -62,10 +62,15 @@ fn natives_agree_with_their_definitions() {
     ];
     on_workers(|| {
         for &(native, expression) in cases {
-            let mut model = model(expression, LIBRARY);
-            let (fast, natives) = (last_assumption(&model).unwrap(), model.natives.len());
+            let plain = model(expression, LIBRARY, "");
+            assert!(
+                plain.natives.values().any(|&one| one == native),
+                "{native:?} is not recognised"
+            );
+            let fast = last_assumption(&plain).unwrap();
+            // The overrides make the definitions finite.
+            let mut model = model(expression, LIBRARY, "CONSTANTS Seq <- Short Int <- Small");
             model.natives.retain(|&id, other| *other != native || model.spec[id].body.is_none());
-            assert!(model.natives.len() < natives, "{native:?} is not recognised");
             assert_eq!(
                 fast.to_string(),
                 last_assumption(&model).unwrap().to_string(),
@@ -81,8 +86,27 @@ fn an_edited_definition_means_what_it_says() {
         let edited = model(
             "<<Max({1, 2}), FoldLeft(Append, <<>>, <<1, 2>>)>>",
             &LIBRARY.replace("top >= other", "top <= other"),
+            "",
         );
         assert_eq!(last_assumption(&edited).unwrap().to_string(), "<<1, <<2, 1>>>>");
+    });
+}
+
+#[test]
+fn an_override_reaches_into_a_native_operator() {
+    on_workers(|| {
+        let model = model("SetToSeqs({4, 5})", LIBRARY, "CONSTANT Cardinality <- Weight");
+        assert_eq!(last_assumption(&model).unwrap().to_string(), "{<<4>>, <<5>>}");
+        assert!(model.natives.values().any(|&native| native == FoldSet));
+    });
+}
+
+#[test]
+fn recognition_depends_on_structure_and_not_on_spelling() {
+    let is_native = |library: &str| model("TRUE", library, "").natives.values().any(|&n| n == Max);
+    on_workers(|| {
+        assert!(is_native(&LIBRARY.replace("top", "peak").replace("peak >=", "(peak)\n \\geq")));
+        assert!(!is_native(&LIBRARY.replace("top >= other", "other >= top")));
     });
 }
 

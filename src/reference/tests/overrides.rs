@@ -1,0 +1,66 @@
+//! Which uses an override reaches. Each expected value is the one that TLC prints.
+
+use super::{last_assumption, on_workers, try_model};
+
+const MODULES: &[&str] = &[
+    "---- MODULE Base ----\nB == 1\nUB == <<B>>\n====",
+    "---- MODULE Hidden ----\nLOCAL INSTANCE Base\nLOCAL INSTANCE Naturals\nLB == <<B, UB>>\nLN == 5 \\in Nat\n====",
+    "---- MODULE Free ----\nF == 3\nUF == <<F>>\n====",
+    "---- MODULE Sized ----\nCONSTANT p\nQ == 2\nUQ == <<Q>>\nPQ == <<p, Q>>\n====",
+    "---- MODULE Moving ----\nVARIABLE v\nCan(A) == ENABLED A\nGo == Can(v' = v)\n====",
+];
+
+/// The value of the expression, or the code of the refusal.
+fn outcome(header: &str, expression: &str, constants: &str) -> String {
+    let body = format!("{header}\nNine == 9\nFew == {{0}}\nASSUME {expression}");
+    match try_model(&body, &format!("CONSTANTS {constants}"), MODULES) {
+        Ok(model) => last_assumption(&model).unwrap().to_string(),
+        Err(report) => report.diagnostics[0].code.into(),
+    }
+}
+
+#[test]
+fn an_override_replaces_one_operator_or_one_body() {
+    let header = "EXTENDS Naturals, Base, Hidden
+INSTANCE Sized WITH p <- 1
+INSTANCE Free
+I == INSTANCE Base
+P == INSTANCE Sized WITH p <- 2
+Pair == <<B, I!B>>";
+    on_workers(|| {
+        for (constants, expression, expected) in [
+            ("B <- Nine", "<<B, UB, I!B, I!UB, LB>>", "<<9, <<9>>, 1, <<9>>, <<1, <<9>>>>>>"),
+            ("B <- Nine", "<<Pair!1, Pair!2, I!UB!1>>", "<<9, 1, 9>>"),
+            ("I!B <- Nine", "<<B, I!B, I!UB>>", "<<1, 9, <<1>>>>"),
+            ("B <- [Hidden] Nine", "<<B, I!B, LB>>", "<<9, 9, <<9, <<9>>>>>>"),
+            ("B <- Nine B <- [Base] Few", "<<B, I!B>>", "<<9, {0}>>"),
+            ("F <- Nine", "<<F, UF>>", "<<9, <<9>>>>"),
+            ("Q = 7 P!Q = 6", "<<Q, UQ, PQ, P!Q, P!UQ>>", "<<7, <<2>>, <<1, 2>>, 6, <<2>>>>"),
+            ("Q <- [Sized] Nine", "<<Q, PQ, P!Q, P!UQ>>", "<<9, <<1, 9>>, 9, <<9>>>>"),
+            ("Q <- [M] Nine", "<<Q, UQ, P!Q>>", "<<9, <<2>>, 2>>"),
+            ("Nat <- Few", "<<5 \\in Nat, LN>>", "<<FALSE, TRUE>>"),
+            ("Nat <- [Hidden] Few", "<<5 \\in Nat, LN>>", "<<FALSE, FALSE>>"),
+        ] {
+            assert_eq!(outcome(header, expression, constants), expected, "{constants}");
+        }
+    });
+}
+
+#[test]
+fn an_override_that_an_instance_would_change_is_refused_where_it_is_used() {
+    let refused = "tlacert::config::override_in_instance";
+    let header = "EXTENDS Sized\nI == INSTANCE Sized WITH p <- 5\nSame == INSTANCE Sized\nOwn == p";
+    on_workers(|| {
+        for (expression, expected) in [
+            ("I!UQ", refused),
+            ("I!PQ", refused),
+            ("I!UQ!1", refused),
+            ("<<UQ, I!Q, Same!UQ>>", "<<<<3>>, 2, <<3>>>>"),
+        ] {
+            assert_eq!(outcome(header, expression, "p = 3 Q <- Own"), expected, "{expression}");
+        }
+        assert_eq!(outcome(header, "I!PQ", "p = 3 Q <- Nine"), "<<5, 9>>");
+        let header = "EXTENDS Moving\nI == INSTANCE Moving WITH v <- <<v>>\nNever(A) == FALSE";
+        assert_eq!(outcome(header, "TRUE", "Can <- Never"), refused);
+    });
+}
