@@ -53,6 +53,9 @@ mod search;
 #[cfg(feature = "search")]
 mod translate;
 
+#[cfg(all(test, feature = "search"))]
+mod soundness;
+
 #[cfg(feature = "search")]
 pub use api::{explore, prove};
 pub use api::{parse, recheck};

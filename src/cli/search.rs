@@ -37,6 +37,7 @@ pub(super) struct Prove {
 impl Prove {
     pub(super) fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
         let options = prover::Options {
+            budget: None,
             line: self.line,
             effort: self.effort,
             earlier: None,

@@ -53,11 +53,13 @@ pub(crate) struct Options<'a> {
     pub(crate) help_all: bool,
     /// Report what proved steps cite, but do not need.
     pub(crate) unused: bool,
+    /// Make one short attempt on each step, with this much work, and explain no failure.
+    pub(crate) budget: Option<u64>,
 }
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self { line: None, effort: 1, earlier: None, help_all: false, unused: false }
+        Self { line: None, effort: 1, earlier: None, help_all: false, unused: false, budget: None }
     }
 }
 
@@ -104,7 +106,8 @@ pub(crate) fn prove(spec: &Spec, options: &Options) -> (Report, Option<Certifica
         None => Outcome::Skipped,
         Some(Err(unsupported)) => Outcome::Unsupported(unsupported),
         Some(Ok(sequent)) => earlier.outcome(&sequent, effort).unwrap_or_else(|| {
-            match strategy::derive(&sequent, effort) {
+            let within = |budget| derive_within(&sequent, budget);
+            match options.budget.map_or_else(|| derive(&sequent, effort), within) {
                 Ok(derivation) => Outcome::Found(derivation),
                 Err(failure) => Outcome::Failed(key(&sequent), Attempt { effort, failure }),
             }
@@ -116,7 +119,9 @@ pub(crate) fn prove(spec: &Spec, options: &Options) -> (Report, Option<Certifica
     let claim = Claim { line: options.line };
     let proved: Vec<bool> = outcomes.iter().map(|outcome| outcome.derivation().is_some()).collect();
     let mut report = proof::report(spec, &outline, &claim, &proved);
-    report.diagnostics.extend(help::diagnostics(spec, &outline, &outcomes, options));
+    if options.budget.is_none() {
+        report.diagnostics.extend(help::diagnostics(spec, &outline, &outcomes, options));
+    }
     let count = |is: fn(&&Outcome) -> bool| outcomes.iter().filter(is).count().into();
     report.details.extend([
         ("reused", count(|outcome| matches!(outcome, Outcome::Reused(_) | Outcome::StillOpen(..)))),
