@@ -35,7 +35,8 @@ class Reader:
 def unpack(data):
     """The digest, and the kind and the content of each section."""
     file = Reader(data)
-    require(file.take(16) == b"\x89TLACERT" + struct.pack("<II", 1, 1), "the magic and version 1")
+    headers = [b"\x89TLACERT" + struct.pack("<II", version, version) for version in (1, 2)]
+    require(file.take(16) in headers, "the magic and a known version")
     entries = list(struct.iter_unpack("<IQ32sQ32s", file.take(84 * file.fixed(4))))
     require(sha256(data[: file.at]).digest() == file.take(32), "the hash of the table")
     digest, sections = sha256(data[:20]), []

@@ -1,6 +1,6 @@
 //! Trusted. Why a certificate cannot be used.
 
-use super::{FORMAT_VERSION, SEMANTICS_VERSION};
+use crate::language::Version;
 use crate::report::{Diagnostic, Report, Verdict};
 
 #[derive(Debug, thiserror::Error)]
@@ -9,7 +9,8 @@ pub(crate) enum Fault {
     NotACertificate,
     #[error(
         "the certificate has format version {format} and semantics version {semantics}, and this \
-         program reads {FORMAT_VERSION} and {SEMANTICS_VERSION}"
+         program reads versions 1 to {}",
+        Version::NEWEST as u32
     )]
     Version { format: u32, semantics: u32 },
     /// The bytes are not those that were written.
@@ -49,7 +50,7 @@ impl From<Fault> for Report {
             Fault::Version { .. } => (
                 Verdict::Rejected,
                 "tlacert::certificate::version",
-                "recheck it with the release that wrote it, or make it again from its sources",
+                "recheck it with the release that wrote it, or a later one",
             ),
             Fault::Damaged(_) => (Verdict::Rejected, "tlacert::certificate::damaged", again),
             Fault::Malformed(_) => (Verdict::Rejected, "tlacert::certificate::malformed", again),

@@ -5,7 +5,8 @@
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use super::{Certificate, FORMAT_VERSION, Fault, Kind, SEMANTICS_VERSION, Section, limits};
+use super::{Certificate, Fault, Kind, Section, limits};
+use crate::language::Version;
 use crate::report::Digest;
 
 const MAGIC: [u8; 8] = *b"\x89TLACERT";
@@ -36,7 +37,7 @@ impl Certificate {
 
     /// Reads a file of `length` bytes. Nothing is decompressed yet.
     pub(crate) fn read(mut input: impl Read, length: u64) -> Result<Self, Fault> {
-        let entries = read_table(&mut input)?;
+        let (version, entries) = read_table(&mut input)?;
         let table = (HEADER_BYTES + entries.len() * ENTRY_BYTES + 32) as u64;
         let stated = entries.iter().fold(table, |sum, e| sum.saturating_add(e.stored_length));
         if stated != length {
@@ -56,7 +57,7 @@ impl Certificate {
             Ok(Section { kind, length: entry.length, hash: entry.hash, stored })
         };
         let sections = entries.iter().enumerate().map(read_section).collect::<Result<_, _>>()?;
-        Ok(Self { sections })
+        Ok(Self { version, sections })
     }
 
     /// Identifies the content, whatever compressed it.
@@ -70,7 +71,8 @@ impl Certificate {
     }
 
     fn header(&self) -> Vec<u8> {
-        let numbers = [FORMAT_VERSION, SEMANTICS_VERSION, self.sections.len() as u32];
+        let [format, semantics] = self.version.numbers();
+        let numbers = [format, semantics, self.sections.len() as u32];
         MAGIC.into_iter().chain(numbers.into_iter().flat_map(u32::to_le_bytes)).collect()
     }
 
@@ -94,7 +96,7 @@ impl Certificate {
     }
 }
 
-fn read_table(input: &mut impl Read) -> Result<Vec<Entry>, Fault> {
+fn read_table(input: &mut impl Read) -> Result<(Version, Vec<Entry>), Fault> {
     let mut table = Vec::new();
     input.take(MAGIC.len() as u64).read_to_end(&mut table)?;
     if table != MAGIC {
@@ -103,9 +105,7 @@ fn read_table(input: &mut impl Read) -> Result<Vec<Entry>, Fault> {
     table.extend(read_bytes(input, (HEADER_BYTES - MAGIC.len()) as u64)?);
     let mut header = &table[MAGIC.len()..];
     let [format, semantics, count] = [(); 3].map(|()| u32::from_le_bytes(field(&mut header)));
-    if (format, semantics) != (FORMAT_VERSION, SEMANTICS_VERSION) {
-        return Err(Fault::Version { format, semantics });
-    }
+    let version = Version::of([format, semantics]).ok_or(Fault::Version { format, semantics })?;
     // No hash vouches for the count yet, so an excess may well be damage.
     if u64::from(count) > limits::SECTIONS {
         let limit = limits::SECTIONS;
@@ -122,7 +122,7 @@ fn read_table(input: &mut impl Read) -> Result<Vec<Entry>, Fault> {
         stored_length: u64::from_le_bytes(field(&mut row)),
         stored_hash: Digest(field(&mut row)),
     });
-    Ok(entries.collect())
+    Ok((version, entries.collect()))
 }
 
 /// Takes the kind, the length and the stored length of each section.
@@ -165,7 +165,7 @@ mod tests {
 
     fn written(sections: Vec<Section>) -> Vec<u8> {
         let mut bytes = Vec::new();
-        Certificate { sections }.write(&mut bytes).unwrap();
+        Certificate { version: Version::NEWEST, sections }.write(&mut bytes).unwrap();
         bytes
     }
 

@@ -19,18 +19,14 @@ pub(crate) use recheck::Contents;
 pub(crate) use section::{Kind, Section};
 pub(crate) use shard::Shard;
 
+use crate::language::Version;
 #[cfg(feature = "search")]
 use crate::language::{source::Source, spec::Spec};
-
-/// Fixes the bytes of the file.
-const FORMAT_VERSION: u32 = 1;
-/// Fixes what they mean: the built-in modules, the translation to sequents, the order of values,
-/// symmetry's canonical forms and the numbering of the tableau.
-const SEMANTICS_VERSION: u32 = 1;
 
 /// The sources of a specification, a claim about it, and the evidence.
 #[derive(Clone, Debug)]
 pub struct Certificate {
+    version: Version,
     sections: Vec<Section>,
 }
 
@@ -59,19 +55,19 @@ impl Certificate {
         let config = config.iter().map(|source| embed(Kind::Config, source));
         let mut sections: Vec<_> = modules.chain(config).chain(claim_and_evidence).collect();
         sections.sort_by_key(Section::kind);
-        Self { sections }
+        Self { version: spec.version, sections }
     }
 
     /// The same claim and evidence, about other sources. Only a recheck tells whether they fit.
     #[cfg(feature = "search")]
     pub(crate) fn with_sources(&self, spec: &Spec, config: Option<&Source>) -> Self {
         let rest = self.sections.iter().filter(|section| section.kind > Kind::Config);
-        Self::new(spec, config, rest.cloned().collect())
+        Self { version: self.version, ..Self::new(spec, config, rest.cloned().collect()) }
     }
 
     #[cfg(fuzzing)]
     pub(crate) fn forged(sections: Vec<Section>) -> Self {
-        Self { sections }
+        Self { version: Version::NEWEST, sections }
     }
 
     /// The same, as a translation of these files.

@@ -6,7 +6,7 @@ use super::origin::Origin;
 use super::{Certificate, Embedded, Fault, Kind, Section, Shard};
 use crate::language::source::Source;
 use crate::language::spec::Spec;
-use crate::language::{self, Library};
+use crate::language::{self, Library, Version};
 use crate::report::{Diagnostic, Report};
 
 /// The sources inside a certificate.
@@ -88,12 +88,12 @@ impl Certificate {
     /// The specification inside, if it loads.
     #[cfg(feature = "search")]
     pub(crate) fn spec(&self) -> Option<Spec> {
-        load(&self.contents().ok()?).ok()
+        load(self.version, &self.contents().ok()?).ok()
     }
 
     fn with_spec(&self, run: impl FnOnce(Spec, Option<Source>) -> Result<Report, Fault>) -> Report {
         let report = self.contents().map_err(Report::from).and_then(|contents| {
-            let spec = load(&contents)?;
+            let spec = load(self.version, &contents)?;
             Ok(run(spec, contents.config)?)
         });
         Report { digest: Some(self.digest()), ..report.unwrap_or_else(|refusal| refusal) }
@@ -146,8 +146,8 @@ fn source(section: &Section) -> Result<Source, Fault> {
     Ok(Source::new(name, None, &text))
 }
 
-fn load(contents: &Contents) -> Result<Spec, Report> {
-    let loaded = language::load(contents.root.clone(), contents);
+fn load(version: Version, contents: &Contents) -> Result<Spec, Report> {
+    let loaded = language::load_as(version, contents.root.clone(), contents);
     let Some(spec) = loaded.spec else {
         let mut report = Report::from(Fault::unfounded("its modules are not valid"));
         report.sources = loaded.sources;

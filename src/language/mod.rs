@@ -14,11 +14,13 @@ pub(crate) mod spec;
 pub(crate) mod standard;
 pub(crate) mod syntax;
 mod tables;
+mod version;
 
 use crate::report::Diagnostic;
 use source::{Source, Sources};
 use spec::Spec;
 pub(crate) use tables::walk;
+pub(crate) use version::Version;
 
 /// Where imported modules come from. The built-in ones are looked for between these two places, and
 /// those that follow the root module in its own file after both.
@@ -40,7 +42,13 @@ pub(crate) struct Loaded {
 ///
 /// This recurses as deep as [`limits::DEPTH`] allows, so it needs a worker's large stack.
 pub(crate) fn load(root: Source, library: &dyn Library) -> Loaded {
+    load_as(Version::NEWEST, root, library)
+}
+
+/// As [`load`], with the meaning that a certificate's version gives.
+pub(crate) fn load_as(version: Version, root: Source, library: &dyn Library) -> Loaded {
     let mut loader = resolve::Loader::new(library);
+    loader.tables.spec.version = version;
     let root = loader.file(root);
     conclude(loader, root)
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::Version;
 use super::expr::{Expr, Level};
 use super::proof::{Citations, Fact};
 use super::route::{RouteId, Routes};
@@ -16,6 +17,7 @@ index!(FactId);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Spec {
+    pub(crate) version: Version,
     pub(crate) sources: Sources,
     pub(crate) root: ModuleId,
     pub(crate) modules: Vec<Module>,

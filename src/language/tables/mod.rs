@@ -13,12 +13,12 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expr::{Expr, Head, Kind, Level, Node};
-use super::limits;
 use super::route::{RouteId, Routes};
 use super::source::{Sources, Span};
 use super::spec::{
     Definition, DefinitionId, Local, LocalId, ModuleId, Spec, Symbol, SymbolId, SymbolKind,
 };
+use super::{Version, limits};
 use crate::report::{Diagnostic, Severity};
 pub(super) use instantiate::{Instance, InstanceId};
 pub(super) use usage::Usage;
@@ -60,6 +60,7 @@ struct DefinitionSummary {
 impl Tables {
     pub(super) fn new() -> Self {
         let spec = Spec {
+            version: Version::NEWEST,
             sources: Sources::default(),
             root: ModuleId(0),
             modules: Vec::new(),
