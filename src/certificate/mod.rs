@@ -11,6 +11,8 @@ pub(crate) mod proof;
 mod recheck;
 mod section;
 mod shard;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 

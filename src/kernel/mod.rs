@@ -53,6 +53,7 @@ pub(crate) struct Weight(#[serde(with = "decimal")] pub(crate) BigInt);
 
 /// The order of the variants is part of the certificate format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::VariantNames, strum::IntoStaticStr))]
 pub(crate) enum Rule {
     Hypothesis(u32),
     NegatedGoal,

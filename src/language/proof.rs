@@ -27,6 +27,8 @@ pub(crate) struct Fact {
     /// `Missing` for all but a theorem, and for a copy.
     pub(crate) proof: Proof,
     pub(crate) instance: Option<Instantiation>,
+    /// How many of its module's `assumptions` it may rest on. A copy has premises instead.
+    pub(crate) given: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,12 +43,25 @@ pub(crate) enum FactKind {
 pub(crate) struct Instantiation {
     /// The fact in the text, through any number of instances.
     pub(crate) original: FactId,
+    /// The fact that the outermost instance copied.
+    pub(crate) source: FactId,
+    pub(crate) substitution: Arc<Substitution>,
+    /// Whether the statement of `source` mentions something that the substitution replaces.
+    pub(crate) changes_statement: bool,
     /// The parameters of those instances, outermost first. The statement and the premises may
     /// mention them.
     pub(crate) parameters: Vec<LocalId>,
     /// Each `ASSUME` that precedes the fact in each of those modules, substituted. An assumption is
     /// among its own premises.
     pub(crate) premises: Vec<Expr>,
+}
+
+/// What one instance replaces.
+#[derive(Debug)]
+pub(crate) struct Substitution {
+    /// Those that the values may mention.
+    pub(crate) locals: Vec<LocalId>,
+    pub(crate) values: Vec<(SymbolId, Expr)>,
 }
 
 /// `ASSUME ... PROVE`; a plain formula has no assumptions.
@@ -72,6 +87,22 @@ pub(crate) enum Proof {
     Leaf(Citations),
     /// The last is the `QED` step.
     Steps(Vec<Step>),
+}
+
+impl Proof {
+    /// Whether nothing in it is missing or omitted.
+    pub(crate) fn is_complete(&self) -> bool {
+        use StepKind::*;
+        match self {
+            Self::Missing | Self::Omitted(_) => false,
+            Self::Leaf(_) => true,
+            Self::Steps(steps) => steps.iter().all(|step| match &step.kind {
+                Assert(_, proof) | Suffices(_, proof) | Case(_, proof) => proof.is_complete(),
+                Pick(_, _, proof) | Qed(proof) => proof.is_complete(),
+                Take(_) | Have(_) | Witness(_) | Define(_) | Use(_) | Hide(_) => true,
+            }),
+        }
+    }
 }
 
 /// What follows `BY`, `USE` or `HIDE`.

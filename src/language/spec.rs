@@ -56,6 +56,8 @@ table!(FactId, facts, Fact);
 pub(crate) struct Module {
     pub(crate) name: Arc<str>,
     pub(crate) span: Span,
+    /// The module that it is nested in.
+    pub(crate) enclosing: Option<ModuleId>,
     /// Its constants and variables in order of declaration, those of extended modules first.
     pub(crate) parameters: Vec<SymbolId>,
     /// Every name visible at its end, `LOCAL` ones too. An instance's are spelt `I!Op`, and an
@@ -65,6 +67,12 @@ pub(crate) struct Module {
     pub(crate) routes: BTreeMap<Arc<str>, RouteId>,
     /// In source order, after those of the extended modules, each of which appears once.
     pub(crate) units: Vec<Unit>,
+    /// How many of the units are those of extended modules.
+    pub(crate) inherited: usize,
+    /// All that its theorems may take for granted about constants, in order: each `ASSUME`, and each
+    /// `AXIOM` that mentions a constant. They come from the modules around it, those that it
+    /// extends, its own text, and the instances that leave an axiom unchanged.
+    pub(crate) assumptions: Vec<FactId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

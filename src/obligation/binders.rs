@@ -129,6 +129,19 @@ impl<'a> Translator<'a> {
         (parts, terms.binary(Op::Equal, whole, tuple))
     }
 
+    /// What `count` bound names stand for. TLA+ does not say, unless `whole` is a tuple of as many.
+    fn matched(&mut self, whole: Term, count: usize) -> Vec<Term> {
+        let (parts, is_tuple) = self.components(whole, count);
+        let value = |(part, key): (Term, usize)| {
+            let otherwise = match self.spec.version.settles_misfit_tuples() {
+                true => self.terms.bind(Op::Choose, Term::FALSE),
+                false => self.unknown(&format!("<<{key} of {count}>>"), &[whole]),
+            };
+            self.terms.node(Op::If, &[is_tuple, part, otherwise])
+        };
+        parts.into_iter().zip(1..).map(value).collect()
+    }
+
     fn image(&mut self, bounds: &'a [Bound], body: &'a Expr, scope: &Scope<'a>) -> Translated {
         let (mut inner, mut parts) = (scope.clone(), Vec::new());
         for bound in bounds {
@@ -137,10 +150,15 @@ impl<'a> Translator<'a> {
             let whole = self.terms.bound(0);
             let mut values = vec![whole];
             if let Pattern::Tuple(names) = &bound.pattern {
-                let is_tuple;
-                (values, is_tuple) = self.components(whole, names.len());
-                let is_tuple = self.terms.unary(Op::Lambda, is_tuple);
-                set = self.terms.binary(Op::Filter, set, is_tuple);
+                let mut counts;
+                (values, counts) = self.components(whole, names.len());
+                if !self.spec.version.settles_misfit_tuples() {
+                    values = self.matched(whole, names.len());
+                    let misfit = self.unknown(&format!("<<any of {}>>", names.len()), &[whole]);
+                    counts = self.terms.binary(Op::Or, counts, misfit);
+                }
+                let counts = self.terms.unary(Op::Lambda, counts);
+                set = self.terms.binary(Op::Filter, set, counts);
             }
             let named = locals(&bound.pattern).iter().zip(values);
             inner = named.fold(inner, |scope, (&local, value)| scope.with_value(local, value));
@@ -164,12 +182,8 @@ impl<'a> Translator<'a> {
             match &bound.pattern {
                 Pattern::Name(local) => inner = inner.with_value(*local, whole),
                 Pattern::Tuple(names) => {
-                    // A name of the pattern is a CHOOSE, without a witness if `whole` is no tuple.
-                    let (parts, is_tuple) = self.components(whole, names.len());
-                    let nothing = self.terms.bind(Op::Choose, Term::FALSE);
-                    for (&local, part) in names.iter().zip(parts) {
-                        inner = inner
-                            .with_value(local, self.terms.node(Op::If, &[is_tuple, part, nothing]));
+                    for (&local, value) in names.iter().zip(self.matched(whole, names.len())) {
+                        inner = inner.with_value(local, value);
                     }
                 }
             }

@@ -1,36 +1,39 @@
 //! Trusted. Hashes of statements that do not depend on the module that makes them.
 //!
-//! A definition counts by its body, and a declared symbol by its name, arity and level.
+//! A definition counts by its body. A module's constant or variable counts by its name, arity and
+//! level, since two that are in scope together have different names. Whatever else has no term
+//! matches only itself, in the very same specification.
 
 use rustc_hash::FxHashMap;
 
 use super::translate::{Translated, Translator};
 use crate::certificate::codec::encode;
 use crate::kernel::{Op, Term};
-use crate::language::source::Span;
+use crate::language::spec::FactId;
 use crate::report::Digest;
 
 #[derive(Default)]
 pub(super) struct Fingerprints {
     known: FxHashMap<Term, Digest>,
-    sources: Option<Digest>,
+    specification: Option<Digest>,
 }
 
 impl Fingerprints {
-    pub(super) fn of(&mut self, translator: &Translator, formula: Translated) -> Digest {
-        match formula {
+    pub(super) fn of(&mut self, translator: &Translator, id: FactId, fact: Translated) -> Digest {
+        match fact {
             Ok(term) => self.term(translator, term),
-            Err(unsupported) => self.place(translator, unsupported.span),
+            Err(_) => Digest::of(&self.itself(translator, "fact", id.0)),
         }
     }
 
-    /// What has no term matches only itself, in the very same sources.
-    fn place(&mut self, translator: &Translator, span: Span) -> Digest {
-        let sources = &translator.spec.sources;
-        let all = *self.sources.get_or_insert_with(|| {
-            Digest::of(&encode(&sources.iter().map(|source| &*source.text).collect::<Vec<_>>()))
+    /// An entry of one of the specification's tables.
+    fn itself(&mut self, translator: &Translator, table: &str, index: u32) -> Vec<u8> {
+        let spec = translator.spec;
+        let whole = *self.specification.get_or_insert_with(|| {
+            let texts: Vec<_> = spec.sources.iter().map(|source| &*source.text).collect();
+            Digest::of(&encode(&(spec.version.numbers(), texts)))
         });
-        Digest::of(&encode(&("place", all, span.source.0, span.start, span.end)))
+        encode(&("entry", whole, table, index))
     }
 
     fn term(&mut self, translator: &Translator, term: Term) -> Digest {
@@ -41,17 +44,7 @@ impl Fingerprints {
         let head = match terms.op(term) {
             Op::String(index) => encode(&("string", &*terms.strings[index as usize])),
             Op::Numeral(_) => encode(&("numeral", terms.integer(term).map(ToString::to_string))),
-            Op::Name { index, primed } => {
-                let name = &terms.names[index as usize];
-                let defined = translator.names.defined.get(&index);
-                match (name.body, defined.and_then(|defined| Some((defined.id, defined.opaque?)))) {
-                    (Some(body), _) => encode(&("defined", primed, self.term(translator, body))),
-                    (_, Some((id, why))) => {
-                        encode(&("opaque", primed, id.0, self.place(translator, why.span)))
-                    }
-                    _ => encode(&("declared", primed, &*name.label, name, defined.is_some())),
-                }
-            }
+            Op::Name { index, primed } => self.name(translator, index, primed),
             op => encode(&("operator", op)),
         };
         let arguments: Vec<_> =
@@ -59,5 +52,19 @@ impl Fingerprints {
         let digest = Digest::of(&encode(&(head, arguments)));
         self.known.insert(term, digest);
         digest
+    }
+
+    fn name(&mut self, translator: &Translator, index: u32, primed: bool) -> Vec<u8> {
+        let name = &translator.terms.names[index as usize];
+        let defined = translator.names.defined.get(&index);
+        if let Some(body) = name.body {
+            encode(&("defined", primed, self.term(translator, body)))
+        } else if let Some(defined) = defined.filter(|defined| defined.opaque.is_some()) {
+            encode(&("opaque", primed, self.itself(translator, "definition", defined.id.0)))
+        } else if let Some(symbol) = translator.names.introduced.get(&index) {
+            encode(&("introduced", primed, self.itself(translator, "symbol", symbol.0)))
+        } else {
+            encode(&("declared", primed, &*name.label, name, defined.is_some()))
+        }
     }
 }

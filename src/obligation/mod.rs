@@ -5,6 +5,7 @@
 
 mod binders;
 mod citations;
+mod conditions;
 mod context;
 mod fingerprint;
 pub(crate) mod induction;
@@ -13,6 +14,7 @@ mod sequent;
 mod shadow;
 mod steps;
 mod translate;
+mod tuples;
 mod units;
 
 use std::collections::BTreeSet;
@@ -21,6 +23,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::kernel::{Modality, Term, Terms};
+use crate::language::Version;
 use crate::language::proof::StepId;
 use crate::language::source::Span;
 use crate::language::spec::{DefinitionId, FactId, Spec};
@@ -28,6 +31,7 @@ use crate::report::Digest;
 
 /// Everything that the root module's proofs leave to be shown.
 pub(crate) struct Outline {
+    version: Version,
     pub(crate) terms: Terms,
     /// The definition behind each name that has one, and why it cannot be unfolded, if it cannot.
     pub(crate) definitions: FxHashMap<u32, (DefinitionId, Option<Unsupported>)>,
@@ -52,6 +56,7 @@ impl Outline {
     fn new(translator: translate::Translator, obligations: Vec<Obligation>) -> Self {
         let defined = translator.names.defined.iter();
         Self {
+            version: translator.spec.version,
             definitions: defined
                 .map(|(&index, defined)| (index, (defined.id, defined.opaque)))
                 .collect(),

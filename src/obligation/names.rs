@@ -20,7 +20,9 @@ use crate::language::walk::each_child;
 
 pub(super) struct Names {
     symbols: FxHashMap<SymbolId, u32>,
-    decimals: FxHashMap<Arc<str>, u32>,
+    /// The symbols of proofs, by the index of the name.
+    pub(super) introduced: FxHashMap<u32, SymbolId>,
+    unknowns: FxHashMap<Arc<str>, u32>,
     definitions: FxHashMap<DefinitionId, Rc<Defined>>,
     /// By the index of the name.
     pub(super) defined: FxHashMap<u32, Rc<Defined>>,
@@ -46,7 +48,8 @@ impl Names {
     pub(super) fn new(spec: &Spec) -> Self {
         Self {
             symbols: FxHashMap::default(),
-            decimals: FxHashMap::default(),
+            introduced: FxHashMap::default(),
+            unknowns: FxHashMap::default(),
             definitions: FxHashMap::default(),
             defined: FxHashMap::default(),
             mentioned: Vec::new(),
@@ -63,13 +66,15 @@ impl<'a> Translator<'a> {
         self.terms.names.len() as u32 - 1
     }
 
-    /// A decimal fraction is a constant of which nothing is known.
-    pub(super) fn decimal(&mut self, text: &Arc<str>) -> Term {
-        let known = self.names.decimals.get(text).copied();
-        let index =
-            known.unwrap_or_else(|| self.declare(text.clone(), Vec::new(), Level::Constant));
-        self.names.decimals.insert(text.clone(), index);
-        self.terms.node(Op::Name { index, primed: false }, &[])
+    /// A constant operator of which nothing is known, such as a decimal fraction. No declared
+    /// name can have its label.
+    pub(super) fn unknown(&mut self, label: &str, arguments: &[Term]) -> Term {
+        let index = self.names.unknowns.get(label).copied().unwrap_or_else(|| {
+            let index = self.declare(label.into(), vec![0; arguments.len()], Level::Constant);
+            self.names.unknowns.insert(label.into(), index);
+            index
+        });
+        self.terms.node(Op::Name { index, primed: false }, arguments)
     }
 
     pub(super) fn symbol(&mut self, id: SymbolId, arguments: &[Term], depth: u32) -> Term {
@@ -77,9 +82,8 @@ impl<'a> Translator<'a> {
             return self.terms.node(Op::Bound { index: depth - at - 1, level }, arguments);
         }
         let symbol = &self.spec[id];
-        if matches!(symbol.kind, SymbolKind::New(_) | SymbolKind::NewVariable) {
-            self.names.mentioned.push(id);
-        }
+        let is_introduced = matches!(symbol.kind, SymbolKind::New(_) | SymbolKind::NewVariable);
+        self.names.mentioned.extend(is_introduced.then_some(id));
         let index = self.names.symbols.get(&id).copied().unwrap_or_else(|| {
             let label = match symbol.kind {
                 SymbolKind::Shadow => format!("{}#{}", symbol.name, id.0).into(),
@@ -90,6 +94,7 @@ impl<'a> Translator<'a> {
             self.terms.names[index as usize].variable =
                 matches!(symbol.kind, SymbolKind::Variable | SymbolKind::Shadow);
             self.names.symbols.insert(id, index);
+            self.names.introduced.extend(is_introduced.then_some((index, id)));
             index
         });
         self.terms.node(Op::Name { index, primed: false }, arguments)
@@ -104,10 +109,7 @@ impl<'a> Translator<'a> {
     ) -> Translated {
         let definition = &self.spec[id];
         let mut values = self.all(arguments, scope)?;
-        let mut inline = values.iter().any(|&value| {
-            let (arity, body) = self.terms.open(value);
-            (0..arity).any(|index| self.is_under_modality(body, index, false))
-        });
+        let mut inline = values.iter().any(|&value| self.is_modal_operator(value));
         if !inline && let Some((op, swapped)) = primitive(self.spec, definition) {
             if swapped {
                 values.reverse();
@@ -162,7 +164,7 @@ impl<'a> Translator<'a> {
                 indices.map(|index| self.is_under_modality(inner, index, false)).collect();
             (self.terms.level(body), by_name)
         } else {
-            let level = self.survey(id, &mut mentions);
+            let level = self.survey(definition.body.as_ref(), &mut mentions);
             (level, vec![level == Level::Temporal; count])
         };
         mentions.sort_unstable();
@@ -177,10 +179,10 @@ impl<'a> Translator<'a> {
         defined
     }
 
-    /// A level for a definition that has no term: temporal, if it reaches any modality at all.
-    fn survey(&self, id: DefinitionId, mentions: &mut Vec<SymbolId>) -> Level {
+    /// A level for an expression that has no term: temporal, if it reaches any modality at all.
+    pub(super) fn survey(&self, expr: Option<&Expr>, mentions: &mut Vec<SymbolId>) -> Level {
         let (mut level, mut seen) = (Level::Constant, FxHashSet::default());
-        let mut pending: Vec<&Expr> = self.spec[id].body.iter().collect();
+        let mut pending: Vec<&Expr> = expr.into_iter().collect();
         while let Some(expr) = pending.pop() {
             if !seen.insert(Arc::as_ptr(&expr.0)) {
                 continue;
@@ -197,6 +199,12 @@ impl<'a> Translator<'a> {
             each_child(expr, &mut |child| pending.push(child));
         }
         level
+    }
+
+    /// Whether `term` is a `LAMBDA` with a parameter under a modality.
+    pub(super) fn is_modal_operator(&mut self, term: Term) -> bool {
+        let (arity, body) = self.terms.open(term);
+        (0..arity).any(|index| self.is_under_modality(body, index, false))
     }
 
     /// Whether the free variable `index` stands under a modality, here or inside a definition.
@@ -223,7 +231,7 @@ impl<'a> Translator<'a> {
     }
 }
 
-fn level_of(kind: SymbolKind) -> Level {
+pub(super) fn level_of(kind: SymbolKind) -> Level {
     match kind {
         SymbolKind::Constant => Level::Constant,
         SymbolKind::New(level) => level,

@@ -4,6 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::tuples::may_misfit;
 use super::{Obligation, Outline, Unsupported};
 use crate::kernel::{Name, Op, Sequent, Term, Terms};
 
@@ -19,8 +20,17 @@ impl Outline {
         let goal = copy.term(obligation.goal.term?);
         let mut hypotheses = Vec::new();
         for hypothesis in &obligation.hypotheses {
-            hypotheses.push((copy.term(hypothesis.formula.term?), hypothesis.modality));
+            hypotheses.push((hypothesis.formula.term?, hypothesis.modality));
         }
+        if self.version.settles_misfit_tuples()
+            && may_misfit(&self.terms, &hypotheses, obligation.goal.term?, &|name| {
+                copy.unfolds(name)
+            })
+        {
+            let what = "version 1 misreads a tuple of bound names over a set that may hold others";
+            return Err(Unsupported::new(what, obligation.goal.span));
+        }
+        hypotheses.iter_mut().for_each(|(formula, _)| *formula = copy.term(*formula));
         Ok(Sequent { terms: copy.terms, hypotheses, goal })
     }
 
@@ -68,14 +78,17 @@ impl Copy<'_> {
         copy
     }
 
+    fn unfolds(&self, name: u32) -> bool {
+        let definition = self.outline.definitions.get(&name);
+        definition.is_some_and(|(id, _)| self.obligation.usable.contains(id))
+    }
+
     fn name(&mut self, index: u32) -> u32 {
         if let Some(&copy) = self.names.get(&index) {
             return copy;
         }
         let name = &self.outline.terms.names[index as usize];
-        let definition = self.outline.definitions.get(&index);
-        let usable = definition.is_some_and(|(id, _)| self.obligation.usable.contains(id));
-        let body = name.body.filter(|_| usable).map(|body| self.term(body));
+        let body = name.body.filter(|_| self.unfolds(index)).map(|body| self.term(body));
         self.terms.names.push(Name { body, ..name.clone() });
         let copy = self.terms.names.len() as u32 - 1;
         self.names.insert(index, copy);

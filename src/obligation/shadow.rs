@@ -23,6 +23,8 @@ pub(super) struct Shadows {
 #[derive(Clone, Copy, Default)]
 struct Contents {
     marker: bool,
+    /// A shadow's variable, which no `ENABLED` in the term binds.
+    variable: bool,
     enabled: bool,
     primed_enabled: bool,
 }
@@ -55,6 +57,10 @@ impl Translator<'_> {
         self.contents(term).marker
     }
 
+    pub(super) fn reads_shadow(&mut self, term: Term) -> bool {
+        self.contents(term).variable
+    }
+
     pub(super) fn enabled(&mut self, action: Term, span: Span) -> Translated {
         // The inner ENABLED has already read its markers as unprimed.
         if self.contents(action).primed_enabled {
@@ -66,7 +72,11 @@ impl Translator<'_> {
 
     pub(super) fn compose(&mut self, actions: &[Term], span: Span) -> Translated {
         let composed = self.terms.node(Op::Compose, actions);
-        if self.has_shadow(composed) {
+        // An ENABLED in the middle state has likewise read its markers already.
+        if self.has_shadow(composed)
+            || self.contents(actions[0]).primed_enabled
+            || self.contents(actions[1]).enabled
+        {
             return Err(Unsupported::new("\\cdot in a module instantiated with expressions", span));
         }
         Ok(composed)
@@ -112,10 +122,13 @@ impl Translator<'_> {
             primes |= name.level > Level::State && name.body.is_none();
         }
         let marker = self.names.shadows.variable(op).is_some();
-        let mut all = Contents { marker, enabled: op == Op::Enabled, primed_enabled: false };
+        let variable = self.names.shadows.markers.iter().any(|marker| marker.1 == term);
+        let mut all =
+            Contents { marker, variable, enabled: op == Op::Enabled, primed_enabled: false };
         for part in parts {
             let own = self.contents(part);
             all.marker |= own.marker;
+            all.variable |= own.variable && op != Op::Enabled;
             all.enabled |= own.enabled;
             all.primed_enabled |= own.primed_enabled || (primes && own.enabled);
         }

@@ -53,13 +53,14 @@ impl<'a> Builder<'a> {
                 let mut inner = context.clone();
                 let own_goal = self.enter(&mut inner, sequent, name, visible);
                 self.proof(inner, own_goal, proof, span);
-                let term = self.translator.sequent(sequent, &Scope::default());
+                let is_proved = !sequent.assumptions.is_empty() && proof.is_complete();
+                let term = self.translator.sequent(sequent, &Scope::default(), is_proved);
                 context.assert(&self.translator.terms, Formula { term, span }, name, visible);
             }
             StepKind::Suffices(sequent, proof) => {
                 // The steps that follow prove the sequent in this same context.
                 let mut inner = context.clone();
-                let term = self.translator.sequent(sequent, &Scope::default());
+                let term = self.translator.sequent(sequent, &Scope::default(), true);
                 inner.assert(&self.translator.terms, Formula { term, span }, name, true);
                 self.proof(inner, *goal, proof, span);
                 *goal = self.enter(context, sequent, name, visible);
@@ -148,7 +149,7 @@ impl<'a> Builder<'a> {
                     (Formula { term, span: self.span_of_bound(*symbol, set) }, None, true)
                 }
                 Assumption::Holds(inner) => {
-                    let term = self.translator.sequent(inner, &Scope::default());
+                    let term = self.translator.sequent(inner, &Scope::default(), false);
                     (Formula { term, span: inner.goal.span }, name, visible)
                 }
             };

@@ -105,7 +105,15 @@ impl<'a> Translator<'a> {
     }
 
     /// A sequent as one formula, quantified over its `NEW` symbols. The schematic ones come first.
-    pub(super) fn sequent(&mut self, sequent: &'a Sequent, scope: &Scope<'a>) -> Translated {
+    ///
+    /// `is_proved` tells that obligations of this module establish it. They know nothing of a `NEW`
+    /// symbol but its level, so it then holds of every expression of that level.
+    pub(super) fn sequent(
+        &mut self,
+        sequent: &'a Sequent,
+        scope: &Scope<'a>,
+        is_proved: bool,
+    ) -> Translated {
         let outer = self.generalised.len();
         let (mut scope, mut schemas) = (scope.clone(), Vec::new());
         for assumption in &sequent.assumptions {
@@ -113,13 +121,18 @@ impl<'a> Translator<'a> {
                 && let Some(op @ Op::Schema { level, .. }) = self.schema(symbol)
             {
                 self.generalised.push((symbol, scope.depth, level));
-                schemas.push(op);
+                schemas.push((symbol, op));
                 scope = scope.deeper();
             }
         }
         let body = self.assumptions(&sequent.assumptions, &sequent.goal, &scope);
         self.generalised.truncate(outer);
-        Ok(schemas.into_iter().rfold(body?, |body, op| self.terms.bind(op, body)))
+        schemas.into_iter().try_rfold(body?, |body, (symbol, op)| {
+            if !is_proved {
+                self.check_schema(symbol, body)?;
+            }
+            Ok(self.terms.bind(op, body))
+        })
     }
 
     fn schema(&self, symbol: SymbolId) -> Option<Op> {
@@ -140,7 +153,7 @@ impl<'a> Translator<'a> {
         let Some((first, rest)) = list.split_first() else { return self.expr(goal, scope) };
         match first {
             Assumption::Holds(sequent) => {
-                let premise = self.sequent(sequent, scope)?;
+                let premise = self.sequent(sequent, scope, false)?;
                 let conclusion = self.assumptions(rest, goal, scope)?;
                 Ok(self.terms.binary(Op::Implies, premise, conclusion))
             }
@@ -179,7 +192,7 @@ impl<'a> Translator<'a> {
             Kind::Boolean(true) => Term::TRUE,
             Kind::Boolean(false) => Term::FALSE,
             Kind::Integer(value) => self.terms.numeral(value.clone()),
-            Kind::Decimal(text) => self.decimal(text),
+            Kind::Decimal(text) => self.unknown(text, &[]),
             Kind::String(text) => self.string(text),
             Kind::Apply(Head::Symbol(symbol), arguments) => {
                 let arguments = self.all(arguments, scope)?;

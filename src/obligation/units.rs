@@ -10,8 +10,7 @@ use crate::certificate::codec::encode;
 use crate::kernel::{Modality, Op};
 use crate::language::expr::{Expr, Level};
 use crate::language::proof::FactKind;
-use crate::language::source::Span;
-use crate::language::spec::{FactId, ModuleId, Spec, Unit};
+use crate::language::spec::{FactId, Spec, Unit};
 use crate::report::Digest;
 
 pub(super) struct Builder<'a> {
@@ -29,12 +28,6 @@ pub(super) struct Builder<'a> {
 }
 
 pub(super) fn build(spec: &Spec) -> (Builder<'_>, Vec<Theorem>) {
-    let root = spec[spec.root].span;
-    let is_ours = |id: FactId| {
-        spec[id].kind == FactKind::Theorem
-            && spec[id].instance.is_none()
-            && contains(root, spec[id].span)
-    };
     let mut builder = Builder {
         spec,
         translator: Translator::new(spec),
@@ -42,13 +35,17 @@ pub(super) fn build(spec: &Spec) -> (Builder<'_>, Vec<Theorem>) {
         steps: Vec::new(),
         support: Support::default(),
         stated: Vec::new(),
-        unproved: (0..spec.facts.len() as u32).map(FactId).filter(|&id| is_ours(id)).collect(),
+        unproved: (0..spec.facts.len() as u32)
+            .map(FactId)
+            .filter(|&id| is_ours(spec, id))
+            .collect(),
         statements: FxHashMap::default(),
     };
     // The name of a theorem or an assumption stands for its statement without being cited.
     let mut context = Context::new(spec.facts.iter().filter_map(|fact| fact.definition).collect());
     let mut theorems = Vec::new();
-    for unit in &spec[spec.root].units {
+    let root = &spec[spec.root];
+    for (position, unit) in root.units.iter().enumerate() {
         match unit {
             &Unit::Fact(fact) => {
                 if builder.unproved.contains(&fact) {
@@ -68,11 +65,11 @@ pub(super) fn build(spec: &Spec) -> (Builder<'_>, Vec<Theorem>) {
                     });
                 }
                 // A nested module's theorem holds under that module's assumptions only.
-                if spec[fact].instance.is_some() || !is_nested(spec, spec[fact].module) {
+                if spec[fact].instance.is_some() || spec[spec[fact].module].enclosing.is_none() {
                     builder.stated.push(fact);
                 }
             }
-            Unit::Use(citations) if contains(root, citations.span) => {
+            Unit::Use(citations) if position >= root.inherited => {
                 builder.use_step(&mut context, citations)
             }
             Unit::Use(citations) => builder.cite_names(&mut context, citations),
@@ -82,13 +79,11 @@ pub(super) fn build(spec: &Spec) -> (Builder<'_>, Vec<Theorem>) {
     (builder, theorems)
 }
 
-fn contains(outer: Span, inner: Span) -> bool {
-    outer.source == inner.source && outer.start <= inner.start && inner.end <= outer.end
-}
-
-fn is_nested(spec: &Spec, module: ModuleId) -> bool {
-    let own = spec[module].span;
-    spec.modules.iter().any(|other| other.span != own && contains(other.span, own))
+/// Whether it is a theorem in the text of the root module, or of a module nested in that.
+fn is_ours(spec: &Spec, id: FactId) -> bool {
+    let fact = &spec[id];
+    let mut modules = std::iter::successors(Some(fact.module), |&module| spec[module].enclosing);
+    fact.kind == FactKind::Theorem && fact.instance.is_none() && modules.any(|m| m == spec.root)
 }
 
 impl<'a> Builder<'a> {
@@ -107,19 +102,14 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Covers all that a proof of the fact may take for granted.
     fn fingerprint(&mut self, fact: FactId, fingerprints: &mut Fingerprints) -> Digest {
         let spec = self.spec;
-        let facts = spec[spec[fact].module].units.iter().filter_map(|unit| match *unit {
-            Unit::Fact(id) => Some(id),
-            _ => None,
-        });
-        let assumptions = facts
-            .take_while(|&id| id != fact)
-            .filter(|&id| spec[id].kind == FactKind::Assumption && spec[id].instance.is_none());
+        let assumptions = &spec[spec[fact].module].assumptions[..spec[fact].given];
         let mut digests = Vec::new();
-        for id in std::iter::once(fact).chain(assumptions) {
+        for &id in [fact].iter().chain(assumptions) {
             let statement = self.statement(id, &[]);
-            digests.push(fingerprints.of(&self.translator, statement));
+            digests.push(fingerprints.of(&self.translator, id, statement));
         }
         digests[1..].sort_unstable();
         Digest::of(&encode(&digests))
@@ -155,7 +145,9 @@ impl<'a> Builder<'a> {
             None => (&[][..], &[][..]),
         };
         let scope = Scope::default().under(parameters);
-        let mut formula = translator.sequent(&fact.statement, &scope)?;
+        let is_proved = is_ours(self.spec, id) && fact.proof.is_complete();
+        let mut formula = translator.sequent(&fact.statement, &scope, is_proved)?;
+        translator.check_instances(fact)?;
         for premise in translator.all(premises, &scope)?.into_iter().rev() {
             formula = translator.terms.binary(Op::Implies, premise, formula);
         }

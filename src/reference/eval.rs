@@ -160,12 +160,16 @@ impl Machine<'_> {
         world: &World,
     ) -> Result<Value> {
         self.note_untracked();
-        if world.now.purpose == Purpose::Middle {
-            let message =
-                "`\\cdot` is not supported in an instance that does more than rename variables";
-            return Err(Error::new(Cause::Unsupported, message));
-        }
-        if world.primed { self.read(slot, world) } else { self.eval(substituted, scope, world) }
+        let what = match (world.now.purpose, world.primed) {
+            (Purpose::Enabled, true) => return self.read(slot, world),
+            // This state may hold the variable, or be one that another module's `ENABLED` binds.
+            (Purpose::Enabled, false) => "a primed `ENABLED` inside `ENABLED`",
+            (Purpose::Middle, _) | (_, true) => "`\\cdot`",
+            (_, false) => return self.eval(substituted, scope, world),
+        };
+        let message =
+            format!("{what} is not supported in an instance that does more than rename variables");
+        Err(Error::new(Cause::Unsupported, message))
     }
 
     /// Evaluates where there are no variables, so a wrong level could cause only an error.

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::common::{Project, Run};
 
-/// The files of `certificates/format-1`, with their verdicts.
-const FROZEN: [(&str, &str); 12] = [
+/// The files of each `certificates/format-N`, with their verdicts.
+const FROZEN: [(&str, &str); 13] = [
     ("counterexample", "not-inductive"),
     ("induction", "ok"),
     ("lasso", "property"),
@@ -13,6 +13,7 @@ const FROZEN: [(&str, &str); 12] = [
     ("origin", "deadlock"),
     ("proof", "ok"),
     ("ranks", "ok"),
+    ("rules", "ok"),
     ("states", "ok"),
     ("symmetry", "ok"),
     ("trace", "safety"),
@@ -24,8 +25,14 @@ fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+/// Every frozen certificate, as a folder and a name, with its verdict.
+fn all() -> Vec<(String, &'static str)> {
+    let of = |version| FROZEN.map(|(name, verdict)| (format!("format-{version}/{name}"), verdict));
+    [&of(1)[..], &[("format-1/tuples".into(), "ok")], &of(2)].concat()
+}
+
 fn frozen(name: &str) -> PathBuf {
-    repository().join(format!("certificates/format-1/{name}.tlacert"))
+    repository().join(format!("certificates/{name}.tlacert"))
 }
 
 fn recheck(project: &Project, name: &str) -> serde_json::Value {
@@ -34,13 +41,21 @@ fn recheck(project: &Project, name: &str) -> serde_json::Value {
 }
 
 #[test]
-fn the_certificates_of_format_version_1_recheck() {
+fn the_certificates_of_every_format_version_recheck() {
     let project = Project::new();
-    for (name, verdict) in FROZEN {
-        assert_eq!(recheck(&project, name)["verdict"], verdict, "{name}");
+    for (name, verdict) in all() {
+        assert_eq!(recheck(&project, &name)["verdict"], verdict, "{name}");
     }
-    let files = std::fs::read_dir(repository().join("certificates/format-1")).unwrap();
-    assert_eq!(files.count(), FROZEN.len());
+    let files = |folder| repository().join("certificates").join(folder).read_dir().unwrap();
+    assert_eq!(files("format-1").chain(files("format-2")).count(), all().len());
+}
+
+#[test]
+fn what_an_earlier_release_wrongly_accepted_is_rejected() {
+    let project = Project::new();
+    for name in ["misfit-function", "misfit-set", "renaming"] {
+        assert_eq!(recheck(&project, &format!("unsound/{name}"))["verdict"], "rejected", "{name}");
+    }
 }
 
 #[test]
@@ -57,13 +72,13 @@ fn a_reader_written_from_the_specification_agrees() {
         let script = repository().join("tests/read_certificate.py");
         Run::of(project.command("python3", "").arg(script).arg(file))
     };
-    for (name, _) in FROZEN {
+    for (name, _) in &all() {
         let (theirs, ours) = (read(&frozen(name)).exits(0).json(), recheck(&project, name));
         assert_eq!(theirs["digest"], ours["digest"], "{name}");
         if !theirs["states"].is_null() {
             assert_eq!(theirs["states"], ours["states"], "{name}");
         }
     }
-    project.write("longer", [std::fs::read(frozen("proof")).unwrap(), vec![0]].concat());
+    project.write("longer", [std::fs::read(frozen("format-1/proof")).unwrap(), vec![0]].concat());
     read(&project.path("longer")).exits(1).says("rejected");
 }

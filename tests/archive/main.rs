@@ -10,6 +10,7 @@ mod damage;
 mod format;
 mod linking;
 mod shards;
+mod statements;
 mod writing;
 
 use common::Project;

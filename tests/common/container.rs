@@ -45,7 +45,7 @@ pub fn unpack(file: &[u8]) -> Vec<Section> {
 
 pub fn pack(sections: &[Section]) -> Vec<u8> {
     let mut file = b"\x89TLACERT".to_vec();
-    file.extend([1, 1, sections.len() as u32].into_iter().flat_map(u32::to_le_bytes));
+    file.extend([2, 2, sections.len() as u32].into_iter().flat_map(u32::to_le_bytes));
     let mut frames = Vec::new();
     for Section { kind, content, stated_length, stated_hash } in sections {
         let stored = zstd::bulk::compress(content, 1).unwrap();

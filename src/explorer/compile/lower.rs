@@ -82,6 +82,8 @@ impl<'m> Compiler<'m> {
             Operator::Application => Op::Apply,
             Operator::Domain => Op::Domain,
             Operator::FunctionSet => Op::FunctionSet,
+            // The reference evaluator refuses this by name.
+            Operator::Enabled if self.terms[operands[0]].traits.primed_shadow => Op::Fault,
             Operator::Enabled => {
                 let mut action = operands[0];
                 if let Some((rest, moves)) = self.angle(action) {

@@ -150,6 +150,8 @@ pub(super) struct Node {
 pub(super) struct Traits {
     pub(super) call: bool,
     pub(super) shadow: bool,
+    /// An `ENABLED` with a shadow, under a prime.
+    pub(super) primed_shadow: bool,
     /// Output, or something that is not repeatable. It is neither folded nor cached.
     pub(super) effect: bool,
     /// Something too slow to fold.
@@ -266,6 +268,7 @@ impl Terms {
             let inner = self[part].traits;
             traits.call |= inner.call;
             traits.shadow |= inner.shadow;
+            traits.primed_shadow |= inner.primed_shadow || (op == Op::Primed && inner.shadow);
             traits.effect |= inner.effect;
             traits.heavy |= inner.heavy;
         };

@@ -16,6 +16,7 @@ use super::term::{Op, Term, Terms};
 
 /// The order of the variants is part of the certificate format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::VariantNames, strum::IntoStaticStr))]
 pub(crate) enum Axiom {
     Expansion,
     Connective,

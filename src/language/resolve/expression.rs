@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::reference::Blanks;
 use super::{Resolver, arguments};
-use crate::language::expr::{Binder, Bound, Expr, Head, Kind, Level, Operator, Pattern, Update};
+use crate::language::expr::{Binder, Bound, Expr, Head, Kind, Operator, Pattern, Update};
 use crate::language::limits;
 use crate::language::source::Span;
 use crate::language::spec::LocalId;
@@ -266,11 +266,6 @@ impl Resolver<'_, '_, '_> {
         let outer = self.at.replace(old_value);
         let value = self.without_labels("in the new value of an `EXCEPT`", |this| this.expr(value));
         self.at = outer;
-        if value.level > Level::Constant && self.tables().is_modal(at, &value) {
-            // The definition of `EXCEPT` would prime the function; tools keep the old value.
-            let message = "`@` cannot stand under a prime, `ENABLED` or a temporal operator";
-            self.error("tlacert::level::at", span, message, "write out the value that is meant");
-        }
         Update { path, at, value }
     }
 }

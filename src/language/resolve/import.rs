@@ -68,7 +68,7 @@ impl<'l> Loader<'l> {
             clashes: Default::default(),
             incomplete: false,
         };
-        let module = resolver.module(&tree);
+        let module = resolver.module(&tree, None);
         let complete = !resolver.incomplete;
         self.loading.pop();
         complete.then_some(module)

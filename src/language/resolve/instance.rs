@@ -58,6 +58,8 @@ impl Resolver<'_, '_, '_> {
             self.incomplete = true;
             return Imported::default();
         }
+        let axioms = self.tables().axioms(id, module).into_iter();
+        self.assume(axioms.filter(|(_, changed)| !changed).map(|(axiom, _)| axiom).collect(), span);
         self.copy(id, module, interface, is_local, span)
     }
 
@@ -197,7 +199,7 @@ impl Resolver<'_, '_, '_> {
                 self.tables().copy_definition(id, source, Some(name), false);
             }
         }
-        let facts = self.tables().copy_facts(id, &interface.facts);
+        let facts = self.tables().copy_facts(id, module, &interface.facts);
         let copies: FxHashMap<_, _> = interface.facts.iter().zip(&facts).collect();
         let (host, pairs) = (self.module, interface.facts.iter().copied().zip(facts.clone()));
         let import = self.tables().record_import(id, host, pairs.collect());
@@ -224,6 +226,7 @@ impl Resolver<'_, '_, '_> {
                 let add = || self.tables().spec.routes.add(hop, rest);
                 entry.route = *routes.entry((hop, rest)).or_insert_with(add);
             }
+            entry.passed.push(id);
             if !prefix.is_empty() {
                 entry.takes.insert(0, meaning != entry.meaning);
             }

@@ -14,6 +14,7 @@ mod module;
 mod notes;
 mod proof;
 mod reference;
+mod renaming;
 mod scope;
 mod subexpression;
 

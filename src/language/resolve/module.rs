@@ -27,29 +27,34 @@ pub(super) struct Interface {
     pub(super) outer_symbols: BTreeSet<SymbolId>,
     /// The modules that it extends, through any number of others, and then itself.
     pub(super) lineage: Vec<ModuleId>,
-    /// Where its own units and facts start, after those of the modules that it extends.
-    inherited: (usize, usize),
+    /// Where its own facts start, after those of the modules that it extends.
+    inherited: usize,
 }
 
 impl Resolver<'_, '_, '_> {
-    pub(super) fn module(&mut self, tree: &tree::Module) -> ModuleId {
+    pub(super) fn module(&mut self, tree: &tree::Module, enclosing: Option<ModuleId>) -> ModuleId {
         let id = ModuleId(self.loader.interfaces.len() as u32);
         self.tables().spec.modules.push(Module {
             name: tree.name.text.into(),
             span: tree.span,
+            enclosing,
             parameters: Vec::new(),
             names: BTreeMap::new(),
             routes: BTreeMap::new(),
             units: Vec::new(),
+            inherited: 0,
+            assumptions: Vec::new(),
         });
         self.loader.interfaces.push(Interface::default());
         let outer = std::mem::replace(&mut self.module, id);
         let mark = self.scope.mark();
         self.interface().outer_symbols = self.symbols_in_scope();
+        enclosing.into_iter().for_each(|outer| self.assume_as(outer, tree.name.span));
         for &name in &tree.extends {
             self.extend(name);
         }
-        let inherited = (self.output().units.len(), self.interface().facts.len());
+        self.output().inherited = self.output().units.len();
+        self.interface().inherited = self.interface().facts.len();
         let mut recursion = Recursion::default();
         for unit in &tree.units {
             self.unit(unit, &mut recursion);
@@ -72,10 +77,7 @@ impl Resolver<'_, '_, '_> {
         let cost = limits::SHARE * self.scope.mark();
         self.incomplete |= !self.tables().spend(cost, tree.name.span);
 
-        let interface = self.interface();
-
-        interface.lineage.push(id);
-        interface.inherited = inherited;
+        self.interface().lineage.push(id);
         self.scope.restore(mark);
         self.module = outer;
         id
@@ -89,7 +91,7 @@ impl Resolver<'_, '_, '_> {
         symbols.collect()
     }
 
-    fn output(&mut self) -> &mut Module {
+    pub(super) fn output(&mut self) -> &mut Module {
         &mut self.loader.tables.spec.modules[self.module.index()]
     }
 
@@ -97,8 +99,23 @@ impl Resolver<'_, '_, '_> {
         &mut self.loader.interfaces[self.module.index()]
     }
 
+    /// Lets what follows rest on these facts.
+    pub(super) fn assume(&mut self, mut facts: Vec<FactId>, span: Span) {
+        if !facts.is_empty() {
+            let known: FxHashSet<_> = self.output().assumptions.iter().copied().collect();
+            self.tables().spend(known.len() + facts.len(), span);
+            facts.retain(|fact| !known.contains(fact));
+            self.output().assumptions.extend(facts);
+        }
+    }
+
+    fn assume_as(&mut self, other: ModuleId, span: Span) {
+        self.assume(self.loader.tables.spec[other].assumptions.clone(), span);
+    }
+
     fn extend(&mut self, name: Name) {
         let Some(base) = self.import(name) else { return };
+        self.assume_as(base, name.span);
         let Interface { exports, lineage, .. } = self.loader.interfaces[base.index()].clone();
         self.tables().spend(limits::SHARE * exports.len(), name.span);
         for (spelling, entry) in exports {
@@ -110,8 +127,8 @@ impl Resolver<'_, '_, '_> {
         for ancestor in lineage.into_iter().filter(|ancestor| !known.contains(ancestor)) {
             let interface = &self.loader.interfaces[ancestor.index()];
             let module = &self.loader.tables.spec[ancestor];
-            let facts = interface.facts[interface.inherited.1..].to_vec();
-            let units = module.units[interface.inherited.0..].to_vec();
+            let facts = interface.facts[interface.inherited..].to_vec();
+            let units = module.units[module.inherited..].to_vec();
             self.interface().facts.extend(facts);
             self.interface().lineage.push(ancestor);
             self.output().units.extend(units);
@@ -227,9 +244,9 @@ impl Resolver<'_, '_, '_> {
             let message = format!("there is already a module named `{text}`");
             self.error("tlacert::module::duplicate", span, message, "rename the nested module");
         }
-        let id = self.nested(|this| this.module(tree));
+        let id = self.nested(|this| this.module(tree, Some(this.module)));
         let spec = &self.loader.tables.spec;
-        let own = &spec[id].units[self.loader.interfaces[id.index()].inherited.0..];
+        let own = &spec[id].units[spec[id].inherited..];
         let theorems = own.iter().filter(|unit| {
             matches!(**unit, Unit::Fact(fact)
                 if spec[fact].kind == FactKind::Theorem && spec[fact].instance.is_none())

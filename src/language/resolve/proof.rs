@@ -52,6 +52,11 @@ impl Resolver<'_, '_, '_> {
         });
         let owner = definition.map_or(Owner::Fact(id), Owner::Definition);
         self.loader.labels.extend(labels.map(|labels| (owner, labels)));
+        let is_assumed = match tree.kind {
+            FactKind::Assumption => true,
+            FactKind::Axiom => !self.tables().symbols_in(&statement.goal).is_empty(),
+            FactKind::Theorem => false,
+        };
         let (module, is_temporal) = (self.module, statement.goal.level == Level::Temporal);
         self.tables().spec.facts.push(Fact {
             name: tree.name.map(|name| name.text.into()),
@@ -62,10 +67,14 @@ impl Resolver<'_, '_, '_> {
             definition,
             proof: Proof::Missing,
             instance: None,
+            given: 0,
         });
         let name = tree.name.map(|name| (name, Meaning::Fact(id)));
         self.tables().spec.facts[id.index()].proof =
             self.proof_of(name, &tree.proof, is_temporal, mark);
+        // An instance inside the proof may have brought in an axiom.
+        self.tables().spec.facts[id.index()].given = self.output().assumptions.len();
+        self.output().assumptions.extend(is_assumed.then_some(id));
         id
     }
 

@@ -12,6 +12,7 @@ use crate::language::source::Span;
 use crate::language::spec::LocalId;
 use crate::language::syntax::token::StepLevel;
 use crate::language::syntax::tree::{Segment, Selector};
+use crate::language::tables::InstanceId;
 
 /// When a name is passed as an operator, the parameters of the `LAMBDA` that it becomes. They fill
 /// the argument lists that the name leaves out.
@@ -34,6 +35,7 @@ pub(super) struct Target<'p, 's> {
     pub(super) spelling: Cow<'s, str>,
     /// The instances passed, each with whether the target takes its arguments.
     pub(super) instances: Vec<(Meaning, &'p Segment<'s>, bool)>,
+    pub(super) passed: Vec<InstanceId>,
     pub(super) segment: &'p Segment<'s>,
     /// The selectors of a subexpression.
     pub(super) rest: &'p [Segment<'s>],
@@ -111,8 +113,16 @@ impl Resolver<'_, '_, '_> {
                     for (instance, &takes) in instances.iter_mut().zip(&entry.takes) {
                         instance.2 = takes;
                     }
-                    let route = entry.route;
-                    return Some(Target { meaning, route, spelling, instances, segment, rest });
+                    let (route, passed) = (entry.route, entry.passed.clone());
+                    return Some(Target {
+                        meaning,
+                        route,
+                        passed,
+                        spelling,
+                        instances,
+                        segment,
+                        rest,
+                    });
                 }
             }
         }
@@ -179,7 +189,9 @@ impl Resolver<'_, '_, '_> {
         let own = arities.get(given.len()..).unwrap_or_default();
         given.extend(self.arguments(&target.spelling, target.segment, own, blanks)?);
         match head {
-            Some(head) if target.rest.is_empty() => {
+            Some(head)
+                if target.rest.is_empty() && !self.application_clashes(head, target, &given) =>
+            {
                 Some(self.tables().apply(head, given, span).via(target.route))
             }
             _ => {

@@ -35,6 +35,8 @@ pub(super) struct Entry {
     /// does not if that instance left it as it was.
     pub(super) takes: Vec<bool>,
     pub(super) route: RouteId,
+    /// Every instance that it came through, named or not, innermost first.
+    pub(super) passed: Vec<InstanceId>,
 }
 
 /// The names of an instance are spelt `I!Op`, and those of steps `<1>a`.
@@ -93,7 +95,8 @@ impl Resolver<'_, '_, '_> {
                 .help("TLA+ lets no name hide another; rename one of them");
             self.report(error);
         } else {
-            let entry = Entry { meaning, span: name.span, takes: vec![], route: RouteId::DIRECT };
+            let (takes, passed) = Default::default();
+            let entry = Entry { meaning, span: name.span, takes, route: RouteId::DIRECT, passed };
             self.scope.insert(name.text.into(), entry);
         }
     }

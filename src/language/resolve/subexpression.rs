@@ -14,7 +14,7 @@ use crate::language::proof::{Assumption, Sequent};
 use crate::language::source::Span;
 use crate::language::spec::{DefinitionId, LocalId, SymbolKind};
 use crate::language::syntax::tree::Selector;
-use crate::language::tables::walk;
+use crate::language::tables::{Part, walk};
 
 /// What the selectors so far have reached.
 #[derive(Clone)]
@@ -55,8 +55,13 @@ impl Resolver<'_, '_, '_> {
         let spec = &self.loader.tables.spec;
         let start = match (head, target.meaning) {
             (Some(Head::Definition(id)), _) => {
+                let text = spec[id].original.unwrap_or(id);
+                let part = self.select_in_definition(text, target, &mut supply, span)?;
                 let (parameters, body) =
-                    self.select_in_definition(id, target, &mut supply, span)?;
+                    match self.part_clashes(id, target, &part, &supply.arguments) {
+                        true => self.tables().copy_part_with_shadows(id, &target.passed, part),
+                        false => self.tables().copy_part(id, part),
+                    };
                 return Some(self.inline(&body, &parameters, supply.arguments, span));
             }
             (Some(Head::Local(id)), _) => self.local_bodies.get(&id).map(|body| {
@@ -107,11 +112,7 @@ impl Resolver<'_, '_, '_> {
         target: &Target,
         supply: &mut Supply,
         span: Span,
-    ) -> Option<(Vec<LocalId>, Expr)> {
-        if let Some((instance, source)) = self.loader.tables.copied_from(id) {
-            let (parameters, body) = self.select_in_definition(source, target, supply, span)?;
-            return Some(self.tables().copy_operator(instance, &parameters, &body));
-        }
+    ) -> Option<Part> {
         let definition = &self.loader.tables.spec[id];
         let Some(body) = definition.body.clone() else {
             return self.not_an_expression(target, span);
@@ -128,7 +129,7 @@ impl Resolver<'_, '_, '_> {
         target: &Target,
         supply: &mut Supply,
         span: Span,
-    ) -> Option<(Vec<LocalId>, Expr)> {
+    ) -> Option<Part> {
         let labels = self.loader.labels.get(&owner).cloned().unwrap_or_default();
         let mut selection = Selection { place, parameters, lets: Vec::new(), labels };
         for segment in target.rest {
@@ -231,16 +232,14 @@ impl Resolver<'_, '_, '_> {
 
     /// Refuses a selection that takes a bound name, or a `NEW` one, out of its scope.
     fn is_closed(&mut self, body: &Expr, parameters: &[LocalId], span: Span) -> bool {
+        let symbols = self.tables().symbols_in(body);
         let spec = &self.loader.tables.spec;
         let free = walk::free_locals(body).into_iter().filter(|local| !parameters.contains(local));
         let mut names: Vec<_> = free.map(|id| (&spec[id].name, Meaning::Local(id))).collect();
-        walk::each_node(body, &mut |node| {
-            if let Kind::Apply(Head::Symbol(id), _) = node.kind
-                && matches!(spec[id].kind, SymbolKind::New(_) | SymbolKind::NewVariable)
-            {
-                names.push((&spec[id].name, Meaning::Symbol(id)));
-            }
-        });
+        let introduced = symbols
+            .into_iter()
+            .filter(|&id| matches!(spec[id].kind, SymbolKind::New(_) | SymbolKind::NewVariable));
+        names.extend(introduced.map(|id| (&spec[id].name, Meaning::Symbol(id))));
         let escapes = names.into_iter().find(|(name, meaning)| {
             self.scope.get(name).is_none_or(|entry| entry.meaning != *meaning)
         });

@@ -2,7 +2,7 @@
 //!
 //! It substitutes for the module's parameters, except for the primed variables that `ENABLED` and
 //! `\cdot` bind (*Specifying Systems*, section 17.8). Where it only renames variables one to one,
-//! that exception changes nothing. Elsewhere the operands of those two get shadows.
+//! that exception changes nothing but for some arguments. Elsewhere the operands of those two get shadows.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -14,14 +14,17 @@ use super::through::Through;
 use super::{Tables, Usage, walk};
 use crate::language::expr::{Expr, Head, Kind, Level};
 use crate::language::limits;
-use crate::language::proof::{Fact, FactKind, Instantiation, Proof, Sequent};
+use crate::language::proof::{Fact, FactKind, Instantiation, Proof, Sequent, Substitution};
 use crate::language::route::{Import, ImportId};
-use crate::language::source::index;
+use crate::language::source::{Span, index};
 use crate::language::spec::{
     Definition, DefinitionId, FactId, LocalId, ModuleId, SymbolId, SymbolKind,
 };
 
 index!(InstanceId);
+
+/// An operator that has no name: its parameters and its body.
+pub(crate) type Part = (Vec<LocalId>, Expr);
 
 pub(crate) struct Instance {
     /// `I!`, or nothing.
@@ -33,7 +36,11 @@ pub(crate) struct Instance {
     pub(super) changes: BTreeMap<SymbolId, Expr>,
     /// For the captured locals, then the declared ones: the highest level of an argument.
     limits: Vec<Level>,
-    /// For each variable of the module; empty if the instance only renames them.
+    /// Each variable of the module, with the place of what is substituted for it.
+    variables: Vec<(SymbolId, Span)>,
+    /// It gives each variable a variable of its own.
+    pub(super) renames: bool,
+    /// For each variable. An instance that only renames has none until an argument needs them.
     pub(super) shadows: BTreeMap<SymbolId, SymbolId>,
     /// By the definition copied, and whether the copy has shadows.
     copies: FxHashMap<(DefinitionId, bool), DefinitionId>,
@@ -66,11 +73,7 @@ impl Tables {
                 if self.spec[target].kind == SymbolKind::Variable
                     && taken.insert(target))
         });
-        let mut shadows = BTreeMap::new();
-        for (variable, value) in variables.into_iter().filter(|_| !renames) {
-            let name = format!("{prefix}{}", self.spec[*variable].name).into();
-            shadows.insert(*variable, self.symbol(name, value.span, 0, SymbolKind::Shadow));
-        }
+        let variables = variables.iter().map(|(symbol, value)| (*symbol, value.span)).collect();
         let changes = substitution.iter().filter(|(symbol, value)| !is_just(value, *symbol));
         self.instances.push(Instance {
             prefix,
@@ -78,11 +81,28 @@ impl Tables {
             captured: captured.into_iter().collect(),
             declared,
             changes: changes.cloned().collect(),
-            shadows,
+            variables,
+            renames,
+            shadows: BTreeMap::new(),
             copies: FxHashMap::default(),
             copying: (0, false),
         });
-        InstanceId(self.instances.len() as u32 - 1)
+        let id = InstanceId(self.instances.len() as u32 - 1);
+        if !renames {
+            self.add_shadows(id);
+        }
+        id
+    }
+
+    fn add_shadows(&mut self, id: InstanceId) {
+        let instance = self.instance(id);
+        if instance.shadows.is_empty() {
+            for (variable, span) in instance.variables.clone() {
+                let name = format!("{}{}", self.instance(id).prefix, self.spec[variable].name);
+                let shadow = self.symbol(name.into(), span, 0, SymbolKind::Shadow);
+                self.instances[id.index()].shadows.insert(variable, shadow);
+            }
+        }
     }
 
     /// Keeps what a model needs to know of the instance.
@@ -122,6 +142,23 @@ impl Tables {
     /// The instance that made a definition, and the definition that it copied.
     pub(crate) fn copied_from(&self, id: DefinitionId) -> Option<(InstanceId, DefinitionId)> {
         self.definitions[id.index()].copied
+    }
+
+    /// The instances that made a definition from the one in the text, innermost first.
+    fn copiers(&self, id: DefinitionId) -> Vec<InstanceId> {
+        let steps = std::iter::successors(self.copied_from(id), |step| self.copied_from(step.1));
+        let mut copiers: Vec<_> = steps.map(|(instance, _)| instance).collect();
+        copiers.reverse();
+        copiers
+    }
+
+    /// Whether a definition has variables that one of the instances it passed left bare.
+    pub(crate) fn lacks_shadows(&self, id: DefinitionId, passed: &[InstanceId]) -> bool {
+        let text = self.spec[id].original.unwrap_or(id);
+        let is_variable = |symbol: &SymbolId| self.spec[*symbol].kind == SymbolKind::Variable;
+        let is_bare =
+            |step: &InstanceId| self.instance(*step).renames || !self.copiers(id).contains(step);
+        passed.iter().any(is_bare) && self.definitions[text.index()].symbols.iter().any(is_variable)
     }
 
     /// The copies with shadows that stand for the definition which `spelling` names.
@@ -188,23 +225,80 @@ impl Tables {
         }
     }
 
-    /// Copies an operator that has no name. The instance's parameters come before its own.
-    pub(crate) fn copy_operator(
+    /// Takes an operator from the text of a definition through the instances that copied it. Their
+    /// parameters come before its own.
+    pub(crate) fn copy_part(&mut self, id: DefinitionId, part: Part) -> Part {
+        let copiers = self.copiers(id);
+        copiers.into_iter().fold(part, |part, instance| self.copy_operator(instance, &part, false))
+    }
+
+    /// As [`Self::copy_part`], with shadows for every instance that it passed, innermost first.
+    pub(crate) fn copy_part_with_shadows(
         &mut self,
-        id: InstanceId,
-        parameters: &[LocalId],
-        body: &Expr,
-    ) -> (Vec<LocalId>, Expr) {
-        let (mut rewriter, parameters) = self.rewriter(id, parameters, false);
+        id: DefinitionId,
+        passed: &[InstanceId],
+        mut part: Part,
+    ) -> Part {
+        let copiers = self.copiers(id);
+        for &instance in passed {
+            self.add_shadows(instance);
+            let (mut parameters, mut body) = self.copy_operator(instance, &part, true);
+            if !copiers.contains(&instance) {
+                // The definition ignores this instance's arguments, and is not given them.
+                let ignored: Vec<_> = parameters.drain(..parameters.len() - part.0.len()).collect();
+                let anything = ignored.iter().map(|&local| {
+                    let blanks = self.blanks(self.spec[local].arity, body.span).0;
+                    let value = self.node(Kind::Boolean(false), body.span);
+                    self.lambda(blanks, value, body.span)
+                });
+                let anything = anything.collect();
+                body = self.substitute(&body, &ignored, anything);
+            }
+            part = (parameters, body);
+        }
+        part
+    }
+
+    fn copy_operator(&mut self, id: InstanceId, (own, body): &Part, for_arguments: bool) -> Part {
+        let (mut rewriter, parameters) = self.rewriter(id, own, false);
+        rewriter.through.iter_mut().for_each(|through| through.for_arguments = for_arguments);
         let body = rewriter.expr(body);
         (parameters, self.bounded(body, 0))
     }
 
+    /// The `AXIOM`s that hold in a module, with whether the instance changes each.
+    pub(crate) fn axioms(&mut self, id: InstanceId, module: ModuleId) -> Vec<(FactId, bool)> {
+        let mut axioms = self.spec[module].assumptions.clone();
+        axioms.retain(|&fact| self.spec[fact].kind == FactKind::Axiom);
+        let changed = |fact: FactId| {
+            let statement = self.spec[fact].statement.clone();
+            (fact, self.changes_sequent(id, &statement))
+        };
+        axioms.into_iter().map(changed).collect()
+    }
+
     /// Copies a module's facts, given in order. Each rests on the assumptions up to it. An `AXIOM`
-    /// counts as one if the instance changes it, since it then says something new.
-    pub(crate) fn copy_facts(&mut self, id: InstanceId, facts: &[FactId]) -> Vec<FactId> {
+    /// counts as one if the instance changes it, since it then says something new. That includes
+    /// an axiom that came into the module unchanged, through an instance of its own.
+    pub(crate) fn copy_facts(
+        &mut self,
+        id: InstanceId,
+        module: ModuleId,
+        facts: &[FactId],
+    ) -> Vec<FactId> {
+        let mut borrowed = self.axioms(id, module);
+        borrowed.retain(|(axiom, changed)| *changed && !facts.contains(axiom));
+        let instance = self.instance(id);
+        let substitution = Arc::new(Substitution {
+            locals: [&instance.captured[..], &instance.declared].concat(),
+            values: instance.changes.clone().into_iter().collect(),
+        });
         let (mut rewriter, parameters) = self.rewriter(id, &[], false);
         let mut assumed = Vec::new();
+        for (axiom, _) in borrowed {
+            let axiom = rewriter.tables.spec[axiom].statement.goal.clone();
+            assumed.push(rewriter.formula(&axiom));
+        }
         let mut inner_premises = FxHashMap::default();
         let mut copies = Vec::new();
         for &source in facts {
@@ -221,6 +315,9 @@ impl Tables {
             }
             let mut instantiation = Instantiation {
                 original: source,
+                source,
+                substitution: substitution.clone(),
+                changes_statement: changed,
                 parameters: parameters.clone(),
                 premises: assumed.clone(),
             };
@@ -244,7 +341,8 @@ impl Tables {
             let name = name.map(|name| format!("{}{name}", tables.instance(id).prefix).into());
             let (proof, instance) = (Proof::Missing, Some(instantiation));
             copies.push(FactId(tables.spec.facts.len() as u32));
-            let copy = Fact { name, span, module, kind, statement, definition, proof, instance };
+            let copy =
+                Fact { name, span, module, kind, statement, definition, proof, instance, given: 0 };
             tables.spec.facts.push(copy);
         }
         copies
@@ -267,7 +365,8 @@ impl Tables {
             rewriter.tables.restrict(copy, &Usage::up_to(limit));
         }
         let parameters = copies[..locals.len() - own.len()].to_vec();
-        rewriter.through = Some(Through { instance: id, parameters, shadowed });
+        rewriter.through =
+            Some(Through { instance: id, parameters, shadowed, for_arguments: false });
         (rewriter, copies)
     }
 }

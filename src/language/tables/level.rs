@@ -23,18 +23,33 @@ impl Tables {
     pub(super) fn level(&mut self, kind: &Kind) -> Level {
         let mut level = self.own_level(kind);
         let mut errors = Vec::new();
+        if let Kind::Except(_, updates) = kind {
+            for update in updates {
+                self.record_usage(&[update.at], &update.value);
+                errors.extend(self.usage(update.at).modal.then(|| modal_at(update.value.span)));
+            }
+        }
         self.each_operand(kind, &mut |operand, usage| {
             if usage.counts {
                 level = level.max(operand.level);
             }
             if operand.level > usage.limit {
-                errors.push(too_high(operand, usage.limit));
+                errors.push(match usage.renamed {
+                    true => passed_on(operand.span),
+                    false => too_high(operand, usage.limit),
+                });
             }
             if let Kind::Lambda(parameters, _) = &operand.kind {
                 for (&parameter, &given) in parameters.iter().zip(&usage.fed) {
                     if given > self.usage(parameter).limit {
-                        errors.push(cannot_take(operand.span, given));
+                        errors.push(match self.usage(parameter).renamed {
+                            true => passed_on(operand.span),
+                            false => cannot_take(operand.span, given),
+                        });
                     }
+                }
+                if usage.fed_at.iter().any(|&position| self.usage(parameters[position]).modal) {
+                    errors.push(modal_at(operand.span));
                 }
             }
         });
@@ -119,4 +134,19 @@ fn cannot_take(operator: Span, given: Level) -> Diagnostic {
     Diagnostic::error("tlacert::level::operator", message)
         .label(operator, "it cannot take an argument of that level")
         .help("an operator that primes its argument can be given only a state function")
+}
+
+/// The definition of `EXCEPT` would prime the function, and TLC keeps the old value.
+fn modal_at(span: Span) -> Diagnostic {
+    let message = "`@` cannot stand under a prime, `ENABLED` or a temporal operator";
+    Diagnostic::error("tlacert::level::at", message)
+        .label(span, "this puts it there")
+        .help("write out the value that is meant")
+}
+
+fn passed_on(span: Span) -> Diagnostic {
+    let message = "a parameter cannot pass this on to the `ENABLED` or `\\cdot` of an instance";
+    Diagnostic::error("tlacert::instance::passed_to_enabled", message)
+        .label(span, "its variables would be confused with the instance's")
+        .help("give it to the instance's operator directly, as in `I!Op(...)`")
 }

@@ -20,7 +20,7 @@ use super::spec::{
 };
 use super::{Version, limits};
 use crate::report::{Diagnostic, Severity};
-pub(super) use instantiate::{Instance, InstanceId};
+pub(super) use instantiate::{Instance, InstanceId, Part};
 pub(super) use usage::Usage;
 
 pub(super) struct Tables {
@@ -50,7 +50,7 @@ struct LocalSummary {
 struct DefinitionSummary {
     /// When its arguments are constants.
     level: Level,
-    /// The constants and variables that it mentions, through any definition. Sorted.
+    /// The declared names that it mentions, through any definition. Sorted.
     symbols: Vec<SymbolId>,
     /// The instance that made it, and the definition that this copied.
     copied: Option<(InstanceId, DefinitionId)>,
@@ -244,8 +244,8 @@ impl Tables {
         self.definitions[id.index()].level
     }
 
-    /// The module parameters that an expression mentions, through any definition. Sorted.
-    fn symbols_in(&mut self, expr: &Expr) -> Vec<SymbolId> {
+    /// The declared names that an expression mentions, through any definition. Sorted.
+    pub(super) fn symbols_in(&mut self, expr: &Expr) -> Vec<SymbolId> {
         let mut heads = FxHashSet::default();
         walk::each_node(expr, &mut |node| {
             if let Kind::Apply(head @ (Head::Symbol(_) | Head::Definition(_)), _) = node.kind {
@@ -256,11 +256,7 @@ impl Tables {
         for head in heads {
             match head {
                 Head::Definition(id) => symbols.extend(&self.definitions[id.index()].symbols),
-                Head::Symbol(id) => {
-                    if matches!(self.spec[id].kind, SymbolKind::Constant | SymbolKind::Variable) {
-                        symbols.push(id);
-                    }
-                }
+                Head::Symbol(id) => symbols.push(id),
                 Head::Local(_) => {}
             }
         }

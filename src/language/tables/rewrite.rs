@@ -65,9 +65,12 @@ impl Tables {
                         return None;
                     }
                     let local = self.local(symbol.name, symbol.span, 0);
-                    // A definition that mentions the symbol comes after the sequent, not in it.
                     let generalised = Some((*id, local));
                     let body = Rewriter { generalised, ..Rewriter::new(self) }.expr(&formula);
+                    // The copies that a `LET` instance makes can mention it.
+                    if self.symbols_in(&body).contains(id) {
+                        return None;
+                    }
                     let bound = Bound { pattern: Pattern::Name(local), set: set.clone() };
                     Kind::Binder(Binder::Forall, vec![bound], body)
                 }

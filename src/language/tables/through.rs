@@ -16,13 +16,17 @@ pub(super) struct Through {
     pub(super) parameters: Vec<LocalId>,
     /// Inside an operand of `ENABLED` or `\cdot`.
     pub(super) shadowed: bool,
+    /// The parameters will stand for expressions with variables of the importing module, so even a
+    /// renaming needs shadows.
+    pub(super) for_arguments: bool,
 }
 
 impl Rewriter<'_> {
     /// The copy of an expression that the instance treats specially.
     pub(super) fn instantiate(&mut self, expr: &Expr) -> Option<Expr> {
-        let &Through { instance, shadowed, .. } = self.through.as_ref()?;
-        let awaits_enabled = !shadowed && !self.tables.instance(instance).shadows.is_empty();
+        let &Through { instance, shadowed, for_arguments, .. } = self.through.as_ref()?;
+        let awaits_enabled =
+            !shadowed && (for_arguments || !self.tables.instance(instance).renames);
         match &expr.kind {
             Kind::Operator(operator @ (Operator::Enabled | Operator::Compose), operands)
                 if awaits_enabled =>
@@ -94,10 +98,11 @@ impl Rewriter<'_> {
 
     /// Whether an application brings a variable and an `ENABLED` together through an argument.
     fn enables(&self, head: Head, arguments: &[Expr]) -> bool {
+        let for_arguments = self.through.as_ref().is_some_and(|through| through.for_arguments);
         // What an operator parameter does is seen where the operator around it is inlined.
         !self.tables.parameters(head).is_empty()
             && arguments.iter().enumerate().any(|(position, argument)| {
-                argument.level > Level::Constant
+                (for_arguments || argument.level > Level::Constant)
                     && (self.tables.argument_usage(head, arguments, position).enabled
                         || matches!(&argument.kind, Kind::Lambda(parameters, _)
                             if parameters.iter().any(|&inner| self.tables.usage(inner).enabled)))
@@ -120,7 +125,7 @@ impl Rewriter<'_> {
                            instantiated with this substitution";
             let error = Diagnostic::error("tlacert::instance::recursive_enabled", message)
                 .label(span, "applied here")
-                .help("substitute a distinct variable for each variable, or remove the recursion");
+                .help("remove the recursion, or only rename variables and pass constants");
             self.tables.report(error);
             return self.tables.placeholder(span);
         };

@@ -1,6 +1,8 @@
 //! Trusted. How an operator uses each of its parameters, which is all that checking an application
 //! needs to know of its body (*Specifying Systems*, section 17.2).
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::{Tables, walk};
@@ -19,10 +21,16 @@ pub(crate) struct Usage {
     pub(crate) modal: bool,
     /// Under `ENABLED` or `\cdot`.
     pub(crate) enabled: bool,
+    /// Under a prime or `\cdot`, which read it in another state.
+    pub(crate) shifted: bool,
+    /// `limit` keeps it from the `ENABLED` of an instance that has no shadows.
+    pub(super) renamed: bool,
     /// The operator parameters that it is an argument of, each with its position there. Sorted.
     feeds: Vec<(LocalId, usize)>,
     /// For an operator parameter, the highest level that it is given at each position.
     pub(super) fed: Vec<Level>,
+    /// For an operator parameter, the positions where it is given an `@`.
+    pub(super) fed_at: BTreeSet<usize>,
 }
 
 impl Usage {
@@ -32,11 +40,25 @@ impl Usage {
     pub(super) const VALUE: Self = Self::new(true, Level::Action, false);
 
     const fn new(counts: bool, limit: Level, modal: bool) -> Self {
-        Self { counts, limit, modal, enabled: false, feeds: Vec::new(), fed: Vec::new() }
+        Self {
+            counts,
+            limit,
+            modal,
+            enabled: false,
+            shifted: false,
+            renamed: false,
+            feeds: Vec::new(),
+            fed: Vec::new(),
+            fed_at: BTreeSet::new(),
+        }
     }
 
     pub(super) const fn up_to(limit: Level) -> Self {
         Self::new(false, limit, false)
+    }
+
+    pub(crate) fn renamed(limit: Level) -> Self {
+        Self { renamed: true, ..Self::up_to(limit) }
     }
 
     const fn modal(limit: Level) -> Self {
@@ -48,11 +70,13 @@ impl Usage {
         match (operator, position) {
             (Not | And | Or | Implies | Equivalent | If, _) => Self::TRANSPARENT,
             (Prime | Unchanged, _) | (Square | Angle | WeakFairness | StrongFairness, 1) => {
-                Self::modal(Level::State)
+                Self { shifted: true, ..Self::modal(Level::State) }
             }
             (Square | Angle, _) => Self::up_to(Level::Action),
             (WeakFairness | StrongFairness, _) => Self::modal(Level::Action),
-            (Enabled | Compose, _) => Self { enabled: true, ..Self::modal(Level::Action) },
+            (Enabled | Compose, _) => {
+                Self { enabled: true, shifted: operator == Compose, ..Self::modal(Level::Action) }
+            }
             (Always | Eventually | LeadsTo | WhilePlus, _) => Self::modal(Level::Temporal),
             _ => Self::VALUE,
         }
@@ -64,6 +88,9 @@ impl Usage {
         self.limit = self.limit.min(other.limit);
         self.modal |= other.modal;
         self.enabled |= other.enabled;
+        self.shifted |= other.shifted;
+        self.renamed |= other.renamed;
+        self.fed_at.extend(&other.fed_at);
         if !other.feeds.is_empty() {
             self.feeds.extend(&other.feeds);
             self.feeds.sort_unstable();
@@ -79,14 +106,23 @@ impl Usage {
         self.fed[position] = self.fed[position].max(level);
     }
 
+    /// Also covers what an operator that it is passed to does with it. Whether it counts was
+    /// settled where it was passed.
+    fn pass_to(&mut self, parameter: &Self) {
+        let counts = self.counts;
+        self.merge(parameter);
+        self.counts = counts;
+    }
+
     /// What surrounds an operand that is used as `inner` says, in an expression used as this says.
     fn around(&self, inner: &Self) -> Self {
         let mut usage = self.clone();
         usage.merge(inner);
         usage.fed.clear();
+        usage.fed_at.clear();
         usage.counts = self.counts && inner.counts;
         if !inner.counts {
-            usage.limit = inner.limit;
+            (usage.limit, usage.renamed) = (inner.limit, inner.renamed);
         }
         usage
     }
@@ -106,7 +142,7 @@ impl Tables {
         }
     }
 
-    pub(super) fn restrict(&mut self, parameter: LocalId, usage: &Usage) {
+    pub(crate) fn restrict(&mut self, parameter: LocalId, usage: &Usage) {
         self.locals[parameter.index()].usage.merge(usage);
     }
 
@@ -127,13 +163,16 @@ impl Tables {
         changed
     }
 
-    pub(crate) fn is_modal(&mut self, local: LocalId, expr: &Expr) -> bool {
-        self.uses(expr, &Usage::TRANSPARENT).get(&local).is_some_and(|usage| usage.modal)
+    /// How `body` uses each of `locals`.
+    pub(crate) fn usages(&mut self, locals: &[LocalId], body: &Expr) -> Vec<Usage> {
+        let mut uses = self.uses(body, &Usage::TRANSPARENT);
+        locals.iter().map(|local| uses.remove(local).unwrap_or(Usage::UNUSED)).collect()
     }
 
     /// How each local in `expr` is used, when `expr` is used as `context` says.
     pub(super) fn uses(&mut self, expr: &Expr, context: &Usage) -> Uses {
-        let mut walk = Walk { tables: self, uses: Uses::default(), visits: 0 };
+        let mut walk =
+            Walk { tables: self, uses: Uses::default(), given: Default::default(), visits: 0 };
         walk.visit(expr, context);
         let Walk { uses, visits, .. } = walk;
         self.spend(visits, expr.span);
@@ -152,11 +191,7 @@ impl Tables {
         for (operator, place) in std::mem::take(&mut usage.feeds) {
             let given = parameters.iter().position(|&other| other == operator);
             match given.and_then(|given| arguments.get(given)).map(|argument| &argument.kind) {
-                Some(Kind::Lambda(inner, _)) => {
-                    let counts = usage.counts;
-                    usage.merge(self.usage(inner[place]));
-                    usage.counts = counts;
-                }
+                Some(Kind::Lambda(inner, _)) => usage.pass_to(self.usage(inner[place])),
                 _ => usage.feeds.push((operator, place)),
             }
         }
@@ -215,6 +250,9 @@ impl Tables {
 struct Walk<'t> {
     tables: &'t Tables,
     uses: Uses,
+    /// For an operator parameter of a `LET` definition, and a position: the parameters there of
+    /// the operators that it is given.
+    given: FxHashMap<(LocalId, usize), Vec<LocalId>>,
     visits: usize,
 }
 
@@ -224,21 +262,58 @@ impl Walk<'_> {
         if self.visits + self.tables.work > limits::WORK {
             return;
         }
-        if let Kind::Apply(Head::Local(local), _) = expr.kind {
-            self.entry(local).merge(context);
+        if let Kind::Apply(Head::Local(local), arguments) = &expr.kind {
+            self.entry(*local).merge(context);
+            self.give(*local, arguments);
         }
         self.tables.each_operand(&expr.kind, &mut |operand, usage| {
+            let usage = &self.through_given(usage);
             self.feed(usage, operand.level);
             if let Kind::Lambda(parameters, _) = &operand.kind {
                 for (&parameter, &level) in parameters.iter().zip(&usage.fed) {
                     self.feed(self.tables.usage(parameter), level);
                 }
+                usage.fed_at.iter().for_each(|&position| self.feed_at(parameters[position]));
             }
             self.visit(operand, &context.around(usage));
         });
-        if let Kind::Let(definitions, _) = &expr.kind {
-            self.definitions(definitions);
+        match &expr.kind {
+            Kind::Let(definitions, _) => self.definitions(definitions),
+            Kind::Except(_, updates) => updates.iter().for_each(|update| self.feed_at(update.at)),
+            _ => {}
         }
+    }
+
+    /// Notes the operators that an application of a `LET` definition passes.
+    fn give(&mut self, definition: LocalId, arguments: &[Expr]) {
+        let operators = self.tables.parameters(Head::Local(definition));
+        for (&operator, argument) in operators.iter().zip(arguments) {
+            let Kind::Lambda(parameters, _) = &argument.kind else { continue };
+            for (position, parameter) in parameters.iter().enumerate() {
+                let given = self.given.entry((operator, position)).or_default();
+                self.visits += given.len();
+                if !given.contains(parameter) {
+                    given.push(*parameter);
+                }
+            }
+        }
+    }
+
+    /// A `LET` definition's body may pass a name from outside to its operator parameter, as `e` in
+    /// `LET H(K(_)) == K(e) IN H(After)`.
+    fn through_given(&mut self, usage: &Usage) -> Usage {
+        let mut usage = usage.clone();
+        let (mut pending, mut seen) = (usage.feeds.clone(), BTreeSet::new());
+        while let Some(place) = pending.pop() {
+            for &parameter in self.given.get(&place).into_iter().flatten() {
+                self.visits += 1;
+                if seen.insert(parameter) {
+                    usage.pass_to(self.tables.usage(parameter));
+                    pending.extend(&self.tables.usage(parameter).feeds);
+                }
+            }
+        }
+        usage
     }
 
     /// A definition's body is used wherever its name is.
@@ -247,10 +322,12 @@ impl Walk<'_> {
         let mut progress = true;
         while std::mem::take(&mut progress) {
             for (definition, visited_as) in definitions.iter().zip(&mut visited_as).rev() {
-                let usage = self.uses.get(&definition.name);
-                if let Some(usage) = usage.filter(|&usage| Some(usage) != visited_as.as_ref()) {
-                    let usage = visited_as.insert(usage.clone());
-                    self.visit(&definition.body, usage);
+                let operators = definition.parameters.iter();
+                let given: usize =
+                    operators.flat_map(|&k| self.given.get(&(k, 0))).flatten().count();
+                let now = self.uses.get(&definition.name).map(|usage| (usage.clone(), given));
+                if let Some(now) = now.filter(|now| Some(now) != visited_as.as_ref()) {
+                    self.visit(&definition.body, &visited_as.insert(now).0);
                     progress = true;
                 }
             }
@@ -260,6 +337,13 @@ impl Walk<'_> {
     fn feed(&mut self, usage: &Usage, level: Level) {
         for &(operator, position) in &usage.feeds {
             self.entry(operator).feed(position, level);
+        }
+    }
+
+    /// `local` stands for an `@`, so each operator parameter that takes it is given one.
+    fn feed_at(&mut self, local: LocalId) {
+        for &(operator, position) in &self.tables.usage(local).feeds {
+            self.entry(operator).fed_at.insert(position);
         }
     }
 
