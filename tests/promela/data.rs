@@ -127,3 +127,9 @@ fn names_of_tla_are_free() {
         Len = 1; WF_x = 1; __ = 1; in = 1; printf(\"(* \\\" ====\")";
     establishes(names, statements, "Init.IF + pc + Len + WF_x + __ + in == 6");
 }
+
+#[test]
+fn an_inline_does_not_capture_its_arguments() {
+    let inlines = "byte y; inline put(p) { byte t = 1; y = p + t } inline twice(q) { byte t = 10; put(q + t) }";
+    establishes(inlines, "byte t = 100; twice(t)", "y == 111");
+}

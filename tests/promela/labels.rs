@@ -1,6 +1,6 @@
 //! A label is seen wherever it stands, or else the reference to it is refused.
 
-use crate::{DEADLOCK, INVALID, OK, PROPERTY, explore, gives, twins};
+use crate::{DEADLOCK, INVALID, OK, PROPERTY, SAFETY, explore, gives, twins};
 
 fn watching(body: &str, formula: &str) -> crate::Run {
     let inlines = "inline first() { here: x++ }\ninline second() { x++; here: x++ }";
@@ -51,6 +51,14 @@ fn a_label_that_cannot_be_seen_is_refused() {
 }
 
 #[test]
+fn a_sender_has_yet_to_jump_out_of_its_atomic_sequence() {
+    let program = "chan c = [0] of { bit };
+        active proctype S() { «c!1; goto out|atomic { c!1; goto out }»; out: end: 0 }
+        active proctype R() { c?_; assert(S@out) }";
+    twins(program, SAFETY);
+}
+
+#[test]
 fn an_end_label_at_the_start_of_a_block_marks_its_own_statement() {
     let wait = "bit go; inline wait() { end: go }";
     twins(&format!("{wait} init {{ go = «0|1»; wait(); go == 0 }}"), DEADLOCK);
@@ -58,4 +66,22 @@ fn an_end_label_at_the_start_of_a_block_marks_its_own_statement() {
     gives(&format!("{wait} init {{ do :: wait() od }}"), OK);
     gives(&format!("{wait} init {{ if :: wait() :: go fi }}"), INVALID)
         .says("starts an alternative");
+}
+
+#[test]
+fn a_reference_must_name_one_process_and_one_variable() {
+    let program = |formula| {
+        format!(
+            "active proctype A() {{ skip }}
+             active proctype B() {{ byte u; {{ byte v }}; here: {{ byte v = 1 }} }} ltl f {{ [] {formula} }}"
+        )
+    };
+    explore(&program("!B[1]@here"), "--property f").exits(PROPERTY);
+    for (formula, reason) in [
+        ("!B[0]@here", "no `B` has the pid 0"),
+        ("(B[2]:u == 0)", "no `B` has the pid 2"),
+        ("(B:v == 0)", "several variables named `v`"),
+    ] {
+        explore(&program(formula), "--property f").exits(INVALID).says(reason);
+    }
 }

@@ -56,3 +56,19 @@ fn a_backslash_joins_lines_before_anything_else() {
     twins("#define F\\\n(a) a\ninit { assert(F(«1|0»)) }", SAFETY);
     gives("init { byte x; x = 1\\\n0 }", INVALID).says("in the middle of a token");
 }
+
+#[test]
+fn skipped_text_is_read_as_c_reads_it() {
+    twins(
+        "#if 0\nit«.|'»s /*\n#else\n#define A\n// */\n#endif\n#ifdef A\ninit { assert(0) }\n#else\ninit { skip }\n#endif",
+        SAFETY,
+    );
+    gives("#if 0\n%:else\n#endif\ninit { skip }", INVALID).says("`%:` is not supported");
+    gives("#define A$B\ninit { skip }", INVALID).says("needs a name");
+}
+
+#[test]
+fn a_macro_can_complete_a_sorted_send() {
+    let queue = "#define NOT(a) !a\nchan c = [2] of { byte };";
+    twins(&format!("{queue} init {{ c!5; c!« |»NOT(3); assert(c?[5]) }}"), SAFETY);
+}

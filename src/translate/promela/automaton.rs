@@ -69,7 +69,7 @@ impl Automaton {
         let end_labels = labelled(&["end"]).map(|node| proctype.past_joins(node)).collect();
         let builder = Builder { model, proctype, kept, end_labels };
 
-        let (start, _) = builder.destination(NodeId(0), false)?;
+        let (start, _) = builder.destination(NodeId(0), None)?;
         let (mut locations, mut ends) = (BTreeMap::new(), FxHashSet::default());
         let mut waiting = vec![start];
         while let Some(location) = waiting.pop() {
@@ -99,8 +99,12 @@ impl Automaton {
 }
 
 impl Builder<'_> {
-    /// Where control rests after it passes to `node`, and whether it never left `atomic` on the way.
-    fn destination(&self, mut node: NodeId, mut is_atomic: bool) -> Result<(NodeId, bool)> {
+    /// Where control rests after it passes to `node` from a statement, and whether it never left
+    /// `atomic` on the way.
+    fn destination(&self, mut node: NodeId, from: Option<NodeId>) -> Result<(NodeId, bool)> {
+        let from = from.map(|from| self.proctype.node(from));
+        let mut is_atomic = from.is_some_and(|from| from.context.is_atomic);
+        let has_handed_over = from.is_some_and(|from| self.model.may_hand_over(from));
         for _ in 0..self.proctype.nodes.len() {
             let here = self.proctype.node(node);
             is_atomic &= here.context.is_atomic;
@@ -111,10 +115,11 @@ impl Builder<'_> {
                 }
                 _ => return Ok((node, is_atomic)),
             };
-            // A jump out of `atomic` is a step in Spin, which `unless` and `provided` can prevent.
+            // A jump out of `atomic` is a step in Spin, which `unless` and `provided` can prevent,
+            // and before which the sender of a rendezvous waits.
             let leaves = is_atomic && !self.proctype.node(next).context.is_atomic;
             let can_wait = self.proctype.provided.is_some() && here.context.d_step.is_none();
-            if leaves && (can_escape || can_wait) {
+            if leaves && (can_escape || can_wait || has_handed_over) {
                 return Ok((node, true));
             }
             node = next;
@@ -136,7 +141,7 @@ impl Builder<'_> {
         for guard in &guards {
             for &clause in self.proctype.node(guard.outer).context.escapes.iter().rev() {
                 if seen.insert(clause) {
-                    let (start, _) = self.destination(clause, false)?;
+                    let (start, _) = self.destination(clause, None)?;
                     escapes.extend(self.first_statements(start, Some(start)));
                 }
             }
@@ -205,15 +210,12 @@ impl Builder<'_> {
         let (Flow::Statement(_, next) | Flow::Jump(next) | Flow::Join(next)) = here.flow else {
             unreachable!("a guard is neither a choice nor a block")
         };
-        let (target, stays_atomic) = self.destination(next, here.context.is_atomic)?;
+        let (target, stays_atomic) = self.destination(next, Some(node))?;
         Ok(Edge { statements: vec![node], target, stays_atomic, yields_to })
     }
 
     fn merged(&self, mut edge: Edge) -> Result<Edge> {
-        let hands_over = matches!(
-            &self.proctype.node(edge.statements[0]).flow,
-            Flow::Statement(Statement::Send { channel, .. }, _) if self.model.may_rendezvous(channel)
-        );
+        let hands_over = self.model.may_hand_over(self.proctype.node(edge.statements[0]));
         if hands_over || self.model.watches_control {
             return Ok(edge);
         }

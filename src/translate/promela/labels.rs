@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::automaton::{Automaton, can_block};
-use super::model::{Flow, Model, NodeId, Proctype, Statement, Watch};
+use super::model::{Flow, Model, NodeId, Proctype, Watch};
 use super::refusal::{Result, misused};
 use super::syntax::tree::Name;
 use crate::report::Diagnostic;
@@ -105,12 +105,7 @@ fn visible(
     proctype: &Proctype,
     automaton: &Automaton,
 ) -> impl Iterator<Item = NodeId> {
-    let hands_over = |node: NodeId| {
-        matches!(
-            &proctype.node(node).flow,
-            Flow::Statement(Statement::Send { channel, .. }, _) if model.may_rendezvous(channel)
-        )
-    };
+    let hands_over = |node| model.may_hand_over(proctype.node(node));
     let edges = automaton.locations.values().flatten();
     let entered = edges.filter(move |edge| !edge.stays_atomic || hands_over(edge.statements[0]));
     let blocking = automaton.locations.iter().filter(|(place, edges)| {

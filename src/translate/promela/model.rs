@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::operator::{Binary, Unary};
+use super::refusal::INSTANCES;
 use super::syntax::tree::{Name, Probe, Site};
 use crate::language::source::{Span, index};
 use crate::report::Diagnostic;
@@ -304,6 +305,17 @@ impl Model {
         (0..self.proctypes.len() as u32).map(ProctypeId)
     }
 
+    /// The range of the pids of a proctype.
+    pub(super) fn pids(&self, id: ProctypeId) -> (i64, i64) {
+        let first: usize = self.proctypes[..id.index()].iter().map(|p| p.active).sum();
+        match self.proctype(id) {
+            Proctype { is_run: false, active: active @ 1.., .. } => {
+                (first as i64, (first + active - 1) as i64)
+            }
+            _ => (0, INSTANCES as i64 - 1),
+        }
+    }
+
     /// In the order of their initialisation.
     pub(super) fn globals(&self) -> Vec<VariableId> {
         let all = (0..self.variables.len() as u32).map(VariableId);
@@ -339,6 +351,14 @@ impl Model {
 
     pub(super) fn may_rendezvous(&self, place: &Place) -> bool {
         !self.shapes.is_empty() && self.agreed(place, |shape| shape.size == 0) != Some(false)
+    }
+
+    /// Whether it may be the send of a rendezvous, which passes control to the receiver.
+    pub(super) fn may_hand_over(&self, node: &Node) -> bool {
+        matches!(
+            &node.flow,
+            Flow::Statement(Statement::Send { channel, .. }, _) if self.may_rendezvous(channel)
+        )
     }
 
     pub(super) fn span_of(&self, id: VariableId) -> Span {

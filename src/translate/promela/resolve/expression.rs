@@ -51,10 +51,21 @@ impl Resolver<'_> {
             Form::Remote(name, pid, reference) => {
                 let (proctype, pid) = self.instance(name, pid.as_deref())?;
                 let name = &reference.parts[0].name;
-                let mut locals = self.model.proctype(proctype).locals.iter().copied();
+                let locals = self.model.proctype(proctype).locals.iter().copied();
+                let mut locals =
+                    locals.filter(|&id| self.model.variable(id).storage.name.text == name.text);
                 let variable = locals
-                    .find(|&id| self.model.variable(id).storage.name.text == name.text)
+                    .next()
                     .ok_or_else(|| unknown(name.span, "local variable", &name.text))?;
+                if locals.next().is_some() {
+                    let message =
+                        format!("the proctype has several variables named `{}`", name.text);
+                    return Err(misused(
+                        name.span,
+                        message,
+                        "declare it once, before the first statement",
+                    ));
+                }
                 let place = first_element(self.select(variable, &reference.parts)?);
                 Expr::Remote(proctype, pid, scalar(place, reference.span)?)
             }
@@ -91,13 +102,23 @@ impl Resolver<'_> {
     ) -> Result<(ProctypeId, Option<Box<Expr>>)> {
         let found = self.proctypes.get(&name.text).map(|&(id, _)| id);
         let proctype = found.ok_or_else(|| unknown(name.span, "proctype", &name.text))?;
+        if let Some((pid, Some(number))) = pid.map(|pid| (pid, pid.value(&|_| None))) {
+            self.instances.push((proctype, number, pid.span));
+        }
         Ok((proctype, pid.map(|pid| self.expr(pid).map(Box::new)).transpose()?))
     }
 
     /// May be a whole array.
     pub(super) fn whole(&mut self, reference: &Reference) -> Result<Place> {
         let name = &reference.parts[0].name;
-        match self.meaning(&name.text) {
+        // What an `inline` declares does not hide the variables in its arguments.
+        let is_outer = |meaning: &Meaning| match *meaning {
+            Meaning::Variable(id) => self.model.variable(id).storage.name.inlining <= name.inlining,
+            Meaning::Symbol(_) => true,
+        };
+        let mut meanings =
+            self.scopes.iter().rev().filter_map(|scope| scope.get(&name.text).copied());
+        match meanings.find(is_outer).or_else(|| self.meaning(&name.text)) {
             Some(Meaning::Variable(variable)) => self.select(variable, &reference.parts),
             _ => Err(unknown(name.span, "variable", &name.text)),
         }

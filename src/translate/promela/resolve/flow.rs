@@ -310,7 +310,8 @@ impl Builder<'_, '_> {
         message: &Reference,
         channel: &Reference,
     ) -> Result<(Place, Vec<Statement>)> {
-        let name = Name { text: format!("for_{}", self.nodes.len()).into(), span: message.span };
+        let text = format!("for_{}", self.nodes.len()).into();
+        let name = Name { text, span: message.span, inlining: 0 };
         let keyword = tree::Type::Basic(name.clone());
         let storage = Storage { name, ty: Type::Scalar(Scalar::Int), initial: Initial::Default };
         let counter = self.resolver.declare(storage, &keyword)?;

@@ -12,6 +12,7 @@ use super::refusal::{
     INSTANCES, NESTING, Result, SCALARS, duplicate, misused, unknown, unsupported, within,
 };
 use super::syntax::tree::{self, Active, Declaration, Declarator, Name, Size, Unit};
+use crate::language::source::Span;
 
 #[derive(Clone, Copy)]
 enum Meaning {
@@ -27,6 +28,8 @@ struct Resolver<'a> {
     typedefs: FxHashMap<Rc<str>, Rc<Struct>>,
     proctypes: FxHashMap<Rc<str>, (ProctypeId, &'a tree::Process)>,
     process: Option<ProctypeId>,
+    /// The constant pids in remote references, until it is known which proctypes are run.
+    instances: Vec<(ProctypeId, i32, Span)>,
     /// The numbers in the variables of the current process, or in the global ones.
     scalars: usize,
 }
@@ -51,6 +54,7 @@ pub(super) fn resolve(units: &[Unit]) -> Result<Model> {
     for (id, process) in processes {
         resolver.body(id, process)?;
     }
+    resolver.check_instances()?;
     let mut unnamed = (0..).map(|number| format!("ltl_{number}").into());
     for unit in units {
         let Unit::Ltl(name, formula, site) = unit else { continue };
@@ -61,6 +65,7 @@ pub(super) fn resolve(units: &[Unit]) -> Result<Model> {
         }
         within(resolver.model.claims.len() + 1, INSTANCES, site.span, "the number of ltl blocks")?;
         let formula = resolver.formula(formula);
+        let formula = resolver.check_instances().and(formula);
         resolver.model.claims.push(Claim { name, site: site.clone(), formula });
     }
     let model = resolver.model;
@@ -80,6 +85,19 @@ impl<'a> Resolver<'a> {
             Some(_) => Err(duplicate(name.span, &name.text)),
             None => Ok(()),
         }
+    }
+
+    /// Refuses a remote reference to a process that can never exist.
+    fn check_instances(&mut self) -> Result<()> {
+        for (id, pid, span) in std::mem::take(&mut self.instances) {
+            let (first, last) = self.model.pids(id);
+            if !(first..=last).contains(&pid.into()) {
+                let name = &self.model.proctype(id).name.text;
+                let help = format!("the index is a pid; those of `{name}` are {first} to {last}");
+                return Err(misused(span, format!("no `{name}` has the pid {pid}"), &help));
+            }
+        }
+        Ok(())
     }
 
     fn meaning(&self, name: &str) -> Option<Meaning> {

@@ -70,17 +70,17 @@ impl Expander {
         let target = self.take_target();
         let mut body = Vec::new();
         for token in &inline.body {
-            let piece = match inline.parameters.iter().position(|name| *name == token.text) {
-                Some(index) => &arguments[index][..],
-                None if token.is("return") && !target.is_empty() => &target,
-                None => std::slice::from_ref(token),
+            let given = match inline.parameters.iter().position(|name| *name == token.text) {
+                Some(index) => Some(&arguments[index][..]),
+                None => Some(&target[..]).filter(|target| token.is("return") && !target.is_empty()),
             };
+            let piece = given.unwrap_or(std::slice::from_ref(token));
             self.work += piece.len() + 1;
             within(self.work, TOKENS, name.span, "the number of tokens in inlines")?;
             body.extend(piece.iter().enumerate().map(|(index, part)| Token {
                 is_spaced: if index == 0 { token.is_spaced } else { part.is_spaced },
                 starts_line: index == 0 && token.starts_line,
-                is_inlined: true,
+                inlining: if given.is_some() { part.inlining } else { self.calls.len() + 1 },
                 ..token.with(part.class, &part.text)
             }));
         }

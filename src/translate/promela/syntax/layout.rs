@@ -109,7 +109,7 @@ impl<'t> Layout<'t> {
             (_, "nempty") => Terminal::Probe(Probe::NotEmpty),
             (_, "full") => Terminal::Probe(Probe::Full),
             (_, "nfull") => Terminal::Probe(Probe::NotFull),
-            (_, "select") => Terminal::Select(!token.is_inlined && is_plain_range(after)),
+            (_, "select") => Terminal::Select(token.inlining == 0 && is_plain_range(after)),
             (_, "in") if self.awaits_in && previous != Some(Terminal::Fixed("(")) => {
                 Terminal::Fixed(text)
             }

@@ -26,7 +26,8 @@ pub(super) struct Token {
     pub(super) starts_line: bool,
     /// Whether it is the name of a macro, met inside that macro and so never expanded.
     pub(super) is_inert: bool,
-    pub(super) is_inlined: bool,
+    /// How many calls of an `inline` lie around the text that it was written in.
+    pub(super) inlining: usize,
 }
 
 impl Token {
@@ -70,7 +71,7 @@ pub(super) fn tokens(source: SourceId, text: &str) -> Result<Vec<Token>> {
         } else {
             let (class, length) = token(rest);
             let (text, span) = (rest[..length].into(), span(length));
-            let (is_inert, is_inlined) = (false, false);
+            let (is_inert, inlining) = (false, 0);
             // After a backslash, C starts a new line only at the next space.
             let line = tokens.last().filter(|_| !is_spaced).map_or(line, |last| last.line);
             tokens.push(Token {
@@ -81,7 +82,7 @@ pub(super) fn tokens(source: SourceId, text: &str) -> Result<Vec<Token>> {
                 is_spaced,
                 starts_line,
                 is_inert,
-                is_inlined,
+                inlining,
             });
             within(tokens.len(), TOKENS, span, "the number of tokens")?;
             (is_spaced, starts_line) = (false, false);
@@ -128,11 +129,13 @@ fn blank(text: &str) -> Option<usize> {
 pub(super) fn token(text: &str) -> (Class, usize) {
     let first = text.chars().next().unwrap_or_default();
     let word = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len());
+    // As in C, no comment starts after a quote that is not closed.
+    let unclosed = || (Class::Mark, text.find('\n').unwrap_or(text.len()));
     match first {
         '0'..='9' => (Class::Number, word),
         _ if word > 0 => (Class::Word, word),
-        '"' => quoted(text, '"').map_or((Class::Mark, 1), |length| (Class::Text, length)),
-        '\'' => quoted(text, '\'').map_or((Class::Mark, 1), |length| (Class::Character, length)),
+        '"' => quoted(text, '"').map_or_else(unclosed, |length| (Class::Text, length)),
+        '\'' => quoted(text, '\'').map_or_else(unclosed, |length| (Class::Character, length)),
         _ => {
             let long = LONG_MARKS.iter().find(|&mark| text.starts_with(mark));
             (Class::Mark, long.map_or(first.len_utf8(), |mark| mark.len()))

@@ -36,7 +36,7 @@ pub(crate) struct Tokens<'t>(Vec<(Terminal<'t>, &'t Token)>);
 impl Tokens<'_> {
     fn name(&self, at: usize) -> Name {
         let (_, token) = self.0[at];
-        Name { text: token.text.clone(), span: token.span }
+        Name { text: token.text.clone(), span: token.span, inlining: token.inlining }
     }
 
     fn span(&self, start: usize, end: usize) -> Span {

@@ -29,7 +29,28 @@ pub(super) fn preprocess(sources: &mut Sources, root: SourceId) -> Result<Vec<To
         let line = Some((token.span.source, token.line));
         token.starts_line = std::mem::replace(&mut previous, line) != line;
     }
-    Ok(preprocessor.output)
+    Ok(rejoined(preprocessor.output))
+}
+
+/// C's preprocessor does not keep apart what a macro brings together, if only Promela reads it as
+/// one operator.
+fn rejoined(tokens: Vec<Token>) -> Vec<Token> {
+    let mut joined: Vec<Token> = Vec::with_capacity(tokens.len());
+    for token in tokens {
+        let touches = !token.is_spaced && !token.starts_line;
+        let doubles = |last: &&mut Token| touches && (last.is("!") || last.is("?"));
+        let Some(last) = joined.last_mut().filter(doubles) else {
+            joined.push(token);
+            continue;
+        };
+        let Some(rest) = token.text.strip_prefix(&*last.text) else {
+            joined.push(token);
+            continue;
+        };
+        last.text = last.text.repeat(2).into();
+        joined.extend((!rest.is_empty()).then(|| token.with(Class::Mark, rest)));
+    }
+    joined
 }
 
 struct Preprocessor<'a> {
@@ -83,6 +104,9 @@ impl Preprocessor<'_> {
                     {
                         self.directive(name, rest, depth)?;
                     }
+                }
+                [percent, colon, ..] if percent.is("%") && colon.is(":") => {
+                    return Err(error(percent.span, "`%:` is not supported", "write `#`"));
                 }
                 _ if is_kept => text.extend_from_slice(line),
                 _ => {}
@@ -338,7 +362,11 @@ fn paste(left: &Token, right: &Token, span: Span) -> Result<Token> {
 }
 
 fn macro_name<'t>(directive: &Token, rest: &'t [Token]) -> Result<&'t Token> {
-    rest.first().filter(|name| name.class == Class::Word).ok_or_else(|| {
+    // A C compiler may take these for letters.
+    let is_letter = |c: char| c == '$' || !c.is_ascii();
+    let goes_on =
+        rest.get(1).is_some_and(|next| !next.is_spaced && next.text.starts_with(is_letter));
+    rest.first().filter(|name| name.class == Class::Word && !goes_on).ok_or_else(|| {
         error(directive.span, format!("`{}` needs a name", directive.text), "name a macro after it")
     })
 }

@@ -10,6 +10,8 @@ use crate::translate::promela::refusal::{DEPTH, Result, within};
 pub(crate) struct Name {
     pub(crate) text: Rc<str>,
     pub(crate) span: Span,
+    /// How many calls of an `inline` lie around the text that it was written in.
+    pub(crate) inlining: usize,
 }
 
 /// Where something is written, and what it says once macros are expanded.

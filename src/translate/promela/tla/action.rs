@@ -99,7 +99,12 @@ impl<'a> Source<'a> {
 
     fn blank(&self, timeout: bool) -> Step<'a> {
         let site = &self.writer.model.proctype(self.proctype).node(self.location).site;
-        Step::new(self.writer, Term::ranged("pid", self.writer.pids(self.proctype)), site, timeout)
+        Step::new(
+            self.writer,
+            Term::ranged("pid", self.writer.model.pids(self.proctype)),
+            site,
+            timeout,
+        )
     }
 
     /// The conditions that all steps from here share.

@@ -122,7 +122,7 @@ impl Step<'_> {
         match pid {
             Some(pid) => self.number(pid),
             // The others of its type are younger, and leave before it does.
-            None if !declared.is_run => Term::number(self.writer.pids(proctype).0),
+            None if !declared.is_run => Term::number(self.writer.model.pids(proctype).0),
             None => {
                 let first = format!("First({}, \"{}\")", self.current("local"), declared.name.text);
                 Term::ranged(first, (-1, UP_TO_INSTANCES.1))

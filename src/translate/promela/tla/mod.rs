@@ -19,7 +19,7 @@ use super::automaton::Automaton;
 use super::initial::{Start, Value};
 use super::labels;
 use super::model::*;
-use super::refusal::{INSTANCES, MODULE_BYTES, Result, within};
+use super::refusal::{MODULE_BYTES, Result, within};
 use crate::translate::text;
 
 pub(super) struct Output {
@@ -114,17 +114,6 @@ impl<'a> Writer<'a> {
             }
         }
         Ok(actions)
-    }
-
-    /// The range of the pids of a proctype.
-    fn pids(&self, id: ProctypeId) -> (i64, i64) {
-        let first: usize = self.model.proctypes[..id.index()].iter().map(|p| p.active).sum();
-        match self.model.proctype(id) {
-            Proctype { is_run: false, active: active @ 1.., .. } => {
-                (first as i64, (first + active - 1) as i64)
-            }
-            _ => (0, INSTANCES as i64 - 1),
-        }
     }
 
     fn first_location(&self, id: ProctypeId) -> String {
