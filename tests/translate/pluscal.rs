@@ -166,6 +166,14 @@ fn a_tail_call_keeps_the_arguments_of_a_waiting_call() {
 }
 
 #[test]
+fn a_call_returns_to_the_label_of_its_own_process() {
+    let algorithm = "--algorithm A { variables x = 0, y = 0; procedure p() { c: return }
+        process (P = 1) { a: call p(); goto l; l: x := x + 1 }
+        process (Q = 2) { l: y := y + 1 } }";
+    ends_with(algorithm, "<<x, y>>", "", "<<1, 1>>");
+}
+
+#[test]
 fn define_sees_the_variables() {
     let algorithm =
         "--algorithm A { variable x = 2; define { Small == \\A i, j \\in 1..x : i + j < 8 }
