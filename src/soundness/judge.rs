@@ -147,7 +147,12 @@ impl Judge {
 
     fn models<'a>(&mut self, case: &'a Case, oracle: &Oracle<'a>) -> Option<Finding> {
         let (root, file) = (self.path(case.files.last()?), self.folder.path().join("Model.cfg"));
-        for model in &case.models {
+        for (index, model) in case.models.iter().enumerate() {
+            // Exploring takes longer than the oracle, and a true formula can only show a lesser fault.
+            let refuted = oracle.refutes_model(model);
+            if !refuted && index >= 2 {
+                continue;
+            }
             std::fs::write(&file, configuration(model)).unwrap();
             let report = product::explore(&root, &file);
             self.count(format!("models: {}", text(&report["verdict"])));
@@ -157,7 +162,7 @@ impl Judge {
             if report["verdict"] == "rejected" {
                 return rejected(&report);
             }
-            if report["verdict"] == "ok" && oracle.refutes_model(model) {
+            if report["verdict"] == "ok" && refuted {
                 return Some(Finding { fault: Fault::Ok, subject: model.checked.clone() });
             }
         }

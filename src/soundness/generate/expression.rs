@@ -57,13 +57,19 @@ const TRUTHS: &Forms = &[
     ("library", 6, Nested(r"($s \in kSubset($n, {0, 1, 2}))")),
     ("quantifiers", 2, Binder(r"(\A $b : $x)", Truth)),
     ("quantifiers", 2, Binder(r"(\E $b : $x)", Truth)),
-    ("enabled", 14, Modal("(ENABLED $a)", State)),
+    ("enabled", 10, Modal("(ENABLED $a)", State)),
     ("prime", 8, Modal("($T')", Action)),
     ("assign", 8, Modal("(($v') = $L)", Action)),
     ("assign", 8, Modal(r"((($v') = $L) /\ $a)", Action)),
     ("enabled", 4, Modal("((ENABLED $a)')", Action)),
+    ("guard", 3, Modal(r"(($v = $L) /\ $a)", Action)),
+    ("guard", 8, Modal("(ENABLED ($v = $L))", State)),
+    ("guard", 10, Modal("((ENABLED ($v = $L))')", Action)),
+    ("enabled", 8, Modal("(ENABLED (($v') = $L))", State)),
+    ("guard", 12, Modal(r"(ENABLED ((($v') = $L) /\ $a))", State)),
+    ("compose", 8, Modal(r"($T \cdot $T)", Action)),
     ("unchanged", 2, Modal("(UNCHANGED $N)", Action)),
-    ("compose", 10, Modal(r"($a \cdot $a)", Action)),
+    ("compose", 6, Modal(r"($a \cdot $a)", Action)),
     ("subscript", 1, Modal("([$a]_<<$N>>)", Action)),
     ("subscript", 1, Modal("(<<$a>>_<<$N>>)", Action)),
     ("always", 10, Modal("([]$t)", Temporal)),
@@ -94,6 +100,14 @@ const SETS: &Forms = &[
     ("prime", 4, Modal("($S')", Action)),
 ];
 
+fn forms_of(sort: Sort) -> &'static Forms {
+    match sort {
+        Truth => TRUTHS,
+        Number => NUMBERS,
+        Set => SETS,
+    }
+}
+
 impl Generator {
     pub(super) fn expression(&mut self, sort: Sort, most: Level, depth: u32) -> Expression {
         let is_outermost = self.room.is_none();
@@ -110,11 +124,7 @@ impl Generator {
         if depth == 0 || self.chance(if sort == Truth { 8 } else { 35 }) {
             return self.leaf(sort, most);
         }
-        let own = match sort {
-            Truth => TRUTHS,
-            Number => NUMBERS,
-            Set => SETS,
-        };
+
         // Few cases extend the standard modules, which take longer to read than the rest.
         let library = self.is_model && self.weight("library") > 1;
         let arithmetic = self.weight("arithmetic") > 1;
@@ -122,7 +132,7 @@ impl Generator {
             Modal(_, level) => level.fits(most),
             _ => (*name != "library" || library) && (*name != "arithmetic" || arithmetic),
         };
-        let forms: Vec<_> = own.iter().chain(ANY).filter(allowed).copied().collect();
+        let forms: Vec<_> = forms_of(sort).iter().chain(ANY).filter(allowed).copied().collect();
         loop {
             let (form, depth) = (self.choose(&forms), depth - 1);
             let made = match form {
@@ -142,6 +152,19 @@ impl Generator {
                 None => {}
             }
         }
+    }
+
+    /// A prime, an `ENABLED` or the like, of something small.
+    fn modal(&mut self, sort: Sort, most: Level) -> Option<Expression> {
+        let modal = |&(name, frequency, form)| match form {
+            Modal(template, level) if Level::fits(level, most) => {
+                Some((name, frequency, (form, template)))
+            }
+            _ => None,
+        };
+        let forms = Vec::from_iter(forms_of(sort).iter().filter_map(modal));
+        let (form, template) = (!forms.is_empty()).then(|| self.choose(&forms))?;
+        Some(self.template(form, template, sort, most, 0))
     }
 
     pub(super) fn literal(&mut self) -> String {
@@ -231,6 +254,19 @@ impl Generator {
         if let Some(scope) = scope {
             self.scope = scope;
         }
+        made
+    }
+
+    /// A formula that has this expression as its first operand.
+    pub(super) fn in_a_formula(&mut self, operand: Expression) -> Expression {
+        let (sign, other) = match operand.sort {
+            Truth => (self.pick(&[r"/\", r"/\", r"\/"]), self.leaf(Truth, State)),
+            Number => ("=", Expression::new(self.literal(), Number, Constant)),
+            Set => (r"\subseteq", self.leaf(Set, Constant)),
+        };
+        let text = format!("({} {sign} {})", operand.text, other.text);
+        let mut made = Expression::new(text, Truth, operand.level.max(other.level));
+        made.parts.add(Some(("1", Vec::new())), operand);
         made
     }
 
@@ -408,14 +444,18 @@ impl Generator {
             let last = path.segments.last().is_some_and(|(_, slots)| slots.len() == 1);
             takes_one && last && path.sort == sort && path.level <= level
         });
-        if let Some(item) = self.recent(&named).filter(|_| self.chance(50)) {
+        if let Some(item) = self.recent(&named).filter(|_| self.chance(40)) {
             return Expression::new(item.path.name(), sort, item.path.level);
         }
         let name = self.fresh("p");
         let parameter = Item::local(&name, Number, level.min(State));
         let body = self.within(vec![parameter], |it| {
             let depth = it.pick(&[1, 1, 2]);
-            it.mentioning(std::slice::from_ref(&name), |it| it.expression(sort, level, depth))
+            it.mentioning(std::slice::from_ref(&name), |it| {
+                let modal =
+                    if it.favours("modal operators", 25) { it.modal(sort, level) } else { None };
+                modal.unwrap_or_else(|| it.expression(sort, level, depth))
+            })
         });
         Expression::new(format!("LAMBDA {name} : {}", body.text), sort, body.level)
     }

@@ -14,32 +14,28 @@ use std::collections::BTreeMap;
 use super::case::{Case, Line, mentions};
 use scope::{Expression, Item, Module};
 
-/// Constructs that are dangerous together. A case favours most of one theme.
-const THEMES: [&[&str]; 9] = [
-    &["enabled", "prime", "assign", "compose", "unfolded", "literal substitution"],
-    &["enabled", "assign", "parameters", "action parameters", "renaming", "unsaid", "action level"],
-    &["except", "parameters", "operator parameters", "enabled", "assign", "unfolded"],
-    &[
-        "except",
-        "parameters",
-        "operator parameters",
-        "prime",
-        "numbers",
-        "action level",
-        "leibniz",
-        "constant modules",
-        "constant operators",
-        "levels for constants",
-        "opaque definitions",
-    ],
-    &["axiom", "assume", "extends", "module", "twins", "unsaid", "constant modules"],
-    &["part", "label", "let", "let instance", "sequent", "overrides", "extends"],
-    &["schema", "new variable", "instantiation", "modal", "enabled", "assign"],
-    &["tuples", "comprehension", "functions", "choose", "sets", "quantifiers"],
-    &["temporal level", "always", "fairness", "recursive", "sequent", "twins", "modal"],
+/// Constructs that are dangerous together. A case favours most of one theme, and leaves out what
+/// has a minus.
+const THEMES: [&str; 9] = [
+    "enabled, prime, guard, compose, unfolded, truths, literal substitution, \
+     -constant modules, -parameters, -renaming, -unsaid",
+    "enabled, assign, parameters, action parameters, truths, renaming, unsaid, action level, \
+     decided, -constant modules",
+    "except, parameters, operator parameters, modal operators, clients, enabled, truths, \
+     literal substitution, \
+     decided, unfolded, -constant modules, -renaming, -unsaid",
+    "except, parameters, operator parameters, modal operators, clients, numbers, action level, \
+     leibniz, constant modules, constant operators, levels for constants, -renaming, -unsaid",
+    "part, label, let, let instance, sequent, clients, overrides, extends",
+    "tuples, comprehension, functions, choose, sets, quantifiers",
+    "temporal level, always, fairness, recursive, clients, sequent, twins, modal",
+    "axiom, assume, extends, module, twins, unsaid, constant modules",
+    "schema, new variable, instantiation, modal, enabled, assign",
 ];
+/// The later themes are about proofs alone.
+const ABOUT_MEANING: usize = 7;
 /// The theme of a third of the models.
-const OVERRIDES: &[&str] = &["overrides", "use", "part", "extends", "unnamed instance", "library"];
+const OVERRIDES: &str = "overrides, clients, part, extends, unnamed instance, -parameters";
 const FAVOURED: u32 = 12;
 
 pub(super) fn case(seed: u64) -> Case {
@@ -47,9 +43,12 @@ pub(super) fn case(seed: u64) -> Case {
         Generator { random: fastrand::Rng::with_seed(seed), ..Generator::default() };
     generator.is_model = generator.chance(30);
     let overrides = generator.is_model && generator.chance(35);
-    for construct in if overrides { OVERRIDES } else { generator.pick(&THEMES) } {
-        if generator.chance(80) {
-            generator.weights.insert(construct, FAVOURED);
+    let themes = if generator.is_model { &THEMES[..ABOUT_MEANING] } else { &THEMES };
+    let theme = if overrides { OVERRIDES } else { generator.pick(themes) };
+    for construct in theme.split(", ") {
+        if generator.chance(85) {
+            let weight = if construct.starts_with('-') { 0 } else { FAVOURED };
+            generator.weights.insert(construct.trim_start_matches('-'), weight);
         }
     }
     let files = generator.pick(&[1, 2, 2, 2, 3, 3, 4]);

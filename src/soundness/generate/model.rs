@@ -4,7 +4,7 @@ use super::Generator;
 use super::expression::applied;
 use super::scope::Level::{Action, Constant, State, Temporal};
 use super::scope::Sort::{Number, Truth};
-use super::scope::{Kind, Path, Slot};
+use super::scope::{Kind, Module, Path, Slot};
 use crate::soundness::case::Line;
 use crate::soundness::oracle::{Model, Setting};
 
@@ -62,16 +62,17 @@ impl Generator {
             let path = Path { segments: item.path.segments[last..].into(), ..item.path };
             let through = last > 0;
             let name = path.name();
-            let defines = |lines: &[Line]| lines.iter().any(|line| line.name == name);
-            let file = self.case.files.iter().find(|file| defines(&file.lines));
+            let defines = |it: &&Module| it.items.iter().any(|item| item.path.name() == name);
+            let is_file = |it: &&Module| self.case.files.iter().any(|file| file.name == it.name);
+            let file = self.modules.iter().find(defines).filter(is_file);
             let module = file.map(|file| file.name.clone()).filter(|_| through);
             let is_new = settings.iter().all(|setting| setting.name != name);
-            let percent = if through { 8 } else { 30 };
+            let percent = if through { 3 } else { 12 };
             if is_new && module.is_some() == through && self.favours("overrides", percent) {
                 settings.push(Setting { name, module, value: self.replacement(&path) });
             }
         }
-        if self.weight("library") > 1 && self.chance(40) {
+        if self.weight("library") > 1 && self.chance(50) {
             let value = self.fresh("D");
             let text = format!("{value}(S) == {}", self.literal());
             self.lines.push(Line::new(&value, text));

@@ -6,7 +6,7 @@ use super::Generator;
 use super::expression::applied;
 use super::scope::Level::{self, Action, Constant, State, Temporal};
 use super::scope::Sort::{Number, Set, Truth};
-use super::scope::{Item, Kind, Module, Path, Slot};
+use super::scope::{Expression, Item, Kind, Module, Path, Slot};
 use crate::soundness::case::{File, Line, tokens};
 
 /// Few names, so that modules share them and an instance may leave a substitution unsaid.
@@ -79,6 +79,9 @@ impl Generator {
             ("axiom", 3 * proofs, Unit::Assumption("AXIOM")),
             ("theorem", 8 * proofs, Unit::Theorem),
         ];
+        if is_root && self.favours("levels for constants", 15) {
+            self.unit(Unit::Definition);
+        }
         if is_root && self.modules.is_empty() {
             self.nested();
         } else if is_root || self.chance(50) {
@@ -86,6 +89,9 @@ impl Generator {
         }
         if !is_root && self.chance(75) {
             (0..self.random.u32(1..4)).for_each(|_| self.unit(Unit::Definition));
+        }
+        if !is_root && !self.is_model && self.favours("leibniz", 15) {
+            self.leibniz(Constant);
         }
         for _ in 0..self.random.u32(0..4) {
             let unit = self.choose(&units);
@@ -112,6 +118,26 @@ impl Generator {
             Unit::Module => return self.nested(),
             Unit::Theorem => return self.theorem(),
         };
+        self.lines.push(line);
+        self.scope.extend(items);
+        if matches!(unit, Unit::Definition) {
+            for _ in 0..2 {
+                if self.favours("clients", 20) {
+                    self.client();
+                }
+            }
+        }
+    }
+
+    /// A definition that uses the one before it.
+    fn client(&mut self) {
+        let Some(Item { path, .. }) = self.scope.last().cloned() else { return };
+        let has_parameter = !path.slots().is_empty() && self.chance(50);
+        let slots = Vec::from_iter(has_parameter.then_some(Slot::value(Number, State)));
+        let (line, items) = self.define(slots, |it| {
+            let used = it.call(&path, path.level.max(State), 1);
+            if it.chance(50) { used } else { it.in_a_formula(used) }
+        });
         self.lines.push(line);
         self.scope.extend(items);
     }
@@ -170,16 +196,24 @@ impl Generator {
                 ("operator parameters", 4, Slot { is_operator: true, ..Slot::value(sort, high) }),
             ]));
         }
+        let depth = self.random.u32(depth.min(1)..=depth);
+        self.define(slots, |it| it.expression(sort, most, depth))
+    }
+
+    fn define(
+        &mut self,
+        slots: Vec<Slot>,
+        body: impl Fn(&mut Self) -> Expression,
+    ) -> (Line, Vec<Item>) {
         let (name, (written, parameters)) = (self.fresh("D"), self.parameters(&slots));
         let names = Vec::from_iter(parameters.iter().map(|parameter| parameter.path.name()));
         let body = self.within(parameters, |it| {
             it.label = Some(Vec::new());
-            let depth = it.random.u32(depth.min(1)..=depth);
-            it.mentioning(&names, |it| it.expression(sort, most, depth))
+            it.mentioning(&names, body)
         });
         let text = format!("{} == {}", applied("", &written), body.text);
         let line = Line::new(&name, format!("{name}{text}"));
-        let path = Path::new(&name, slots, sort, body.level);
+        let path = Path::new(&name, slots, body.sort, body.level);
         (
             line,
             vec![Item {
@@ -204,7 +238,7 @@ impl Generator {
     fn recursive(&mut self) -> (Line, Vec<Item>) {
         let (name, slots) = (self.fresh("D"), vec![Slot::value(Number, State)]);
         let ((written, parameters), most) =
-            (self.parameters(&slots), self.pick(&[State, Temporal]));
+            (self.parameters(&slots), self.pick(&[State, Temporal, Temporal]));
         let name_of = [parameters[0].path.name()];
         let body = self
             .within(parameters, |it| it.mentioning(&name_of, |it| it.expression(Truth, most, 1)));
@@ -255,9 +289,10 @@ impl Generator {
                     substitutions.push((name, new));
                     continue;
                 }
-                let most = if any_level { it.pick(&[State, Action]) } else { symbol.path.level };
+                let high = if is_operator || it.chance(20) { Action } else { State };
+                let most = if any_level { high } else { symbol.path.level };
                 let slot = Slot { is_operator, ..Slot::value(Number, most) };
-                let depth = it.pick(&[0, 0, 1]);
+                let depth = it.pick(&[0, 0, 0, 1]);
                 let mut new = it.argument(slot, most, depth);
                 if !is_operator && it.favours("literal substitution", 30) {
                     new.text = it.literal();

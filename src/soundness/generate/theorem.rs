@@ -2,7 +2,7 @@
 
 use super::Generator;
 use super::scope::Level::{self, Action, Constant, State, Temporal};
-use super::scope::Sort::{self, Number, Set, Truth};
+use super::scope::Sort::{self, Number, Truth};
 use super::scope::{Expression, Item, Kind, Parts, Path};
 use crate::soundness::case::{File, LEAF, Line, replace, tokens};
 
@@ -63,13 +63,7 @@ impl Generator {
                     self.state(Expression::new(text, Truth, formula.level.max(State)), LEAF);
                 }
             }
-            Claim::Leibniz => {
-                let (hole, body) = self.with_hole(Number, Constant, most);
-                let [a, b] = [(); 2].map(|()| self.expression(Number, State, 0).text);
-                let [left, right] = [&a, &b].map(|it| replace(&body.text, &hole, it));
-                let text = format!("(({a} = {b}) => ({left} <=> {right}))");
-                self.state(Expression::new(text, Truth, most), LEAF);
-            }
+            Claim::Leibniz => self.leibniz(most),
             Claim::Instantiation => {
                 let (hole, body) = self.with_hole(Number, Constant, most);
                 let instance = replace(&body.text, &hole, &self.expression(Number, State, 0).text);
@@ -92,6 +86,17 @@ impl Generator {
         }
     }
 
+    pub(super) fn leibniz(&mut self, most: Level) {
+        let (hole, body) = self.with_hole(Number, Constant, most);
+        let symbols = self.items(|it| it.is_declared() && it.path.slots().is_empty());
+        let a = self.random.choice(symbols).map_or("0".into(), |it| it.path.name());
+        let b =
+            if self.chance(60) { self.literal() } else { self.expression(Number, State, 0).text };
+        let [left, right] = [&a, &b].map(|it| replace(&body.text, &hole, it));
+        let text = format!("(({a} = {b}) => ({left} <=> {right}))");
+        self.state(Expression::new(text, Truth, body.level.max(State)), LEAF);
+    }
+
     /// Mostly about a definition, and more often one that came through an instance.
     pub(super) fn formula(&mut self, most: Level) -> Expression {
         let sort = self.pick(&[Truth, Truth, Number]);
@@ -105,16 +110,13 @@ impl Generator {
         let Some(used) = used.filter(|_| self.chance(85)) else {
             return self.expression(Truth, most, 2);
         };
-        let text = match used.sort {
-            Truth => return used,
-            Number => format!("({} = {})", used.text, self.literal()),
-            Set => format!(r"({} \in {})", self.literal(), used.text),
-        };
-        Expression::new(text, Truth, used.level)
+        if used.sort == Truth && self.chance(90) { used } else { self.in_a_formula(used) }
     }
 
     fn subject(&mut self, wanted: impl Fn(&Item) -> bool) -> Option<Item> {
-        let mut among = self.items(|it| it.kind == Kind::Definition && wanted(it));
+        let is_operator = |it: &Item| it.kind == Kind::Constant && !it.path.slots().is_empty();
+        let mut among =
+            self.items(|it| (it.kind == Kind::Definition || is_operator(it)) && wanted(it));
         let brought = Vec::from_iter(among.iter().filter(|it| !self.is_own(it)).cloned());
         if !brought.is_empty() && self.chance(70) {
             among = brought;
@@ -200,8 +202,11 @@ impl Generator {
     fn sequent(&mut self, most: Level) {
         let ((new, sort, level), name) = (self.new_kind(), self.fresh("z"));
         let [given, goal] = self.within(vec![Item::local(&name, sort, level)], |it| {
-            [(); 2].map(|()| match it.chance(30) {
-                true => Expression::new(it.pick(&["TRUE", "FALSE"]).into(), Truth, Constant),
+            [10, 40].map(|trivial| match it.chance(trivial) {
+                true => {
+                    Expression::new(it.pick(&["TRUE", "TRUE", "FALSE"]).into(), Truth, Constant)
+                }
+                false if it.chance(50) => it.formula(most.max(level)),
                 false => it.expression(Truth, most.max(level), 2),
             })
         });

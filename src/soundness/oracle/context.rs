@@ -119,6 +119,7 @@ pub(super) struct Fact<'a> {
 #[derive(Default)]
 pub(super) struct Library<'a> {
     pub(super) modules: Vec<(&'a str, Rc<Module<'a>>)>,
+    pub(super) nested: Vec<Rc<Module<'a>>>,
     pub(super) facts: Vec<Rc<Fact<'a>>>,
 }
 
@@ -187,6 +188,7 @@ impl<'a> Library<'a> {
                 Unit::Module(inner) => {
                     let around = [around, &module.assumptions].concat();
                     let read = self.read(file, inner, context, &around);
+                    self.nested.push(read.clone());
                     module.define(true, vec![(inner.name.text, Meaning::Module(read))]);
                 }
                 Unit::Use(_) | Unit::Hide(_) => {}

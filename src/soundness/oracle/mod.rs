@@ -16,7 +16,7 @@ use std::rc::Rc;
 use crate::language::proof::FactKind;
 use crate::language::source::SourceId;
 use crate::language::syntax::{self, Parsed};
-use context::{Fact, Library, Meaning};
+use context::{Fact, Library, Meaning, Module};
 use evaluate::{Open, refutes};
 use expand::Expander;
 use reference::Target;
@@ -103,7 +103,10 @@ impl<'a> Oracle<'a> {
                 constants.push((declared.symbol, new));
                 continue;
             }
-            let target = scope.context.get(name).map_or(Some(Target::BuiltIn(name)), origin)?;
+            let target = match scope.context.get(name) {
+                Some(meaning) => self.target(name, meaning)?,
+                None => Target::BuiltIn(name),
+            };
             expander.overrides.push((target, new));
         }
         let named = |name| expander.named(name, Vec::new(), &root.context);
@@ -123,17 +126,25 @@ impl<'a> Oracle<'a> {
         let open = root.declared.iter().any(|it| !it.symbol.is_variable && left(it));
         (!open).then_some(claim)
     }
+
+    /// As in TLC, an instance of a module with constants or variables makes new operators, and
+    /// any other instance brings the module's own.
+    fn target(&self, name: &str, meaning: &Meaning<'a>) -> Option<Target<'a>> {
+        let (inner, instance, context) = match meaning {
+            Meaning::Operator(defined) => return Some(Target::Definition(defined.clone())),
+            Meaning::Instantiated(inner, instance, context) => (inner, instance, context),
+            _ => return None,
+        };
+        if context.module(instance.module.text)?.declared.is_empty() {
+            return self.target(name, inner);
+        }
+        // It is doubtful for an operator that began in a module without any.
+        let is_plain = |it: &Rc<Module>| it.declared.is_empty() && it.export(name).is_some();
+        let mut modules = self.0.modules.iter().map(|(_, it)| it).chain(&self.0.nested);
+        (!modules.any(is_plain)).then(|| Target::Instantiated(inner.clone()))
+    }
 }
 
 fn formula(fact: &Fact) -> Term {
     Expander::default().sequent(fact.statement, &fact.context)
-}
-
-/// The definition in the text, through any instances without a name.
-fn origin<'a>(meaning: &Meaning<'a>) -> Option<Target<'a>> {
-    match meaning {
-        Meaning::Operator(defined) => Some(Target::Definition(defined.clone())),
-        Meaning::Instantiated(inner, ..) => origin(inner),
-        _ => None,
-    }
 }

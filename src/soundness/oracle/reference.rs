@@ -21,6 +21,8 @@ struct Step<'a> {
 #[derive(Clone)]
 pub(super) enum Target<'a> {
     Definition(Rc<Defined<'a>>),
+    /// The new operator that an `INSTANCE` without a name makes of this one.
+    Instantiated(Rc<Meaning<'a>>),
     BuiltIn(&'a str),
 }
 
@@ -48,7 +50,8 @@ impl<'a> Expander<'a> {
         }
     }
 
-    /// The first step of `path` has named `meaning`. It is `qualified` if it came after an `I!`.
+    /// The first step of `path` has named `meaning`. It is `qualified` if it came after an `I!`,
+    /// or through an instance that makes a new operator of it.
     fn select(&self, meaning: &Meaning<'a>, path: &[Step<'a>], qualified: bool) -> Option<Term> {
         let (Step { arguments, .. }, rest) = path.split_first()?;
         match meaning {
@@ -56,7 +59,7 @@ impl<'a> Expander<'a> {
             Meaning::Operator(defined) => {
                 let is_it = |target: &Target<'a>| matches!(target, Target::Definition(it) if Rc::ptr_eq(it, defined));
                 if let Some(replacement) = self.replacement(is_it, path) {
-                    // It is doubtful whether an override reaches `I!Op`.
+                    // It is doubtful whether an override reaches the copy in an instance.
                     return (!qualified).then_some(replacement);
                 }
                 let Defined { parameters, body, context } = &**defined;
@@ -81,7 +84,12 @@ impl<'a> Expander<'a> {
                 self.instantiate(inner, instance, &context.with_terms(names, arguments), rest, true)
             }
             Meaning::Instantiated(inner, instance, context) => {
-                self.instantiate(inner, instance, context, path, qualified)
+                let is_it = |target: &Target<'a>| matches!(target, Target::Instantiated(it) if Rc::ptr_eq(it, inner));
+                if let Some(replacement) = self.replacement(is_it, path) {
+                    return (!qualified).then_some(replacement);
+                }
+                let is_new = !context.module(instance.module.text)?.declared.is_empty();
+                self.instantiate(inner, instance, context, path, qualified || is_new)
             }
             Meaning::Module(_) => None,
         }
