@@ -38,7 +38,7 @@ fn search(seeds: impl Iterator<Item = u64> + Send, most: usize) -> (Judge, Vec<u
 }
 
 #[test]
-#[ignore = "the product has known faults that this finds"]
+
 fn a_few_cases_show_no_fault() {
     let (judge, faulty) = search(0..200, 1);
     assert_eq!(faulty, [0; 0], "these seeds show a fault");

@@ -118,11 +118,12 @@ impl<'a> Expander<'a> {
         path: &[Step<'a>],
         qualified: bool,
     ) -> Option<Term> {
-        let mut pairs = Vec::new();
+        let (mut pairs, mut priming) = (Vec::new(), Vec::new());
         let mut path = path.to_vec();
         for argument in path.iter_mut().flat_map(|step| &mut step.arguments) {
             let parameter = Symbol::fresh(false);
             let arity = argument.arity();
+            priming.extend(argument.may_prime().then_some(parameter));
             pairs.push((parameter, std::mem::replace(argument, parameter.operator(arity))));
         }
         let declared = &context.module(instance.module.text)?.declared;
@@ -136,8 +137,11 @@ impl<'a> Expander<'a> {
             pairs.push((declared.symbol, term));
         }
         let variables = declared.iter().map(|it| it.symbol).filter(|symbol| symbol.is_variable);
+        let variables = Vec::from_iter(variables);
         let original = self.select(meaning, &path, qualified)?;
-        Some(original.rename_bound(&Vec::from_iter(variables)).substitute(&pairs))
+        // In `ENABLED G(x)` the book sees no primed `x`, though an argument for `G` may prime it.
+        let is_doubtful = original.passes_under_binding(&priming, &variables, false);
+        (!is_doubtful).then(|| original.rename_bound(&variables).substitute(&pairs))
     }
 
     fn part_of_fact(

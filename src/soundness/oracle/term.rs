@@ -233,6 +233,28 @@ impl Term {
         Self::new(self.head.clone(), parts.collect())
     }
 
+    /// Whether it is an operator that primes something, or passes something to an unknown one.
+    pub(super) fn may_prime(&self) -> bool {
+        fn primes(term: &Term) -> bool {
+            let applies = matches!(term.head, Head::Symbol(_)) && !term.parts.is_empty();
+            applies || term.head == Head::Op(Op::Prime) || term.parts.iter().any(primes)
+        }
+        self.arity() > 0 && primes(self)
+    }
+
+    /// Whether one of the variables goes to one of the operators, under `ENABLED` or `\cdot`.
+    pub(super) fn passes_under_binding(
+        &self,
+        operators: &[Symbol],
+        variables: &[Symbol],
+        under: bool,
+    ) -> bool {
+        let under = under || matches!(self.head, Head::Op(Op::Enabled | Op::Compose));
+        let applies = operators.iter().any(|operator| self.head == Head::Symbol(*operator));
+        (under && applies && variables.iter().any(|it| self.contains(&Head::Symbol(*it))))
+            || self.parts.iter().any(|part| part.passes_under_binding(operators, variables, under))
+    }
+
     pub(super) fn contains(&self, head: &Head) -> bool {
         self.head == *head || self.parts.iter().any(|part| part.contains(head))
     }

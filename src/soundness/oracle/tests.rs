@@ -87,10 +87,13 @@ fn an_instance_renames_what_is_bound_before_it_substitutes() {
         Cannot == Can(u' = 2)
         Then == (u' = 2) \cdot (ENABLED (u = 2))
         Apply(G(_)) == [<<u>> EXCEPT ![1] = G(@)][1]
+        Given(G(_)) == ENABLED G(u)
         Free == Apply(LAMBDA e : ENABLED (e' = 2))";
     let units =
         format!("{}\nVARIABLE x\nI(e) == INSTANCE Inner WITH u <- e", module("Inner", inner));
     assert_valid(&units, &["I(x)!Can(x' = 2)", "~I(x)!Cannot", "I(0)!Then", "I(0)!Free"]);
+    let doubtful = "I(0)!Given(LAMBDA e : e' = 1)";
+    assert!(!refuted(&units, doubtful) && !refuted(&units, &format!("~{doubtful}")));
 }
 
 #[test]
@@ -159,4 +162,16 @@ fn an_override_reaches_each_use() {
     };
     assert!(!refuted_with(&[("c", "1")]) && refuted_with(&[("c", "Top")]));
     assert!(refuted_with(&[("c", "1"), ("Top", "One")]));
+}
+
+#[test]
+fn an_override_stays_out_of_an_instance_of_a_module_with_variables() {
+    let inner = "VARIABLE x\nTop == 2\nSpec == x = Top /\\ [][FALSE]_x";
+    let root = "VARIABLE x\nINSTANCE Inner\nOne == 1\nAgree == x = Top";
+    let texts = [module("Inner", inner), module("M", root)];
+    let files = Files::parse(&texts);
+    let settings = vec![Setting { name: "Top".into(), module: None, value: "One".into() }];
+    let model = Model { settings, checked: "Agree".into(), is_invariant: true };
+    assert!(files.oracle().refutes_model(&model));
+    assert!(!files.oracle().refutes_model(&Model { settings: Vec::new(), ..model.clone() }));
 }
