@@ -8,7 +8,8 @@ use crate::folders;
 use crate::language::source::Source;
 use crate::language::spec::Spec;
 use crate::prover;
-use crate::report::{Report, Verdict};
+use crate::reference::mixed::Mixture;
+use crate::report::{Diagnostic, Report, Verdict};
 use crate::translate::Provenance;
 
 /// What a search found.
@@ -92,12 +93,17 @@ impl Finding {
     /// Gives the rechecker the last word. A certificate that it rejects is dropped.
     pub(crate) fn rechecked(self) -> Self {
         let Some(certificate) = self.certificate else { return self };
-        let (found, derived) = (self.report, certificate.recheck());
+        let (mut found, derived) = (self.report, certificate.recheck());
         if derived.verdict.and(found.verdict) != found.verdict {
             let accepted = derived.verdict != Verdict::Rejected;
             return Self { report: derived, certificate: accepted.then_some(certificate) };
         }
         // The search explains failures better, so its diagnostics and its trace stay.
+        // Only the rechecker's evaluator sees a mixture of kinds.
+        let is_mixture = |warning: &Diagnostic| warning.code == Mixture::CODE;
+        if !found.diagnostics.iter().any(is_mixture) {
+            found.diagnostics.extend(derived.diagnostics.into_iter().filter(is_mixture));
+        }
         let report = Report {
             rechecked: Some(derived.verdict == found.verdict),
             only_omissions: found.only_omissions && derived.only_omissions,

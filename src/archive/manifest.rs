@@ -9,6 +9,7 @@ use super::normal;
 use crate::folders;
 use crate::language::source::{Sources, Span};
 use crate::report::{Diagnostic, Report, Verdict};
+use crate::translate::Notation;
 
 pub(crate) const FILE_NAME: &str = "tlacert.toml";
 
@@ -50,6 +51,18 @@ pub(crate) struct Model {
 impl Model {
     pub(crate) fn config(&self) -> PathBuf {
         self.config.clone().unwrap_or_else(|| self.module.with_extension("cfg"))
+    }
+
+    pub(super) fn is_configured_by(&self, file: &Path) -> bool {
+        Notation::of(&self.module).is_none() && self.config() == file
+    }
+
+    /// A key that would have no effect.
+    fn idle_key(&self) -> Option<&'static str> {
+        match Notation::of(&self.module) {
+            Some(_) => self.config.as_ref().map(|_| "config"),
+            None => self.property.as_ref().map(|_| "property"),
+        }
     }
 }
 
@@ -98,6 +111,12 @@ impl Manifest {
             Report::new(Verdict::InvalidConfig, sources)
                 .with(invalid(error.message()).label(span, ""))
         })?;
+        for model in &manifest.models {
+            if let Some(key) = model.idle_key() {
+                let why = format!("`{key}` does not apply to {}", model.module.display());
+                return Err(Report::failure(Verdict::InvalidConfig, invalid(&why)));
+            }
+        }
         let folder = folders::folder_of(file);
         let models =
             manifest.models.iter_mut().flat_map(|m| m.config.iter_mut().chain([&mut m.module]));
@@ -110,6 +129,15 @@ impl Manifest {
             Report::failure(Verdict::InvalidConfig, invalid(&error.to_string()))
         })?;
         Ok(manifest)
+    }
+
+    pub(super) fn is_read_from(&self, file: &Path) -> bool {
+        self.folder.join(FILE_NAME) == file
+    }
+
+    /// Whether the file has a `[[proof]]` or a `[[model]]`, or cannot be read.
+    pub(super) fn may_list_work(file: &Path) -> bool {
+        !Self::read(file).is_ok_and(|other| other.proofs.is_empty() && other.models.is_empty())
     }
 
     /// Whether a pattern matches the file, or a folder that holds it.
@@ -126,6 +154,12 @@ fn patterns(texts: &[String]) -> Result<GlobSet, globset::Error> {
         set.add(GlobBuilder::new(text).literal_separator(true).build()?);
     }
     set.build()
+}
+
+pub(super) fn conflict(module: &Path, one: Expected, other: Expected) -> Report {
+    let (module, one, other) = (module.display(), one.name(), other.name());
+    let why = format!("the same check of {module} is expected to give both `{one}` and `{other}`");
+    Report::failure(Verdict::InvalidConfig, invalid(&why).help("keep one of the two tables"))
 }
 
 fn invalid(why: &str) -> Diagnostic {

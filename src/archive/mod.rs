@@ -1,5 +1,6 @@
 //! Untrusted. A folder of certificates that mirrors the folders of their sources.
 
+mod inventory;
 mod job;
 pub(crate) mod manifest;
 pub(crate) mod store;
@@ -65,6 +66,7 @@ impl Check {
         let jobs = distinct_jobs(&surveys)?;
 
         let mut overall = Report::together(&[]);
+        overall.diagnostics.extend(surveys.iter().flat_map(|survey| survey.inventory.warnings()));
         let pruned = self.tidy(&surveys, &jobs, &mut overall);
         if jobs.is_empty() && !pruned {
             let diagnostic =
@@ -153,14 +155,23 @@ impl Check {
     }
 }
 
-/// Paths may overlap, but two different jobs may not share a certificate.
+/// Paths may overlap, but two different jobs may not share a certificate, and one job may not have
+/// two expected verdicts.
 fn distinct_jobs(surveys: &[Survey]) -> Result<Vec<Result<Job, Obstacle>>, Report> {
-    let mut owners = BTreeMap::new();
+    let (mut owners, mut expectations) = (BTreeMap::new(), BTreeMap::new());
     let mut jobs = Vec::new();
     for survey in surveys {
-        for job in survey.jobs()? {
+        for job in survey.jobs() {
             let (place, owner) = match &job {
-                Ok(job) => (job.certificate.clone(), (job.module.clone(), job.config.clone())),
+                Ok(job) => {
+                    let work = (job.module.clone(), job.config.clone(), job.property.clone());
+                    if let Some(other) = expectations.insert(work, job.expect)
+                        && other != job.expect
+                    {
+                        return Err(manifest::conflict(&job.module, other, job.expect));
+                    }
+                    (job.certificate.clone(), (job.module.clone(), job.config.clone()))
+                }
                 Err((file, report)) => {
                     // One file may be in the way for several reasons.
                     let why = report.diagnostics.first().map_or("", |first| first.code);

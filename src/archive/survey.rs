@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use super::inventory::{Inventory, stray};
 use super::manifest::{Expected, Manifest};
 use super::{Job, shown};
 use crate::audit::EXTENSION;
@@ -23,6 +24,7 @@ pub(super) struct Survey {
     archive: PathBuf,
     manifest: Manifest,
     search_path: Vec<PathBuf>,
+    pub(super) inventory: Inventory,
 }
 
 /// A file that gives no job, and why that is a failure.
@@ -43,12 +45,14 @@ impl Survey {
         let base = beside_archive.or(folder.parent()).unwrap_or(folder).to_owned();
         let library = manifest.library.iter().map(|folder| shown(folder));
         let search_path = library.chain(search_path.iter().cloned()).collect();
-        Ok(Self { path, base, archive: archive.to_owned(), manifest, search_path })
+        let inventory = Inventory::new(&path, &manifest)
+            .map_err(|error| Report::failure(Verdict::Io, error))?;
+        Ok(Self { path, base, archive: archive.to_owned(), manifest, search_path, inventory })
     }
 
-    pub(super) fn jobs(&self) -> Result<Vec<Result<Job, Obstacle>>, Report> {
-        let mut jobs = Vec::new();
-        for file in self.files()? {
+    pub(super) fn jobs(&self) -> Vec<Result<Job, Obstacle>> {
+        let mut jobs: Vec<_> = self.inventory.obstacles().map(Err).collect();
+        for file in self.inventory.work.clone() {
             if Notation::of(&file).is_some() {
                 match self.properties_of(&file) {
                     Ok(each) => jobs.extend(each.into_iter().map(Ok)),
@@ -56,8 +60,9 @@ impl Survey {
                 }
             } else if is_module(&file) {
                 jobs.extend(stale_translation(&shown(&file)).map(Err));
+                jobs.extend(inner_configuration(&shown(&file)).map(Err));
                 jobs.extend(self.proof_in(&file).transpose());
-            } else if !self.manifest.models.iter().any(|model| model.config() == file) {
+            } else if !self.manifest.models.iter().any(|model| model.is_configured_by(&file)) {
                 let module = self.pair(&file);
                 jobs.push(module.map(|module| self.job(&module, Some(&file), Expected::Ok)));
             }
@@ -77,7 +82,7 @@ impl Survey {
         let imported: BTreeSet<_> =
             jobs.iter().flatten().flat_map(|job| self.modules_of(job)).collect();
         jobs.extend(imported.iter().filter_map(|module| stale_translation(module)).map(Err));
-        Ok(jobs)
+        jobs
     }
 
     /// The files of the modules that a job is about, wherever they lie.
@@ -86,19 +91,6 @@ impl Survey {
         let subject = subject.flatten();
         let sources = subject.iter().flat_map(|subject| subject.spec.sources.iter());
         sources.filter_map(|source| Some(shown(&super::normal(source.path.as_ref()?)))).collect()
-    }
-
-    /// A module that is named by itself brings its own configuration.
-    fn files(&self) -> Result<Vec<PathBuf>, Report> {
-        let mut files = folders::files_under(&self.path, &["tla", "cfg", "pml", "xml"])
-            .map_err(|error| Report::failure(Verdict::Io, error))?;
-        if self.path.is_dir() {
-            files.retain(|file| !self.manifest.excludes(file));
-            files.retain(|file| Notation::of(file).is_none() || Notation::claims(file));
-        } else if is_module(&self.path) {
-            files.extend(Some(self.path.with_extension("cfg")).filter(|config| config.exists()));
-        }
-        Ok(files)
     }
 
     /// A job for each property of a Promela or UPPAAL model that the manifest does not list.
@@ -229,6 +221,18 @@ fn stale_translation(module: &Path) -> Option<Obstacle> {
         Err(error) => folders::failure(error, Verdict::InvalidModule),
     };
     Some((module.to_owned(), Report { sources, ..report }))
+}
+
+/// TLC reads a `---- CONFIG Name ----` that follows the module in its file.
+fn inner_configuration(module: &Path) -> Option<Obstacle> {
+    let text = folders::read_text(module).ok()?;
+    let opens = |line: &str| {
+        let rest = line.trim_start().strip_prefix("----").map(|rest| rest.trim_start_matches('-'));
+        rest.is_some_and(|rest| rest.split_whitespace().next() == Some("CONFIG"))
+    };
+    let mut after = text.lines().skip_while(|line| !line.trim_start().starts_with("===="));
+    let why = "the configuration inside it must be a `.cfg` file of its own";
+    after.any(opens).then(|| stray(module, why))
 }
 
 fn is_module(file: &Path) -> bool {

@@ -2,19 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::model::ModelEvidence;
+use super::model::{ModelEvidence, instance_warnings};
 use super::{Certificate, Fault, Kind, Shard, proof};
 use crate::language::config::lexer::Keyword;
 use crate::language::config::{self, Entry};
 use crate::language::expr::{self, Expr, Head, Level};
-use crate::language::model::Model;
 use crate::language::model::rewrite::build;
+use crate::language::model::{Model, unrepeatable_use};
 use crate::language::proof::FactKind;
 use crate::language::source::Source;
 use crate::language::spec::{Name, Spec, Unit};
 use crate::obligation::induction::{Named, Question};
 use crate::reference::check::Table;
-use crate::reference::{Machine, State, Value, readable_trace};
+use crate::reference::{Machine, State, Value, mixed, readable_trace};
 use crate::report::{Diagnostic, Report, Verdict};
 
 /// The content of the `InductionClaim` section.
@@ -160,12 +160,19 @@ impl Setting {
                     )
                 });
                 report.rests_on.extend(constants.map(ToString::to_string));
+                report.rests_on.extend(model.caveats.iter().cloned());
+                let is_relevant = |warning: &&Diagnostic| !warning.code.ends_with("_liveness");
+                report.diagnostics.extend(model.warnings.iter().filter(is_relevant).cloned());
+                report.diagnostics.extend(instance_warnings(model));
                 Some(Machine::new(model))
             }
             Self::Symbolic(_) => None,
         };
         for assumption in &question.assumptions {
-            match machine.as_ref().map(|machine| machine.evaluate(assumption, &[], &[])) {
+            let evaluate = |machine: &Machine| machine.evaluate(assumption, &[], &[]);
+            let (value, mixture) = mixed::watch(|| machine.as_ref().map(evaluate));
+            report.diagnostics.extend(mixture.map(|mixture| mixture.warning()));
+            match value {
                 Some(Ok(Value::Boolean(true))) => {}
                 Some(Ok(_)) => {
                     report.verdict = Verdict::Assumption;
@@ -182,6 +189,21 @@ impl Setting {
         }
         report
     }
+}
+
+/// Why no derivation settles the question. A derivation takes equal arguments to give equal values,
+/// and a model that draws at random, or reads a register or a file, does not.
+pub(crate) fn unrepeatable(question: &Question) -> Option<Diagnostic> {
+    let named = question.invariants.iter().chain(&question.implied).map(|named| &named.expr);
+    let formulas = [&question.init, &question.next].into_iter().chain(named);
+    let (id, used) = unrepeatable_use(question.spec, formulas.chain(&question.assumptions))?;
+    let message = format!("`{}` may have another value at each use", question.spec[id].name);
+    let diagnostic = Diagnostic::error("tlacert::induct::unrepeatable", message)
+        .label(used.span, "no proof of induction covers this")
+        .help(
+            "write a choice as `\\E x \\in S : ...`, or override the operator in a configuration",
+        );
+    Some(diagnostic)
 }
 
 /// The use of a definition of the root module that has no parameters, and at most `level`.
@@ -228,7 +250,9 @@ pub(crate) fn recheck(
         (None, _) if lacks(Kind::Evidence) && lacks(Kind::Chunks) => {
             let proved =
                 proof::replay(setting.spec(), &question.obligations().outline, certificate, shard)?;
-            if proved.iter().all(|&proved| proved) {
+            if let Some(diagnostic) = unrepeatable(&question) {
+                report.diagnostics.push(diagnostic);
+            } else if proved.iter().all(|&proved| proved) {
                 report.verdict = Verdict::Ok;
             }
         }

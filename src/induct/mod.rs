@@ -7,7 +7,7 @@ mod table;
 
 use rayon::prelude::*;
 
-use crate::certificate::induction::{Claim, Flaw, Setting, refute};
+use crate::certificate::induction::{Claim, Flaw, Setting, refute, unrepeatable};
 use crate::certificate::model::{ModelEvidence, ValueTable};
 use crate::certificate::{Certificate, Kind, Section, proof};
 use crate::kernel::{Derivation, Sequent, Term};
@@ -69,6 +69,9 @@ pub(crate) fn induct(spec: &Spec, config: Option<&Source>, options: &Options) ->
     };
     if report.verdict == Verdict::Assumption {
         return Outcome { report, certificate: certify(&claim, config, Vec::new()), proof: None };
+    }
+    if let Some(diagnostic) = unrepeatable(&question) {
+        return refusal(report.with(diagnostic));
     }
     let induction = question.obligations();
     let proof = options

@@ -59,6 +59,10 @@ impl Routes {
         RouteId(self.hops.len() as u32)
     }
 
+    pub(crate) fn imports(&self) -> impl Iterator<Item = (ImportId, &Import)> {
+        (0..).map(ImportId).zip(&self.imports)
+    }
+
     /// From the use inwards.
     pub(crate) fn hops(&self, route: RouteId) -> impl Iterator<Item = Hop> {
         let first = |route: RouteId| route.index().checked_sub(1).map(|index| self.hops[index]);

@@ -76,6 +76,13 @@ impl Liveness {
         }
         Ok(Self { atoms: translator.atoms, cases })
     }
+
+    /// The cases that accept the fair behaviors. They belong to no property.
+    pub(super) fn of_fairness(model: &Model) -> Result<Self> {
+        let mut translator = Translator { machine: &Machine::new(model), atoms: Vec::new() };
+        let cases = disjuncts(translator.fairness()?)?.into_iter().map(|case| Case::new(0, case));
+        Ok(Self { cases: cases.collect::<Result<_>>()?, atoms: translator.atoms })
+    }
 }
 
 fn bounded(size: usize) -> Result<()> {

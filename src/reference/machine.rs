@@ -76,6 +76,11 @@ impl<'m> Machine<'m> {
         Self { prints: true, ..self }
     }
 
+    /// Makes it an error to list a larger set.
+    pub(crate) fn listing_at_most(self, size: u64) -> Self {
+        Self { budget: Cell::new(size), ..self }
+    }
+
     /// Gives values to the operators that are not repeatable.
     pub(crate) fn with_oracle(self, seed: u64) -> Self {
         Self { oracle: Some(Oracle::new(seed)), ..self }

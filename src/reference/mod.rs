@@ -10,10 +10,12 @@ mod code;
 mod elements;
 mod error;
 mod eval;
+mod fair;
 mod functions;
 mod library;
 pub(crate) mod liveness;
 mod machine;
+pub(crate) mod mixed;
 mod narrate;
 mod native;
 mod oracle;
@@ -28,6 +30,7 @@ mod tests;
 mod value;
 
 pub(crate) use error::{Cause, Error, Result};
+pub(crate) use fair::{Fairness, fairness};
 pub(crate) use machine::{Machine, State};
 pub(crate) use narrate::readable_trace;
 #[cfg(feature = "search")]

@@ -226,6 +226,14 @@ impl Value {
         }
     }
 
+    /// For two values that TLA+ does not tell apart.
+    #[cold]
+    #[inline(never)]
+    fn compare_kinds(&self, other: &Self) -> Ordering {
+        super::mixed::meet(self, other);
+        self.kind().cmp(&other.kind())
+    }
+
     /// Whether this is a model value without a type, which differs from every other value.
     pub(super) fn is_untyped(&self) -> bool {
         matches!(self, Self::Model(word) if word.model_type().is_none())
@@ -441,7 +449,9 @@ impl Ord for Value {
             (Self::Integer(a), Self::Integer(b)) => a.cmp(b),
             (Self::Set(a), Self::Set(b)) => a.compare(b),
             (Self::Function(a), Self::Function(b)) => a.compare(b),
-            _ => self.kind().cmp(&other.kind()),
+            (Self::Model(_), _) => Ordering::Less,
+            (_, Self::Model(_)) => Ordering::Greater,
+            _ => self.compare_kinds(other),
         }
     }
 }

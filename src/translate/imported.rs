@@ -28,11 +28,8 @@ impl Notation {
     }
 
     /// Whether a file that was found in a folder is a model. Most XML is not.
-    pub(crate) fn claims(file: &Path) -> bool {
-        match Self::of(file) {
-            Some(Self::Uppaal) => uppaal::is_model(file),
-            notation => notation.is_some(),
-        }
+    pub(crate) fn claims(self, file: &Path) -> bool {
+        self != Self::Uppaal || uppaal::is_model(file)
     }
 
     fn read(
@@ -230,9 +227,10 @@ impl Provenance {
             certificate.map(|plain| plain.with_origin(&self.origin, &self.originals()));
         let mut own = self.warnings.clone();
         if let Some(claimed) = certificate.as_ref().map(Certificate::describe) {
-            if report.verdict != Verdict::Io {
-                report.verdict = claimed.verdict;
-            }
+            report.verdict = match report.verdict {
+                Verdict::Io | Verdict::Incomplete => report.verdict.and(claimed.verdict),
+                _ => claimed.verdict,
+            };
             let explanation = self.narrator.explain(claimed.verdict, report.trace.as_ref());
             if explanation.is_some() || claimed.verdict == Verdict::Ok {
                 report.diagnostics.retain(|found| {

@@ -181,3 +181,64 @@ fn the_worked_examples_hold() {
     let mut strict = project.command(crate::common::TLACERT, "check --deny-assumed");
     crate::common::Run::of(strict.arg(format!("{examples}/DetectionProof.tla"))).exits(0);
 }
+
+#[test]
+fn what_looks_like_work_is_checked_or_named() {
+    for (file, content) in [
+        ("Clock.Cfg", "INIT Init"),
+        ("Other.TLA", ""),
+        ("lift.PML", ""),
+        ("lift.prom", ""),
+        ("gate.XML", "<nta\n></nta>"),
+        ("gate.xta", ""),
+        ("gate.q", "A[] not deadlock"),
+        ("inner/tlacert.toml", "[[proof]]\nmodule = '../Twice.tla'"),
+        ("Both.tla", "---- MODULE Both ----\n====\n---- CONFIG Both ----\n===="),
+    ] {
+        let project = project();
+        project.write(file, content);
+        project.tlacert("check").exits(1).says(&format!("{file} is not checked"));
+        project.write("tlacert.toml", format!("exclude = ['{file}']"));
+        project.tlacert("check").exits(0);
+    }
+    let project = project();
+    project.write("pom.xml", "<project/>").write("report.q", "select 1").write("notes.txt", "");
+    project.tlacert("check").exits(0);
+    project.tlacert("check Clock.tla notes.txt").exits(1).says("notes.txt is not checked");
+    project.write("Clock.CFG", "").tlacert("check Clock.tla").exits(1).says("Clock.CFG");
+}
+
+#[test]
+fn a_model_in_another_encoding_or_after_a_long_comment_is_not_passed_over() {
+    let project = project();
+    let wide = "\u{feff}<nta></nta>".encode_utf16().flat_map(u16::to_be_bytes);
+    project.write("gate.xml", wide.collect::<Vec<_>>());
+    project.tlacert("check").exits(150).says("gate.xml");
+    project.write("gate.xml", format!("<!--{}--><nta></nta>", " ".repeat(100_000)));
+    project.tlacert("check").exits(150).says("gate.xml");
+}
+
+#[test]
+fn work_in_a_hidden_folder_is_named() {
+    let project = project();
+    project.write(".venv/pyvenv.cfg", "");
+    assert!(!project.tlacert("check").exits(0).stderr.contains("passed over"));
+    project.module(".drafts/Idea", "");
+    project.tlacert("check").exits(0).says(".drafts is passed over");
+}
+
+#[test]
+fn no_table_or_key_of_the_manifest_is_ignored() {
+    let project = project();
+    let clock = "[[model]]\nmodule = 'Clock.tla'\n";
+    let sums = "[[proof]]\nmodule = 'Sums.tla'\n";
+    for (manifest, status) in [
+        (format!("{clock}{clock}config = './Clock.cfg'\nexpect = 'deadlock'"), 151),
+        (format!("{sums}{sums}expect = 'incomplete'"), 151),
+        (format!("{clock}property = 'p'"), 151),
+        ("[[model]]\nmodule = 'lift.pml'\nconfig = 'Clock.cfg'".into(), 151),
+        (format!("{clock}{clock}"), 0),
+    ] {
+        project.write("tlacert.toml", manifest).tlacert("check").exits(status);
+    }
+}

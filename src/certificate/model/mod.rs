@@ -4,6 +4,7 @@ mod recheck;
 mod report;
 mod rows;
 mod sections;
+mod vacuity;
 #[cfg(feature = "search")]
 mod write;
 
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::recheck::recheck;
 pub(crate) use self::report::report;
 pub(crate) use self::rows::{CHUNK_ROWS, Rows};
+pub(crate) use self::vacuity::instance_warnings;
 #[cfg(feature = "search")]
 pub(crate) use self::{recheck::describe, sections::certify};
 

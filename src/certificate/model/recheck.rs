@@ -6,7 +6,7 @@ use crate::language::model::Model;
 use crate::language::source::Source;
 use crate::language::spec::Spec;
 use crate::reference::check::{Decoder, Table, check_states, check_trace};
-use crate::reference::{self, Cause, Error, Machine, State};
+use crate::reference::{self, Cause, Error, Machine, State, mixed};
 use crate::report::Report;
 
 pub(crate) fn recheck(
@@ -17,14 +17,19 @@ pub(crate) fn recheck(
 ) -> Result<Report, Fault> {
     let (model, finding) = read_claim(spec, config, certificate)?;
     let evidence = ModelEvidence::read(certificate)?;
-    check(&model, &finding, &evidence, shard).map_err(|error| {
+    let (checked, mixture) = mixed::watch(|| check(&model, &finding, &evidence, shard));
+    checked.map_err(|error| {
         let place = error.span().map_or(String::new(), |span| {
             let (line, column) = model.spec.sources.position(span);
             format!(" ({}:{line}:{column})", model.spec.sources.get(span.source).name)
         });
         Fault::unfounded(format!("{}{place}", error.message()))
     })?;
-    origin::interpret(certificate, &model, &finding, report(&model, &finding, &evidence))
+    let mut report = report(&model, &finding, &evidence);
+    // The check of a trace also compares whole states, which no formula does.
+    let mixture = mixture.filter(|_| finding == Finding::Holds);
+    report.diagnostics.extend(mixture.map(|mixture| mixture.warning()));
+    origin::interpret(certificate, &model, &finding, report)
 }
 
 /// The claim and what it rests on, unchecked.

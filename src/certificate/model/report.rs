@@ -2,16 +2,17 @@
 
 use std::fmt;
 
-use super::{Finding, ModelEvidence, Premise, Violation};
+use super::{Finding, ModelEvidence, Premise, Violation, vacuity};
 use crate::language::model::{Formula, Model};
 use crate::reference::check::Table;
 use crate::reference::{Machine, readable_trace};
 use crate::report::{Diagnostic, Report, Severity, Verdict};
 
-/// Checks nothing: the caller vouches for the finding.
+/// The caller vouches for the finding. This adds what makes a success worth less than it seems.
 pub(crate) fn report(model: &Model, finding: &Finding, evidence: &ModelEvidence) -> Report {
     let mut report = claim(model, finding);
     report.diagnostics.extend(model.warnings.iter().cloned());
+    report.diagnostics.extend(vacuity::instance_warnings(model));
     match finding {
         Finding::Holds => {
             report.states = Some(evidence.states.as_ref().map_or(0, |states| states.rows.count.into()));
@@ -22,6 +23,7 @@ pub(crate) fn report(model: &Model, finding: &Finding, evidence: &ModelEvidence)
                         .help("every property holds of a model without behaviors; check the constants"),
                 );
             }
+            vacuity::note_unfairness(model, report.states.unwrap_or(0) as usize, &mut report);
             if let Err(error) = Machine::new(model).false_postcondition(None) {
                 report.verdict = Verdict::Incomplete;
                 let message = "the postcondition asks about the search, which no certificate shows".into();
@@ -56,7 +58,8 @@ pub(super) fn claim(model: &Model, finding: &Finding) -> Report {
         ),
         Finding::Inconclusive => (Verdict::Incomplete, Vec::new()),
     };
-    let rests_on = model.premises.iter().map(Premise::to_string).collect();
+    let rests_on =
+        model.premises.iter().map(Premise::to_string).chain(model.caveats.clone()).collect();
     Report { claim, rests_on, ..Report::new(verdict, model.spec.sources.clone()) }
 }
 

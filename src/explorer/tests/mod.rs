@@ -1,5 +1,6 @@
 //! Compares the explorer with the reference evaluator.
 
+mod fairness;
 mod generator;
 
 use std::collections::BTreeSet;

@@ -4,13 +4,14 @@ use super::constants::{Constants, define, new_parameters, signature};
 use super::overrides::{Overrides, level_of};
 use super::rewrite::build;
 use super::temporal::{Role, conjuncts};
-use super::{Behavior, Formula, Model, Native, Outcome, Premise, order, recognise};
+use super::{
+    Behavior, Formula, Model, Native, Outcome, Premise, assumptions, order, recognise, subscript,
+};
 use crate::language::config::lexer::Keyword;
 use crate::language::config::{self, Entry, Name};
 use crate::language::expr::{Binder, Expr, Head, Kind, Level, Operator};
-use crate::language::proof::FactKind;
 use crate::language::source::{Source, SourceId, Span};
-use crate::language::spec::{Spec, SymbolId, SymbolKind, Unit};
+use crate::language::spec::{Spec, SymbolId, SymbolKind};
 use crate::report::{Diagnostic, Report, Verdict};
 
 impl Model {
@@ -57,9 +58,9 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
         sections.0.push((keyword, name.span, formula(&spec, meant.head, keyword, name)?));
         named.push(meant);
     }
-    let mut assumptions = assumptions(&spec);
+    let mut assumptions = assumptions::own(&spec);
     let assumed = assumptions.iter().map(|assumption| &assumption.expr);
-    let _entered = constants.scope.survey(&spec, named.into_iter(), assumed)?;
+    let entered = constants.scope.survey(&spec, named.into_iter(), assumed)?;
     let mut overrides = Overrides::apply(&mut spec, &constants.scope, &natives);
     for (.., formula) in &mut sections.0 {
         formula.expr = overrides.relevel(&formula.expr);
@@ -67,6 +68,9 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
     for formula in &mut assumptions {
         formula.expr = overrides.rewrite(&spec, &formula.expr);
     }
+
+    let instance_assumptions =
+        assumptions::of_instances(&spec, &mut overrides, &constants.model_values, &entered);
 
     let varying_constants = overrides.varying_constants;
     let is_variable = |symbol: &SymbolId| spec[*symbol].kind == SymbolKind::Variable;
@@ -79,6 +83,7 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
         varying_constants,
         string_ranks: order::string_ranks(&spec, config),
         assumptions,
+        instance_assumptions,
         behavior: None,
         invariants: sections.all(Keyword::Invariant),
         initial_properties: Vec::new(),
@@ -94,6 +99,7 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
         config,
         claims: Vec::new(),
         premises: constants.premises,
+        caveats: Vec::new(),
         warnings: constants.warnings,
         spec,
     };
@@ -160,24 +166,6 @@ fn formula(spec: &Spec, head: Head, keyword: Keyword, name: &Name) -> Outcome<Fo
         span,
         expr: build(Kind::Apply(head, Vec::new()), span, level),
     })
-}
-
-/// As in TLC: those of the root and of the modules it extends, but neither axioms nor an instance's.
-fn assumptions(spec: &Spec) -> Vec<Formula> {
-    let assumption = |unit: &Unit| {
-        let Unit::Fact(id) = unit else { return None };
-        let fact = &spec[*id];
-        let place = || {
-            let line = spec.sources.position(fact.span).0;
-            format!("line {line} of {}", spec[fact.module].name).into()
-        };
-        (fact.kind == FactKind::Assumption && fact.instance.is_none()).then(|| Formula {
-            name: fact.name.clone().unwrap_or_else(place),
-            span: fact.span,
-            expr: fact.statement.goal.clone(),
-        })
-    };
-    spec[spec.root].units.iter().filter_map(assumption).collect()
 }
 
 impl Model {
@@ -257,19 +245,24 @@ impl Model {
     }
 
     fn warn_of_subscript(&mut self, subscript: &Expr) {
-        let Some(listed) = self.variables_of(subscript) else { return };
-        for position in (0..self.variables.len()).filter(|position| !listed.contains(position)) {
-            let name = &self.spec[self.variables[position]].name;
-            let message = format!("the subscript of the next-state action omits `{name}`");
-            self.warnings.push(
-                Diagnostic::warning("tlacert::model::subscript", message)
-                    .label(
-                        subscript.span,
-                        format!("this allows steps that change `{name}` at will"),
-                    )
-                    .help("those steps are not explored; add the variable to the subscript"),
-            );
+        let omitted = subscript::omitted(self, subscript);
+        if omitted.is_empty() {
+            return;
         }
+        let names: Vec<_> =
+            omitted.iter().map(|&one| format!("`{}`", self.spec[one].name)).collect();
+        let names = names.join(", ");
+        self.caveats.push(format!(
+            "only steps of the next-state action, though its subscript omits {names}"
+        ));
+        let message = format!("the subscript of the next-state action omits {names}");
+        self.warnings.push(
+            Diagnostic::warning("tlacert::model::subscript", message)
+                .label(subscript.span, "this allows any step that leaves it unchanged")
+                .help(
+                    "those steps are not checked; make the subscript a tuple of all the variables",
+                ),
+        );
     }
 
     fn read_properties(&mut self, sections: &Sections) -> Outcome<()> {

@@ -2,23 +2,27 @@
 //!
 //! Constant values and overrides are applied here, once, so an evaluator sees a plain [`Spec`].
 
+mod assumptions;
 mod build;
 mod constants;
 mod encoding;
 mod native;
 mod order;
 mod overrides;
-pub(crate) mod reach;
+mod reach;
 mod recognise;
 pub(crate) mod rewrite;
 mod scope;
+mod subscript;
 mod temporal;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::assumptions::InstanceAssumption;
 pub(crate) use self::native::{Edges, Native};
+pub(crate) use self::recognise::unrepeatable_use;
 use super::expr::{Expr, Head, Kind, Operator};
 use super::source::{SourceId, Span};
 use super::spec::{DefinitionId, Spec, SymbolId};
@@ -52,6 +56,7 @@ pub(crate) struct Model {
     /// The order of strings: those listed here by their number, then all others by their bytes.
     pub(crate) string_ranks: FxHashMap<Arc<str>, u32>,
     pub(crate) assumptions: Vec<Formula>,
+    pub(crate) instance_assumptions: Vec<InstanceAssumption>,
     /// Absent when the model has only assumptions.
     pub(crate) behavior: Option<Behavior>,
     /// The `INVARIANT`s, then each `[]P` of a `PROPERTY`.
@@ -76,10 +81,13 @@ pub(crate) struct Model {
     pub(crate) claims: Vec<String>,
     /// What narrows the claim.
     pub(crate) premises: Vec<Premise>,
+    /// What narrows it too, and is derived afresh at each recheck.
+    pub(crate) caveats: Vec<String>,
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
-/// `Init /\ [][Next]_v /\ Fairness`. As in TLC, the subscript plays no part.
+/// `Init /\ [][Next]_v /\ Fairness`. As in TLC, the subscript plays no part, so a variable that it omits
+/// is a caveat.
 #[derive(Debug)]
 pub(crate) struct Behavior {
     pub(crate) init: Expr,

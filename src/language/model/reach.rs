@@ -7,7 +7,7 @@ use crate::language::spec::{DefinitionId, Spec};
 use crate::language::walk;
 
 /// Each use of a name in `roots`, and in the definitions that they reach and that `enters` accepts.
-pub(crate) fn uses<'s>(
+pub(super) fn uses<'s>(
     spec: &'s Spec,
     roots: impl IntoIterator<Item = &'s Expr>,
     enters: impl Fn(DefinitionId) -> bool,

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::Edges::{Directed, Undirected};
 use super::Native::{self, *};
-use super::encoding;
+use super::{encoding, reach};
+use crate::language::expr::{self, Expr};
 use crate::language::spec::{DefinitionId, Spec};
 use crate::report::Digest;
 
@@ -42,6 +43,24 @@ const LIBRARY: &[(&str, &str, Native)] = &[
 pub(super) fn natives(spec: &Spec) -> FxHashMap<DefinitionId, Native> {
     let ids = (0..spec.definitions.len() as u32).map(DefinitionId);
     ids.filter_map(|id| Some((id, native(spec, id)?))).collect()
+}
+
+/// A use, in the formulas or in what they reach, of an operator whose arguments do not fix its value.
+/// A definition that only stands in for Java code counts as one.
+pub(crate) fn unrepeatable_use<'s>(
+    spec: &'s Spec,
+    formulas: impl IntoIterator<Item = &'s Expr>,
+) -> Option<(DefinitionId, &'s Expr)> {
+    reach::uses(spec, formulas, |_| true).into_iter().find_map(|(head, used)| {
+        let expr::Head::Definition(id) = head else { return None };
+        let is_mathematical =
+            spec[id].built_in && matches!(&*spec[spec[id].module].name, "Reals" | "TLAPS");
+        match native(spec, id)? {
+            Refused(_) => !is_mathematical,
+            native => !native.is_repeatable(),
+        }
+        .then_some((id, used))
+    })
 }
 
 fn native(spec: &Spec, id: DefinitionId) -> Option<Native> {

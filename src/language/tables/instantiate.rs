@@ -114,7 +114,7 @@ impl Tables {
     ) -> ImportId {
         let instance = self.instance(id);
         let changes = instance.changes.clone().into_iter().collect();
-        let shadowed = instance.shadows.keys().copied().collect();
+        let shadowed = instance.shadows.keys().copied().filter(|_| !instance.renames).collect();
         self.spec.routes.add_import(Import { host, changes, shadowed, facts })
     }
 

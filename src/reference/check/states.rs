@@ -15,6 +15,7 @@ use crate::language::model::{Behavior, Formula, Model};
 use crate::reference::Machine;
 use crate::reference::code::Node;
 use crate::reference::error::Result;
+use crate::reference::mixed;
 use crate::reference::scope::World;
 
 /// Unit 0 of the work is the initial states; each later one is this many rows.
@@ -63,7 +64,8 @@ pub(crate) fn check_states(
     )
 }
 
-/// Runs `work` on every thread, each taking units in turn. The error is that of the earliest unit.
+/// Runs `work` on every thread, each taking units in turn. The error is that of the earliest unit,
+/// and so is the mixture of kinds that is noted.
 fn share_out<T: Send>(
     model: &Model,
     units: usize,
@@ -71,17 +73,22 @@ fn share_out<T: Send>(
 ) -> Result<Vec<T>> {
     let next = AtomicUsize::new(0);
     let mut results = rayon::broadcast(|_| {
-        let mut last = 0;
+        let (mut last, mut mixed_at) = (0, None);
         let mut own = std::iter::from_fn(|| {
+            mixed_at = mixed_at.or(mixed::was_met().then_some(last));
             last = next.fetch_add(1, Relaxed);
             (last < units).then_some(last)
         });
-        let result = work(&Machine::new(model), &mut own);
+        let (result, mixture) = mixed::watch(|| work(&Machine::new(model), &mut own));
         next.fetch_max(units, Relaxed);
-        (last, result)
+        (last, result, mixture.map(|mixture| (mixed_at.unwrap_or(last), mixture)))
     });
-    results.sort_by_key(|&(last, _)| last);
-    results.into_iter().map(|(_, result)| result).collect()
+    let mixtures = results.iter_mut().filter_map(|(.., mixture)| mixture.take());
+    if let Some((_, first)) = mixtures.min_by_key(|&(unit, _)| unit) {
+        first.note();
+    }
+    results.sort_by_key(|&(last, ..)| last);
+    results.into_iter().map(|(_, result, _)| result).collect()
 }
 
 fn view_keys(

@@ -41,13 +41,18 @@ type Outcome<T> = Result<T, Diagnostic>;
 
 const SYNTAX_HELP: &str = "the syntax is that of UPPAAL 4 and later";
 
-/// Whether an XML file starts like a model.
+/// Whether an XML file has the root element of a model, in any encoding of Unicode.
 pub(super) fn is_model(file: &Path) -> bool {
     let mut start = Vec::new();
     let read =
-        std::fs::File::open(file).and_then(|file| file.take(1 << 16).read_to_end(&mut start));
+        std::fs::File::open(file).and_then(|file| file.take(1 << 24).read_to_end(&mut start));
+    start.retain(|&byte| byte != 0);
+    let is_root = |tag: &[u8]| {
+        matches!(tag, [b'<' | b':', name @ .., b'>' | b'/' | b' ' | b'\t' | b'\r' | b'\n']
+            if name.eq_ignore_ascii_case(b"nta"))
+    };
     // One that cannot be read is not passed over in silence.
-    read.is_err() || start.windows(5).any(|tag| matches!(tag, b"<nta>" | b"<nta "))
+    read.is_err() || start.windows(5).any(is_root)
 }
 
 struct Model {
