@@ -82,9 +82,11 @@ struct Seen {
 struct Edge {
     from: u32,
     to: u32,
-    /// For each pair, whether the edge is a request, and whether it is a response.
-    marks: Rc<[(bool, bool)]>,
+    marks: Marks,
 }
+
+/// For each pair, whether an edge is a request, and whether it is a response.
+type Marks = Rc<[(bool, bool)]>;
 
 impl Search<'_> {
     /// Whether the search is over. It may pass a fair cycle by.
@@ -145,7 +147,7 @@ impl Search<'_> {
         Transition { guard, postponed, .. }: &Transition,
         step: &World,
         truths: &mut [Option<bool>],
-    ) -> Result<Option<Rc<[(bool, bool)]>>> {
+    ) -> Result<Option<Marks>> {
         let atom = &mut |index: u32| match &mut truths[index as usize] {
             Some(truth) => Ok(*truth),
             unknown => Ok(*unknown.insert(self.machine.holds(&self.atoms[index as usize], step)?)),
