@@ -17,6 +17,7 @@ enum Form {
     Modal(&'static str, Level),
     /// `$b` is its bounds, `$x` its body, of this sort, and `$e` an argument.
     Binder(&'static str, Sort),
+    Leaf,
     Use,
     Part,
     Except,
@@ -32,6 +33,7 @@ const LARGEST: u32 = 12;
 type Forms = [(&'static str, u32, Form)];
 
 const ANY: &Forms = &[
+    ("leaf", 0, Form::Leaf),
     ("use", 12, Form::Use),
     ("use again", 12, Form::Use),
     ("part", 5, Form::Part),
@@ -63,10 +65,10 @@ const TRUTHS: &Forms = &[
     ("assign", 8, Modal(r"((($v') = $L) /\ $a)", Action)),
     ("enabled", 4, Modal("((ENABLED $a)')", Action)),
     ("guard", 3, Modal(r"(($v = $L) /\ $a)", Action)),
-    ("guard", 8, Modal("(ENABLED ($v = $L))", State)),
-    ("guard", 10, Modal("((ENABLED ($v = $L))')", Action)),
+    ("enabled guard", 8, Modal("(ENABLED ($v = $L))", State)),
+    ("primed enabled", 8, Modal("((ENABLED ($v = $L))')", Action)),
     ("enabled", 8, Modal("(ENABLED (($v') = $L))", State)),
-    ("guard", 12, Modal(r"(ENABLED ((($v') = $L) /\ $a))", State)),
+    ("enabled step", 8, Modal(r"(ENABLED ((($v') = $L) /\ $a))", State)),
     ("compose", 8, Modal(r"($T \cdot $T)", Action)),
     ("unchanged", 2, Modal("(UNCHANGED $N)", Action)),
     ("compose", 6, Modal(r"($a \cdot $a)", Action)),
@@ -132,7 +134,7 @@ impl Generator {
             Modal(_, level) => level.fits(most),
             _ => (*name != "library" || library) && (*name != "arithmetic" || arithmetic),
         };
-        let forms: Vec<_> = forms_of(sort).iter().chain(ANY).filter(allowed).copied().collect();
+        let forms: Vec<_> = ANY.iter().chain(forms_of(sort)).filter(allowed).copied().collect();
         loop {
             let (form, depth) = (self.choose(&forms), depth - 1);
             let made = match form {
@@ -140,6 +142,7 @@ impl Generator {
                     Some(self.template(form, template, sort, most, depth))
                 }
                 Binder(template, body) => Some(self.binder(template, sort, body, most, depth)),
+                Form::Leaf => Some(self.leaf(sort, most)),
                 Form::Use => self.using(sort, most, depth),
                 Form::Part => self.part(sort, most, depth),
                 Form::Except => (most != Temporal).then(|| self.except(sort, most, depth)),
@@ -394,7 +397,11 @@ impl Generator {
             let wanted = if it.is_fact() { facts && it.kind != Kind::Sequent } else { is_operator };
             wanted && it.path.sort == sort && it.path.level.fits(most)
         });
-        let item = self.recent(&among)?;
+        let takes_operator = |it: &&Item| it.path.slots().iter().any(|slot| slot.is_operator);
+        let higher = Vec::from_iter(among.iter().filter(takes_operator).cloned());
+        let inside = self.scope.iter().any(|it| it.path.segments[0].0 == "@");
+        let prefers = !inside && !higher.is_empty() && self.favours("operator parameters", 25);
+        let item = self.recent(if prefers { &higher } else { &among })?;
         Some(self.call(&item.path, most, depth))
     }
 
@@ -444,7 +451,9 @@ impl Generator {
             let last = path.segments.last().is_some_and(|(_, slots)| slots.len() == 1);
             takes_one && last && path.sort == sort && path.level <= level
         });
-        if let Some(item) = self.recent(&named).filter(|_| self.chance(40)) {
+        if let Some(item) =
+            self.recent(&named).filter(|_| self.chance(if level == Action { 60 } else { 35 }))
+        {
             return Expression::new(item.path.name(), sort, item.path.level);
         }
         let name = self.fresh("p");
@@ -452,6 +461,13 @@ impl Generator {
         let body = self.within(vec![parameter], |it| {
             let depth = it.pick(&[1, 1, 2]);
             it.mentioning(std::slice::from_ref(&name), |it| {
+                // Only the outermost, or each `LAMBDA` could call for another.
+                if it.scope.iter().filter(|item| item.kind == Kind::Local).count() == 1
+                    && it.favours("clients", 20)
+                    && let Some(used) = it.using(sort, level, 0)
+                {
+                    return used;
+                }
                 let modal =
                     if it.favours("modal operators", 25) { it.modal(sort, level) } else { None };
                 modal.unwrap_or_else(|| it.expression(sort, level, depth))

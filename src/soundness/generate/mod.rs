@@ -14,44 +14,41 @@ use std::collections::BTreeMap;
 use super::case::{Case, Line, mentions};
 use scope::{Expression, Item, Module};
 
-/// Constructs that are dangerous together. A case favours most of one theme, and leaves out what
-/// has a minus.
-const THEMES: [&str; 9] = [
-    "enabled, prime, guard, compose, unfolded, truths, literal substitution, \
-     -constant modules, -parameters, -renaming, -unsaid",
-    "enabled, assign, parameters, action parameters, truths, renaming, unsaid, action level, \
-     decided, -constant modules",
-    "except, parameters, operator parameters, modal operators, clients, enabled, truths, \
-     literal substitution, \
-     decided, unfolded, -constant modules, -renaming, -unsaid",
-    "except, parameters, operator parameters, modal operators, clients, numbers, action level, \
-     leibniz, constant modules, constant operators, levels for constants, -renaming, -unsaid",
-    "part, label, let, let instance, sequent, clients, overrides, extends",
-    "tuples, comprehension, functions, choose, sets, quantifiers",
-    "temporal level, always, fairness, recursive, clients, sequent, twins, modal",
-    "axiom, assume, extends, module, twins, unsaid, constant modules",
-    "schema, new variable, instantiation, modal, enabled, assign",
+/// Constructs that are dangerous together. Each case favours those of one theme.
+const THEMES: [&str; 7] = [
+    "enabled step, primed enabled, truths, state level, unfolded, decided, literal substitution",
+    "compose, enabled guard, truths, action level, unfolded, literal substitution",
+    "enabled step, assign, parameters, action parameters, truths, state level, renaming, unsaid",
+    "except, enabled, parameters, operator parameters, modal operators, clients, truths, \
+     literal substitution, decided",
+    "part, label, let, let instance, quantifiers, prime, clients, parameters, decided",
+    "tuples, comprehension, functions, choose, sets, quantifiers, decided",
+    "temporal level, always, eventually, fairness, enabled, modal, decided, parameters",
 ];
-/// The later themes are about proofs alone.
-const ABOUT_MEANING: usize = 7;
-/// The theme of a third of the models.
-const OVERRIDES: &str = "overrides, clients, part, extends, unnamed instance, -parameters";
+const THEMES_OF_PROOFS: [&str; 6] = [
+    "except, parameters, operator parameters, modal operators, clients, numbers, action level, \
+     leibniz, constant modules, constant operators, levels for constants",
+    "axiom, assume, extends, module, twins, unsaid, constant modules",
+    "schema, new variable, enabled, assign, truths",
+    "schema, instantiation, leibniz, modal, new state, new action, new temporal, enabled, prime",
+    "recursive, always, clients, sequent, new variable, undecided, topic, theorem, temporal level",
+    "sequent, let, let instance, part",
+];
+const THEMES_OF_MODELS: [&str; 2] = [
+    "overrides, clients, extends, truths, literal substitution",
+    "overrides, clients, part, unnamed instance, library",
+];
 const FAVOURED: u32 = 12;
 
 pub(super) fn case(seed: u64) -> Case {
     let mut generator =
         Generator { random: fastrand::Rng::with_seed(seed), ..Generator::default() };
-    generator.is_model = generator.chance(30);
-    let overrides = generator.is_model && generator.chance(35);
-    let themes = if generator.is_model { &THEMES[..ABOUT_MEANING] } else { &THEMES };
-    let theme = if overrides { OVERRIDES } else { generator.pick(themes) };
-    for construct in theme.split(", ") {
-        if generator.chance(85) {
-            let weight = if construct.starts_with('-') { 0 } else { FAVOURED };
-            generator.weights.insert(construct.trim_start_matches('-'), weight);
-        }
-    }
-    let files = generator.pick(&[1, 2, 2, 2, 3, 3, 4]);
+    generator.is_model = generator.chance(35);
+    let own = if generator.is_model { &THEMES_OF_MODELS[..] } else { &THEMES_OF_PROOFS };
+    let theme = generator.pick(&[&THEMES, own].concat());
+    generator.is_narrow = generator.chance(60);
+    generator.weights.extend(theme.split(", ").map(|construct| (construct, FAVOURED)));
+    let files = generator.pick(&[1, 2, 2, 2, 2, 3, 4]);
     for file in 1..=files {
         generator.file(file == files);
     }
@@ -64,7 +61,11 @@ struct Generator {
     weights: BTreeMap<&'static str, u32>,
     /// Whether the case is explored, and not proved.
     is_model: bool,
+    /// Whether it has little beyond its theme.
+    is_narrow: bool,
     names: usize,
+    /// The definition that the last theorem was about.
+    topic: String,
     case: Case,
     /// Of the file that is being written.
     lines: Vec<Line>,
@@ -91,7 +92,9 @@ impl Generator {
     /// How much this case favours a construct. The usual weight is 2.
     fn weight(&mut self, construct: &'static str) -> u32 {
         let random = &mut self.random;
-        *self.weights.entry(construct).or_insert_with(|| [0, 0, 1, 1, 2, 4][random.usize(..6)])
+        let usual: &[_] =
+            if self.is_narrow { &[0, 0, 0, 0, 0, 0, 0, 1] } else { &[0, 0, 1, 1, 2, 4] };
+        *self.weights.entry(construct).or_insert_with(|| usual[random.usize(..usual.len())])
     }
 
     /// True `percent` times in a hundred at the usual weight. The weight scales the odds.
@@ -100,7 +103,8 @@ impl Generator {
         self.random.u32(..odds + 2 * (100 - percent)) < odds
     }
 
-    /// One of some constructs, each with its name and its usual frequency.
+    /// One of some constructs, each with its name and its usual frequency. It is the first if the
+    /// case has none of them.
     fn choose<T: Copy>(&mut self, among: &[(&'static str, u32, T)]) -> T {
         let weights: Vec<_> = among.iter().map(|it| self.weight(it.0) * it.1).collect();
         let mut drawn = self.random.u32(..weights.iter().sum::<u32>().max(1));

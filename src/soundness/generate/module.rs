@@ -67,7 +67,7 @@ impl Generator {
         if declares && (!variables || self.favours("constants", 40)) {
             (0..self.pick(&[1, 1, 2])).for_each(|_| self.declare(&CONSTANTS, Kind::Constant, 0));
         }
-        if declares && self.favours("constant operators", 25) {
+        if declares && self.favours("constant operators", 35) {
             self.declare(&OPERATORS, Kind::Constant, 1);
         }
         let proofs = u32::from(!self.is_model);
@@ -79,19 +79,22 @@ impl Generator {
             ("axiom", 3 * proofs, Unit::Assumption("AXIOM")),
             ("theorem", 8 * proofs, Unit::Theorem),
         ];
-        if is_root && self.favours("levels for constants", 15) {
-            self.unit(Unit::Definition);
+        if is_root && self.favours("levels for constants", 30) {
+            (0..2).for_each(|_| self.unit(Unit::Definition));
         }
         if is_root && self.modules.is_empty() {
             self.nested();
         } else if is_root || self.chance(50) {
             self.unit(Unit::Instance);
         }
-        if !is_root && self.chance(75) {
+        if is_root && self.chance(50) {
+            self.unit(Unit::Instance);
+        }
+        if !is_root && self.chance(85) {
             (0..self.random.u32(1..4)).for_each(|_| self.unit(Unit::Definition));
         }
-        if !is_root && !self.is_model && self.favours("leibniz", 15) {
-            self.leibniz(Constant);
+        if !is_root && !self.is_model && self.favours("leibniz", 25) {
+            (0..2).for_each(|_| self.leibniz(Constant));
         }
         for _ in 0..self.random.u32(0..4) {
             let unit = self.choose(&units);
@@ -107,7 +110,7 @@ impl Generator {
 
     fn unit(&mut self, unit: Unit) {
         let (line, items) = match unit {
-            Unit::Definition if self.favours("recursive", 6) => self.recursive(),
+            Unit::Definition if self.favours("recursive", 15) => self.recursive(),
             Unit::Definition => self.definition(3),
             Unit::Instance => {
                 let named = !self.favours("unnamed instance", 30);
@@ -132,11 +135,15 @@ impl Generator {
     /// A definition that uses the one before it.
     fn client(&mut self) {
         let Some(Item { path, .. }) = self.scope.last().cloned() else { return };
-        let has_parameter = !path.slots().is_empty() && self.chance(50);
+        let has_parameter = !path.slots().is_empty() && self.chance(65);
         let slots = Vec::from_iter(has_parameter.then_some(Slot::value(Number, State)));
         let (line, items) = self.define(slots, |it| {
             let used = it.call(&path, path.level.max(State), 1);
-            if it.chance(50) { used } else { it.in_a_formula(used) }
+            if it.chance(if has_parameter { 70 } else { 40 }) {
+                used
+            } else {
+                it.in_a_formula(used)
+            }
         });
         self.lines.push(line);
         self.scope.extend(items);
@@ -187,14 +194,17 @@ impl Generator {
         let most = self.level();
         let high = if most == Action { Action } else { State };
         let mut slots = Vec::new();
-        while slots.len() < 2 && self.favours("parameters", if slots.is_empty() { 40 } else { 15 })
+        while slots.len() < 2 && self.favours("parameters", if slots.is_empty() { 50 } else { 20 })
         {
-            slots.push(self.choose(&[
+            let slot = self.choose(&[
                 ("state parameters", 4, Slot::value(Number, State)),
                 ("constant parameters", 1, Slot::value(Number, Constant)),
                 ("action parameters", 3, Slot::value(Truth, Action)),
                 ("operator parameters", 4, Slot { is_operator: true, ..Slot::value(sort, high) }),
-            ]));
+            ]);
+            // A second operator would leave the first without an argument.
+            let is_second = slot.is_operator && slots.contains(&slot);
+            slots.push(if is_second { Slot::value(Number, State) } else { slot });
         }
         let depth = self.random.u32(depth.min(1)..=depth);
         self.define(slots, |it| it.expression(sort, most, depth))
@@ -289,10 +299,10 @@ impl Generator {
                     substitutions.push((name, new));
                     continue;
                 }
-                let high = if is_operator || it.chance(20) { Action } else { State };
+                let high = if is_operator || it.chance(10) { Action } else { State };
                 let most = if any_level { high } else { symbol.path.level };
                 let slot = Slot { is_operator, ..Slot::value(Number, most) };
-                let depth = it.pick(&[0, 0, 0, 1]);
+                let depth = it.pick(&[0, 0, 0, 0, 1]);
                 let mut new = it.argument(slot, most, depth);
                 if !is_operator && it.favours("literal substitution", 30) {
                     new.text = it.literal();

@@ -87,7 +87,11 @@ impl Generator {
     }
 
     pub(super) fn leibniz(&mut self, most: Level) {
-        let (hole, body) = self.with_hole(Number, Constant, most);
+        let (hole, mut body) = self.with_hole(Number, Constant, most);
+        let operators = self.items(|it| it.kind == Kind::Constant && !it.path.slots().is_empty());
+        if let Some(operator) = self.random.choice(operators).filter(|_| self.chance(60)) {
+            body.text = format!("({}({hole}) = {})", operator.path.name(), self.literal());
+        }
         let symbols = self.items(|it| it.is_declared() && it.path.slots().is_empty());
         let a = self.random.choice(symbols).map_or("0".into(), |it| it.path.name());
         let b =
@@ -110,18 +114,26 @@ impl Generator {
         let Some(used) = used.filter(|_| self.chance(85)) else {
             return self.expression(Truth, most, 2);
         };
-        if used.sort == Truth && self.chance(90) { used } else { self.in_a_formula(used) }
+        let is_whole = used.sort == Truth && self.chance(85) && !self.favours("topic", 15);
+        if is_whole { used } else { self.in_a_formula(used) }
     }
 
     fn subject(&mut self, wanted: impl Fn(&Item) -> bool) -> Option<Item> {
         let is_operator = |it: &Item| it.kind == Kind::Constant && !it.path.slots().is_empty();
         let mut among =
             self.items(|it| (it.kind == Kind::Definition || is_operator(it)) && wanted(it));
+        // A theorem is often about the same as the one before, so that their hashes can meet.
+        let again = among.iter().find(|it| it.path.name() == self.topic).cloned();
+        if again.is_some() && self.favours("topic", 20) {
+            return again;
+        }
         let brought = Vec::from_iter(among.iter().filter(|it| !self.is_own(it)).cloned());
         if !brought.is_empty() && self.chance(70) {
             among = brought;
         }
-        self.random.choice(among)
+        let subject = self.random.choice(among)?;
+        self.topic = subject.path.name();
+        Some(subject)
     }
 
     /// Whether the text of this file has it, under this name.
@@ -202,20 +214,31 @@ impl Generator {
     fn sequent(&mut self, most: Level) {
         let ((new, sort, level), name) = (self.new_kind(), self.fresh("z"));
         let [given, goal] = self.within(vec![Item::local(&name, sort, level)], |it| {
-            [10, 40].map(|trivial| match it.chance(trivial) {
-                true => {
-                    Expression::new(it.pick(&["TRUE", "TRUE", "FALSE"]).into(), Truth, Constant)
-                }
-                false if it.chance(50) => it.formula(most.max(level)),
-                false => it.expression(Truth, most.max(level), 2),
+            [10, 50].map(|trivial| match it.chance(trivial) {
+                true => Expression::new(
+                    it.pick(&["TRUE", "TRUE", "TRUE", "FALSE"]).into(),
+                    Truth,
+                    Constant,
+                ),
+                false if it.favours("topic", 50) => it.formula(most.max(level)),
+                false => it.mentioning(std::slice::from_ref(&name), |it| {
+                    it.expression(Truth, most.max(level), 2)
+                }),
             })
         });
+        // This goal needs no assumption, so it is proved even if one has no translation.
+        let proof = if goal.text == "TRUE" { "<1> HIDE SELF <1> QED §" } else { LEAF };
         let text = format!("ASSUME {new} {name}, {} PROVE {}", given.text, goal.text);
         let mut parts = Parts::default();
         parts.add(Some(("2", Vec::new())), given);
         parts.add(Some(("3", Vec::new())), goal);
-        let proof = self.pick(&[LEAF, "<1> HIDE SELF <1> QED §"]);
+
         self.state(Expression { text, sort: Truth, level: most, parts }, proof);
+        if self.favours("part", 20)
+            && let Some(part) = self.part(Truth, Action, 0)
+        {
+            self.state(part, LEAF);
+        }
     }
 
     /// Claims some facts that came from other modules, or anything at all, each by that fact.
