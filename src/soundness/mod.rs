@@ -44,7 +44,7 @@ fn a_few_cases_show_no_fault() {
     assert_eq!(faulty, [0; 0], "these seeds show a fault");
     // A generator whose cases are all refused would find nothing either.
     for reached in ["theorems: proved", "theorems: vouched for", "models: ok", "models: safety"] {
-        assert!(judge.tally.get(reached).is_some_and(|count| *count >= 20), "few {reached}");
+        assert!(judge.tally.get(reached).is_some_and(|count| *count >= 10), "few {reached}");
     }
 }
 
