@@ -40,7 +40,11 @@ pub fn model(dice: Dice) -> Model {
         bodies: 0,
         labels: 0,
     };
-    let algorithm = generator.algorithm();
+    let mut algorithm = generator.algorithm();
+    if algorithm.contains("TRUE") {
+        // The standard translator misses that this ends an endless loop, and so finds a deadlock.
+        algorithm = algorithm.replace("); goto Done;", ");");
+    }
     let (asked, keyword) = match question {
         Invariant => (generator.of_globals(), "INVARIANT"),
         Liveness => (generator.liveness(!algorithm.contains("TRUE")), "PROPERTY"),

@@ -176,11 +176,12 @@ impl Generator {
             }
             9 if !place.in_d_step => {
                 let main = self.sequence(inner, 1..=2, false);
-                format!(
-                    "{{ {{ {main} }} unless {{ {} -> {} }} }}",
-                    self.condition(),
-                    self.assignment()
-                )
+                let escape = format!("{} -> {}", self.condition(), self.assignment());
+                // Spin has no one order for nested clauses.
+                match main.contains("unless") || main.contains("part") {
+                    true => format!("{{ {main} }}"),
+                    false => format!("{{ {{ {main} }} unless {{ {escape} }} }}"),
+                }
             }
             10 => {
                 let body = format!("{}; p = NEXT(p)", self.sequence(inner, 1..=2, false));

@@ -30,12 +30,12 @@ impl Spin {
 }
 
 fn pan(folder: &Path, flags: &str) -> Outcome<Run> {
-    Tool::at(folder.join("pan")).run(folder, &format!("-w16 -m20000 -n {flags}"))
+    Tool::at(folder.join("pan")).run(folder, &format!("-w16 -m20000 -b -n {flags}"))
 }
 
 /// Whether the verifier found an error, if it has an answer.
 fn fails(run: &Run) -> Option<bool> {
-    let has_answer = run.says("errors: ") && !run.says("too small");
+    let has_answer = run.says("errors: ") && !run.says("too small") && !run.says("depth limit");
     has_answer.then(|| !run.says("errors: 0"))
 }
 

@@ -148,6 +148,15 @@ fn timeout_holds_only_when_nothing_else_can_move() {
 }
 
 #[test]
+fn a_nested_unless_that_spin_orders_differently_is_refused() {
+    let inner = "{ x = 9 } unless { x = 1 }";
+    for main in [format!("if :: {inner} fi"), format!("atomic {{ {inner} }}")] {
+        let program = format!("byte x; init {{ {{ {main} }} unless {{ x = 2 }} }}");
+        crate::gives(&program, crate::INVALID).says("a nested `unless`");
+    }
+}
+
+#[test]
 fn an_end_label_makes_waiting_valid() {
     twins("init { «end_idle|idle»: 0 }", DEADLOCK);
 }

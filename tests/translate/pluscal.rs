@@ -174,6 +174,13 @@ fn a_call_returns_to_the_label_of_its_own_process() {
 }
 
 #[test]
+fn a_call_can_end_an_endless_loop() {
+    let algorithm = "--algorithm A { variable x = 0; procedure p() { c: x := 1; return }
+        { a: while (TRUE) { call p(); goto Done } } }";
+    ends_with(algorithm, "x", "", "1");
+}
+
+#[test]
 fn define_sees_the_variables() {
     let algorithm =
         "--algorithm A { variable x = 2; define { Small == \\A i, j \\in 1..x : i + j < 8 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::labels;
 use super::model::{Expr, Flow, Model, NodeId, Proctype, ProctypeId, Statement};
-use super::refusal::{ALTERNATIVES, Result, misused, within};
+use super::refusal::{ALTERNATIVES, Result, misused, unsupported, within};
 
 /// The most statements in one step, which keeps each action short enough to read.
 const MERGED: usize = 12;
@@ -139,7 +139,15 @@ impl Builder<'_> {
         within(guards.len(), ALTERNATIVES, span, "the number of alternatives")?;
         let (mut escapes, mut seen) = (Vec::new(), FxHashSet::default());
         for guard in &guards {
-            for &clause in self.proctype.node(guard.outer).context.escapes.iter().rev() {
+            let clauses = &self.proctype.node(guard.outer).context.escapes;
+            if let [_, .., inner] = clauses[..]
+                && clauses.len() > self.proctype.node(location).context.escapes.len()
+            {
+                let what = "a nested `unless` at the start of a block or an option";
+                let help = "Spin gives its clause the wrong priority there; put `skip;` before it";
+                return Err(unsupported(self.proctype.node(inner).site.span, what, help));
+            }
+            for &clause in clauses.iter().rev() {
                 if seen.insert(clause) {
                     let (start, _) = self.destination(clause, None)?;
                     escapes.extend(self.first_statements(start, Some(start)));
