@@ -144,7 +144,7 @@ impl Builder<'_> {
                 && clauses.len() > self.proctype.node(location).context.escapes.len()
             {
                 let what = "a nested `unless` at the start of a block or an option";
-                let help = "Spin gives its clause the wrong priority there; put `skip;` before it";
+                let help = "Spin may let the inner clause win there; put `skip;` before it";
                 return Err(unsupported(self.proctype.node(inner).site.span, what, help));
             }
             for &clause in clauses.iter().rev() {
