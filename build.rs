@@ -1,12 +1,11 @@
+//! Joins the pages of the diagnostics, which both programs carry.
+
 use std::error::Error;
 use std::{env, fs, io, path::Path};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    if env::var_os("CARGO_FEATURE_SEARCH").is_some() {
-        let manual = Path::new(&env::var("OUT_DIR")?).join("diagnostics.md");
-        fs::write(manual, joined("docs/diagnostics")?)?;
-    }
-    lalrpop::Configuration::new().set_in_dir("grammar").emit_rerun_directives(true).process()
+    let manual = Path::new(&env::var("OUT_DIR")?).join("diagnostics.md");
+    Ok(fs::write(manual, joined("docs/diagnostics")?)?)
 }
 
 /// The Markdown files of a folder in order, with a form feed before each.

@@ -1,65 +1,50 @@
 //! A certificate checker for TLA+.
 //!
-//! `prove` and `explore` search, and give a [`Certificate`]. [`recheck`] derives a verdict from a
-//! certificate alone. Without the default feature `search`, only the trusted code is built.
+//! A [`Specification`] is proved, explored or checked by induction, which gives a [`Report`] and a
+//! [`Certificate`]. [`check`] derives a verdict from a certificate alone. Without the default feature
+//! `search`, only the trusted code is built.
 //!
 //! ```
-//! # let folder = tempfile::tempdir()?;
-//! let module = folder.path().join("Empty.tla");
-//! std::fs::write(&module, "---- MODULE Empty ----\n====")?;
-//! assert_eq!(tlacert::parse(&module, &[]).verdict(), tlacert::Verdict::Ok);
-//! # Ok::<(), std::io::Error>(())
+//! use tlacert::{Limits, Specification, Verdict};
+//!
+//! let text = "---- MODULE M ----\nTHEOREM \\A x : x = x OBVIOUS\n====";
+//! let finding = Specification::from_texts(("M", text), &[])?.prove(&Default::default());
+//! let bytes = finding.certificate.expect("a proof has a certificate").to_bytes();
+//! assert_eq!(tlacert::check(&bytes, Limits::default())?.report().verdict(), Verdict::Ok);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 #![warn(missing_docs)]
 
+#[path = "tool/api/mod.rs"]
 mod api;
+#[cfg(feature = "search")]
 #[doc(hidden)]
+#[path = "tool/cli/mod.rs"]
 pub mod cli;
-
 #[cfg(fuzzing)]
 #[doc(hidden)]
+#[path = "tool/fuzz.rs"]
 pub mod fuzz;
 
-// Trusted.
-mod audit;
-mod certificate;
-mod folders;
-mod kernel;
-mod language;
-mod obligation;
-mod reference;
-mod report;
-mod workers;
-
-// Untrusted.
+pub use api::{
+    Certificate, Certified, Diagnostic, Fault, Position, Report, Specification, check, parse,
+    recheck, recheck_archive,
+};
 #[cfg(feature = "search")]
-mod archive;
-#[cfg(feature = "search")]
-mod explain;
-#[cfg(feature = "search")]
-mod explorer;
-#[cfg(feature = "search")]
-mod induct;
+pub use api::{ExploreOptions, Finding, InductOptions, ProveOptions, Simulation, explore, prove};
+pub use checker::{
+    Assumed, Caveat, Claim, Step, StepStatus, Theorem, TheoremStatus, Trace, TraceState, Value,
+    Verdict,
+};
+pub use format::{Digest, Limits};
+pub use language::proof::FactKind;
+pub use language::{Monitor, Progress, Severity};
 #[cfg(feature = "search")]
 #[doc(hidden)]
-pub mod lsp;
-#[cfg(feature = "search")]
-mod prover;
-#[cfg(feature = "search")]
-mod render;
-#[cfg(feature = "search")]
-mod search;
-#[cfg(feature = "search")]
-mod translate;
+pub use lsp;
 
-#[cfg(all(test, feature = "search"))]
-mod soundness;
-
+/// The files of `docs/diagnostics`, joined by the build script.
 #[cfg(feature = "search")]
-pub use api::{explore, prove};
-pub use api::{parse, recheck};
-pub use certificate::Certificate;
-pub use report::{Digest, Report, Verdict};
-#[cfg(feature = "search")]
-pub use search::Finding;
+const MANUAL: audit::Manual =
+    audit::Manual(include_str!(concat!(env!("OUT_DIR"), "/diagnostics.md")));

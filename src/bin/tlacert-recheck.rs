@@ -1,5 +1,5 @@
-//! Rechecks certificates. It builds without the default features, from the trusted code alone.
+//! Rechecks certificates. It uses one trusted crate, so it links no other code of this package.
 
 fn main() {
-    tlacert::cli::recheck_main()
+    audit::main(audit::Manual(include_str!(concat!(env!("OUT_DIR"), "/diagnostics.md"))))
 }

@@ -156,6 +156,17 @@ fn a_new_name_does_not_escape_inside_an_instance() {
 }
 
 #[test]
+fn a_selector_counts_only_operands_that_are_in_the_text() {
+    let project = Project::new();
+    project.module("Box", "CONSTANT F(_)\nIt(a) == 1\nTHEOREM T == ASSUME TRUE PROVE F(1)");
+    let instance = "B == INSTANCE Box WITH F <- LAMBDA z : <<2, z>>";
+    let code = "tlacert::subexpression::rewritten";
+    refuses(&project, &format!("D == LET {instance} IN B!It(2)\nE == D!1"), code);
+    refuses(&project, &format!("{instance}\nE == B!T!2!1"), code);
+    proves(&project, &format!("D == LET {instance} IN one :: B!It(2)\nTHEOREM D!one = D BY DEF D"));
+}
+
+#[test]
 fn an_argument_keeps_its_variables_apart_from_those_of_a_renaming() {
     let project = Project::new();
     project.module("Shared", "VARIABLE y");

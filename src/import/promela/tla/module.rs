@@ -1,0 +1,264 @@
+//! Untrusted. The text of the module: declarations, the initial state, scheduling and the claims.
+
+use super::action::{Action, Group};
+use super::ltl::Ltl;
+use super::term::{Term, list, quotable, tuple};
+use super::{PROPERTY, Writer, bullets, library};
+use crate::promela::model::{Claim, VariableId};
+use crate::text;
+
+const RULE: &str = "-----------------------------------------------------------------------------";
+
+struct Module<'a> {
+    writer: &'a Writer<'a>,
+    actions: &'a [(String, Action)],
+    monitors: Vec<&'a str>,
+    paragraphs: Vec<String>,
+}
+
+/// The module and its configuration.
+pub(super) fn write(
+    writer: &Writer,
+    actions: &[(String, Action)],
+    name: &str,
+    ltl: Option<(&Claim, &Ltl)>,
+) -> (String, String) {
+    let monitors = ltl.iter().flat_map(|(_, ltl)| &ltl.monitors).map(|m| m.variable.as_str());
+    let mut module =
+        Module { writer, actions, monitors: monitors.collect(), paragraphs: Vec::new() };
+    module.declarations();
+    if let Some((_, ltl)) = ltl {
+        if writer.has_atomic {
+            module.add(
+                "\\* A formula does not see inside atomic sequences.\nVisible == atomic = None",
+            );
+        }
+        module.paragraphs.extend(ltl.definitions());
+    }
+    module.init();
+    module.next(ltl.is_none());
+    module.spec(ltl.is_some_and(|(_, ltl)| !ltl.is_invariant));
+
+    let mut config = "SPECIFICATION Spec\nINVARIANT NoFailure\n".to_owned();
+    if let Some((claim, ltl)) = ltl {
+        let text = quotable(&claim.site.text);
+        module.add(format!("\\* ltl {} {{ {text} }}\n{PROPERTY} == {}", claim.name, ltl.property));
+        let keyword = if ltl.is_invariant { "INVARIANT" } else { "PROPERTY" };
+        config += &format!("{keyword} {PROPERTY}\nCHECK_DEADLOCK FALSE\n");
+    }
+    let body = module.paragraphs.join("\n\n");
+    let heading = format!(
+        "---- MODULE {name} ----\n\\* Translated from Promela by tlacert.\n\
+         EXTENDS Integers, Sequences, FiniteSets, TLC"
+    );
+    let mut parts = vec![heading.as_str()];
+    parts.extend(library::used_by(&body));
+    parts.extend([RULE, &body, "====\n"]);
+    (parts.join("\n\n"), config)
+}
+
+impl Module<'_> {
+    fn add(&mut self, paragraph: impl Into<String>) {
+        self.paragraphs.push(paragraph.into());
+    }
+
+    fn variables(&self) -> impl Iterator<Item = &str> {
+        self.writer.variables.iter().map(String::as_str).chain(self.monitors.iter().copied())
+    }
+
+    fn all_but(&self, variable: &str) -> Term {
+        tuple(self.variables().filter(|&other| other != variable))
+    }
+
+    fn initial(&self, id: VariableId) -> Term {
+        let writer = self.writer;
+        writer.literal(&writer.model.variable(id).storage.ty, &writer.start.globals[&id])
+    }
+
+    fn shapes(&self) -> Term {
+        let shapes = self.writer.start.channels.iter().map(|&id| self.writer.shape(id).to_string());
+        Term::value(text::tuple(&shapes.collect::<Vec<_>>()))
+    }
+
+    fn declarations(&mut self) {
+        let Writer { model, names, .. } = self.writer;
+        let symbols = names.symbols.iter().zip(&model.symbols);
+        let mut constants: Vec<_> =
+            symbols.map(|(name, s)| format!("{name} == {}", s.value)).collect();
+        for id in model.globals().into_iter().filter(|&id| !model.variable(id).is_written) {
+            constants.push(format!("{} == {}", names.variables[id.index()], self.initial(id)));
+        }
+        if !self.writer.has("shape") {
+            constants
+                .push("\\* The size of each channel, and the widths of its fields.".to_owned());
+            constants.push(text::hang(&["shape == ", &self.shapes().to_string()]));
+        }
+        if self.writer.has_atomic {
+            constants.push("None == -1".to_owned());
+        }
+        if !constants.is_empty() {
+            self.add(constants.join("\n"));
+        }
+
+        let count = self.variables().count();
+        let declare = |(index, name): (usize, &str)| {
+            let comment = match name {
+                "pc" => "where each process is, by its pid",
+                "local" => "its proctype and its local variables",
+                "chan" => "the messages in each channel, the oldest first",
+                "shape" => "the size of each channel, and the widths of its fields",
+                "atomic" => "the process that is inside an atomic sequence and keeps control",
+                "_last" => "the process that took the last step",
+                "failure" => "the assertion or the run-time check that has failed, if any",
+                _ => "",
+            };
+            let entry = format!("{name}{}", if index + 1 < count { "," } else { "" });
+            if comment.is_empty() {
+                format!("\n  {entry}")
+            } else {
+                format!("\n  {entry:9} \\* {comment}")
+            }
+        };
+        let declared: String = self.variables().enumerate().map(declare).collect();
+        self.add(format!("VARIABLES{declared}"));
+        self.add(format!("vars == {}", tuple(self.variables())));
+    }
+
+    fn init(&mut self) {
+        let writer = self.writer;
+        let Writer { model, start, .. } = writer;
+        let (mut pc, mut local) = (Vec::new(), Vec::new());
+        for (id, values) in &start.processes {
+            let value =
+                |id: &VariableId| writer.literal(&model.variable(*id).storage.ty, &values[id]);
+            pc.push(writer.first_location(*id));
+            local.push(
+                writer
+                    .locals(*id, model.proctype(*id).locals.iter().map(value).collect())
+                    .to_string(),
+            );
+        }
+        let by_pid =
+            |entries: &[String]| Term::value(text::hang(&["Array(", &text::tuple(entries), ")"]));
+        let own = [
+            ("pc", by_pid(&pc)),
+            ("local", by_pid(&local)),
+            ("chan", tuple(start.channels.iter().map(|_| "<<>>"))),
+            ("shape", self.shapes()),
+            ("atomic", Term::value("None")),
+            ("_last", Term::number(0)),
+            ("failure", Term::value("\"\"")),
+        ];
+        let own = own.into_iter().filter(|(name, _)| writer.has(name));
+        let written = model.globals().into_iter().filter(|&id| model.variable(id).is_written);
+        let globals =
+            written.map(|id| (writer.names.variables[id.index()].as_str(), self.initial(id)));
+        let mut conjuncts: Vec<_> = own
+            .chain(globals)
+            .map(|(name, value)| text::hang(&[name, " = ", &value.to_string()]))
+            .collect();
+        conjuncts.extend(self.monitors.iter().map(|monitor| format!("{monitor} \\in BOOLEAN")));
+        conjuncts.extend(writer.is_monitored.then(|| "Consistent".to_owned()));
+        self.add(bullets("Init", "/\\", conjuncts));
+
+        let reason = writer.names.namer.clone().fresh("reason");
+        let others = self.all_but("failure");
+        self.add(format!("Fail({reason}) == failure' = {reason} /\\ UNCHANGED {others}"));
+        let may_move = if writer.has_atomic { " /\\ atomic \\in {None, pid}" } else { "" };
+        self.add(format!(
+            "\\* The processes of a proctype that may take the next step.\n\
+             Ready(proctype) == {{pid \\in DOMAIN pc : local[pid].proctype = proctype{may_move}}}"
+        ));
+    }
+
+    /// Defines the actions of a group. Gives a disjunct for each proctype, or for each receive.
+    fn group(&mut self, group: Group) -> Vec<String> {
+        let (writer, mut disjuncts) = (self.writer, Vec::new());
+        let members: Vec<_> =
+            self.actions.iter().filter(|(_, action)| action.group == group).collect();
+        for members in members.chunk_by(|a, b| a.1.proctype == b.1.proctype) {
+            let proctype = &writer.model.proctype(members[0].1.proctype).name.text;
+            self.add(format!("{RULE}\n\\* proctype {proctype}"));
+            self.paragraphs
+                .extend(members.iter().map(|(name, action)| action.definition(writer, name)));
+            let calls = members.iter().map(|(name, action)| action.call(writer, name));
+            let calls: String = calls.map(|call| format!("\n  \\/ {call}")).collect();
+            let pids = match group {
+                Group::Receives => {
+                    let sender = &writer.names.offer[0];
+                    format!(
+                        "{{pid \\in DOMAIN pc \\ {{{sender}}} : local[pid].proctype = \"{proctype}\"}}"
+                    )
+                }
+                _ => format!("Ready(\"{proctype}\")"),
+            };
+            disjuncts.push(format!("\\E pid \\in {pids} :{calls}"));
+        }
+        disjuncts
+    }
+
+    fn next(&mut self, checks_ends: bool) {
+        let writer = self.writer;
+        if writer.model.shapes.iter().any(|shape| shape.size == 0) {
+            let heading = format!("Handshake({})", list(&writer.names.offer));
+            let handshake = bullets(&heading, "\\/", self.group(Group::Receives));
+            self.add(format!("\\* Another process receives a rendezvous message.\n{handshake}"));
+        }
+        let moves = bullets("Moves", "\\/", self.group(Group::Moves));
+        self.add(format!("{RULE}\n\n{moves}"));
+        let mut next = vec!["Moves".to_owned()];
+        if self.actions.iter().any(|(_, action)| action.group == Group::Timeouts) {
+            let is_free = if writer.has_atomic { "atomic = None /\\ " } else { "" };
+            self.add(format!("Timeout == {is_free}~ENABLED Moves"));
+            let timeouts = bullets("Timeouts", "\\/", self.group(Group::Timeouts));
+            self.add(timeouts);
+            next.push("Timeouts".to_owned());
+        }
+        if writer.has_atomic {
+            let others = tuple(writer.variables.iter().filter(|&name| name != "atomic"));
+            let conjuncts =
+                ["atomic # None", "~ENABLED Moves", "atomic' = None"].map(str::to_owned);
+            let conjuncts = conjuncts.into_iter().chain([format!("UNCHANGED {others}")]);
+            let conjuncts = conjuncts.chain(writer.is_monitored.then(|| "Observe".to_owned()));
+            let release = bullets("Release", "/\\", conjuncts);
+            self.add(format!("\\* A blocked process loses control.\n{release}"));
+            next.push("Release".to_owned());
+        }
+        if checks_ends {
+            let mut ends = Vec::new();
+            for (id, automaton) in writer.model.proctype_ids().zip(writer.automata) {
+                let nodes = automaton.locations.keys().filter(|node| automaton.ends.contains(node));
+                ends.extend(nodes.map(|&node| writer.names.location(id, node)));
+            }
+            self.add(format!(
+                "\\* It is no deadlock if every process has ended or is at an end label.\n\
+                 ValidEnd ==\n  /\\ \\A pid \\in DOMAIN pc : pc[pid] \\in {{{}}}\n  /\\ UNCHANGED vars",
+                list(ends)
+            ));
+            next.push("ValidEnd".to_owned());
+        }
+        self.add(format!("Next == {}", next.join(" \\/ ")));
+    }
+
+    fn spec(&mut self, is_fair: bool) {
+        let may_idle = self.actions.iter().any(|(_, action)| action.may_idle);
+        let fairness = match (is_fair, may_idle) {
+            (false, _) => "",
+            (true, false) => " /\\ WF_vars(Next)",
+            (true, true) => {
+                self.add(
+                    "\\* A step that changes nothing can be repeated for ever.\n\
+                     Idles == ENABLED (Next /\\ UNCHANGED vars)",
+                );
+                " /\\ WF_vars(~Idles /\\ Next)"
+            }
+        };
+        let comment = if is_fair {
+            "\\* A run stops only when it must. No process is favoured.\n"
+        } else {
+            ""
+        };
+        self.add(format!("{comment}Spec == Init /\\ [][Next]_vars{fairness}"));
+        self.add("NoFailure == failure = \"\"");
+    }
+}

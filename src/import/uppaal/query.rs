@@ -1,0 +1,88 @@
+//! Untrusted. A query as a formula and a configuration.
+
+use super::Outcome;
+use super::clocks::inexact;
+use super::machine::Machine;
+use super::parse::Query;
+use super::term::{Binding, Term};
+use super::tree::{Expr, Kind};
+use crate::text::hang;
+use format::origin::{self, Role};
+
+pub(super) struct Question {
+    /// The body of the definition `Query`.
+    pub(super) formula: Option<String>,
+    pub(super) config: String,
+    pub(super) queries: Vec<origin::Query>,
+    pub(super) is_liveness: bool,
+}
+
+/// The edges and the invariants must have been run, so that it is known whether time matters.
+pub(super) fn ask(machine: &mut Machine, query: Option<&Query>) -> Outcome<Question> {
+    let mut config = String::from("SPECIFICATION Spec\nCHECK_DEADLOCK FALSE\n");
+    let Some(query) = query else {
+        return Ok(Question { formula: None, config, queries: Vec::new(), is_liveness: false });
+    };
+    machine.start_definition();
+    machine.deadlock = Some(Term::text(&["~ENABLED Next"], Binding::Open));
+    let mut operand = |expr, is_sought| -> Outcome<_> {
+        Ok(predicate(machine, expr, is_sought)?.within(Binding::Name))
+    };
+    let (formula, role) = match query {
+        Query::Invariantly(always) => {
+            let is_deadlock =
+                matches!(&*always.kind, Kind::Not(inner) if matches!(*inner.kind, Kind::Deadlock));
+            (operand(always, false)?, is_deadlock.then_some(Role::Deadlock))
+        }
+        Query::Possibly(goal) => (hang(&["~", &operand(goal, true)?]), Some(Role::Witness)),
+        Query::Eventually(goal) => (hang(&["<>", &operand(goal, false)?]), None),
+        Query::PotentiallyAlways(always) => {
+            (hang(&["<>~", &operand(always, true)?]), Some(Role::Witness))
+        }
+        Query::LeadsTo(cause, effect) => {
+            (hang(&[&operand(cause, true)?, " ~> ", &operand(effect, false)?]), None)
+        }
+    };
+    let is_liveness = !matches!(query, Query::Invariantly(_) | Query::Possibly(_));
+    if let Some(bound) = machine.clocks.first_bound {
+        let (span, what, why) = match (query, machine.clocks.asks_deadlock) {
+            (Query::Eventually(e) | Query::PotentiallyAlways(e) | Query::LeadsTo(e, _), _) => (
+                Some(e.span),
+                "liveness with clocks",
+                "a run with fractional delays may avoid what every integer run meets",
+            ),
+            (_, span) => (
+                span,
+                "deadlock with clocks",
+                "a state between two integer times may be the only one that is stuck",
+            ),
+        };
+        if let Some(span) = span {
+            return Err(inexact(span, what, why).label(bound, "the model is timed"));
+        }
+    }
+    if role == Some(Role::Witness) {
+        config += "\\* A violation of Query is the witness that the original query asks for.\n";
+    }
+    config += if is_liveness { "PROPERTY Query\n" } else { "INVARIANT Query\n" };
+    let queries =
+        role.into_iter().map(|role| origin::Query { formula: "Query".into(), role }).collect();
+    Ok(Question { formula: Some(formula), config, queries, is_liveness })
+}
+
+/// The search looks for a state where the predicate has the value `is_sought`.
+fn predicate(machine: &mut Machine, expr: &Expr, is_sought: bool) -> Outcome<Term> {
+    let (term, timing) = machine.predicate(std::slice::from_ref(expr))?;
+    let sought = timing.map(|timing| if is_sought { timing.holds } else { timing.fails });
+    if let Some((2.., Some(span))) = sought.map(|shape| shape.strict) {
+        let help = "the states sought may all lie between integer times; one strict bound is exact";
+        return Err(inexact(span, "a query that seeks two strict bounds at once", help));
+    }
+    // A constant formula is not a temporal one, so it is tied to the state.
+    Ok(match term {
+        Term::Bool(value) => {
+            Term::text(&[if value { "vars = vars" } else { "vars # vars" }], Binding::Relation)
+        }
+        term => term,
+    })
+}

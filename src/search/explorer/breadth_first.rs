@@ -1,0 +1,372 @@
+//! Untrusted. Breadth-first search, one level at a time on all workers.
+//!
+//! A level is always finished before its problems are compared, so the one that is reported is a
+//! shallowest, and the same for any number of workers.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+use super::crew::Crew;
+use super::liveness::{Block, Labels};
+use super::meter::Meter;
+use super::program::Program;
+use super::run::Fault;
+use super::states::States;
+use super::store::{Heap, Val, hash, same};
+use super::worker::{Checked, Failure, Problem, Trouble, Worker};
+use language::Progress;
+
+/// How many successors wait to be added together, so that their trips to memory overlap.
+const BATCH: usize = 32;
+
+/// What all workers see of a search.
+pub(super) struct Search<'p, 'm> {
+    pub(super) program: &'p Program<'m>,
+    pub(super) states: &'p States,
+    pub(super) meter: &'p Meter,
+    /// Present if liveness is checked, and so the steps are to be kept.
+    pub(super) labels: Option<Labels>,
+    pub(super) keep_going: bool,
+    /// A state of this level breaks an invariant. Nothing that its steps could show comes first.
+    has_violation: AtomicBool,
+    graph_bytes: AtomicUsize,
+}
+
+/// Counts that are summed over the workers.
+#[derive(Default)]
+pub(super) struct Tally {
+    /// By action.
+    pub(super) steps: Vec<u64>,
+    pub(super) fallbacks: u64,
+    pub(super) used_oracle: bool,
+}
+
+impl Tally {
+    /// Takes what a worker has counted since it was last asked.
+    pub(super) fn collect(&mut self, worker: &mut Worker) {
+        self.steps.resize(worker.steps.len(), 0);
+        self.steps
+            .iter_mut()
+            .zip(&mut worker.steps)
+            .for_each(|(sum, steps)| *sum += std::mem::take(steps));
+        self.fallbacks += std::mem::take(&mut worker.fallbacks);
+        self.used_oracle |= worker.machine.used_oracle();
+    }
+
+    pub(super) fn add(&mut self, other: &Self) {
+        self.steps.resize(self.steps.len().max(other.steps.len()), 0);
+        self.steps.iter_mut().zip(&other.steps).for_each(|(sum, steps)| *sum += steps);
+        self.fallbacks += other.fallbacks;
+        self.used_oracle |= other.used_oracle;
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Explored {
+    /// The numbers of the states at each depth.
+    pub(super) levels: Vec<Range<usize>>,
+    /// The initial states, in the order in which `Init` gives them. Kept for liveness.
+    pub(super) initial: Vec<u32>,
+    pub(super) initial_count: usize,
+    pub(super) is_complete: bool,
+    /// The first problem of each kind, shallowest first.
+    pub(super) problems: Vec<Problem>,
+    /// What ended the search, and is about no state in particular.
+    pub(super) failure: Option<Box<Failure>>,
+    /// Kept only if steps cannot be found again. See [`Program::has_effects`].
+    pub(super) parents: Vec<u32>,
+    pub(super) blocks: Vec<Block>,
+    pub(super) tally: Tally,
+}
+
+/// What one worker found in one level.
+#[derive(Default)]
+struct Harvest {
+    problems: Vec<Problem>,
+    failure: Option<Box<Failure>>,
+    /// Rows for steps into the next level: the target's number, the source's, and the target's values.
+    arrivals: Vec<Val>,
+    initial: Vec<(usize, Vec<u32>)>,
+    blocks: Vec<Block>,
+    tally: Tally,
+    scratch: Scratch,
+}
+
+#[derive(Default)]
+struct Scratch {
+    identity: Vec<Val>,
+    packed: Vec<Val>,
+    hashes: Vec<u64>,
+    /// The number of each successor.
+    targets: Vec<u32>,
+}
+
+impl Harvest {
+    fn take_troubles(&mut self, worker: &mut Worker, number: Option<usize>) {
+        for (trouble, beyond) in worker.troubles.drain(..) {
+            let state = number.map(|number| (number as u32, worker.state.clone()));
+            keep_least(&mut self.problems, Problem { trouble, state, beyond }, worker.program.heap);
+        }
+    }
+}
+
+/// Keeps one problem of each kind.
+fn keep_least(problems: &mut Vec<Problem>, problem: Problem, heap: &Heap) {
+    match problems.iter_mut().find(|known| known.trouble.rank() == problem.trouble.rank()) {
+        Some(known) if problem.compare(known, heap).is_lt() => *known = problem,
+        Some(_) => {}
+        None => problems.push(problem),
+    }
+}
+
+impl<'p, 'm> Search<'p, 'm> {
+    pub(super) fn new(
+        program: &'p Program<'m>,
+        states: &'p States,
+        meter: &'p Meter,
+        labels: Option<Labels>,
+        keep_going: bool,
+    ) -> Self {
+        let (has_violation, graph_bytes) = Default::default();
+        Self { program, states, meter, labels, keep_going, has_violation, graph_bytes }
+    }
+
+    pub(super) fn run<'s>(&'s self, crew: &mut Crew<'s, '_, Worker<'p, 'm>>) -> Explored {
+        let mut explored = Explored::default();
+        if let Err(failure) = crew.own.enumerate_initial() {
+            return Explored { failure: Some(failure), ..explored };
+        }
+        let (rows, stride) = (std::mem::take(&mut crew.own.successors), crew.own.stride());
+        explored.initial_count = rows.len() / stride;
+        let mut harvests = crew.share(0..explored.initial_count, move |worker, share, harvest| {
+            self.admit_initial(
+                worker,
+                share.start,
+                &rows[share.start * stride..share.end * stride],
+                harvest,
+            );
+        });
+        loop {
+            let level = explored.levels.last().map_or(0, |level| level.end)..self.states.len();
+            if self.has_violation.load(Relaxed) {
+                // The next level is a part only, and depends on timing.
+                self.gather(harvests, level.start..level.start, &mut explored);
+                return explored;
+            }
+            self.gather(harvests, level.clone(), &mut explored);
+            let is_fatal = |problem: &Problem| {
+                !self.keep_going || matches!(problem.trouble, Trouble::Failure(_))
+            };
+            let is_cut_short = self.program.heap.is_over_budget()
+                || explored.failure.is_some()
+                || explored.problems.iter().any(is_fatal);
+            if level.is_empty() || is_cut_short {
+                return Explored { is_complete: !is_cut_short, ..explored };
+            }
+            let (depth, end) = (explored.levels.len(), level.end);
+            harvests = crew.share(level, move |worker, share, harvest| {
+                worker.machine.level = depth as u32;
+                self.expand_all(worker, share, end, harvest);
+            });
+        }
+    }
+
+    /// Merges what the workers found, of which the new states are `level`.
+    fn gather(&self, harvests: Vec<Harvest>, level: Range<usize>, explored: &mut Explored) {
+        let (heap, variables) = (self.program.heap, self.program.variables());
+        let (mut problems, mut initial) = (Vec::new(), Vec::new());
+        let mut representatives = self.states.representatives.as_ref().map(|rows| rows.write());
+        if let Some(rows) = &mut representatives {
+            rows.resize(level.end * variables, Val::NONE);
+        }
+        if self.program.has_effects {
+            explored.parents.resize(level.end, 0);
+        }
+        for harvest in harvests {
+            harvest
+                .problems
+                .into_iter()
+                .for_each(|problem| keep_least(&mut problems, problem, heap));
+            explored.failure = explored.failure.take().or(harvest.failure);
+            explored.blocks.extend(harvest.blocks);
+            explored.tally.add(&harvest.tally);
+            initial.extend(harvest.initial);
+            for arrival in
+                harvest.arrivals.chunks_exact(2 + variables).filter(|_| !level.is_empty())
+            {
+                let (target, state) = (arrival[0].0 as usize, &arrival[2..]);
+                if let Some(rows) = &mut representatives {
+                    let least = &mut rows[target * variables..][..variables];
+                    if least[0] != Val::NONE && heap.compare_rows(least, state).is_le() {
+                        continue;
+                    }
+                    least.copy_from_slice(state);
+                }
+                if let Some(parent) = explored.parents.get_mut(target) {
+                    *parent = arrival[1].0;
+                }
+            }
+        }
+        initial.sort_unstable();
+        explored.initial.extend(initial.into_iter().flat_map(|(_, numbers)| numbers));
+        explored.levels.extend((!level.is_empty()).then_some(level));
+
+        let is_known = |problem: &Problem| {
+            explored.problems.iter().any(|old| old.trouble.rank() == problem.trouble.rank())
+        };
+        problems.retain(|problem| !is_known(problem));
+        problems.sort_by(|left, right| left.compare(right, heap));
+        if heap.is_over_budget() {
+            // Whatever failed after that may have failed because of it.
+            problems.retain(|problem| matches!(problem.trouble, Trouble::Violation(_)));
+            explored.failure = problems.is_empty().then(|| Failure::over_budget(heap));
+        }
+        problems.truncate(if self.keep_going { usize::MAX } else { 1 });
+        explored.problems.extend(problems);
+    }
+
+    /// Besides the heap.
+    pub(super) fn bytes(&self) -> usize {
+        self.states.bytes() + self.graph_bytes.load(Relaxed)
+    }
+
+    fn admit_initial(
+        &self,
+        worker: &mut Worker,
+        first: usize,
+        rows: &[Val],
+        harvest: &mut Harvest,
+    ) {
+        if !self.program.heap.has_room_for(self.bytes()) {
+            return;
+        }
+        worker.successors.clear();
+        worker.successors.extend_from_slice(rows);
+        worker.screen();
+        if let Err(failure) = self.insert(worker, None, 0, harvest) {
+            worker.troubles.push((Trouble::Failure(failure), None));
+        }
+        if self.labels.is_some() {
+            harvest.initial.push((first, harvest.scratch.targets.clone()));
+        }
+        harvest.take_troubles(worker, None);
+        self.finish_share(worker, harvest);
+    }
+
+    fn expand_all(
+        &self,
+        worker: &mut Worker,
+        share: Range<usize>,
+        level_end: usize,
+        harvest: &mut Harvest,
+    ) {
+        if !self.program.heap.has_room_for(self.bytes()) {
+            return;
+        }
+        let (states, bytes) = (self.states.len(), self.program.heap.bytes() + self.bytes());
+        let (depth, queued) = (worker.machine.level as usize, states - share.start);
+        self.meter.show(Progress::Exploring { states, depth, queued, bytes });
+        let mut block = Block::new(share.start);
+        worker.state.resize(self.program.variables(), Val::NONE);
+        for number in share {
+            if number + 1 < level_end {
+                self.states
+                    .visited
+                    .row(number + 1)
+                    .iter()
+                    .for_each(|&value| self.program.heap.prefetch(value));
+            }
+            self.states.read(number, self.program.heap, &mut worker.state);
+            worker.check_invariants();
+            let is_violation =
+                |(trouble, _): &(Trouble, _)| matches!(trouble, Trouble::Violation(_));
+            if !self.keep_going && worker.troubles.iter().any(is_violation) {
+                self.has_violation.store(true, Relaxed);
+            }
+            if !self.has_violation.load(Relaxed) {
+                worker.expand();
+                match (self.insert(worker, Some(number), level_end, harvest), &self.labels) {
+                    (Err(failure), _) => worker.troubles.push((Trouble::Failure(failure), None)),
+                    (_, Some(labels)) => {
+                        worker.label_steps(number, &harvest.scratch.targets, labels, &mut block)
+                    }
+                    _ => {}
+                }
+            }
+            if !worker.troubles.is_empty() {
+                harvest.take_troubles(worker, Some(number));
+            }
+        }
+        if self.labels.is_some() {
+            self.graph_bytes.fetch_add(block.finish(), Relaxed);
+            harvest.blocks.push(block);
+        }
+        self.finish_share(worker, harvest);
+    }
+
+    /// Queues the worker's successors for the visited set. If their numbers matter, they are added
+    /// at once, and the numbers are left in the scratch space.
+    #[inline]
+    fn insert(
+        &self,
+        worker: &mut Worker,
+        source: Option<usize>,
+        level_end: usize,
+        harvest: &mut Harvest,
+    ) -> Checked<()> {
+        let States { visited, packing, variables, representatives } = self.states;
+        let Scratch { identity, packed, hashes, .. } = &mut harvest.scratch;
+        let keeps_arrivals = representatives.is_some() || self.program.has_effects;
+        let needs_numbers = keeps_arrivals || self.labels.is_some();
+        let near = source.map_or(&[][..], |number| visited.row(number));
+        let rows = std::mem::take(&mut worker.successors);
+        for row in rows.chunks_exact(variables + 1) {
+            let (mut state, start) = (&row[..*variables], packed.len());
+            if !needs_numbers && same(state, &worker.state) {
+                continue;
+            }
+            if worker.identifies() {
+                worker.identity(state, identity)?;
+                state = identity;
+            }
+            packing
+                .pack(state, near, self.program.heap, &mut worker.machine.lease, packed)
+                .ok_or(Fault)?;
+            let hash = hash(&packed[start..]);
+            visited.prefetch_cell(hash);
+            hashes.push(hash);
+        }
+        if needs_numbers || hashes.len() >= BATCH {
+            self.flush(&mut harvest.scratch)?;
+        }
+        if keeps_arrivals {
+            for (row, &target) in rows.chunks_exact(variables + 1).zip(&harvest.scratch.targets) {
+                if target as usize >= level_end {
+                    harvest.arrivals.extend([Val(target), Val(source.unwrap_or(0) as u32)]);
+                    harvest.arrivals.extend_from_slice(&row[..*variables]);
+                }
+            }
+        }
+        worker.successors = rows;
+        Ok(())
+    }
+
+    fn flush(&self, Scratch { packed, hashes, targets, .. }: &mut Scratch) -> Checked<()> {
+        let visited = &self.states.visited;
+        hashes.iter().for_each(|&hash| visited.prefetch_row(hash));
+        targets.clear();
+        for (row, hash) in packed.chunks_exact(self.states.packing.width()).zip(hashes.drain(..)) {
+            targets.push(visited.insert(row, hash).ok_or(Fault)?);
+        }
+        packed.clear();
+        Ok(())
+    }
+
+    fn finish_share(&self, worker: &mut Worker, harvest: &mut Harvest) {
+        if let Err(failure) = self.flush(&mut harvest.scratch) {
+            harvest.failure = Some(failure);
+        }
+        harvest.tally.collect(worker);
+    }
+}

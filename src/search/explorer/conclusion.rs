@@ -1,0 +1,186 @@
+//! Untrusted. From what a run found to its report, its certificate and the files that were asked for.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::breadth_first::Tally;
+use super::store::Val;
+use super::worker::{Trouble, Worker};
+use super::{Options, picture};
+use crate::{dot, itf};
+use checker::Verdict;
+use checker::reference::{self, State};
+use format::Certificate;
+use format::model::{Finding, ModelEvidence};
+use host::report::Report;
+use language::Diagnostic;
+use language::model::Model;
+
+pub(super) struct Counterexample {
+    pub(super) trouble: Trouble,
+    pub(super) states: Vec<State>,
+    pub(super) back_to: Option<u32>,
+}
+
+impl Counterexample {
+    pub(super) fn new(trouble: Trouble, path: &[Vec<Val>], worker: &Worker) -> Self {
+        let states = path.iter().map(|state| worker.machine.export_all(state)).collect();
+        Self { trouble, states, back_to: None }
+    }
+
+    pub(super) fn without_states(trouble: Trouble) -> Self {
+        Self { trouble, states: Vec::new(), back_to: None }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Results {
+    pub(super) counterexamples: Vec<Counterexample>,
+    pub(super) state_set: Option<ModelEvidence>,
+    pub(super) states: u64,
+    pub(super) initial_states: u64,
+    pub(super) depth: u64,
+    /// Whether every reachable state was expanded.
+    pub(super) is_complete: bool,
+    /// Whether a postcondition depends on the run, and not only on the model.
+    pub(super) reads_statistics: bool,
+    /// The name of each action. The first stands for the steps of `Next` that have no other.
+    pub(super) actions: Vec<Arc<str>>,
+    pub(super) tally: Tally,
+    pub(super) picture: Option<dot::Graph>,
+}
+
+impl Results {
+    pub(super) fn conclude(
+        mut self,
+        model: &Model,
+        options: &Options,
+    ) -> (Report, Option<Certificate>) {
+        let (mut violations, mut traces, mut failed) = (Vec::new(), Vec::new(), None);
+        for Counterexample { trouble, states, back_to } in &self.counterexamples {
+            match trouble {
+                Trouble::Violation(violation) => {
+                    violations.push(*violation);
+                    traces.push((states.clone(), *back_to));
+                }
+                Trouble::Failure(failure) => failed = failed.or(Some((failure, states))),
+            }
+        }
+        let (finding, evidence) = if !violations.is_empty() {
+            (Finding::Violated(violations), evidence::values::of_traces(&traces))
+        } else if options.simulate || self.tally.used_oracle || failed.is_some() {
+            (Finding::Inconclusive, ModelEvidence::default())
+        } else {
+            (Finding::Holds, self.state_set.take().unwrap_or_default())
+        };
+
+        let (mut report, mut certificate) =
+            (Report::new(Verdict::Ok, model.spec.sources.clone()), None);
+        if let Some((failure, states)) = failed {
+            report.verdict = failure.verdict;
+            report.diagnostics.extend(model.warnings.iter().cloned());
+            if !traces.is_empty() {
+                report.diagnostics = checker::model::report(model, &finding, &evidence).diagnostics;
+            }
+            report.diagnostics.push(failure.diagnostic.clone());
+            let reference = reference::Machine::new(model).with_oracle(options.seed);
+            report.trace =
+                (!states.is_empty()).then(|| reference::readable_trace(&reference, states, None));
+        } else {
+            report = checker::model::report(model, &finding, &evidence).into();
+            let is_doubtful = !traces.is_empty() && self.tally.used_oracle
+                || matches!(finding, Finding::Violated(_)) && self.reads_statistics;
+            // What a run drew at random, or counted, the rechecker may be unable to confirm.
+            certificate = Some(evidence::certify(model, finding, evidence)).filter(|certificate| {
+                !is_doubtful || host::certificates::recheck(&certificate).verdict == report.verdict
+            });
+        }
+        self.describe(options, &mut report);
+        self.write_files(model, options, &mut report);
+        (report, certificate)
+    }
+
+    fn describe(&self, options: &Options, report: &mut Report) {
+        let generated = self.tally.steps.iter().sum::<u64>();
+        if !options.simulate {
+            report.states = Some(self.states);
+        }
+        if self.depth > 0 {
+            report.details.insert("depth", self.depth.into());
+        }
+        if generated > 0 {
+            report.details.insert("transitions", generated.into());
+        }
+        if options.simulate && self.counterexamples.is_empty() {
+            let (count, depth, seed) = (options.count(), options.depth(), options.seed);
+            report.notes.push(format!(
+                "No violation in {count} random behaviors of at most {depth} states (seed {seed}). \
+                 A simulation does not check liveness."
+            ));
+        }
+        if self.tally.fallbacks > 0 {
+            report.details.insert("fallbacks", self.tally.fallbacks.into());
+        }
+        if self.tally.fallbacks > 1000 {
+            report.notes.push(format!(
+                "The slower reference evaluator was needed {} times, for something that is not \
+                 compiled, such as a recursive action.",
+                self.tally.fallbacks
+            ));
+        }
+
+        let mut steps = BTreeMap::<&str, u64>::new();
+        let counts = self.actions.iter().zip(&self.tally.steps).enumerate();
+        for (_, (name, count)) in counts.filter(|&(number, (_, &count))| number > 0 || count > 0) {
+            *steps.entry(name).or_default() += count;
+        }
+        if steps.is_empty() {
+            return;
+        }
+        report.details.insert("actions", serde_json::json!(steps));
+        if self.is_complete || (options.simulate && self.counterexamples.is_empty()) {
+            let width = steps.keys().map(|name| name.chars().count()).fold(6, usize::max);
+            let mut table = format!("{:width$}  {:>12}", "action", "steps");
+            for (name, &count) in &steps {
+                let remark = if count == 0 { "  never taken" } else { "" };
+                let _ = write!(table, "\n{name:width$}  {count:>12}{remark}");
+            }
+            report.notes.push(table);
+        }
+    }
+
+    fn write_files(&self, model: &Model, options: &Options, report: &mut Report) {
+        let shown = self.counterexamples.iter().find(|example| !example.states.is_empty());
+        if let (Some(file), Some(Counterexample { states, back_to, .. })) = (&options.trace, shown)
+        {
+            write_file(file, format!("{:#}\n", itf::write(model, states, *back_to)), report);
+        }
+        match (&options.dot, &self.picture) {
+            (Some(file), Some(graph)) => write_file(file, graph.to_string(), report),
+            (Some(file), None) if self.states as usize > picture::MOST_STATES => {
+                let message = format!(
+                    "`{}` is not written: there are {} states",
+                    file.display(),
+                    self.states
+                );
+                let help =
+                    format!("at most {} are drawn; use smaller constants", picture::MOST_STATES);
+                report
+                    .diagnostics
+                    .push(Diagnostic::warning("tlacert::limit::dot", message).help(help));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn write_file(file: &Path, content: String, report: &mut Report) {
+    if let Err(error) = std::fs::write(file, content) {
+        let message = format!("`{}` cannot be written: {error}", file.display());
+        let help = "check that its folder exists and is writable";
+        report.diagnostics.push(Diagnostic::error("tlacert::io::write", message).help(help));
+        report.verdict = report.verdict.and(Verdict::Io);
+    }
+}

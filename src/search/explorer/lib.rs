@@ -1,0 +1,279 @@
+//! Untrusted. Compiles a model, enumerates its states, and writes what the rechecker needs.
+//!
+//! `compile` turns expressions into closures, which `run` supports and which compute with the
+//! interned values of `store`. `breadth_first` or `simulate` drives a `worker` on each thread. `liveness`,
+//! `trace` and `state_set` work on what was found, and `conclusion` reports it.
+
+mod breadth_first;
+mod compile;
+mod conclusion;
+mod crew;
+pub mod dot;
+mod draw;
+mod itf;
+mod liveness;
+mod meter;
+mod options;
+mod picture;
+mod program;
+mod run;
+mod simulate;
+mod state_set;
+mod states;
+mod store;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+mod trace;
+mod worker;
+
+use std::rc::Rc;
+use std::sync::atomic::AtomicUsize;
+
+use rayon::prelude::*;
+
+use self::breadth_first::{Explored, Search};
+use self::conclusion::{Counterexample, Results};
+use self::crew::Crew;
+use self::liveness::{Graph, Labels, Measures, Outcome};
+use self::meter::Meter;
+pub use self::options::Options;
+use self::program::Program;
+use self::run::Fault;
+use self::simulate::Simulation;
+use self::states::States;
+use self::store::{Budget, Heap};
+use self::symmetry::Group;
+use self::worker::{Checked, Failure, Trouble, Worker};
+use checker::Verdict;
+use checker::reference::liveness::Liveness;
+use checker::reference::{self, Statistics};
+use format::Certificate;
+use format::model::Violation;
+use host::report::Report;
+use language::model::{Behavior, Model};
+use language::source::Source;
+use language::spec::Spec;
+use language::{Diagnostic, Progress};
+
+/// Checks the model that a specification and a configuration make. Must run in the workers' pool.
+pub fn explore(spec: Spec, config: Source, options: &Options) -> (Report, Option<Certificate>) {
+    match Model::new(spec, config) {
+        Ok(mut model) => {
+            let has_drawn = draw::draw_constants(&mut model, options.seed);
+            let mut results = examine(&model, options);
+            results.tally.used_oracle |= has_drawn;
+            let (report, certificate) = results.conclude(&model, options);
+            (report, certificate.filter(|_| !has_drawn))
+        }
+        Err(refusal) => (checker::Conclusion::invalid_config(refusal).into(), None),
+    }
+}
+
+/// The states and the steps of a small model.
+pub fn graph(spec: Spec, config: Source) -> Option<crate::dot::Graph> {
+    // Only `conclude` writes the file.
+    let options = Options { dot: Some(Default::default()), ..Options::default() };
+    examine(&Model::new(spec, config).ok()?, &options).picture
+}
+
+fn examine(model: &Model, options: &Options) -> Results {
+    let mut results = Results::default();
+    let checked = check(model, options, &mut results);
+    // Whatever failed after a cancellation may have failed because of it.
+    if let Some(diagnostic) = model.spec.monitor.cancellation() {
+        let failure = Box::new(Failure { verdict: Verdict::Limit, diagnostic });
+        results.counterexamples = vec![Counterexample::without_states(Trouble::Failure(failure))];
+    } else if let Err(failure) = checked {
+        results.counterexamples.push(Counterexample::without_states(Trouble::Failure(failure)));
+    }
+    results
+}
+
+fn check(model: &Model, options: &Options, results: &mut Results) -> Checked<()> {
+    let reference = Rc::new(
+        reference::Machine::new(model).printing(crate::meter::print).with_oracle(options.seed),
+    );
+    let violated = |violation| Counterexample::without_states(Trouble::Violation(violation));
+    if let Some(index) = reference.false_assumption()? {
+        results.counterexamples.push(violated(Violation::Assumption(index)));
+        return Ok(());
+    }
+    if let Some(behavior) = &model.behavior {
+        check_behaviors(&reference, behavior, options, results)?;
+    }
+    results.tally.used_oracle |= reference.used_oracle();
+    if results.counterexamples.is_empty() && !model.postconditions.is_empty() {
+        let generated = results.tally.steps.iter().sum::<u64>() + results.initial_states;
+        let statistics =
+            Statistics { distinct: results.states, generated, diameter: results.depth };
+        let is_false = reference.false_postcondition(Some(statistics))?;
+        results.counterexamples.extend(is_false.map(Violation::Postcondition).map(violated));
+        results.reads_statistics = reference.used_oracle() && !results.tally.used_oracle;
+    }
+    Ok(())
+}
+
+fn check_behaviors(
+    reference: &Rc<reference::Machine>,
+    behavior: &Behavior,
+    options: &Options,
+    results: &mut Results,
+) -> Checked<()> {
+    if reference.model.variables.is_empty() {
+        let diagnostic = Diagnostic::error("tlacert::explore::no_variables", "the specification has no variables")
+            .label(behavior.next.span, "there is no state for this to change")
+            .help("declare a `VARIABLE`; to check only assumptions, name no behavior in the configuration");
+        return Err(Box::new(Failure { verdict: Verdict::InvalidConfig, diagnostic }));
+    }
+    let (model, liveness) = (reference.model, &Liveness::new(reference.model)?);
+    let permutations = model.symmetry.as_ref().map(|_| reference.symmetry_group()).transpose()?;
+    let mut heap = Heap::new(model, Budget::new(options.memory.map(|size| size.as_u64() as usize)))
+        .map_err(no_address_space)?;
+    let mut states =
+        States::new(model.variables.len(), model.view.is_some()).map_err(no_address_space)?;
+    let meter = Meter::new(model.spec.monitor.clone());
+    let group = permutations.map(|permutations| Group::new(&permutations, &heap));
+    let atoms = if options.simulate { &[] } else { &liveness.atoms[..] };
+    let program = Program::new(model, behavior, atoms, &heap, options.seed);
+    results.actions =
+        (0..=program.action_names.len()).map(|number| program.action_name(number).into()).collect();
+
+    let hire = || Worker::new(&program, group.as_ref());
+    // The registers that the assumptions set are those that the search and the postconditions see.
+    let mut own = hire();
+    own.machine.reference = reference.clone().into();
+    let workers = if program.is_stateful { 1 } else { rayon::current_num_threads() };
+    if options.simulate {
+        let (depth, count, last) = (options.depth(), options.count(), AtomicUsize::new(usize::MAX));
+        let simulation = Simulation { meter: &meter, depth, count, seed: options.seed, last };
+        std::thread::scope(|scope| {
+            let mut crew = Crew::new(scope, workers, own, &hire);
+            let simulated = simulation.run(&mut crew);
+            let found = simulated
+                .found
+                .map(|(_, trouble, path)| Counterexample::new(trouble, &path, &crew.own));
+            results.counterexamples.extend(found);
+            results.tally.add(&simulated.tally);
+            results.initial_states = simulated.initial_states as u64;
+        });
+        return Ok(());
+    }
+
+    let labels = (!liveness.cases.is_empty()).then(Labels::default);
+    let search = Search::new(&program, &states, &meter, labels, options.keep_going);
+    let (levels, measures) = std::thread::scope(|scope| -> Checked<_> {
+        let mut crew = Crew::new(scope, workers, own, &hire);
+        let mut explored = search.run(&mut crew);
+        results.states = explored.levels.last().map_or(0, |level| level.end as u64);
+        (results.depth, results.initial_states) =
+            (explored.levels.len() as u64, explored.initial_count as u64);
+        results.tally.add(&explored.tally);
+        for problem in &explored.problems {
+            let path = search.trace(problem, &explored, &mut crew);
+            results.counterexamples.push(Counterexample::new(
+                problem.trouble.clone(),
+                &path,
+                &crew.own,
+            ));
+        }
+        if options.dot.is_some() && results.states as usize <= picture::MOST_STATES {
+            results.picture = Some(picture::draw(&states, &explored.levels, &mut crew.own));
+        }
+        explored.failure.take().map_or(Ok(()), Err)?;
+        results.is_complete = explored.is_complete;
+        let may_go_on =
+            explored.is_complete && (options.keep_going || results.counterexamples.is_empty());
+        let measures = if may_go_on {
+            check_liveness(liveness, &search, &mut explored, &mut crew, results)?
+        } else {
+            Vec::new()
+        };
+        Ok((explored.levels, measures))
+    })?;
+
+    drop(search);
+    drop(program);
+    if results.counterexamples.is_empty() && !results.tally.used_oracle {
+        heap.seal();
+        states.visited.seal();
+        results.state_set = Some(state_set::evidence(&heap, &states, &levels, &measures));
+    }
+    Ok(())
+}
+
+/// Gives the measures of each case, or else adds counterexamples.
+fn check_liveness<'s, 'p, 'm>(
+    liveness: &Liveness,
+    search: &'s Search<'p, 'm>,
+    explored: &mut Explored,
+    crew: &mut Crew<'s, '_, Worker<'p, 'm>>,
+    results: &mut Results,
+) -> Checked<Vec<Measures>> {
+    let Some(labels) = &search.labels else { return Ok(Vec::new()) };
+    let graph = Graph::new(
+        std::mem::take(&mut explored.initial),
+        std::mem::take(&mut explored.blocks),
+        labels,
+    );
+    let sizes = liveness.cases.iter().map(|case| case.nodes.len() * graph.states());
+    if sizes.clone().any(|nodes| nodes >= 1 << 31) {
+        return Err(Fault.into());
+    }
+    let heap = search.program.heap;
+    if !heap.has_room_for(search.bytes() + sizes.sum::<usize>() * size_of::<[u32; 3]>()) {
+        return Err(Failure::over_budget(heap));
+    }
+    search.meter.show(Progress::CheckingLiveness { states: graph.states() });
+
+    let outcomes: Vec<_> =
+        liveness.cases.par_iter().map(|case| liveness::decide(&graph, case)).collect();
+    let (mut all, mut broken) = (Vec::new(), Vec::new());
+    for (case, outcome) in liveness.cases.iter().zip(outcomes) {
+        match outcome {
+            Outcome::Holds(measures) => all.push(measures),
+            Outcome::Lasso(..) if broken.contains(&case.property) => {}
+            Outcome::Lasso(numbers, back_to) => {
+                let path: Vec<_> =
+                    numbers.iter().map(|&number| search.states.get(number, heap)).collect();
+                let trouble = Trouble::Violation(Violation::LivenessProperty(case.property));
+                let lasso = Counterexample::new(trouble, &path, &crew.own);
+                results
+                    .counterexamples
+                    .push(Counterexample { back_to: Some(back_to as u32), ..lasso });
+                broken.push(case.property);
+            }
+            Outcome::Undefined(undefined) => {
+                let mut path = search.path_to(undefined.from, explored, crew);
+                let next = search.states.get(undefined.to, heap);
+                crew.own.load(&path[path.len() - 1]);
+                crew.own.load_next(&next);
+                let failure = crew.own.holds(&search.program.atoms[undefined.atom].whole).err();
+                path.extend((undefined.from != undefined.to).then_some(next));
+                let trouble = Trouble::Failure(failure.unwrap_or_else(view_hides_error));
+                results.counterexamples.push(Counterexample::new(trouble, &path, &crew.own));
+                break;
+            }
+        }
+        if !search.keep_going && !broken.is_empty() {
+            break;
+        }
+    }
+    Ok(all)
+}
+
+fn view_hides_error() -> Box<Failure> {
+    let message =
+        "a temporal property cannot be evaluated on a step to a state that the `VIEW` hides";
+    let diagnostic =
+        Diagnostic::error("tlacert::explore::view", message).help("check it without the `VIEW`");
+    Box::new(Failure { verdict: Verdict::Error, diagnostic })
+}
+
+fn no_address_space(error: std::io::Error) -> Box<Failure> {
+    let message = format!("the explorer cannot reserve memory: {error}");
+    let help =
+        "raise the limit on address space (`ulimit -v`); `--memory` limits what is really used";
+    let diagnostic = Diagnostic::error("tlacert::limit::memory", message).help(help);
+    Box::new(Failure { verdict: Verdict::Limit, diagnostic })
+}

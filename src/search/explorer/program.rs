@@ -1,0 +1,146 @@
+//! Untrusted. A model, compiled once for all workers.
+
+use super::compile::{Compiler, Ending};
+use super::run::{Cache, Code, Machine, Step};
+use super::store::{Heap, Val};
+use language::expr::{Expr, Level};
+use language::model::{Behavior, Formula, Model};
+use language::spec::DefinitionId;
+
+/// An expression with its code. The reference evaluator takes over where the code faults.
+pub(super) struct Compiled<'m> {
+    pub(super) expr: &'m Expr,
+    pub(super) code: Code,
+}
+
+/// A predicate of the liveness properties.
+pub(super) struct Atom<'m> {
+    pub(super) whole: Compiled<'m>,
+    pub(super) shape: AtomShape,
+}
+
+pub(super) enum AtomShape {
+    State,
+    Step,
+    /// `<<A>>_v`. Enumerating `A` once for a state is faster than testing it on each step. The action
+    /// is absent if it is `Next` itself.
+    Angle {
+        action: Option<Step>,
+        moves: Code,
+    },
+}
+
+pub(super) struct Program<'m> {
+    pub(super) model: &'m Model,
+    pub(super) heap: &'m Heap,
+    pub(super) init: Step,
+    pub(super) next: Step,
+    pub(super) invariants: Vec<Compiled<'m>>,
+    pub(super) initial_properties: Vec<Compiled<'m>>,
+    pub(super) step_properties: Vec<Compiled<'m>>,
+    pub(super) constraints: Vec<Compiled<'m>>,
+    pub(super) action_constraints: Vec<Compiled<'m>>,
+    pub(super) view: Option<Compiled<'m>>,
+    pub(super) atoms: Vec<Atom<'m>>,
+    pub(super) action_names: Vec<DefinitionId>,
+    /// Whether expanding a state twice could be noticed, or give different successors.
+    pub(super) has_effects: bool,
+    /// Whether it sets registers or draws random values, and so must run on one thread.
+    pub(super) is_stateful: bool,
+    width: usize,
+    slots: usize,
+    caches: usize,
+    procedures: Vec<Option<Code>>,
+    seed: u64,
+}
+
+impl<'m> Program<'m> {
+    pub(super) fn new(
+        model: &'m Model,
+        behavior: &'m Behavior,
+        atoms: &'m [Expr],
+        heap: &'m Heap,
+        seed: u64,
+    ) -> Self {
+        let mut compiler = Compiler::new(model, heap, seed);
+        let (init, next) = (compiler.term(&behavior.init), compiler.term(&behavior.next));
+        let mut has_effects = compiler.has_effect(init) || compiler.has_effect(next);
+        let mut all = |formulas: &'m [Formula]| -> Vec<Compiled<'m>> {
+            let compile = |Formula { expr, .. }: &'m Formula| {
+                let term = compiler.term(expr);
+                has_effects |= compiler.has_effect(term);
+                Compiled { expr, code: compiler.code(term) }
+            };
+            formulas.iter().map(compile).collect()
+        };
+        let (invariants, initial_properties) =
+            (all(&model.invariants), all(&model.initial_properties));
+        let (constraints, action_constraints) =
+            (all(&model.constraints), all(&model.action_constraints));
+        let (step_properties, view) =
+            (all(&model.step_properties), all(model.view.as_slice()).pop());
+
+        let atom = |expr: &'m Expr| {
+            let term = compiler.term(expr);
+            let shape = match compiler.angle(term) {
+                _ if expr.level <= Level::State => AtomShape::State,
+                Some((action, moves)) => AtomShape::Angle {
+                    action: (action != next).then(|| compiler.action(action, Ending::Partial)),
+                    moves: compiler.code(moves),
+                },
+                None => AtomShape::Step,
+            };
+            let code = match shape {
+                // Every step is one of `Next`, so this would be needed only to explain an error.
+                AtomShape::Angle { action: None, .. } => Code::new(|_| Err(super::run::Fault)),
+                _ => compiler.code(term),
+            };
+            Atom { whole: Compiled { expr, code }, shape }
+        };
+        let atoms = atoms.iter().map(atom).collect();
+        let (init, next) = (compiler.initial(init), compiler.action(next, Ending::Successor));
+        let machine = &compiler.machine;
+        Self {
+            model,
+            heap,
+            init,
+            next,
+            invariants,
+            initial_properties,
+            step_properties,
+            constraints,
+            action_constraints,
+            view,
+            atoms,
+            has_effects,
+            is_stateful: compiler.is_stateful,
+            width: machine.width,
+            slots: machine.slots.len(),
+            caches: machine.caches.len(),
+            procedures: machine.procedures.iter().map(|code| code.as_deref().cloned()).collect(),
+            action_names: compiler.action_names,
+            seed,
+        }
+    }
+
+    pub(super) fn variables(&self) -> usize {
+        self.model.variables.len()
+    }
+
+    /// The name of the action with this number.
+    pub(super) fn action_name(&self, number: usize) -> &'m str {
+        number
+            .checked_sub(1)
+            .map_or("Next", |index| &self.model.spec[self.action_names[index]].name)
+    }
+
+    /// A machine for the calling thread.
+    pub(super) fn machine(&self) -> Machine<'m> {
+        let mut machine = Machine::new(self.model, self.heap, self.width, self.seed);
+        machine.slots.resize(self.slots, Val::NONE);
+        machine.caches.resize(self.caches, Cache::default());
+        machine.procedures =
+            self.procedures.iter().map(|code| code.clone().map(Into::into)).collect();
+        machine
+    }
+}

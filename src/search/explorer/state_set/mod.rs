@@ -1,0 +1,110 @@
+//! Untrusted. Turns what the search found into a certificate's state set, sorted so that it is the
+//! same for any number of workers and so that it compresses well.
+
+mod numbering;
+mod sort;
+
+use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use fixedbitset::FixedBitSet;
+use rayon::prelude::*;
+use smallvec::{SmallVec, smallvec};
+
+use self::numbering::Numbering;
+use self::sort::SHARE;
+use super::liveness::Measures;
+use super::states::States;
+use super::store::{Heap, Val};
+use format::model::{ModelEvidence, Ranks, StateSet};
+
+pub(super) fn evidence(
+    heap: &Heap,
+    states: &States,
+    levels: &[Range<usize>],
+    measures: &[Measures],
+) -> ModelEvidence {
+    let (numbering, values) = Numbering::new(heap, states);
+    let (count, width) = (states.len(), states.variables);
+
+    let none = || vec![FixedBitSet::with_capacity(numbering.len()); width];
+    let taken = fold_states(heap, states, none, |taken, state| {
+        taken
+            .iter_mut()
+            .zip(state)
+            .for_each(|(taken, &value)| taken.insert(numbering.number(value) as usize));
+    });
+    let column = |variable: usize| {
+        let all = taken.iter().fold(FixedBitSet::new(), |all, taken| &all | &taken[variable]);
+        let bounds = [all.minimum(), all.maximum()].map(|bound| bound.unwrap_or(0) as u32);
+        (all.count_ones(..), variable, bounds.into())
+    };
+    // The variable with the most values goes first, where its differences are smallest.
+    let mut columns: Vec<(_, _, sort::Bounds)> = (0..width).map(column).collect();
+    columns.sort_by_key(|&(distinct, ..)| std::cmp::Reverse(distinct));
+    let (columns, bounds): (Vec<_>, Vec<_>) =
+        columns.into_iter().map(|(_, variable, bounds)| (variable, bounds)).unzip();
+
+    let fetch = |number: usize, wanted: Range<usize>, cells: &mut [u32]| {
+        let mut state: SmallVec<[Val; 32]> = smallvec![Val::NONE; width];
+        states.read(number, heap, &mut state);
+        cells
+            .iter_mut()
+            .zip(&columns[wanted])
+            .for_each(|(cell, &variable)| *cell = numbering.number(state[variable]));
+    };
+    let order = sort::order(count, &bounds, fetch);
+    let rows = evidence::rows::encode(width, count, |index, row| {
+        fetch(order[index] as usize, 0..width, row)
+    });
+    let depth = |index: usize, row: &mut [u32]| {
+        row[0] = levels.partition_point(|level| level.end <= order[index] as usize) as u32;
+    };
+    let depths = states.representatives.is_some().then(|| evidence::rows::encode(1, count, depth));
+    let ranks = measures.iter().map(|measures| ranks(measures, &order)).collect();
+    let columns = columns.iter().map(|&variable| variable as u32).collect();
+    ModelEvidence {
+        values,
+        states: Some(StateSet { columns, rows, depths, ranks }),
+        traces: Vec::new(),
+    }
+}
+
+fn ranks(Measures { width, levels }: &Measures, order: &[u32]) -> Ranks {
+    let rows = evidence::rows::encode(width * levels.len() * 2, order.len(), |index, row| {
+        let nodes = order[index] as usize * width..;
+        for (cells, node) in row.chunks_exact_mut(levels.len() * 2).zip(nodes) {
+            cells
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(levels)
+                .for_each(|(cells, level)| *cells = level[node]);
+        }
+    });
+    Ranks { levels: levels.len() as u32, rows }
+}
+
+/// Visits every state in parallel, with one accumulator for each thread.
+fn fold_states<A: Send>(
+    heap: &Heap,
+    states: &States,
+    start: impl Fn() -> A + Sync,
+    visit: impl Fn(&mut A, &[Val]) + Sync,
+) -> Vec<A> {
+    let (next, count) = (AtomicUsize::new(0), states.len());
+    let work = |_| {
+        let (mut accumulator, mut state) = (start(), vec![Val::NONE; states.variables]);
+        let firsts = std::iter::repeat_with(|| next.fetch_add(SHARE, Relaxed));
+        for number in firsts
+            .take_while(|&first| first < count)
+            .flat_map(|first| first..count.min(first + SHARE))
+        {
+            states.read(number, heap, &mut state);
+            visit(&mut accumulator, &state);
+        }
+        accumulator
+    };
+    (0..rayon::current_num_threads().min(count.div_ceil(SHARE))).into_par_iter().map(work).collect()
+}

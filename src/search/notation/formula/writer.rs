@@ -1,0 +1,376 @@
+//! Untrusted. Writes one term, with the parentheses that TLA+'s precedence ranges need.
+
+use super::{Printer, call, declared};
+use kernel::{Op, Term, Terms};
+use language::expr::Level;
+use language::syntax::operator::{Fixity, OPERATORS, Op as Symbol};
+
+struct Written {
+    text: String,
+    top: Top,
+}
+
+/// What is outermost in a text, which decides whether it needs parentheses.
+#[derive(Clone, Copy, PartialEq)]
+enum Top {
+    Closed,
+    Operator(Symbol),
+    /// A construct that takes in all that follows it, such as a quantifier.
+    Open,
+}
+
+fn closed(text: impl Into<String>) -> Written {
+    Written { text: text.into(), top: Top::Closed }
+}
+
+fn open(text: String) -> Written {
+    Written { text, top: Top::Open }
+}
+
+fn symbol(name: &str) -> Option<Symbol> {
+    OPERATORS.iter().find(|symbol| symbol.name() == name)
+}
+
+/// The symbol or the name of a primitive that is written as the standard modules write it.
+fn spelling(op: Op) -> Option<&'static str> {
+    Some(match op {
+        Op::True => "TRUE",
+        Op::False => "FALSE",
+        Op::Not => "~",
+        Op::And => "/\\",
+        Op::Or => "\\/",
+        Op::Implies => "=>",
+        Op::Equivalent => "<=>",
+        Op::Equal => "=",
+        Op::In => "\\in",
+        Op::Subseteq => "\\subseteq",
+        Op::Cup => "\\cup",
+        Op::Cap => "\\cap",
+        Op::SetMinus => "\\",
+        Op::PowerSet => "SUBSET",
+        Op::BigUnion => "UNION",
+        Op::Product => "\\X",
+        Op::Strings => "STRING",
+        Op::Domain => "DOMAIN",
+        Op::Int => "Int",
+        Op::Nat => "Nat",
+        Op::Interval => "..",
+        Op::Add => "+",
+        Op::Subtract => "-",
+        Op::Negate => "-.",
+        Op::Multiply => "*",
+        Op::Divide => "\\div",
+        Op::Modulo => "%",
+        Op::Power => "^",
+        Op::LessEqual => "<=",
+        Op::Less => "<",
+        Op::Seq => "Seq",
+        Op::Len => "Len",
+        Op::Append => "Append",
+        Op::Head => "Head",
+        Op::Tail => "Tail",
+        Op::SubSeq => "SubSeq",
+        Op::SelectSeq => "SelectSeq",
+        Op::Concat => "\\o",
+        Op::Prime => "'",
+        Op::Enabled => "ENABLED",
+        Op::Always => "[]",
+        Op::Compose => "\\cdot",
+        Op::WhilePlus => "-+->",
+        _ => return None,
+    })
+}
+
+pub(super) struct Writer<'a> {
+    printer: &'a Printer<'a>,
+    terms: &'a Terms,
+    /// The name of each bound variable, outermost first, and how often it has been written.
+    bound: Vec<(String, usize)>,
+    parts_left: usize,
+    /// Whether all that is written so far would parse as the term that it came from.
+    pub(super) is_faithful: bool,
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn new(printer: &'a Printer, parts_left: usize) -> Self {
+        Self { printer, terms: printer.terms, bound: Vec::new(), parts_left, is_faithful: true }
+    }
+
+    fn term(&mut self, term: Term) -> Written {
+        if self.parts_left == 0 {
+            self.is_faithful = false;
+            return closed("...");
+        }
+        self.parts_left -= 1;
+        self.abbreviation(term).unwrap_or_else(|| self.literal(term))
+    }
+
+    fn under(&self, op: Op, term: Term) -> Option<&'a [Term]> {
+        (self.terms.op(term) == op).then(|| self.terms.arguments(term))
+    }
+
+    /// The `v` of `v' = v`.
+    fn unchanged(&self, term: Term) -> Option<Term> {
+        let sides = self.under(Op::Equal, term)?;
+        (self.under(Op::Prime, sides[0])? == [sides[1]]).then_some(sides[1])
+    }
+
+    /// The `F` of `~[]~F`.
+    fn eventually(&self, term: Term) -> Option<Term> {
+        let always = self.under(Op::Not, term)?[0];
+        Some(self.under(Op::Not, self.under(Op::Always, always)?[0])?[0])
+    }
+
+    /// The notations that an obligation holds only as their definitions.
+    fn abbreviation(&mut self, term: Term) -> Option<Written> {
+        if let Some(formula) = self.eventually(term) {
+            return Some(self.apply("<>", &[formula]));
+        }
+        Some(match (self.terms.op(term), self.terms.arguments(term)) {
+            (Op::Not, &[holds]) => match self.terms.op(holds) {
+                Op::Equal => self.apply("#", self.terms.arguments(holds)),
+                Op::In => self.apply("\\notin", self.terms.arguments(holds)),
+                _ => return None,
+            },
+            (Op::Equal, _) => self.apply("UNCHANGED", &[self.unchanged(term)?]),
+            (Op::Or, &[action, stutters]) => {
+                self.subscripted(("[", "]"), action, self.unchanged(stutters)?)
+            }
+            (Op::And, &[action, moves]) => {
+                let subscript = self.unchanged(self.under(Op::Not, moves)?[0])?;
+                self.subscripted(("<<", ">>"), action, subscript)
+            }
+            (Op::Always, &[follows]) => {
+                let sides = self.under(Op::Implies, follows)?;
+                self.apply("~>", &[sides[0], self.eventually(sides[1])?])
+            }
+            (Op::And | Op::Or, &[only]) => self.term(only),
+            (Op::Enumeration, &[Term::TRUE, Term::FALSE]) => closed("BOOLEAN"),
+            _ => return None,
+        })
+    }
+
+    fn subscripted(&mut self, brackets: (&str, &str), action: Term, subscript: Term) -> Written {
+        let is_plain = (matches!(self.terms.op(subscript), Op::Name { .. })
+            && self.terms.arguments(subscript).is_empty())
+            || self.terms.op(subscript) == Op::Tuple;
+        let (action, subscript) = (self.text(action), self.text(subscript));
+        let subscript = if is_plain { subscript } else { format!("({subscript})") };
+        closed(format!("{}{action}{}_{subscript}", brackets.0, brackets.1))
+    }
+
+    fn literal(&mut self, term: Term) -> Written {
+        let (op, arguments) = (self.terms.op(term), self.terms.arguments(term));
+        match (op, arguments) {
+            (Op::Bound { index, .. }, _) => {
+                let position = self.bound.len().checked_sub(index as usize + 1);
+                self.is_faithful &= position.is_some();
+                let name = position.map_or("?".into(), |position| {
+                    self.bound[position].1 += 1;
+                    self.bound[position].0.clone()
+                });
+                self.apply(&name, arguments)
+            }
+            (Op::Name { index, primed }, _) => {
+                let applied = self.apply(&self.printer.names[index as usize], arguments);
+                if primed { closed(enclosed(applied) + "'") } else { applied }
+            }
+            (Op::Numeral(_), _) => {
+                let text = self.terms.integer(term).map(ToString::to_string).unwrap_or_default();
+                if text.starts_with('-') { open(text) } else { closed(text) }
+            }
+            (Op::String(index), _) => {
+                let text = &self.terms.strings[index as usize];
+                let text = text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
+                closed(format!("\"{text}\""))
+            }
+            (Op::Lambda, _) => {
+                let (names, body) = self.binding(term);
+                open(format!("LAMBDA {} : {body}", names.join(", ")))
+            }
+            (Op::Forall, &[body]) => self.quantified("\\A", Op::Implies, body),
+            (Op::Exists, &[body]) => self.quantified("\\E", Op::And, body),
+            (Op::Choose, &[body]) => self.quantified("CHOOSE", Op::And, body),
+            (Op::Hide, &[body]) => {
+                let (names, body) = self.binding(body);
+                open(format!("\\EE {} : {body}", names[0]))
+            }
+            (Op::Schema { arity, level }, &[body]) => self.schema(arity, level, body),
+            (Op::Filter | Op::Function | Op::Image, [sets @ .., body]) => {
+                let sets: Vec<_> = sets.iter().map(|&set| self.enclosed_if_open(set)).collect();
+                let (names, body) = self.binding(*body);
+                let bounds = names.iter().zip(sets).map(|(name, set)| format!("{name} \\in {set}"));
+                let bounds = bounds.collect::<Vec<_>>().join(", ");
+                closed(match op {
+                    Op::Filter => format!("{{{bounds} : {body}}}"),
+                    Op::Function => format!("[{bounds} |-> {body}]"),
+                    _ => format!("{{({body}) : {bounds}}}"),
+                })
+            }
+            (Op::If, &[test, yes, no]) => {
+                let [test, yes, no] = [test, yes, no].map(|part| self.text(part));
+                open(format!("IF {test} THEN {yes} ELSE {no}"))
+            }
+            (Op::Case, _) => {
+                let arm = |arm: &[Term]| {
+                    let guard = if arm.len() == 2 { self.text(arm[0]) } else { "OTHER".into() };
+                    format!("{guard} -> {}", self.enclosed_if_open(arm[arm.len() - 1]))
+                };
+                let arms: Vec<_> = arguments.chunks(2).map(arm).collect();
+                open(format!("CASE {}", arms.join(" [] ")))
+            }
+            (Op::Enumeration, _) => closed(format!("{{{}}}", self.list(arguments))),
+            (Op::Tuple, _) => closed(format!("<<{}>>", self.list(arguments))),
+            (Op::Record | Op::RecordSet, _) => {
+                let arrow = if op == Op::Record { "|->" } else { ":" };
+                let field = |pair: &[Term]| {
+                    let name = self.field(pair[0]).unwrap_or_default();
+                    format!("{name} {arrow} {}", self.text(pair[1]))
+                };
+                let fields: Vec<_> = arguments.chunks(2).map(field).collect();
+                closed(format!("[{}]", fields.join(", ")))
+            }
+            (Op::FunctionSet, &[from, to]) => {
+                closed(format!("[{} -> {}]", self.text(from), self.text(to)))
+            }
+            (Op::Application, &[function, point]) => {
+                closed(enclosed(self.term(function)) + &self.selector(point))
+            }
+            (Op::Except, &[function, point, value]) => {
+                let (function, point) = (self.text(function), self.selector(point));
+                closed(format!("[{function} EXCEPT !{point} = {}]", self.text(value)))
+            }
+            (Op::IsFunction, &[function]) => {
+                // `f` is written under the new binder too, so its own binders must differ.
+                let f = enclosed(self.term(function));
+                let x = self.fresh_name(|name| !f.contains(name));
+                open(format!("{f} = [{x} \\in DOMAIN {f} |-> {f}[{x}]]"))
+            }
+            (Op::And, []) => closed("TRUE"),
+            (Op::Or, []) => closed("FALSE"),
+            _ => {
+                let name = spelling(op).filter(|_| op != Op::Product || arguments.len() > 1);
+                self.is_faithful &= name.is_some();
+                self.apply(&name.map_or(format!("{op:?}"), String::from), arguments)
+            }
+        }
+    }
+
+    pub(super) fn text(&mut self, term: Term) -> String {
+        self.term(term).text
+    }
+
+    fn enclosed_if_open(&mut self, term: Term) -> String {
+        let written = self.term(term);
+        if written.top == Top::Open { enclosed(written) } else { written.text }
+    }
+
+    fn list(&mut self, terms: &[Term]) -> String {
+        terms.iter().map(|&term| self.text(term)).collect::<Vec<_>>().join(", ")
+    }
+
+    fn field(&self, term: Term) -> Option<&'a str> {
+        let Op::String(index) = self.terms.op(term) else { return None };
+        let name = &*self.terms.strings[index as usize];
+        let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        (is_word && name.contains(|c: char| c.is_ascii_alphabetic())).then_some(name)
+    }
+
+    fn selector(&mut self, point: Term) -> String {
+        self.field(point).map_or_else(|| format!("[{}]", self.text(point)), |f| format!(".{f}"))
+    }
+
+    fn apply(&mut self, name: &str, operands: &[Term]) -> Written {
+        let Some(symbol) = symbol(name).filter(|_| !operands.is_empty()) else {
+            return closed(call(name, &Vec::from_iter(operands.iter().map(|&one| self.text(one)))));
+        };
+        let text = match symbol.fixity {
+            Fixity::Postfix => return closed(enclosed(self.term(operands[0])) + name),
+            Fixity::Prefix => {
+                let operand = self.term(operands[0]);
+                let is_bare =
+                    matches!(operand.top, Top::Operator(top) if matches!(top.name(), "[]" | "<>"));
+                let gap = if name.starts_with(char::is_alphabetic) { " " } else { "" };
+                let operand = if is_bare && name != "~" { operand.text } else { enclosed(operand) };
+                format!("{}{gap}{operand}", name.trim_end_matches('.'))
+            }
+            Fixity::Infix | Fixity::Left => {
+                // `(A \X B) \X C` is not `A \X B \X C`.
+                let chains = symbol.fixity == Fixity::Left && name != "\\X";
+                let operand = |(index, &operand): (usize, &Term)| match self.term(operand) {
+                    Written { text, top: Top::Operator(top) }
+                        if top.binds_tighter_than(symbol)
+                            || (chains && index == 0 && top == symbol) =>
+                    {
+                        text
+                    }
+                    written => enclosed(written),
+                };
+                let operands: Vec<_> = operands.iter().enumerate().map(operand).collect();
+                operands.join(&format!(" {name} "))
+            }
+        };
+        Written { text, top: Top::Operator(symbol) }
+    }
+
+    fn fresh_name(&self, suits: impl Fn(&str) -> bool) -> String {
+        let numbered = (1..).map(|number| format!("x{number}"));
+        let names = ["x", "y", "z", "u", "v", "w"].map(String::from).into_iter().chain(numbered);
+        let free = names.filter(|name| !self.printer.taken.contains(name.as_str()));
+        free.skip(self.bound.len()).find(|name| suits(name)).expect("the names never run out")
+    }
+
+    /// Brings a bound variable into scope.
+    fn bind(&mut self) -> String {
+        let name = self.fresh_name(|_| true);
+        self.bound.push((name.clone(), 0));
+        name
+    }
+
+    /// The names for the leading `Lambda`s of a term, and the body under them.
+    pub(super) fn binding(&mut self, term: Term) -> (Vec<String>, String) {
+        let (outer, (arity, body)) = (self.bound.len(), self.terms.open(term));
+        let names = (0..arity).map(|_| self.bind()).collect();
+        let body = self.text(body);
+        self.bound.truncate(outer);
+        (names, body)
+    }
+
+    /// With a bound, if the body is `x \in S` joined by `connective` to the rest.
+    fn quantified(&mut self, keyword: &str, connective: Op, lambda: Term) -> Written {
+        let (name, body) = (self.bind(), self.terms.arguments(lambda)[0]);
+        let text =
+            self.bounded(connective, body).unwrap_or_else(|| format!(": {}", self.text(body)));
+        self.bound.pop();
+        open(format!("{keyword} {name} {text}"))
+    }
+
+    fn bounded(&mut self, connective: Op, body: Term) -> Option<String> {
+        let &[guard, rest] = self.under(connective, body)? else { return None };
+        let member = self.under(Op::In, guard)?;
+        let (Op::Bound { index: 0, .. }, []) =
+            (self.terms.op(member[0]), self.terms.arguments(member[0]))
+        else {
+            return None;
+        };
+        let set = self.enclosed_if_open(member[1]);
+        let (_, mentions) = self.bound.last()?;
+        (*mentions == 0).then(|| format!("\\in {set} : {}", self.text(rest)))
+    }
+
+    fn schema(&mut self, arity: u32, level: Level, body: Term) -> Written {
+        let (names, body) = self.binding(body);
+        let level = match level {
+            Level::Constant => "",
+            Level::State => "STATE ",
+            Level::Action => "ACTION ",
+            Level::Temporal => "TEMPORAL ",
+        };
+        self.is_faithful = false;
+        open(format!("ASSUME NEW {level}{} PROVE {body}", declared(&names[0], arity)))
+    }
+}
+
+fn enclosed(written: Written) -> String {
+    if written.top == Top::Closed { written.text } else { format!("({})", written.text) }
+}

@@ -1,0 +1,3 @@
+//! Untrusted. Writes TLA+ text.
+
+pub mod formula;

@@ -1,0 +1,184 @@
+//! Untrusted. Searches for a derivation of each obligation, and says why when it finds none.
+
+mod arithmetic;
+mod attempts;
+mod egraph;
+mod equality;
+mod generation;
+mod guesses;
+mod help;
+mod instances;
+mod interrupt;
+mod log;
+mod matching;
+mod members;
+mod products;
+mod reuse;
+pub mod sample;
+mod sat;
+mod schema;
+mod search;
+mod shape;
+mod simplex;
+mod strategy;
+mod template;
+mod temporal;
+#[cfg(test)]
+mod tests;
+mod theory;
+mod trigger;
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon::prelude::*;
+
+use attempts::Attempt;
+use checker::Verdict;
+use checker::obligation::{Needs, Obligation, Outline, Unsupported};
+use checker::proof;
+use format::proof::Claim;
+use format::{Certificate, Digest, Kind};
+pub use help::{counterexample, diagnose, unsupported};
+use host::report::Report;
+pub use interrupt::interruptible;
+use kernel::Derivation;
+use language::spec::Spec;
+use language::{Diagnostic, Progress};
+use reuse::Earlier;
+pub use reuse::key;
+pub use strategy::{Failure, derive, derive_within};
+
+pub struct Options<'a> {
+    /// Prove only the step on this line.
+    pub line: Option<u32>,
+    /// Multiplies every budget.
+    pub effort: u32,
+    /// What it proved, or failed to prove with as much effort, is not searched for.
+    pub earlier: Option<&'a Certificate>,
+    /// Look for a repair of every failed step, and not only of the first few.
+    pub help_all: bool,
+    /// Report what proved steps cite, but do not need.
+    pub unused: bool,
+    /// Make one short attempt on each step, with this much work, and explain no failure.
+    pub budget: Option<u64>,
+}
+
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Self { line: None, effort: 1, earlier: None, help_all: false, unused: false, budget: None }
+    }
+}
+
+enum Outcome {
+    Reused(Derivation),
+    Found(Derivation),
+    /// With the key of the sequent.
+    Failed(Digest, Attempt),
+    /// It failed in an earlier run, and was not searched for in this one.
+    StillOpen(Digest, Attempt),
+    Unsupported(Unsupported),
+    Skipped,
+}
+
+impl Outcome {
+    fn derivation(&self) -> Option<&Derivation> {
+        match self {
+            Self::Reused(derivation) | Self::Found(derivation) => Some(derivation),
+            _ => None,
+        }
+    }
+
+    fn failed_attempt(&self) -> Option<(Digest, Attempt)> {
+        match *self {
+            Self::Failed(key, attempt) | Self::StillOpen(key, attempt) => Some((key, attempt)),
+            _ => None,
+        }
+    }
+}
+
+pub fn prove(spec: &Spec, options: &Options) -> (Report, Option<Certificate>) {
+    let outline = Outline::of(spec);
+    let wanted = match options.line.map(|line| obligations_on(spec, &outline, line)) {
+        None => 0..outline.obligations.len(),
+        Some(Ok(wanted)) => wanted,
+        Some(Err(diagnostic)) => return (Report::failure(Verdict::Usage, diagnostic), None),
+    };
+    let earlier = options.earlier.map(Earlier::of).unwrap_or_default();
+    let effort = options.effort;
+    let attempt = |(index, obligation): (usize, &Obligation)| match wanted
+        .contains(&index)
+        .then(|| outline.sequent(obligation))
+    {
+        None => Outcome::Skipped,
+        Some(Err(unsupported)) => Outcome::Unsupported(unsupported),
+        Some(Ok(sequent)) => earlier.outcome(&sequent, effort).unwrap_or_else(|| {
+            let within = |budget| derive_within(&sequent, budget);
+            match options.budget.map_or_else(|| derive(&sequent, effort), within) {
+                Ok(derivation) => Outcome::Found(derivation),
+                Err(failure) => Outcome::Failed(key(&sequent), Attempt { effort, failure }),
+            }
+        }),
+    };
+    let (monitor, done, total) = (&spec.monitor, AtomicUsize::new(0), outline.obligations.len());
+    let watched = |job| {
+        if monitor.is_cancelled() {
+            return Outcome::Skipped;
+        }
+        let outcome = interruptible(monitor, || attempt(job));
+        monitor.report(Progress::Proving { done: done.fetch_add(1, Relaxed) + 1, total });
+        outcome
+    };
+    let outcomes: Vec<Outcome> =
+        outline.obligations.par_iter().with_max_len(1).enumerate().map(watched).collect();
+    if let Some(diagnostic) = monitor.cancellation() {
+        return (Report::failure(Verdict::Limit, diagnostic), None);
+    }
+
+    let claim = Claim { line: options.line };
+    let proved: Vec<bool> = outcomes.iter().map(|outcome| outcome.derivation().is_some()).collect();
+    let mut report = Report::from(proof::report(spec, &outline, &claim, &proved));
+    if options.budget.is_none() {
+        report.diagnostics.extend(help::diagnostics(spec, &outline, &outcomes, options));
+    }
+    let count = |is: fn(&&Outcome) -> bool| outcomes.iter().filter(is).count().into();
+    report.details.extend([
+        ("reused", count(|outcome| matches!(outcome, Outcome::Reused(_) | Outcome::StillOpen(..)))),
+        ("searched", count(|outcome| matches!(outcome, Outcome::Found(_) | Outcome::Failed(..)))),
+    ]);
+
+    let mut sections = evidence::derivation_sections(
+        &outcomes.iter().map(Outcome::derivation).collect::<Vec<_>>(),
+    );
+    sections.push(evidence::section(Kind::ProofClaim, &claim));
+    sections
+        .extend(attempts::section(&outcomes.iter().filter_map(Outcome::failed_attempt).collect()));
+    (report, Some(evidence::certificate(spec, None, sections)))
+}
+
+/// The obligations of the step whose proof, or failing that whose goal, is on `line`.
+fn obligations_on(
+    spec: &Spec,
+    outline: &Outline,
+    line: u32,
+) -> Result<std::ops::Range<usize>, Diagnostic> {
+    let covers = |span: language::source::Span| {
+        let first = spec.sources.position(span).0;
+        (first..=first + spec.sources.text(span).matches('\n').count() as u32).contains(&line)
+    };
+    let steps = outline.steps.iter().filter_map(|step| match &step.needs {
+        Needs::Obligations(own) => Some((step, own)),
+        _ => None,
+    });
+    let found = steps
+        .clone()
+        .find(|(step, _)| covers(step.span))
+        .or_else(|| steps.clone().find(|(step, _)| covers(step.statement)));
+    found.map(|(_, own)| own.clone()).ok_or_else(|| {
+        Diagnostic::error(
+            "tlacert::usage::line",
+            format!("there is no step to prove on line {line}"),
+        )
+        .help("give the line of a BY or an OBVIOUS, or of the step that it proves")
+    })
+}

@@ -1,0 +1,346 @@
+//! Untrusted. A seeded local search for small states that satisfy some predicates.
+//!
+//! Conjuncts such as `x \in [S -> Nat]` say where to draw values from, and the reference evaluator
+//! judges each draw. A move takes one part of one variable from a fresh draw or from another
+//! variable, and is kept unless it takes the state further from satisfying the conjuncts.
+
+mod distance;
+
+use std::mem::discriminant;
+
+use fastrand::Rng;
+
+use checker::reference::{Cause, Error, Machine, State, Value, Values};
+use distance::Gauge;
+use language::expr::{Expr, Head, Kind, Operator};
+use language::model::rebuild::unfold;
+use language::walk::each_node;
+
+const MOVES_PER_START: u32 = 300;
+/// One move in this many may take the state a little further away, to leave a dead end.
+const SETBACKS: u8 = 48;
+const MAX_SUCCESSORS: usize = 400;
+const MAX_NESTING: u32 = 24;
+
+pub struct Sampler<'a> {
+    machine: &'a Machine<'a>,
+    conjuncts: Vec<Gauge>,
+    /// For each variable: what its values are drawn from, and the conjunct that says so.
+    sources: Vec<Vec<(Source, usize)>>,
+    /// For each variable, values to fall back on.
+    pools: Vec<Vec<Value>>,
+    random: Rng,
+    /// Out of 8: how often a function repeats its last result, and a subset takes an element.
+    sameness: u8,
+    density: u8,
+}
+
+#[derive(Clone)]
+enum Source {
+    Equal(Expr),
+    Member(Expr),
+    Subset(Expr),
+}
+
+impl<'a> Sampler<'a> {
+    pub fn new(machine: &'a Machine<'a>, predicates: &[Expr]) -> Self {
+        let count = machine.model.variables.len();
+        let (sources, pools) = (vec![Vec::new(); count], vec![Vec::new(); count]);
+        let mut sampler = Self {
+            machine,
+            conjuncts: Vec::new(),
+            sources,
+            pools,
+            random: Rng::with_seed(1),
+            sameness: 0,
+            density: 4,
+        };
+        predicates.iter().for_each(|predicate| sampler.read(predicate, MAX_NESTING));
+        sampler.guess_pools();
+        sampler
+    }
+
+    fn read(&mut self, predicate: &Expr, fuel: u32) {
+        let model = self.machine.model;
+        match (&predicate.kind, unfold(&model.spec, predicate)) {
+            (Kind::Operator(Operator::And, parts), _) => {
+                return parts.iter().for_each(|part| self.read(part, fuel));
+            }
+            (_, Some(body)) if fuel > 0 => return self.read(&body, fuel - 1),
+            (Kind::Operator(operator, sides), _) if sides.len() == 2 => {
+                let source = match operator {
+                    Operator::Equal => Some(Source::Equal(sides[1].clone())),
+                    Operator::In => Some(Source::Member(sides[1].clone())),
+                    Operator::Subseteq => Some(Source::Subset(sides[1].clone())),
+                    _ => None,
+                };
+                if let Some((variable, source)) = self.variable(&sides[0]).zip(source) {
+                    self.sources[variable].push((source, self.conjuncts.len()));
+                }
+            }
+            _ => {}
+        }
+        self.conjuncts.push(Gauge::new(self.machine, predicate));
+    }
+
+    fn variable(&self, expr: &Expr) -> Option<usize> {
+        let Kind::Apply(Head::Symbol(symbol), _) = expr.kind else { return None };
+        self.machine.model.variables.iter().position(|&variable| variable == symbol)
+    }
+
+    /// Small sets for a variable that is used as a set, and otherwise a few values of each kind.
+    fn guess_pools(&mut self) {
+        let model = self.machine.model;
+        let mut is_set = vec![false; self.pools.len()];
+        let mut mark = |expr: &Expr| {
+            self.variable(expr).into_iter().for_each(|variable| is_set[variable] = true)
+        };
+        for body in model.spec.definitions.iter().filter_map(|definition| definition.body.as_ref())
+        {
+            each_node(body, &mut |expr| match &expr.kind {
+                Kind::Binder(_, bounds, _) => {
+                    bounds.iter().flat_map(|bound| &bound.set).for_each(&mut mark)
+                }
+                Kind::Operator(Operator::In | Operator::NotIn, sides) => mark(&sides[1]),
+                Kind::Operator(
+                    Operator::Subseteq
+                    | Operator::Cup
+                    | Operator::Cap
+                    | Operator::SetMinus
+                    | Operator::PowerSet
+                    | Operator::Product
+                    | Operator::FunctionSet,
+                    sets,
+                ) => sets.iter().for_each(&mut mark),
+                _ => {}
+            });
+        }
+        let sets = [&[1, 2][..], &[1], &[1, 2], &[1, 2, 3], &[2], &[]]
+            .map(|set| Value::set(set.iter().map(|&n| Value::Integer(n))));
+        let others = [0, 1, 2, 3, 1, 2, -1]
+            .map(Value::Integer)
+            .into_iter()
+            .chain([true, false].map(Value::Boolean));
+        self.pools = is_set
+            .into_iter()
+            .map(|is_set| if is_set { sets.to_vec() } else { others.clone().collect() })
+            .collect();
+    }
+
+    /// Draws the variables that no conjunct types from the values that they take in `states`.
+    pub fn draw_from(&mut self, states: &[State]) {
+        for (variable, pool) in self.pools.iter_mut().enumerate().filter(|_| !states.is_empty()) {
+            *pool = states.iter().map(|state| state[variable].clone()).collect();
+        }
+    }
+
+    /// Some of them, if there are very many or one cannot be evaluated.
+    pub fn successors(&self, state: &[Value]) -> Vec<State> {
+        let mut successors = Vec::new();
+        let _ = self.machine.successors(state, &mut |next| {
+            successors.push(next.to_vec());
+            if successors.len() < MAX_SUCCESSORS {
+                Ok(())
+            } else {
+                Err(Error::new(Cause::Unfounded, "enough"))
+            }
+        });
+        successors
+    }
+
+    /// Offers `accept` the states that it finds within `moves`, until it takes one.
+    pub fn find<T>(
+        &mut self,
+        moves: u32,
+        accept: &mut dyn FnMut(&Self, &[Value]) -> Option<T>,
+    ) -> Option<T> {
+        for start in 0..moves.div_ceil(MOVES_PER_START) {
+            self.sameness = [8, 6, 0, 7, 4][start as usize % 5];
+            self.density = [4, 8, 0, 6, 4, 2][start as usize % 6];
+            let mut state: State = self
+                .pools
+                .iter()
+                .map(|pool| pool[self.random.usize(..pool.len())].clone())
+                .collect();
+            for variable in (0..2).flat_map(|_| 0..self.pools.len()).collect::<Vec<_>>() {
+                state[variable] = self.draw(variable, &state);
+            }
+            let mut distance = f32::INFINITY;
+            for step in 0..MOVES_PER_START {
+                let moved = if step == 0 { state.clone() } else { self.moved(&state) };
+                let bar = distance + if self.random.u8(..SETBACKS) == 0 { 1.0 } else { 0.0 };
+                let Some(own) = self.conjuncts.iter().try_fold(0.0, |sum, conjunct| {
+                    Some(sum + conjunct.distance(self.machine, &moved)).filter(|&sum| sum <= bar)
+                }) else {
+                    continue;
+                };
+                if own == 0.0
+                    && (distance > 0.0 || moved != state)
+                    && let Some(found) = accept(self, &moved)
+                {
+                    return Some(found);
+                }
+                (state, distance) = (moved, own);
+            }
+        }
+        None
+    }
+
+    fn is_well_typed(&self, variable: usize, state: &[Value]) -> bool {
+        let mut conjuncts = self.sources[variable].iter().map(|&(_, index)| &self.conjuncts[index]);
+        conjuncts.all(|conjunct| conjunct.holds(self.machine, state))
+    }
+
+    /// The value of another variable of the same kind: invariants often equate them.
+    fn borrow(&mut self, variable: usize, state: &[Value]) -> Option<Value> {
+        let is_alike = |other: &usize| {
+            *other != variable && discriminant(&state[*other]) == discriminant(&state[variable])
+        };
+        let others: Vec<_> = (0..state.len()).filter(is_alike).collect();
+        self.random.choice(others).map(|other| state[other].clone())
+    }
+
+    fn moved(&mut self, state: &State) -> State {
+        let mut moved = state.clone();
+        for _ in (0..self.random.u8(1..3)).filter(|_| !state.is_empty()) {
+            let variable = self.random.usize(..state.len());
+            let habits =
+                (std::mem::take(&mut self.sameness), std::mem::replace(&mut self.density, 4));
+            let borrowed = (self.random.u8(..3) == 0).then(|| self.borrow(variable, &moved));
+            let fresh = borrowed.flatten().unwrap_or_else(|| self.draw(variable, &moved));
+            (self.sameness, self.density) = habits;
+            moved[variable] = self.splice(&moved[variable], fresh);
+        }
+        // What the other variables are drawn from may have changed with it.
+        for variable in 0..moved.len() {
+            if !self.is_well_typed(variable, &moved) {
+                moved[variable] = self.draw(variable, &moved);
+            }
+        }
+        moved
+    }
+
+    /// `old` with one of its parts as in `fresh`.
+    fn splice(&mut self, old: &Value, fresh: Value) -> Value {
+        match (old, &fresh) {
+            _ if self.random.u8(..10) == 0 => fresh,
+            (Value::Function(ours), Value::Function(theirs))
+                if ours.domain().elements() == theirs.domain().elements()
+                    && ours.domain().len() > 0 =>
+            {
+                let position = self.random.usize(..ours.domain().len());
+                let mut results: Values = ours.results().iter().cloned().collect();
+                results[position] =
+                    self.splice(&results[position], theirs.results()[position].clone());
+                Value::function(ours.domain().clone(), results)
+            }
+            (Value::Set(ours), Value::Set(theirs)) => {
+                let both: Vec<_> = ours.elements().iter().chain(theirs.elements()).collect();
+                let Some(&toggled) = both.get(self.random.usize(..both.len().max(1))) else {
+                    return fresh;
+                };
+                let kept = ours.elements().iter().filter(|&element| element != toggled);
+                Value::set(kept.chain(ours.position(toggled).is_none().then_some(toggled)).cloned())
+            }
+            _ => fresh,
+        }
+    }
+
+    fn draw(&mut self, variable: usize, state: &[Value]) -> Value {
+        let sources = &self.sources[variable];
+        let source =
+            sources.iter().find(|source| matches!(source.0, Source::Equal(_))).or(sources.first());
+        let drawn = source.cloned().and_then(|(source, _)| match source {
+            Source::Equal(value) => self.machine.evaluate(&value, state, &[]).ok(),
+            Source::Member(set) => self.member(&set, state, MAX_NESTING),
+            Source::Subset(set) => self.subset(&set, state, MAX_NESTING),
+        });
+        drawn.unwrap_or_else(|| {
+            self.pools[variable][self.random.usize(..self.pools[variable].len())].clone()
+        })
+    }
+
+    fn member(&mut self, set: &Expr, state: &[Value], fuel: u32) -> Option<Value> {
+        let (model, fuel) = (self.machine.model, fuel.checked_sub(1)?);
+        match &set.kind {
+            Kind::Apply(Head::Definition(id), arguments) if model.spec[*id].built_in => {
+                match (&*model.spec[*id].name, &arguments[..]) {
+                    ("Nat", _) => {
+                        return Some(Value::Integer([0, 0, 1, 1, 2, 3][self.random.usize(..6)]));
+                    }
+                    ("Int", _) => {
+                        return Some(Value::Integer(
+                            [0, 0, 1, 1, 2, 3, -1][self.random.usize(..7)],
+                        ));
+                    }
+                    ("Seq", [items]) => {
+                        return (0..self.random.u8(..4))
+                            .map(|_| self.member(items, state, fuel))
+                            .collect::<Option<_>>()
+                            .map(Value::tuple);
+                    }
+                    _ => {}
+                }
+            }
+            Kind::Operator(Operator::Strings, _) => {
+                return Some(Value::string(model, ["a", "b"][self.random.usize(..2)]));
+            }
+            Kind::Operator(Operator::PowerSet, base) => return self.subset(&base[0], state, fuel),
+            Kind::Operator(Operator::Product, sets) => {
+                return sets
+                    .iter()
+                    .map(|set| self.member(set, state, fuel))
+                    .collect::<Option<_>>()
+                    .map(Value::tuple);
+            }
+            Kind::Operator(Operator::Cup, sets) => {
+                let first = self.random.usize(..2);
+                return self
+                    .member(&sets[first], state, fuel)
+                    .or_else(|| self.member(&sets[1 - first], state, fuel));
+            }
+            Kind::Operator(Operator::FunctionSet, sets) => {
+                let domain = self.machine.evaluate(&sets[0], state, &[]).ok()?.as_set()?.clone();
+                let mut results = Values::new();
+                for _ in 0..domain.len() {
+                    let repeated =
+                        results.first().filter(|_| self.random.u8(..8) < self.sameness).cloned();
+                    results.push(repeated.or_else(|| self.member(&sets[1], state, fuel))?);
+                }
+                return Some(Value::function(domain, results));
+            }
+            Kind::RecordSet(fields) => {
+                let fields = fields.iter().map(|(name, set)| {
+                    Some((Value::string(model, name), self.member(set, state, fuel)?))
+                });
+                return fields.collect::<Option<Vec<_>>>().map(Value::mapping);
+            }
+            _ => {}
+        }
+        if let Some(body) = unfold(&model.spec, set) {
+            return self.member(&body, state, fuel);
+        }
+        match (self.machine.evaluate(set, state, &[]), &set.kind) {
+            (Ok(Value::Set(set)), _) => {
+                set.elements().get(self.random.usize(..set.len().max(1))).cloned()
+            }
+            (_, Kind::Operator(Operator::SetMinus | Operator::Cap, sets)) => {
+                self.member(&sets[0], state, fuel)
+            }
+            (_, Kind::Binder(_, bounds, _)) => self.member(bounds[0].set.as_ref()?, state, fuel),
+            _ => None,
+        }
+    }
+
+    fn subset(&mut self, set: &Expr, state: &[Value], fuel: u32) -> Option<Value> {
+        Some(match self.machine.evaluate(set, state, &[]) {
+            Ok(Value::Set(set)) if set.len() <= 12 => Value::set(
+                set.elements().iter().filter(|_| self.random.u8(..8) < self.density).cloned(),
+            ),
+            _ => Value::set(
+                (0..self.random.u8(..=self.density / 2 + 1))
+                    .filter_map(|_| self.member(set, state, fuel)),
+            ),
+        })
+    }
+}

@@ -1,0 +1,273 @@
+//! Untrusted. Operators for second-order lemmas, found by higher-order pattern matching.
+//!
+//! Where a lemma applies its `NEW P(_)` to bound variables alone, matching that part against a
+//! formula of the branch determines `P` (Miller, 1991).
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::generation::Generation;
+use super::instances::{Move, Moves};
+use super::matching::Index;
+use super::sat::Lit;
+use super::search::Search;
+use super::shape::{subterms, subterms_where};
+use kernel::{Axiom, Op, Term, Terms};
+
+/// An instance offers new operators in turn, each larger than the last.
+const MAX_OPERATOR_SIZE: usize = 400;
+
+#[derive(Default)]
+pub(super) struct Schemas {
+    /// The operators found by matching a schema against a term, each with its cost.
+    found: FxHashMap<(Term, Term), Vec<(Term, Generation)>>,
+    /// The parts of each schema that are worth matching.
+    parts: FxHashMap<Term, Vec<Part>>,
+}
+
+/// A subterm of a schema's body, in which the operator is the free index `operator`.
+#[derive(Clone, Copy)]
+struct Part {
+    term: Term,
+    operator: u32,
+    is_conclusion: bool,
+}
+
+impl Search {
+    pub(super) fn offer_schemas(&mut self, index: &Index, moves: &mut Moves) {
+        for lit in self.branch.schemas.clone() {
+            let schema = self.sat.literal(lit).right;
+            let own = self.generation(schema);
+            let mut seen = FxHashSet::default();
+            self.work += index.terms.len() as u64 / 2;
+            for &term in index.terms.iter().filter(|&&term| term != schema) {
+                if own.max(self.generation(term)) + 1 > moves.limit || self.is_spent() {
+                    break;
+                }
+                for (operator, cost) in self.operators(schema, term) {
+                    if seen.insert((operator, cost))
+                        && !self.is_invoked(Axiom::Instance, [schema, operator])
+                    {
+                        moves.offer(
+                            own.max(self.generation(term)) + cost,
+                            Move::Operator(lit, operator),
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    pub(super) fn instantiate_schema(&mut self, lit: Lit, operator: Term, generation: Generation) {
+        let schema = self.sat.literal(lit).right;
+        for clause in self.axiom(Axiom::Instance, &[schema, operator], generation.saturating_sub(1))
+        {
+            self.activate_standing(clause, lit, &[]);
+            // An operator that lands under a prime leaves the prime to be moved in.
+            for other in self.sat.lits(clause).clone().into_iter().filter(|&other| other != !lit) {
+                let instance = self.sat.literal(other);
+                let formula = match instance.left {
+                    Term::TRUE => instance.right,
+                    left => self.kernel.terms().binary(Op::Equal, left, instance.right),
+                };
+                for expansion in self.axiom(Axiom::Expansion, &[formula], generation) {
+                    if self.sat.lits(expansion).contains(&!other) {
+                        self.activate_standing(expansion, other, &[]);
+                    }
+                }
+            }
+        }
+    }
+
+    fn operators(&mut self, schema: Term, term: Term) -> Vec<(Term, Generation)> {
+        if let Some(known) = self.schemas.found.get(&(schema, term)) {
+            return known.clone();
+        }
+        let terms = &mut self.kernel.sequent.terms;
+        let Op::Schema { arity, .. } = terms.op(schema) else { return Vec::new() };
+        let parts = self.schemas.parts.entry(schema).or_insert_with(|| parts(terms, schema));
+        self.work += parts.len() as u64;
+        let mut found = Vec::new();
+        for part in parts.iter() {
+            let mut matcher = Matcher { terms, operator: part.operator, found: None, liberties: 0 };
+            let is_bare = matcher.is_operator(part.term, 0);
+            if !is_bare && matcher.matches(part.term, term, 0) {
+                found.extend(matcher.found.map(|operator| {
+                    (operator, 1 + Generation::from(!part.is_conclusion) + 2 * matcher.liberties)
+                }));
+            }
+        }
+        if let Op::Name { index, .. } = terms.op(term)
+            && terms.names[index as usize].parameters == vec![0; arity as usize]
+        {
+            let variables: Vec<Term> = (0..arity).rev().map(|index| terms.bound(index)).collect();
+            let body = terms.node(terms.op(term), &variables);
+            found.push(((0..arity).fold(body, |body, _| terms.unary(Op::Lambda, body)), 5));
+        }
+        // `P(S)` against a goal: abstract it over one of its constants.
+        if arity == 1
+            && term == self.goal
+            && parts
+                .iter()
+                .any(|part| part.is_conclusion && matches!(terms.op(part.term), Op::Bound { .. }))
+        {
+            let mut constants = subterms(terms, [term]);
+            constants.retain(|&constant| {
+                matches!(terms.op(constant), Op::Name { .. })
+                    && terms.arguments(constant).is_empty()
+            });
+            for constant in constants.into_iter().take(8) {
+                let body = rebind(
+                    terms,
+                    term,
+                    0,
+                    &|own, depth| (own == constant).then_some(depth),
+                    true,
+                    &mut FxHashMap::default(),
+                );
+                found.extend(body.map(|body| (terms.unary(Op::Lambda, body), 4)));
+            }
+        }
+        self.work += 30 * found.len() as u64;
+        self.schemas.found.insert((schema, term), found.clone());
+        found
+    }
+}
+
+fn parts(terms: &Terms, schema: Term) -> Vec<Part> {
+    let (mut parts, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut pending = vec![Part {
+        term: terms.open(terms.arguments(schema)[0]).1,
+        operator: 0,
+        is_conclusion: true,
+    }];
+    while let Some(part) = pending.pop() {
+        let op = terms.op(part.term);
+        if terms.free(part.term) <= part.operator || !seen.insert((part.term, part.operator)) {
+            continue;
+        }
+        parts.extend((op != Op::Lambda).then_some(part));
+        for (position, &term) in terms.arguments(part.term).iter().enumerate() {
+            let is_conclusion = part.is_conclusion && (op, position) != (Op::Implies, 0);
+            pending.push(Part {
+                term,
+                operator: part.operator + u32::from(op == Op::Lambda),
+                is_conclusion,
+            });
+        }
+    }
+    parts
+}
+
+struct Matcher<'a> {
+    terms: &'a mut Terms,
+    operator: u32,
+    found: Option<Term>,
+    /// Closed subterms that differ, and may yet be equal.
+    liberties: Generation,
+}
+
+impl Matcher<'_> {
+    fn is_operator(&self, pattern: Term, depth: u32) -> bool {
+        matches!(self.terms.op(pattern), Op::Bound { index, .. } if index == self.operator + depth)
+    }
+
+    /// The lemma's other variables match anything, and so does an application that is no pattern.
+    fn matches(&mut self, pattern: Term, term: Term, depth: u32) -> bool {
+        let ((op, ours), (other, theirs)) = (self.terms.parts(pattern), self.terms.parts(term));
+        match op {
+            _ if pattern == term && self.terms.is_closed(term) => true,
+            _ if self.is_operator(pattern, depth) => {
+                self.found = self.found.or_else(|| self.abstraction(&ours, term, depth));
+                true
+            }
+            _ if self.terms.is_closed(pattern)
+                && self.terms.is_closed(term)
+                && op != Op::Lambda =>
+            {
+                self.liberties += 1;
+                true
+            }
+            Op::Bound { index, .. } if index >= depth => true,
+            _ if self.terms.free(pattern) > depth && !self.mentions_operator(pattern, depth) => {
+                true
+            }
+            _ => {
+                let inner = depth + u32::from(op == Op::Lambda);
+                op == other
+                    && ours.len() == theirs.len()
+                    && ours.iter().zip(theirs).all(|(&a, b)| self.matches(a, b, inner))
+            }
+        }
+    }
+
+    fn mentions_operator(&self, pattern: Term, depth: u32) -> bool {
+        let inner = depth + u32::from(self.terms.op(pattern) == Op::Lambda);
+        self.terms.free(pattern) > self.operator + depth
+            && (self.is_operator(pattern, depth)
+                || self.terms.arguments(pattern).iter().any(|&a| self.mentions_operator(a, inner)))
+    }
+
+    /// `term` as an operator of `arguments`, if they are bound variables and it has no others.
+    fn abstraction(&mut self, arguments: &[Term], term: Term, depth: u32) -> Option<Term> {
+        let mut indices = Vec::new();
+        for &argument in arguments.iter().rev() {
+            match self.terms.op(argument) {
+                Op::Bound { index, .. } if index < depth && !indices.contains(&index) => {
+                    indices.push(index)
+                }
+                _ => return None,
+            }
+        }
+        let mut variables = FxHashMap::default();
+        for subterm in subterms_where(self.terms, [term], |own| !self.terms.is_closed(own)) {
+            if let Op::Bound { index, .. } = self.terms.op(subterm) {
+                variables.insert(subterm, index);
+            }
+        }
+        let renumber = |own: Term, depth: u32| {
+            let free = variables.get(&own)?.checked_sub(depth)?;
+            Some(depth + indices.iter().position(|&index| index == free)? as u32)
+        };
+        let body = rebind(self.terms, term, 0, &renumber, false, &mut FxHashMap::default())?;
+        Some(arguments.iter().fold(body, |body, _| self.terms.unary(Op::Lambda, body)))
+    }
+}
+
+/// Replaces each subterm for which `index` gives one by that variable. `None` if another is free.
+fn rebind(
+    terms: &mut Terms,
+    term: Term,
+    depth: u32,
+    index: &dyn Fn(Term, u32) -> Option<u32>,
+    enters_closed: bool,
+    memo: &mut FxHashMap<(Term, u32), Term>,
+) -> Option<Term> {
+    if let Some(index) = index(term, depth) {
+        return Some(terms.bound(index));
+    }
+    if memo.len() > MAX_OPERATOR_SIZE {
+        return None;
+    }
+    if let Some(&done) = memo.get(&(term, depth)) {
+        return Some(done);
+    }
+    let (op, mut arguments) = terms.parts(term);
+    match op {
+        Op::Bound { index, .. } if index >= depth => return None,
+        _ if terms.is_closed(term) && !enters_closed => return Some(term),
+        _ => {}
+    }
+    for argument in &mut arguments {
+        *argument = rebind(
+            terms,
+            *argument,
+            depth + u32::from(op == Op::Lambda),
+            index,
+            enters_closed,
+            memo,
+        )?;
+    }
+    let done = terms.node(op, &arguments);
+    memo.insert((term, depth), done);
+    Some(done)
+}

@@ -1,0 +1,207 @@
+//! Untrusted. The attempts made on one sequent, cheapest first.
+//!
+//! Budgets count work, not time, so an attempt ends the same way on every machine.
+
+use serde::{Deserialize, Serialize};
+
+use super::generation::Generation;
+use super::search::Search;
+use super::shape::subterms;
+use super::template::Pulling;
+use super::temporal;
+use kernel::{Derivation, Kernel, Literal, Modality, Op, Sequent, Term, Terms};
+use language::expr::Level;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Failure {
+    /// The search had nothing more to try.
+    Saturated,
+    Budget,
+    TooLarge,
+    /// The kernel refused what the search found.
+    Internal,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Strategy {
+    pub(super) budget: u64,
+    pub(super) order: Order,
+    pub(super) saves_phase: bool,
+    pub(super) pulling: Pulling,
+    /// The generation up to which theory axioms are applied at once, to begin with.
+    pub(super) horizon: Generation,
+    /// A round makes up to `width` moves, within `slack` of the earliest and no later than `depth`.
+    pub(super) width: usize,
+    pub(super) slack: Generation,
+    pub(super) depth: Generation,
+    pub(super) costs: Costs,
+}
+
+/// Which open clause is decided next.
+#[derive(Clone, Copy)]
+pub(super) enum Order {
+    Oldest,
+    Activity,
+}
+
+/// What each kind of inference adds to the generation.
+#[derive(Clone, Copy)]
+pub(super) struct Costs {
+    pub(super) witness: Generation,
+    pub(super) instance: Generation,
+    /// More for an instance suggested by its bounds alone.
+    pub(super) bounds: Generation,
+    /// More for an instance that is not unit.
+    pub(super) unknown: Generation,
+    /// More for an instance at a value that is not known to be in any set.
+    pub(super) unbounded: Generation,
+    /// Trying a subset less one element.
+    pub(super) neighbour: Generation,
+    /// Applying a function where one that it is built from is applied.
+    pub(super) upward: Generation,
+    /// Guessing that two sets or functions are equal.
+    pub(super) congruence: Generation,
+}
+
+const COSTS: Costs = Costs {
+    witness: 0,
+    instance: 2,
+    bounds: 2,
+    unknown: 1,
+    unbounded: 2,
+    neighbour: 4,
+    upward: 3,
+    congruence: 3,
+};
+
+const FIRST: Strategy = Strategy {
+    budget: 0,
+    order: Order::Activity,
+    saves_phase: false,
+    pulling: Pulling::Shallow,
+    horizon: 8,
+    width: 200,
+    slack: 1,
+    depth: 40,
+    costs: COSTS,
+};
+
+/// A step that is hard for one of these is mostly easy for another.
+const STRATEGIES: [Strategy; 6] = [
+    FIRST,
+    Strategy { pulling: Pulling::Deep, costs: Costs { neighbour: 2, ..COSTS }, ..FIRST },
+    Strategy {
+        order: Order::Oldest,
+        slack: 0,
+        costs: Costs { neighbour: 2, bounds: 1, ..COSTS },
+        ..FIRST
+    },
+    Strategy {
+        pulling: Pulling::Deep,
+        slack: 3,
+        costs: Costs { unbounded: 1, upward: 2, congruence: 1, ..COSTS },
+        ..FIRST
+    },
+    Strategy {
+        slack: 0,
+        width: 40,
+        costs: Costs { witness: 2, bounds: 1, unbounded: 0, congruence: 1, ..COSTS },
+        ..FIRST
+    },
+    Strategy {
+        pulling: Pulling::Both,
+        saves_phase: true,
+        costs: Costs { unbounded: 0, ..COSTS },
+        ..FIRST
+    },
+];
+
+/// Every strategy gets each of these in turn, unless it has nothing more to try.
+const BUDGETS: [u64; 3] = [40_000, 400_000, 3_000_000];
+const TEMPORAL_BUDGET: u64 = 30_000_000;
+
+/// A derivation that the kernel has accepted.
+pub fn derive(sequent: &Sequent, effort: u32) -> Result<Derivation, Failure> {
+    let larger = (effort > 1).then(|| BUDGETS[2] * u64::from(effort));
+    attempt(
+        sequent,
+        &STRATEGIES,
+        &Vec::from_iter(BUDGETS.into_iter().chain(larger)),
+        TEMPORAL_BUDGET * u64::from(effort),
+    )
+}
+
+/// As [`derive`], by the first two strategies alone.
+pub fn derive_within(sequent: &Sequent, budget: u64) -> Result<Derivation, Failure> {
+    attempt(sequent, &STRATEGIES[..2], &[budget], 4 * budget)
+}
+
+fn attempt(
+    sequent: &Sequent,
+    strategies: &[Strategy],
+    budgets: &[u64],
+    temporal_budget: u64,
+) -> Result<Derivation, Failure> {
+    let mut kernel = Kernel::new(sequent.clone());
+    let formulas = sequent.hypotheses.iter().map(|hypothesis| hypothesis.0).chain([sequent.goal]);
+    let expanded =
+        formulas.map(|formula| kernel.expander.expand(&mut kernel.sequent.terms, formula));
+    let expanded = expanded.collect::<Result<Vec<_>, _>>().map_err(|_| Failure::TooLarge)?;
+    let (terms, base) = (&kernel.sequent.terms, sequent.terms.len());
+    let checked = |derivation: Derivation| match kernel::check(sequent.clone(), &derivation) {
+        Ok(_) => Ok(derivation),
+        Err(_) => Err(Failure::Internal),
+    };
+    let temporal = || temporal::refute(kernel.clone(), base, temporal_budget).and_then(checked);
+    let is_temporal =
+        subterms(terms, expanded).into_iter().any(|term| terms.op(term) == Op::Always);
+    let mut failure = Failure::Saturated;
+    // Without `[]`, the temporal procedure still carries what always holds to the next state.
+    if is_temporal || (terms.level(sequent.goal) > Level::State && has_state_theorem(sequent)) {
+        match temporal() {
+            Ok(derivation) => return Ok(derivation),
+            Err(own) => failure = own,
+        }
+    }
+    let mut strategies = strategies.to_vec();
+    for &budget in budgets {
+        let mut unfinished = Vec::new();
+        for strategy in strategies {
+            match Search::new(kernel.clone(), Strategy { budget, ..strategy })
+                .derive(base)
+                .and_then(checked)
+            {
+                Ok(derivation) => return Ok(derivation),
+                Err(Failure::Budget) => unfinished.push(strategy),
+                Err(own) => failure = failure.max(own),
+            }
+        }
+        strategies = unfinished;
+    }
+    Err(if strategies.is_empty() { failure } else { failure.max(Failure::Budget) })
+}
+
+fn has_state_theorem(Sequent { terms, hypotheses, .. }: &Sequent) -> bool {
+    hypotheses.iter().any(|&(formula, modality)| {
+        modality == Modality::Always && terms.level(formula) == Level::State
+    })
+}
+
+/// Where a search is stuck: the terms that it cannot show to be integers, and the literals it holds.
+pub(super) fn open_branch(
+    sequent: &Sequent,
+    budget: u64,
+) -> Option<(Terms, Vec<Term>, Vec<Literal>)> {
+    let mut search =
+        Search::new(Kernel::new(sequent.clone()), Strategy { budget, depth: 4, ..FIRST });
+    (search.refute() == Err(Failure::Saturated)).then(|| {
+        let held = search
+            .sat
+            .trail
+            .iter()
+            .filter(|&&lit| search.is_decided(lit))
+            .map(|&lit| search.sat.literal(lit))
+            .collect();
+        (search.kernel.sequent.terms, search.arithmetic.untyped, held)
+    })
+}

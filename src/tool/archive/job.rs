@@ -1,0 +1,210 @@
+//! Untrusted. Brings one certificate up to date. Every verdict comes from the rechecker.
+
+use std::path::PathBuf;
+
+use super::manifest::Expected;
+use super::store::{self, Clash};
+use crate::subject::{self, Finding, Subject};
+use checker::{StepStatus, Verdict};
+use format::{Certificate, Contents};
+use host::report::Report;
+use import::{Imported, Notation, Question};
+use language::Diagnostic;
+use language::source::Source;
+
+/// The proofs of a module, or with a configuration, a model.
+#[derive(Clone, Debug)]
+pub struct Job {
+    pub module: PathBuf,
+    pub config: Option<PathBuf>,
+    /// Which property of a Promela or UPPAAL model.
+    pub property: Option<String>,
+    pub certificate: PathBuf,
+    pub expect: Expected,
+    pub(super) search_path: Vec<PathBuf>,
+}
+
+/// Where the evidence for a verdict came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Origin {
+    /// Nothing was searched.
+    Reused,
+    /// Some steps were reused, and others searched.
+    Updated,
+    New,
+    /// There is none.
+    Missing,
+    /// It is about other sources.
+    Stale,
+}
+
+impl Job {
+    /// Searches and writes nothing.
+    pub(super) fn verify(&self) -> Result<(Report, Origin), Report> {
+        let (subject, config) = self.load()?;
+        if !self.certificate.exists() {
+            let message = format!("{} is missing", self.certificate.display());
+            let diagnostic = Diagnostic::error("tlacert::archive::missing", message)
+                .help("run `tlacert check` without `--frozen`, and commit the archive");
+            return Ok((Report::failure(Verdict::Rejected, diagnostic), Origin::Missing));
+        }
+        let certificate = host::certificates::open(&self.certificate)?;
+        let diagnostics = differences(&sources(&subject, &config), &certificate.contents()?);
+        if !diagnostics.is_empty() {
+            let rejected = Report::new(Verdict::Rejected, Default::default());
+            return Ok((rejected.with(diagnostics), Origin::Stale));
+        }
+        Ok((host::certificates::recheck(&certificate), Origin::Reused))
+    }
+
+    pub(super) fn update(
+        &self,
+        effort: u32,
+        allow_omitted: bool,
+    ) -> Result<(Report, Origin), Report> {
+        let (subject, config) = self.load()?;
+        let mut warnings = Vec::new();
+        let earlier =
+            match self.certificate.exists().then(|| host::certificates::open(&self.certificate)) {
+                Some(Ok(earlier)) => Some(earlier),
+                Some(Err(fault)) => {
+                    warnings.push(self.unusable(&fault));
+                    None
+                }
+                None => None,
+            };
+        let reused =
+            earlier.as_ref().and_then(|old| self.reuse(old, &subject, &config, &mut warnings));
+        let (Finding { mut report, certificate }, origin) = match reused {
+            Some(finding) => (finding, Origin::Reused),
+            None => search(subject, config, earlier.as_ref(), effort),
+        };
+        report.diagnostics.splice(..0, warnings);
+        if let Some(certificate) = certificate {
+            let passes =
+                self.expect.is_met_by(report.verdict) || (allow_omitted && report.only_omissions);
+            let clash = if passes { Clash::Replace } else { Clash::Keep };
+            store::save(&certificate, &self.certificate, clash, &mut report);
+        }
+        Ok((report, origin))
+    }
+
+    /// What the earlier evidence shows without any search. The finding has a certificate only if
+    /// that differs from the earlier one.
+    fn reuse(
+        &self,
+        earlier: &Certificate,
+        subject: &Subject,
+        config: &Option<Source>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Option<Finding> {
+        let (now, then) = (sources(subject, config), earlier.contents().ok()?);
+        let certificate = if differences(&now, &then).is_empty() {
+            None
+        } else if config.is_some() && differ_only_in_comments(&now, &then) {
+            Some(evidence::with_sources(earlier, &subject.spec, config.as_ref()))
+        } else {
+            return None;
+        };
+        let report = host::certificates::recheck(certificate.as_ref().unwrap_or(earlier));
+        if report.verdict == Verdict::Rejected {
+            let why = report.diagnostics.first().filter(|_| certificate.is_none());
+            warnings.extend(why.map(|why| self.unusable(&why.message)));
+            return None;
+        }
+        // Only the prover can say why a step is open, and with more effort it may close it.
+        let open = report.count(StepStatus::Failed) > 0 && self.expect != Expected::Incomplete;
+        (!open).then_some(Finding { report, certificate })
+    }
+
+    fn load(&self) -> Result<(Subject, Option<Source>), Report> {
+        if Notation::of(&self.module).is_some() {
+            let question = Question { property: self.property.clone(), query: None };
+            let (subject, config) = Subject::translated(&Imported::read(&self.module, &question)?)?;
+            return Ok((subject, Some(config)));
+        }
+        let subject = Subject::load(&self.module, &self.search_path)?;
+        Ok((subject, self.config.as_deref().map(subject::read_config).transpose()?))
+    }
+
+    fn unusable(&self, why: &dyn std::fmt::Display) -> Diagnostic {
+        let message = format!("{} cannot be reused: {why}", self.certificate.display());
+        Diagnostic::warning("tlacert::archive::unusable", message).help("it is being made again")
+    }
+
+    /// A verdict that was expected counts as `ok`, and `ok` where another was expected does not.
+    pub(super) fn judge(&self, report: &mut Report) -> Verdict {
+        if self.expect.is_met_by(report.verdict) {
+            return Verdict::Ok;
+        }
+        if self.expect != Expected::Ok {
+            let (expected, found) = (self.expect.name(), report.verdict);
+            let message =
+                format!("tlacert.toml expects `{expected}`, and the verdict is `{found}`");
+            let diagnostic = Diagnostic::error("tlacert::archive::unexpected", message)
+                .help("correct the specification, or its `expect`");
+            report.diagnostics.push(diagnostic);
+        }
+        report.verdict.and(Verdict::Incomplete)
+    }
+}
+
+fn search(
+    subject: Subject,
+    config: Option<Source>,
+    earlier: Option<&Certificate>,
+    effort: u32,
+) -> (Finding, Origin) {
+    let finding = match config {
+        Some(config) => subject.explore(config, &explorer::Options::default()),
+        None => subject.prove(&prover::Options { effort, earlier, ..Default::default() }),
+    };
+    let count = |name| finding.report.details.get(name).and_then(serde_json::Value::as_u64);
+    let origin = match (count("reused"), count("searched")) {
+        _ if finding.certificate.is_none() => Origin::Missing,
+        (Some(1..), Some(0)) => Origin::Reused,
+        (Some(1..), _) => Origin::Updated,
+        _ => Origin::New,
+    };
+    (finding.rechecked(), origin)
+}
+
+/// What a certificate made now would embed.
+fn sources(subject: &Subject, config: &Option<Source>) -> Contents {
+    let mut contents = evidence::contents(&subject.spec, config.as_ref());
+    if let Some(provenance) = &subject.provenance {
+        contents.origin = Some(provenance.origin.clone());
+        contents.originals = provenance.originals();
+    }
+    contents
+}
+
+fn differences(now: &Contents, then: &Contents) -> Vec<Diagnostic> {
+    if now.root.name != then.root.name {
+        return vec![audit::stale(format!("it is about {}", then.root.name))];
+    }
+    if now.origin != then.origin {
+        return vec![audit::stale("it answers another question".into())];
+    }
+    let difference = |source: &Source| match then.named(&source.name) {
+        Some(embedded) if embedded.text == source.text => None,
+        Some(embedded) => Some(audit::changed(source, embedded)),
+        None => Some(audit::stale(format!("it does not hold {}", source.name))),
+    };
+    let dropped = then.iter().filter(|source| now.named(&source.name).is_none());
+    let dropped = dropped.map(|source| audit::stale(format!("{} is no longer used", source.name)));
+    now.iter().filter_map(difference).chain(dropped).collect()
+}
+
+/// After any other edit the old states might still pass, yet be more than the reachable ones.
+fn differ_only_in_comments(now: &Contents, then: &Contents) -> bool {
+    let alike = |(now, then): (&Source, &Source)| {
+        let is_module = now.name.ends_with(".tla");
+        let same_tokens =
+            if is_module { import::likeness::same_module } else { import::likeness::same_config };
+        now.name == then.name && (now.text == then.text || same_tokens(now, then))
+    };
+    let is_plain = now.origin.is_none() && then.origin.is_none();
+    is_plain && now.iter().count() == then.iter().count() && now.iter().zip(then.iter()).all(alike)
+}

@@ -1,0 +1,210 @@
+//! Untrusted. A folder of certificates that mirrors the folders of their sources.
+
+mod inventory;
+mod job;
+pub mod manifest;
+pub mod store;
+pub mod subject;
+mod survey;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+pub use job::{Job, Origin};
+use survey::{Obstacle, Survey};
+
+use audit::Policy;
+use checker::Verdict;
+use host::folders::folder_of;
+use host::report::Report;
+use language::Diagnostic;
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// Modules, configurations, or folders of them
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// The folder of certificates
+    #[arg(long, value_name = "DIR", default_value = "certificates")]
+    archive: PathBuf,
+    /// Search and write nothing; reject a certificate that is missing or stale
+    #[arg(long)]
+    frozen: bool,
+    /// Remove the certificates whose sources are gone
+    #[arg(long, conflicts_with = "frozen")]
+    prune: bool,
+    /// Multiply the work that each proof step may take
+    #[arg(long, value_name = "FACTOR", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    effort: u32,
+    #[command(flatten)]
+    policy: Policy,
+}
+
+/// A line of the summary.
+pub struct Row {
+    /// The module of a proof, or the configuration of a model.
+    pub file: PathBuf,
+    /// Absent when the file gives no job.
+    pub job: Option<Job>,
+    pub origin: Origin,
+    pub time: Duration,
+}
+
+pub struct Checked {
+    pub each: Vec<(Row, Report)>,
+    pub overall: Report,
+}
+
+impl Check {
+    /// Calls `starting` with each file before the work on it.
+    pub fn run(
+        &self,
+        search_path: &[PathBuf],
+        starting: impl Fn(&Path),
+    ) -> Result<Checked, Report> {
+        let archive = normal(&self.archive);
+        let survey = |path: &PathBuf| Survey::new(normal(path), &archive, search_path);
+        let surveys = self.paths.iter().map(survey).collect::<Result<Vec<_>, _>>()?;
+        let jobs = distinct_jobs(&surveys)?;
+
+        let mut overall = Report::together(&[]);
+        overall.diagnostics.extend(surveys.iter().flat_map(|survey| survey.inventory.warnings()));
+        let pruned = self.tidy(&surveys, &jobs, &mut overall);
+        if jobs.is_empty() && !pruned {
+            let diagnostic =
+                Diagnostic::error("tlacert::usage::nothing", "there is nothing to check")
+                    .help("`check` looks for modules with a proof, `.cfg` files, and Promela and UPPAAL models");
+            overall.fail(Verdict::Usage, diagnostic);
+        }
+
+        let perform = |job: Result<Job, Obstacle>| match job {
+            Ok(job) => self.perform(job, &starting),
+            Err((file, report)) => {
+                (Row { file, job: None, origin: Origin::Missing, time: Duration::ZERO }, report)
+            }
+        };
+        let (rows, mut reports): (Vec<_>, Vec<_>) = jobs.into_iter().map(perform).unzip();
+        self.policy.apply(&mut reports);
+        for (row, report) in rows.iter().zip(&mut reports) {
+            // Sources that no longer load are not those of any certificate.
+            let invalid = matches!(report.verdict, Verdict::InvalidModule | Verdict::InvalidConfig);
+            let verdict = match &row.job {
+                _ if self.frozen && invalid => Verdict::Rejected,
+                Some(job) => job.judge(report),
+                None => report.verdict,
+            };
+            overall.verdict = overall.verdict.and(verdict);
+        }
+        Ok(Checked { each: rows.into_iter().zip(reports).collect(), overall })
+    }
+
+    fn perform(&self, job: Job, starting: impl Fn(&Path)) -> (Row, Report) {
+        let file = job.config.as_ref().unwrap_or(&job.module).clone();
+        starting(&file);
+        let start = Instant::now();
+        let done = if self.frozen {
+            job.verify()
+        } else {
+            job.update(self.effort, self.policy.allow_omitted)
+        };
+        let (report, origin) = done.unwrap_or_else(|refusal| (refusal, Origin::Missing));
+        (Row { file, job: Some(job), origin, time: start.elapsed() }, report)
+    }
+
+    /// Removes or points out the certificates whose sources are gone. Says whether it removed any.
+    fn tidy(
+        &self,
+        surveys: &[Survey],
+        jobs: &[Result<Job, Obstacle>],
+        report: &mut Report,
+    ) -> bool {
+        let wanted: Vec<_> = jobs.iter().flatten().map(|job| job.certificate.as_path()).collect();
+        let mut orphans = Vec::new();
+        for survey in surveys {
+            match survey.orphans() {
+                Ok(found) => orphans.extend(found),
+                Err(unreadable) => report.fail(Verdict::Io, unreadable),
+            }
+        }
+        orphans.retain(|orphan| !wanted.contains(&orphan.as_path()));
+        orphans.sort();
+        orphans.dedup();
+        for orphan in &orphans {
+            let name = orphan.display();
+            let gone = format!("the source of {name} is gone");
+            let help = "`tlacert check --prune` removes it";
+            if self.frozen {
+                report.fail(Verdict::Rejected, audit::stale(gone).help(help));
+            } else if !self.prune {
+                let diagnostic = Diagnostic::warning("tlacert::archive::orphan", gone);
+                report.diagnostics.push(diagnostic.help(help));
+            } else if let Err(error) = std::fs::remove_file(orphan) {
+                report.fail(Verdict::Io, store::unwritable(orphan, error));
+            } else {
+                report.notes.push(format!("removed {name}"));
+            }
+        }
+        if self.prune {
+            let mut folders: Vec<_> = wanted.into_iter().map(folder_of).collect();
+            folders.dedup();
+            for folder in folders {
+                if let Err(error) = store::sweep(folder) {
+                    report.fail(Verdict::Io, store::unwritable(folder, error));
+                }
+            }
+        }
+        self.prune && !orphans.is_empty()
+    }
+}
+
+/// Paths may overlap, but two different jobs may not share a certificate, and one job may not have
+/// two expected verdicts.
+fn distinct_jobs(surveys: &[Survey]) -> Result<Vec<Result<Job, Obstacle>>, Report> {
+    let (mut owners, mut expectations) = (BTreeMap::new(), BTreeMap::new());
+    let mut jobs = Vec::new();
+    for survey in surveys {
+        for job in survey.jobs() {
+            let (place, owner) = match &job {
+                Ok(job) => {
+                    let work = (job.module.clone(), job.config.clone(), job.property.clone());
+                    if let Some(other) = expectations.insert(work, job.expect)
+                        && other != job.expect
+                    {
+                        return Err(manifest::conflict(&job.module, other, job.expect));
+                    }
+                    (job.certificate.clone(), (job.module.clone(), job.config.clone()))
+                }
+                Err((file, report)) => {
+                    // One file may be in the way for several reasons.
+                    let why = report.diagnostics.first().map_or("", |first| first.code);
+                    (file.join(why), (file.clone(), None))
+                }
+            };
+            match owners.insert(place.clone(), owner.clone()) {
+                None => jobs.push(job),
+                Some(other) if other == owner => {}
+                Some((other, _)) => {
+                    let (place, one, other) = (place.display(), owner.0.display(), other.display());
+                    let message = format!("{one} and {other} would both be archived in {place}");
+                    let diagnostic = Diagnostic::error("tlacert::archive::collision", message)
+                        .help("put the archive in a folder that holds all the paths");
+                    return Err(Report::failure(Verdict::Usage, diagnostic));
+                }
+            }
+        }
+    }
+    Ok(jobs)
+}
+
+/// Absolute, and without `.` or `..`.
+pub fn normal(path: &Path) -> PathBuf {
+    path_clean::clean(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
+}
+
+/// As the user would write it: from the current folder, if it is under that.
+fn shown(path: &Path) -> PathBuf {
+    let here = std::env::current_dir().ok();
+    let inner = here.and_then(|here| path.strip_prefix(here).ok().map(Path::to_owned));
+    inner.filter(|inner| !inner.as_os_str().is_empty()).unwrap_or_else(|| path.to_owned())
+}

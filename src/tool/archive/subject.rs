@@ -1,0 +1,131 @@
+//! Untrusted. From files to a finding and its certificate, and from those to a confirmed verdict.
+
+use std::path::{Path, PathBuf};
+
+use checker::reference::mixed::Mixture;
+use checker::{Conclusion, Verdict};
+use format::Certificate;
+use host::folders;
+use host::report::Report;
+use import::{Imported, Provenance};
+use language::Diagnostic;
+use language::Monitor;
+use language::source::Source;
+use language::spec::Spec;
+
+/// What a search found.
+#[derive(Debug)]
+pub struct Finding {
+    /// The verdict, and its details.
+    pub report: Report,
+    /// Absent when there is nothing to certify, as after an error.
+    pub certificate: Option<Certificate>,
+}
+
+/// A specification ready to be searched.
+pub struct Subject {
+    pub spec: Spec,
+    /// The warnings of loading it.
+    loaded: Report,
+    /// Present if it is a translation.
+    pub(crate) provenance: Option<Provenance>,
+}
+
+impl Subject {
+    pub fn load(module: &Path, search_path: &[PathBuf]) -> Result<Self, Report> {
+        Self::new(folders::load(module, search_path))
+    }
+
+    pub fn new(loaded: (Report, Option<Spec>)) -> Result<Self, Report> {
+        match loaded {
+            (loaded, Some(spec)) => Ok(Self { spec, loaded, provenance: None }),
+            (refusal, None) => Err(refusal),
+        }
+    }
+
+    /// The model of a translation, with its configuration.
+    pub fn translated(imported: &Imported) -> Result<(Self, Source), Report> {
+        let (spec, config, provenance) = imported.model()?;
+        Ok((Self { spec, loaded: Report::together(&[]), provenance: Some(provenance) }, config))
+    }
+
+    /// Whether the configuration makes a model of this specification.
+    pub fn fits(self, config: Source) -> bool {
+        language::model::Model::new(self.spec, config).is_ok()
+    }
+
+    pub fn finding(self, found: (Report, Option<Certificate>)) -> Finding {
+        Finding::new(found, self.loaded)
+    }
+
+    pub fn prove(self, options: &prover::Options) -> Finding {
+        Finding::new(prover::prove(&self.spec, options), self.loaded)
+    }
+
+    pub fn explore(self, config: Source, options: &explorer::Options) -> Finding {
+        let found = explorer::explore(self.spec, config, options);
+        let retold = match self.provenance {
+            Some(provenance) => provenance.retell(found.0, found.1),
+            None => found,
+        };
+        Finding::new(retold, self.loaded)
+    }
+}
+
+pub fn read_config(path: &Path) -> Result<Source, Report> {
+    folders::read(path).map_err(|diagnostic| folders::failure(diagnostic, Verdict::InvalidConfig))
+}
+
+impl From<Report> for Finding {
+    fn from(report: Report) -> Self {
+        Self { report, certificate: None }
+    }
+}
+
+impl Finding {
+    fn new((mut report, certificate): (Report, Option<Certificate>), loaded: Report) -> Self {
+        report.diagnostics.splice(..0, loaded.conclusion.diagnostics);
+        report.digest = certificate.as_ref().map(Certificate::digest);
+        report.rechecked = certificate.as_ref().map(|_| false);
+        if certificate.is_none() {
+            report.verdict = report.verdict.and(Verdict::Incomplete);
+        }
+        Self { report, certificate }
+    }
+
+    /// Gives the rechecker the last word. A certificate that it rejects is dropped.
+    pub fn rechecked(self) -> Self {
+        self.rechecked_watched(&Monitor::default())
+    }
+
+    pub fn rechecked_watched(self, monitor: &Monitor) -> Self {
+        let Some(certificate) = self.certificate else { return self };
+        let (mut found, derived) =
+            (self.report, host::certificates::recheck_watched(&certificate, monitor));
+        if derived.verdict.and(found.verdict) != found.verdict {
+            let accepted = derived.verdict != Verdict::Rejected;
+            return Self { report: derived, certificate: accepted.then_some(certificate) };
+        }
+        // The search explains failures better, so its diagnostics and its trace stay.
+        // Only the rechecker's evaluator sees a mixture of kinds.
+        let derived = derived.conclusion;
+        let is_mixture = |warning: &Diagnostic| warning.code == Mixture::CODE;
+        let mut diagnostics = std::mem::take(&mut found.diagnostics);
+        if !diagnostics.iter().any(is_mixture) {
+            diagnostics.extend(derived.diagnostics.into_iter().filter(is_mixture));
+        }
+        let rechecked = Some(derived.verdict == found.verdict);
+        let conclusion = Conclusion {
+            diagnostics,
+            only_omissions: found.only_omissions && derived.only_omissions,
+            claim: derived.claim,
+            rests_on: derived.rests_on,
+            steps: derived.steps,
+            theorems: derived.theorems,
+            states: derived.states.or(found.states),
+            ..found.conclusion
+        };
+        let report = Report { conclusion, rechecked, ..found };
+        Self { report, certificate: Some(certificate) }
+    }
+}

@@ -1,0 +1,261 @@
+//! Untrusted. Finds the proofs and the models under a path, and the place of each certificate.
+
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::inventory::{Inventory, stray};
+use super::manifest::{Expected, Manifest};
+use super::{Job, shown};
+use crate::subject::{self, Subject};
+use audit::EXTENSION;
+use checker::Verdict;
+use host::folders::{self, folder_of};
+use host::report::Report;
+use import::{Imported, Notation, Question, pluscal};
+use language::Diagnostic;
+use language::proof::Proof;
+use language::source::Sources;
+use language::spec::Spec;
+
+/// One of the paths given to `check`. All paths here are absolute.
+pub(super) struct Survey {
+    path: PathBuf,
+    /// The archive mirrors the folders under this one.
+    base: PathBuf,
+    archive: PathBuf,
+    manifest: Manifest,
+    search_path: Vec<PathBuf>,
+    pub(super) inventory: Inventory,
+}
+
+/// A file that gives no job, and why that is a failure.
+pub(super) type Obstacle = (PathBuf, Report);
+
+impl Survey {
+    pub(super) fn new(
+        path: PathBuf,
+        archive: &Path,
+        search_path: &[PathBuf],
+    ) -> Result<Self, Report> {
+        if let Err(error) = path.metadata() {
+            return Err(Report::failure(Verdict::Io, folders::unreadable(&shown(&path), error)));
+        }
+        let manifest = Manifest::governing(&path)?;
+        let folder = if path.is_dir() { &path } else { folder_of(&path) };
+        let beside_archive = archive.parent().filter(|parent| folder.starts_with(parent));
+        let base = beside_archive.or(folder.parent()).unwrap_or(folder).to_owned();
+        let library = manifest.library.iter().map(|folder| shown(folder));
+        let search_path = library.chain(search_path.iter().cloned()).collect();
+        let inventory = Inventory::new(&path, &manifest)
+            .map_err(|error| Report::failure(Verdict::Io, error))?;
+        Ok(Self { path, base, archive: archive.to_owned(), manifest, search_path, inventory })
+    }
+
+    pub(super) fn jobs(&self) -> Vec<Result<Job, Obstacle>> {
+        let mut jobs: Vec<_> = self.inventory.obstacles().map(Err).collect();
+        for file in self.inventory.work.clone() {
+            if Notation::of(&file).is_some() {
+                match self.properties_of(&file) {
+                    Ok(each) => jobs.extend(each.into_iter().map(Ok)),
+                    Err(report) => jobs.push(Err((shown(&file), report))),
+                }
+            } else if is_module(&file) {
+                jobs.extend(stale_translation(&shown(&file)).map(Err));
+                jobs.extend(inner_configuration(&shown(&file)).map(Err));
+                jobs.extend(self.proof_in(&file).transpose());
+            } else if !self.manifest.models.iter().any(|model| model.is_configured_by(&file)) {
+                let module = self.pair(&file);
+                jobs.push(module.map(|module| self.job(&module, Some(&file), Expected::Ok)));
+            }
+        }
+        for model in &self.manifest.models {
+            let config = model.config();
+            if Notation::of(&model.module).is_some() {
+                let job = self.property_job(&model.module, model.property.clone(), model.expect);
+                jobs.extend(model.module.starts_with(&self.path).then_some(Ok(job)));
+            } else if config.starts_with(&self.path) || model.module.starts_with(&self.path) {
+                jobs.push(Ok(self.job(&model.module, Some(&config), model.expect)));
+            }
+        }
+        let listed =
+            self.manifest.proofs.iter().filter(|proof| proof.module.starts_with(&self.path));
+        jobs.extend(listed.map(|proof| Ok(self.job(&proof.module, None, proof.expect))));
+        let imported: BTreeSet<_> =
+            jobs.iter().flatten().flat_map(|job| self.modules_of(job)).collect();
+        jobs.extend(imported.iter().filter_map(|module| stale_translation(module)).map(Err));
+        jobs
+    }
+
+    /// The files of the modules that a job is about, wherever they lie.
+    fn modules_of(&self, job: &Job) -> Vec<PathBuf> {
+        let subject = Notation::of(&job.module).is_none().then(|| self.load(&job.module).ok());
+        let subject = subject.flatten();
+        let sources = subject.iter().flat_map(|subject| subject.spec.sources.iter());
+        sources.filter_map(|source| Some(shown(&super::normal(source.path.as_ref()?)))).collect()
+    }
+
+    /// A job for each property of a Promela or UPPAAL model that the manifest does not list.
+    fn properties_of(&self, file: &Path) -> Result<Vec<Job>, Report> {
+        let is_listed = |property: &Option<String>| {
+            let mut listed = self.manifest.models.iter();
+            listed.any(|model| model.module == file && model.property == *property)
+        };
+        let all = Imported::read(&shown(file), &Question::default())?.checks().into_iter();
+        let unlisted = all.filter(|property| !is_listed(property));
+        Ok(unlisted.map(|property| self.property_job(file, property, Expected::Ok)).collect())
+    }
+
+    fn property_job(&self, file: &Path, property: Option<String>, expect: Expected) -> Job {
+        let mut name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        name.extend(property.iter().flat_map(|property| ["+", property]));
+        let job = self.job(file, None, expect);
+        let certificate = job.certificate.with_file_name(format!("{name}.model.{EXTENSION}"));
+        Job { certificate, property, ..job }
+    }
+
+    /// A module that does not load may hold proofs, so it is an obstacle.
+    fn proof_in(&self, module: &Path) -> Result<Option<Job>, Obstacle> {
+        if self.manifest.proofs.iter().any(|proof| proof.module == module) {
+            return Ok(None);
+        }
+        let subject = self.load(module).map_err(|report| (shown(module), report))?;
+        let job = self.job(module, None, Expected::Ok);
+        // Deleting the last proof of a module must not take it out of the check.
+        Ok((has_proof(&subject.spec) || job.certificate.exists()).then_some(job))
+    }
+
+    /// The module of the same name, unless it does not fit and exactly one other beside it does.
+    fn pair(&self, config: &Path) -> Result<PathBuf, Obstacle> {
+        let source =
+            subject::read_config(&shown(config)).map_err(|report| (shown(config), report))?;
+        let fits =
+            |module: &Path| self.load(module).map(|subject| subject.fits(source.clone())).ok();
+        let namesake = config.with_extension("tla");
+        if namesake.exists() && fits(&namesake) != Some(false) {
+            return Ok(namesake);
+        }
+        let beside = folder_of(config).read_dir().into_iter().flatten().flatten();
+        let mut fitting: Vec<_> = beside.map(|entry| entry.path()).collect();
+        fitting.retain(|file| {
+            is_module(file) && !self.manifest.excludes(file) && fits(file) == Some(true)
+        });
+        fitting.sort();
+        match &fitting[..] {
+            [only] => Ok(only.clone()),
+            _ if namesake.exists() => Ok(namesake),
+            _ => Err((shown(config), unpaired(config, &fitting))),
+        }
+    }
+
+    fn load(&self, module: &Path) -> Result<Subject, Report> {
+        Subject::load(&shown(module), &self.search_path)
+    }
+
+    fn job(&self, module: &Path, config: Option<&Path>, expect: Expected) -> Job {
+        let stem =
+            |file: &Path| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let name = match config {
+            None => format!("{}.proof", stem(module)),
+            Some(config) if stem(config) == stem(module) => format!("{}.model", stem(config)),
+            Some(config) => format!("{}+{}.model", stem(config), stem(module)),
+        };
+        let source = config.filter(|config| config.starts_with(&self.base)).unwrap_or(module);
+        Job {
+            module: shown(module),
+            config: config.map(shown),
+            property: None,
+            certificate: shown(&self.mirror(folder_of(source)).join(format!("{name}.{EXTENSION}"))),
+            expect,
+            search_path: self.search_path.clone(),
+        }
+    }
+
+    fn mirror(&self, folder: &Path) -> PathBuf {
+        self.archive.join(folder.strip_prefix(&self.base).unwrap_or(Path::new("")))
+    }
+
+    /// The certificates that `check` would have written for files under the path that are gone.
+    pub(super) fn orphans(&self) -> Result<Vec<PathBuf>, Diagnostic> {
+        let mirror = self.mirror(&self.path);
+        if !(self.path.is_dir() && mirror.is_dir()) {
+            return Ok(Vec::new());
+        }
+        let is_orphan = |certificate: &PathBuf| {
+            let inner = certificate.strip_prefix(&mirror).unwrap_or(certificate);
+            let is_gone = |(name, property): (String, Option<String>)| {
+                let source = self.path.join(inner).with_file_name(name);
+                let question = Question { property, query: None };
+                let is_unknown = |refusal: Report| refusal.verdict == Verdict::Usage;
+                source.try_exists().is_ok_and(|exists| !exists)
+                    || (question.property.is_some()
+                        && Imported::read(&source, &question).is_err_and(is_unknown))
+            };
+            !self.manifest.excludes(certificate) && source_name(certificate).is_some_and(is_gone)
+        };
+        let all = folders::files_under(&mirror, &[EXTENSION])?;
+        Ok(all.into_iter().filter(is_orphan).map(|certificate| shown(&certificate)).collect())
+    }
+}
+
+/// The file, and the property in it, after which a certificate was named, if it was.
+fn source_name(certificate: &Path) -> Option<(String, Option<String>)> {
+    let name = certificate.file_stem()?.to_str()?;
+    if let Some(module) = name.strip_suffix(".proof") {
+        return Some((format!("{module}.tla"), None));
+    }
+    let model = name.strip_suffix(".model")?;
+    let (file, rest) = model.rsplit_once('+').map_or((model, None), |(a, b)| (a, Some(b.into())));
+    Some(match [model, file].map(|name| Notation::of(Path::new(name))) {
+        [Some(_), _] => (model.into(), None),
+        [_, Some(_)] => (file.into(), rest),
+        _ => (format!("{file}.cfg"), None),
+    })
+}
+
+/// Whatever is certified of such a module is not about the algorithm that it shows.
+fn stale_translation(module: &Path) -> Option<Obstacle> {
+    let text = folders::read(module).ok().filter(|file| pluscal::has_algorithm(&file.text))?;
+    let mut sources = Sources::default();
+    let source = sources.add(text);
+    let report = match pluscal::translate(&sources, source) {
+        Ok(translated) => Report::failure(Verdict::Incomplete, translated.staleness()?),
+        Err(error) => folders::failure(error, Verdict::InvalidModule),
+    };
+    Some((module.to_owned(), report.about(sources)))
+}
+
+/// TLC reads a `---- CONFIG Name ----` that follows the module in its file.
+fn inner_configuration(module: &Path) -> Option<Obstacle> {
+    let text = folders::read_text(module).ok()?;
+    let opens = |line: &str| {
+        let rest = line.trim_start().strip_prefix("----").map(|rest| rest.trim_start_matches('-'));
+        rest.is_some_and(|rest| rest.split_whitespace().next() == Some("CONFIG"))
+    };
+    let mut after = text.lines().skip_while(|line| !line.trim_start().starts_with("===="));
+    let why = "the configuration inside it must be a `.cfg` file of its own";
+    after.any(opens).then(|| stray(module, why))
+}
+
+fn is_module(file: &Path) -> bool {
+    file.extension() == Some(OsStr::new("tla"))
+}
+
+/// A module that only states theorems, as many specifications do, holds no proof.
+fn has_proof(spec: &Spec) -> bool {
+    let root = spec[spec.root].span.source;
+    let mut own = spec.facts.iter().filter(|fact| fact.span.source == root);
+    own.any(|fact| !matches!(fact.proof, Proof::Missing))
+}
+
+fn unpaired(config: &Path, fitting: &[PathBuf]) -> Report {
+    let names: Vec<_> = fitting.iter().filter_map(|file| file.file_name()?.to_str()).collect();
+    let why = match names.len() {
+        0 => "no module beside it fits its names".to_owned(),
+        _ => format!("it fits each of {}", names.join(", ")),
+    };
+    let message = format!("{} is not checked: {why}", shown(config).display());
+    let diagnostic = Diagnostic::error("tlacert::archive::unpaired", message)
+        .help("pair it with a module in a `[[model]]` table of tlacert.toml, or exclude it there");
+    Report::failure(Verdict::Incomplete, diagnostic)
+}

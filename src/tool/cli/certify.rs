@@ -1,0 +1,161 @@
+//! Untrusted. The `prove` and `explore` commands.
+
+use std::path::PathBuf;
+
+use super::Output;
+use archive::store::{self, Clash};
+use archive::subject::{self, Finding, Subject};
+use audit::Policy;
+use checker::Verdict;
+use host::report::Report;
+use import::{Imported, Notation, Question, misuse};
+
+#[derive(clap::Args)]
+pub(super) struct Prove {
+    #[arg(value_name = "M.tla")]
+    module: PathBuf,
+    /// Prove only the step on this line
+    #[arg(long, value_name = "N")]
+    line: Option<u32>,
+    /// Multiply the work that each step may take
+    #[arg(long, value_name = "FACTOR", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    effort: u32,
+    /// Write each suggested `BY` into the module, then prove it again
+    #[arg(long)]
+    fix: bool,
+    /// List the cited facts and definitions that a step does not need
+    #[arg(long)]
+    unused: bool,
+    /// Excuse omitted and missing proofs
+    #[arg(long)]
+    allow_omitted: bool,
+    #[command(flatten)]
+    certify: Certify,
+}
+
+impl Prove {
+    pub(super) fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
+        let options = prover::Options {
+            budget: None,
+            line: self.line,
+            effort: self.effort,
+            earlier: None,
+            help_all: self.fix,
+            unused: self.unused,
+        };
+        let prove = || {
+            Subject::load(&self.module, search_path)
+                .map_or_else(Finding::from, |subject| subject.prove(&options))
+        };
+        let mut finding = prove();
+        let repairs = finding
+            .report
+            .diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.code.starts_with("tlacert::proof"));
+        let fixes: Vec<_> = repairs.filter_map(|diagnostic| diagnostic.fixes.first()).collect();
+        if let Some(first) = fixes.first().filter(|_| self.fix) {
+            finding = match super::fix::apply(
+                &self.module,
+                finding.report.sources.get(first.span.source),
+                &fixes,
+            ) {
+                Ok(()) => {
+                    output.remark(&format!("repaired {} of the steps\n", fixes.len()));
+                    prove()
+                }
+                Err(error) => {
+                    Report::failure(Verdict::Io, store::unwritable(&self.module, error)).into()
+                }
+            };
+        }
+        let policy = Policy { allow_omitted: self.allow_omitted, ..Policy::default() };
+        self.certify.conclude(finding, &policy, output)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Explore {
+    /// A module, a Promela model (.pml) or an UPPAAL model (.xml)
+    #[arg(value_name = "M.tla")]
+    module: PathBuf,
+    /// The configuration [default: M.cfg]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    question: Question,
+    #[command(flatten)]
+    certify: Certify,
+    #[command(flatten)]
+    options: explorer::Options,
+}
+
+impl Explore {
+    pub(super) fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
+        let finding = self.search(search_path).unwrap_or_else(Finding::from);
+        self.certify.conclude(finding, &Policy::default(), output)
+    }
+
+    fn search(&self, search_path: &[PathBuf]) -> Result<Finding, Report> {
+        if Notation::of(&self.module).is_none() {
+            self.question.suit(None)?;
+            let config = self.config.clone().unwrap_or_else(|| self.module.with_extension("cfg"));
+            let subject = Subject::load(&self.module, search_path)?;
+            return Ok(subject.explore(subject::read_config(&config)?, &self.options));
+        }
+        if self.config.is_some() {
+            return Err(misuse("`--config` is for TLA+ modules"));
+        }
+        let imported = Imported::read(&self.module, &self.question)?;
+        let (subject, config) = Subject::translated(&imported)?;
+        let mut finding = subject.explore(config, &self.options);
+        imported.mention_unchecked(&mut finding.report);
+        Ok(finding)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Certify {
+    /// Write the certificate to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Report the search's own finding, without rechecking it
+    #[arg(long)]
+    no_recheck: bool,
+}
+
+impl Certify {
+    /// Shows the finding at once, then rechecks it, writes it and gives the verdict.
+    pub(super) fn conclude(
+        &self,
+        mut finding: Finding,
+        policy: &Policy,
+        output: &Output,
+    ) -> Verdict {
+        let (found, shown) = (finding.report.verdict, finding.report.diagnostics.len());
+        if !output.is_json() {
+            output.findings(&finding.report);
+        }
+        if !self.no_recheck && finding.certificate.is_some() {
+            if !output.is_json() {
+                output.write(&format!("found       {}\n", finding.report.summary()));
+            }
+            finding = finding.rechecked();
+        }
+        let Finding { mut report, certificate } = finding;
+        let shown = if report.verdict == found { shown } else { 0 };
+        if let (Some(file), Some(certificate)) = (&self.output, &certificate) {
+            let clash =
+                if report.verdict == Verdict::Ok { Clash::Replace } else { Clash::SetAside };
+            store::save(certificate, file, clash, &mut report);
+        }
+        policy.apply(std::slice::from_mut(&mut report));
+        if output.is_json() {
+            return output.report(&report);
+        }
+        report.diagnostics.drain(..shown);
+        output.diagnostics(&report);
+        output.conclusion(&report);
+        report.verdict
+    }
+}

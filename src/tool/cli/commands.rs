@@ -1,0 +1,117 @@
+//! Untrusted. The commands of `tlacert`.
+
+use std::path::PathBuf;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use super::certify::{Explore, Prove};
+use super::{Output, check, show};
+use audit::Global;
+use checker::Verdict;
+use host::folders;
+
+/// Checks TLA+ proofs and models, and writes certificates that a small program rechecks
+#[derive(Parser)]
+#[command(name = "tlacert", version)]
+struct Tlacert {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: Global,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Prove and explore everything under the paths, and keep the certificates
+    Check(archive::Check),
+    /// Parse, resolve and level-check a module
+    Parse(Parse),
+    /// Prove the theorems of a module
+    Prove(Prove),
+    /// Check a model
+    Explore(Explore),
+    /// Show that an invariant is inductive, or find a counterexample
+    Induct(super::induct::Args),
+    /// Recheck certificates
+    Recheck(audit::command::Args),
+    /// Print what a certificate claims, under which assumptions, from which sources
+    Show(show::Args),
+    /// Recheck certificates, and write what they establish as one HTML page
+    Report(super::report::Args),
+    /// Typeset a module, as a PDF or as LaTeX
+    Typeset(super::typeset::Args),
+    /// Run the language server
+    Lsp(super::lsp::Args),
+    /// Explain a diagnostic code, with an example
+    Explain(super::explain::Args),
+    /// Translate PlusCal, Promela or UPPAAL into TLA+
+    Translate(super::translate::Args),
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man {
+        /// Print the page of this command instead
+        command: Option<String>,
+    },
+}
+
+/// The program `tlacert`.
+pub fn main() -> ! {
+    let Tlacert { command, global } = Tlacert::parse();
+    global.run(crate::MANUAL, |output, search_path| match command {
+        Command::Check(args) => check::run(&args, output, search_path),
+        Command::Parse(args) => args.run(output, search_path),
+        Command::Prove(args) => args.run(output, search_path),
+        Command::Explore(args) => args.run(output, search_path),
+        Command::Induct(args) => args.run(output, search_path),
+        Command::Recheck(args) => args.run(output, search_path),
+        Command::Show(args) => args.run(output),
+        Command::Report(args) => args.run(output, search_path),
+        Command::Typeset(args) => args.run(output),
+        Command::Lsp(args) => args.run(output, search_path),
+        Command::Explain(args) => args.run(output),
+        Command::Translate(args) => args.run(output),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Tlacert::command(), "tlacert", &mut script);
+            output.write(&String::from_utf8_lossy(&script));
+            Verdict::Ok
+        }
+        Command::Man { command } => manual(command, output),
+    })
+}
+
+fn manual(command: Option<String>, output: &Output) -> Verdict {
+    let mut tlacert = Tlacert::command().disable_help_subcommand(true);
+    tlacert.build();
+    let Some(page) = command.map_or(Some(&tlacert), |name| tlacert.find_subcommand(name)) else {
+        output.remark("there is no such command; `tlacert --help` lists them\n");
+        return Verdict::Usage;
+    };
+    let mut roff = Vec::new();
+    clap_mangen::Man::new(page.clone()).render(&mut roff).expect("writing to memory does not fail");
+    output.write(&String::from_utf8_lossy(&roff));
+    Verdict::Ok
+}
+
+#[derive(clap::Args)]
+struct Parse {
+    #[arg(value_name = "M.tla")]
+    module: PathBuf,
+    /// Stop after the syntax
+    #[arg(long)]
+    syntax_only: bool,
+}
+
+impl Parse {
+    fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
+        output.report(&if self.syntax_only {
+            match folders::read(&self.module) {
+                Ok(source) => folders::report_on(language::check_syntax(source)).0,
+                Err(diagnostic) => folders::failure(diagnostic, Verdict::InvalidModule),
+            }
+        } else {
+            folders::load(&self.module, search_path).0
+        })
+    }
+}

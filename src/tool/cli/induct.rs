@@ -1,0 +1,76 @@
+//! Untrusted. The `induct` command.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::Output;
+use super::certify::Certify;
+use archive::store;
+use archive::subject::{Finding, Subject, read_config};
+use audit::Policy;
+use checker::Verdict;
+use induct::Outcome;
+use language::source::Source;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[arg(value_name = "M.tla")]
+    module: PathBuf,
+    /// A conjunct of the invariant
+    #[arg(long = "inv", value_name = "NAME", required = true)]
+    invariants: Vec<String>,
+    /// A state predicate that the invariant should imply
+    #[arg(long = "implies", value_name = "NAME")]
+    implied: Vec<String>,
+    /// Fix the constants as this configuration does [default: they stay symbolic]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Write the proof as a TLAPS module
+    #[arg(long, value_name = "FILE.tla")]
+    emit_proof: Option<PathBuf>,
+    /// Multiply the work that each obligation may take
+    #[arg(long, value_name = "FACTOR", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    effort: u32,
+    #[command(flatten)]
+    certify: Certify,
+}
+
+impl Args {
+    pub(super) fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
+        let config = self.config.as_deref().map(read_config).transpose();
+        let finding = match (Subject::load(&self.module, search_path), config) {
+            (Ok(subject), Ok(config)) => self.search(subject, config.as_ref()),
+            (Err(refusal), _) | (_, Err(refusal)) => refusal.into(),
+        };
+        self.certify.conclude(finding, &Policy::default(), output)
+    }
+
+    fn search(&self, subject: Subject, config: Option<&Source>) -> Finding {
+        let stem = self.emit_proof.as_deref().and_then(Path::file_stem);
+        let options = induct::Options {
+            invariants: self.invariants.clone(),
+            implied: self.implied.clone(),
+            effort: self.effort,
+            proof_module: stem.map(|stem| stem.to_string_lossy().into_owned()),
+        };
+        let Outcome { mut report, certificate, proof } =
+            induct::induct(&subject.spec, config, &options);
+        if let Some(file) = self.emit_proof.as_ref().filter(|_| certificate.is_some())
+            && let Err(error) = create(file, proof)
+        {
+            report.diagnostics.push(
+                store::unwritable(file, error)
+                    .help("name a file that does not exist yet, in a folder that does"),
+            );
+            report.verdict = report.verdict.and(Verdict::Io);
+        }
+        subject.finding((report, certificate))
+    }
+}
+
+/// Never replaces a file: someone may have finished that proof by hand.
+fn create(file: &Path, proof: Option<String>) -> io::Result<()> {
+    let text = proof.ok_or_else(|| io::Error::other("there is no proof to write as TLA+"))?;
+    File::create_new(file)?.write_all(text.as_bytes())
+}

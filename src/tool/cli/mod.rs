@@ -1,0 +1,21 @@
+//! Untrusted. The command line of `tlacert`.
+
+mod certify;
+mod check;
+mod commands;
+mod explain;
+mod fix;
+mod induct;
+mod lsp;
+mod report;
+mod show;
+mod translate;
+mod typeset;
+
+use audit::output::Output;
+pub use commands::main;
+
+/// The program `tlacert-recheck`.
+pub fn recheck_main() -> ! {
+    audit::main(crate::MANUAL)
+}

@@ -1,0 +1,71 @@
+//! Untrusted. The `show` command.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::Output;
+use archive::store;
+use checker::Verdict;
+use format::{Contents, Digest, Fault};
+use host::report::{Report, printable};
+use language::source::Source;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[arg(value_name = "CERT")]
+    certificate: PathBuf,
+    /// Write the sources into this folder
+    #[arg(long, value_name = "DIR")]
+    extract: Option<PathBuf>,
+}
+
+impl Args {
+    pub(super) fn run(&self, output: &Output) -> Verdict {
+        let (mut report, contents) = match self.describe() {
+            Ok(described) => described,
+            Err(fault) => return output.report(&fault.into()),
+        };
+        if let Some(folder) = &self.extract {
+            for source in contents.iter() {
+                if let Err(error) = extract(source, folder) {
+                    report.fail(Verdict::Io, store::unwritable(&folder.join(&source.name), error));
+                }
+            }
+        }
+        let digest = |source: &Source| Digest::of(source.text.as_bytes());
+        if output.is_json() {
+            let entry = |source: &Source| json!({ "name": source.name, "digest": digest(source) });
+            report.details.insert("sources", contents.iter().map(entry).collect());
+            return output.report(&report);
+        }
+        output.findings(&report);
+        let width = contents.iter().map(|source| source.name.chars().count()).max().unwrap_or(0);
+        for (index, source) in contents.iter().enumerate() {
+            let heading = if index == 0 { "sources" } else { "" };
+            let name = printable(&source.name);
+            output.write(&format!("{heading:12}{name:width$}  {}\n", digest(source)));
+        }
+        if let Some(digest) = report.digest {
+            output.write(&format!("digest      {digest}\n"));
+        }
+        output.write("This is only the claim: `tlacert recheck` says whether it holds.\n");
+        report.verdict
+    }
+
+    fn describe(&self) -> Result<(Report, Contents), Fault> {
+        let certificate = host::certificates::open(&self.certificate)?;
+        Ok((host::certificates::describe(&certificate), certificate.contents()?))
+    }
+}
+
+/// Never overwrites, and so never writes through a link that leads out of the folder.
+fn extract(source: &Source, folder: &Path) -> io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    let path = folder.join(&source.name);
+    if std::fs::read(&path).is_ok_and(|present| present == source.text.as_bytes()) {
+        return Ok(());
+    }
+    std::fs::File::create_new(path)?.write_all(source.text.as_bytes())
+}

@@ -1,0 +1,162 @@
+//! Trusted. Compares the sources inside a certificate with those in a folder.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::Policy;
+use format::{Contents, Digest};
+use host::folders::{self, Folders, folder_of};
+use host::report::file_name;
+use language::source::Source;
+use language::{Diagnostic, Library, Severity, standard};
+
+/// The modules and configurations under a folder, by file name.
+pub struct Checkout<'a> {
+    folder: &'a Path,
+    search_path: &'a [PathBuf],
+    files: BTreeMap<OsString, Vec<PathBuf>>,
+}
+
+impl<'a> Checkout<'a> {
+    pub fn scan(folder: &'a Path, search_path: &'a [PathBuf]) -> Result<Self, Diagnostic> {
+        let mut files = BTreeMap::<_, Vec<_>>::new();
+        for path in folders::files_under(folder, &["tla", "cfg", "pml", "xml", "q", "h"])? {
+            files.entry(path.file_name().unwrap_or_default().to_owned()).or_default().push(path);
+        }
+        Ok(Self { folder, search_path, files })
+    }
+
+    /// How the sources of the certificate in `file` differ from those here.
+    pub(super) fn differences(
+        &self,
+        file: &Path,
+        contents: &Contents,
+        policy: &Policy,
+    ) -> Vec<Diagnostic> {
+        let archived = folder_of(file);
+        if !contents.originals.is_empty() {
+            // The translation is not kept in the folder.
+            let compare = |original: &Source| {
+                self.compare(original, &self.nearest(&original.name, archived, self.folder))
+            };
+            return contents.originals.iter().filter_map(compare).collect();
+        }
+        let roots = self.nearest(&contents.root.name, archived, self.folder);
+        let each = roots.iter().map(|root| self.differences_at(root, archived, contents, policy));
+        each.min_by_key(Vec::len).unwrap_or_else(|| vec![self.absent(&contents.root)])
+    }
+
+    fn differences_at(
+        &self,
+        root: &Path,
+        archived: &Path,
+        contents: &Contents,
+        policy: &Policy,
+    ) -> Vec<Diagnostic> {
+        let home = folder_of(root);
+        let mut found: Vec<_> = self.compare(&contents.root, &[root]).into_iter().collect();
+        if let Some(config) = &contents.config {
+            found.extend(self.compare(config, &self.nearest(&config.name, archived, home)));
+        }
+        for import in &contents.imports {
+            found.extend(self.compare_import(import, home, policy));
+        }
+        let folders = Folders { beside: home, search_path: self.search_path };
+        let loaded = language::load(contents.root.clone(), &Unshadowed { contents, folders });
+        let errors = loaded.diagnostics.into_iter().filter(|d| d.severity == Severity::Error);
+        found.extend(errors.map(|error| Diagnostic { labels: Vec::new(), ..error }));
+        found
+    }
+
+    /// Looks where loading would, then anywhere in the folder.
+    fn compare_import(&self, import: &Source, home: &Path, policy: &Policy) -> Option<Diagnostic> {
+        let module = import.name.trim_end_matches(".tla");
+        let replaces_built_in = standard::text(module).is_some();
+        let search_path = if replaces_built_in { &[] } else { self.search_path };
+        let folders = [home].into_iter().chain(search_path.iter().map(PathBuf::as_path));
+        if let Some(path) =
+            folders.map(|folder| folder.join(&import.name)).find(|path| path.exists())
+        {
+            return self.compare(import, &[&path]);
+        }
+        if replaces_built_in {
+            return Some(stale(format!("{} is not in {}", import.name, home.display())));
+        }
+        let candidates = self.nearest(&import.name, home, home);
+        if candidates.is_empty() && policy.admits(module, Digest::of(import.text.as_bytes())) {
+            return None;
+        }
+        self.compare(import, &candidates)
+    }
+
+    fn compare(&self, embedded: &Source, candidates: &[&Path]) -> Option<Diagnostic> {
+        let mut difference = self.absent(embedded);
+        for path in candidates {
+            difference = match folders::read(path) {
+                Ok(source) if source.text == embedded.text => return None,
+                Ok(source) => changed(&source, embedded),
+                Err(unreadable) => unreadable,
+            };
+        }
+        Some(difference)
+    }
+
+    /// The files of this name that a certificate can be about. An archive mirrors the folders of
+    /// its sources, so those whose folder ends most like `archived` come first; then those in
+    /// `home`; then the shallowest.
+    fn nearest(&self, name: &str, archived: &Path, home: &Path) -> Vec<&Path> {
+        let rank = |path: &PathBuf| {
+            let folder = folder_of(path);
+            let inner = folder.strip_prefix(self.folder).unwrap_or(folder);
+            let shared = inner.iter().rev().zip(archived.iter().rev()).take_while(|(a, b)| a == b);
+            (shared.count(), folder == home, Reverse(inner.iter().count()))
+        };
+        let all = self.files.get(std::ffi::OsStr::new(name)).map_or(&[][..], Vec::as_slice);
+        let best = all.iter().map(rank).max();
+        all.iter().filter(|path| Some(rank(path)) == best).map(PathBuf::as_path).collect()
+    }
+
+    fn absent(&self, source: &Source) -> Diagnostic {
+        stale(format!("{} is not under {}", source.name, self.folder.display())).help(
+            "a library module may instead be found through `-I`, or admitted by `--allow-assumed`",
+        )
+    }
+}
+
+/// The certificate's modules, and a refusal wherever the folders have one that it lacks. Such a file
+/// would now take the place of a built-in module, or of one appended to the root's file.
+struct Unshadowed<'a> {
+    contents: &'a Contents,
+    folders: Folders<'a>,
+}
+
+impl Library for Unshadowed<'_> {
+    fn beside(&self, module: &str) -> Result<Option<Source>, Diagnostic> {
+        match self.contents.imports.beside(module)? {
+            None => refuse(self.folders.beside(module)?),
+            embedded => Ok(embedded),
+        }
+    }
+
+    fn elsewhere(&self, module: &str) -> Result<Option<Source>, Diagnostic> {
+        refuse(self.folders.elsewhere(module)?)
+    }
+}
+
+fn refuse(shadow: Option<Source>) -> Result<Option<Source>, Diagnostic> {
+    let Some(shadow) = shadow else { return Ok(None) };
+    Err(stale(format!("{} now replaces a module that it uses", file_name(&shadow))))
+}
+
+/// Says where `now`, which is on disk, first departs from `embedded`.
+pub fn changed(now: &Source, embedded: &Source) -> Diagnostic {
+    let same = now.text.lines().zip(embedded.text.lines()).take_while(|(a, b)| a == b).count();
+    stale(format!("{} has changed, first at line {}", file_name(now), same + 1))
+}
+
+pub fn stale(why: String) -> Diagnostic {
+    Diagnostic::error("tlacert::certificate::stale", format!("the certificate is stale: {why}"))
+        .help("run `tlacert check` to bring the archive up to date")
+}

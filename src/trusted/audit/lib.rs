@@ -1,0 +1,125 @@
+//! Trusted. Rechecks certificates together, and holds them to what an auditor asks.
+
+mod against;
+pub mod command;
+pub mod output;
+mod policy;
+mod program;
+mod receipt;
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+pub use against::Checkout;
+pub use against::{changed, stale};
+pub use output::manual::Manual;
+pub use policy::Policy;
+pub use program::{Global, main};
+pub use receipt::{Receipt, Work};
+
+use checker::Verdict;
+use format::{Certificate, Digest};
+use host::folders;
+use host::report::Report;
+use language::Diagnostic;
+
+pub const EXTENSION: &str = "tlacert";
+
+/// Files under this size are rechecked side by side. Larger ones take all the workers in turn,
+/// which bounds the memory.
+const SMALL_FILE_BYTES: u64 = 1 << 18;
+
+pub struct Audit<'a> {
+    pub work: Work,
+    pub checkout: Option<Checkout<'a>>,
+    /// If there is any, the digests that the certificates must have.
+    pub expected: &'a [Digest],
+    pub policy: &'a Policy,
+}
+
+/// The report on each certificate, and on what concerns them all.
+pub struct Audited {
+    pub each: Vec<(PathBuf, Report)>,
+    pub overall: Report,
+    pub receipts: Vec<Receipt>,
+}
+
+impl Audit<'_> {
+    pub fn run(&self, files: Vec<PathBuf>) -> Audited {
+        let small = |file: &Path| file.metadata().is_ok_and(|m| m.len() < SMALL_FILE_BYTES);
+        let recheck = |file: &Path| self.recheck(file, files.len() > 1);
+        let early: Vec<_> = files.par_iter().map(|f| small(f).then(|| recheck(f))).collect();
+        let all = early.into_iter().zip(&files).map(|(done, f)| done.unwrap_or_else(|| recheck(f)));
+        let (mut reports, receipts): (Vec<_>, Vec<_>) = all.unzip();
+
+        // A part of the work shows no theorem, so there is nothing to link or to excuse.
+        if !matches!(self.work, Work::Shard(_)) {
+            self.policy.apply(&mut reports);
+        }
+        let mut overall = Report::together(&reports);
+        for digest in self.expected {
+            if !reports.iter().any(|report| report.digest == Some(*digest)) {
+                let message = format!("no certificate has the expected digest {digest}");
+                overall.fail(Verdict::Rejected, unexpected(message));
+            }
+        }
+        let receipts = receipts.into_iter().flatten().collect();
+        Audited { each: files.into_iter().zip(reports).collect(), overall, receipts }
+    }
+
+    fn recheck(&self, file: &Path, among_many: bool) -> (Report, Option<Receipt>) {
+        match host::certificates::open(file) {
+            Err(fault) => (fault.into(), None),
+            Ok(certificate) => match self.objections(file, &certificate) {
+                objections if objections.is_empty() => self.work.on(&certificate, among_many),
+                diagnostics => {
+                    let rejected = Report::new(Verdict::Rejected, Default::default());
+                    (
+                        Report { digest: Some(certificate.digest()), ..rejected.with(diagnostics) },
+                        None,
+                    )
+                }
+            },
+        }
+    }
+
+    /// Why this is not the certificate that the auditor asked for.
+    fn objections(&self, file: &Path, certificate: &Certificate) -> Vec<Diagnostic> {
+        let digest = certificate.digest();
+        if !self.expected.is_empty() && !self.expected.contains(&digest) {
+            return vec![unexpected(format!("the digest {digest} is not an expected one"))];
+        }
+        let Some(checkout) = &self.checkout else { return Vec::new() };
+        match certificate.contents() {
+            Ok(contents) => checkout.differences(file, &contents, self.policy),
+            Err(fault) => Report::from(fault).conclusion.diagnostics,
+        }
+    }
+}
+
+fn unexpected(message: String) -> Diagnostic {
+    Diagnostic::error("tlacert::audit::unexpected", message)
+        .help("a digest changes with any source, the claim or the evidence")
+}
+
+/// Each file, and the certificates under each folder.
+pub fn certificates_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Report> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let found = folders::files_under(path, &[EXTENSION])
+            .map_err(|diagnostic| Report::failure(Verdict::Io, diagnostic))?;
+        if found.is_empty() {
+            let message = format!("there is no certificate under {}", path.display());
+            let diagnostic = Diagnostic::error("tlacert::usage::nothing", message)
+                .help("in a folder, a certificate's name ends in `.tlacert`");
+            return Err(Report::failure(Verdict::Usage, diagnostic));
+        }
+        files.extend(found);
+    }
+    Ok(files)
+}

@@ -1,0 +1,137 @@
+//! Trusted. Splits a recheck into shards, and joins their receipts.
+//!
+//! A receipt is not signed: a join believes the machines that wrote them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use checker::{Caveat, Conclusion, Verdict};
+use format::{Certificate, Digest, Shard};
+use host::certificates;
+use host::folders;
+use host::report::Report;
+use language::Diagnostic;
+
+/// Among many certificates, one with less content than this goes whole to one shard.
+const UNDIVIDED_BYTES: u64 = 1 << 20;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Receipt {
+    digest: Digest,
+    /// From 1.
+    part: usize,
+    of: usize,
+    /// The certificate's exit status, provided that the other parts pass.
+    status: u8,
+}
+
+/// How much of each certificate this run rechecks.
+pub enum Work {
+    Whole,
+    Shard(Shard),
+    /// None of the evidence that these receipts vouch for.
+    Join(BTreeMap<Digest, Vec<Receipt>>),
+}
+
+impl Work {
+    /// Each file holds the output of one or more shards.
+    pub fn join(files: &[PathBuf]) -> Result<Self, Report> {
+        #[derive(Deserialize)]
+        struct Output {
+            receipts: Vec<Receipt>,
+        }
+        let mut receipts = BTreeMap::<_, Vec<_>>::new();
+        for file in files {
+            let input = std::fs::File::open(file)
+                .map_err(|error| Report::failure(Verdict::Io, folders::unreadable(file, error)))?;
+            let input = std::io::BufReader::new(input);
+            for output in serde_json::Deserializer::from_reader(input).into_iter::<Output>() {
+                let output = output.map_err(|error| {
+                    let message = format!("{} does not hold receipts: {error}", file.display());
+                    let diagnostic = Diagnostic::error("tlacert::shard::receipt", message)
+                        .help("give `--join` the standard output of each `--shard` run");
+                    Report::failure(Verdict::Rejected, diagnostic)
+                })?;
+                for receipt in output.receipts {
+                    receipts.entry(receipt.digest).or_default().push(receipt);
+                }
+            }
+        }
+        Ok(Self::Join(receipts))
+    }
+
+    pub(super) fn on(
+        &self,
+        certificate: &Certificate,
+        among_many: bool,
+    ) -> (Report, Option<Receipt>) {
+        match self {
+            Self::Whole => (certificates::recheck(certificate), None),
+            Self::Shard(shard) => recheck_share(certificate, *shard, among_many),
+            Self::Join(receipts) => {
+                let receipts = receipts.get(&certificate.digest()).map_or(&[][..], Vec::as_slice);
+                (join(certificates::recheck_share(certificate, Shard::NOTHING), receipts), None)
+            }
+        }
+    }
+}
+
+fn recheck_share(
+    certificate: &Certificate,
+    shard: Shard,
+    among_many: bool,
+) -> (Report, Option<Receipt>) {
+    let digest = certificate.digest();
+    let undivided = among_many && certificate.content_bytes() < UNDIVIDED_BYTES;
+    if undivided && !shard.owns(u16::from_le_bytes([digest.0[0], digest.0[1]]).into()) {
+        let report = Report::new(Verdict::Incomplete, Default::default());
+        return (Report { digest: Some(digest), ..report }, None);
+    }
+    let shard = if undivided { Shard::WHOLE } else { shard };
+    let report = certificates::recheck_share(certificate, shard);
+    let status = report.verdict.status();
+    let receipt = Receipt { digest, part: shard.index + 1, of: shard.count, status };
+    (unconfirmed(report), Some(receipt))
+}
+
+/// `report` is what holds if all the evidence passes.
+fn join(mut report: Report, receipts: &[Receipt]) -> Report {
+    if let Some(Receipt { part, of, status, .. }) =
+        receipts.iter().find(|receipt| receipt.status != report.verdict.status())
+    {
+        let message = format!("part {part}/{of} ended with status {status}");
+        let diagnostic = Diagnostic::error("tlacert::shard::failed", message)
+            .help("that shard's standard error says why");
+        report = unconfirmed(report);
+        report.fail(Verdict::Rejected, diagnostic);
+        return report;
+    }
+    let mut parts = BTreeMap::<_, BTreeSet<_>>::new();
+    for receipt in receipts.iter().filter(|receipt| (1..=receipt.of).contains(&receipt.part)) {
+        parts.entry(receipt.of).or_default().insert(receipt.part);
+    }
+    if parts.iter().any(|(of, parts)| parts.len() == *of) {
+        report.rests_on.push(Caveat::Receipts);
+        return report;
+    }
+    let gap = |(of, parts): (&usize, &BTreeSet<usize>)| {
+        (1..=*of).find(|part| !parts.contains(part)).map(|part| format!("part {part}/{of}"))
+    };
+    let missing = parts.iter().find_map(gap).unwrap_or_else(|| "this certificate".into());
+    let diagnostic =
+        Diagnostic::error("tlacert::shard::missing", format!("no receipt covers {missing}"))
+            .help("run every shard on the same certificates, and join all their receipts");
+    unconfirmed(report).with([diagnostic])
+}
+
+/// Withdraws whatever the report says on the strength of evidence that was skipped.
+fn unconfirmed(report: Report) -> Report {
+    let refused = matches!(report.verdict, Verdict::Rejected | Verdict::Limit | Verdict::Io);
+    let verdict = if refused { report.verdict } else { Verdict::Incomplete };
+    let Report { conclusion, digest, .. } = report;
+    let diagnostics = if refused { conclusion.diagnostics } else { Vec::new() };
+    let blank = Conclusion::new(verdict, conclusion.sources);
+    Report { digest, ..Conclusion { claim: conclusion.claim, diagnostics, ..blank }.into() }
+}

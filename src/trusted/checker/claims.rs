@@ -1,0 +1,79 @@
+//! Trusted. What a certificate claims, and what narrows that.
+
+use std::fmt;
+
+use format::model::Violation;
+use language::model::Premise;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Claim {
+    /// As the module states it.
+    Theorem(String),
+    /// A formula that holds of a model, such as `Spec => []Safe`.
+    Holds(String),
+    /// With the name of the formula, unless it is a deadlock.
+    Violated { violation: Violation, formula: Option<String>, is_witness: bool },
+    /// The conjunction of the invariants is inductive and implies the others, unless that is refuted.
+    Inductive { invariants: Vec<String>, implied: Vec<String>, is_refuted: bool },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Caveat {
+    Configured(Premise),
+    /// Names the variables that the specification's subscript leaves out.
+    Subscript(String),
+    /// The formula of an `ASSUME` that was not evaluated.
+    Assumption(String),
+    /// The text of a fact that a proof cites.
+    Fact(String),
+    /// Only the step on this line was attempted.
+    OneStep(u32),
+    Translation {
+        file: String,
+        module: String,
+    },
+    /// What a translation's formulas stand for, in the words of the original.
+    Question(String),
+    OmittedProofs,
+    Receipts,
+}
+
+impl fmt::Display for Claim {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Theorem(text) | Self::Holds(text) => out.write_str(text),
+            Self::Violated { violation, formula, is_witness } => {
+                let name = formula.as_deref().unwrap_or_default();
+                out.write_str(&crate::model::sentence(*violation, name))?;
+                out.write_str(if *is_witness { ", which is the witness sought" } else { "" })
+            }
+            Self::Inductive { invariants, implied, is_refuted } => {
+                let negation = if *is_refuted { "not all of: " } else { "" };
+                let invariant = invariants.join(" /\\ ");
+                write!(out, "{negation}{invariant} holds initially, is preserved by every step")?;
+                implied.iter().try_for_each(|implied| write!(out, ", and implies {implied}"))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Caveat {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Configured(premise) => premise.fmt(out),
+            Self::Subscript(text) | Self::Fact(text) => out.write_str(text),
+            Self::Assumption(formula) => write!(out, "ASSUME {formula}"),
+            Self::OneStep(line) => write!(out, "only the step on line {line} was attempted"),
+            Self::Translation { file, module } => {
+                write!(out, "the translation of {file} into {module}, which the claim is about")
+            }
+            Self::Question(question) => write!(out, "that it stands for: {question}"),
+            Self::OmittedProofs => {
+                out.write_str("the omitted and missing proofs (--allow-omitted)")
+            }
+            Self::Receipts => out.write_str("the receipts of its shards"),
+        }
+    }
+}

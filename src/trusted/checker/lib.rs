@@ -1,0 +1,109 @@
+//! Trusted. Derives a certificate's claim afresh from its sources, and checks its evidence.
+//!
+//! [`check`] is the only maker of a [`Certified`]. Nothing here opens a file or prints. The work
+//! runs on the current thread pool, whose threads need `language::limits::STACK_BYTES` of stack.
+
+mod claims;
+mod conclusion;
+mod findings;
+pub mod induction;
+pub mod link;
+pub mod model;
+pub mod obligation;
+mod origin;
+pub mod proof;
+pub mod reference;
+#[cfg(test)]
+mod tests;
+mod value;
+mod verdict;
+
+pub use claims::{Caveat, Claim};
+pub use conclusion::Conclusion;
+pub use findings::{Assumed, Step, StepStatus, Theorem, TheoremStatus, Trace, TraceState};
+use format::{Certificate, Contents, Digest, Fault, Kind, Limits, Shard};
+use language::spec::Spec;
+use language::{Monitor, Progress, Refusal, Version};
+pub use value::Value;
+pub use verdict::Verdict;
+
+/// What the evidence of a certificate establishes: that its claim holds, that it is violated, or
+/// that some of its steps are proved.
+#[derive(Clone, Debug)]
+pub struct Certified {
+    digest: Digest,
+    conclusion: Conclusion,
+}
+
+impl Certified {
+    pub fn digest(&self) -> Digest {
+        self.digest
+    }
+
+    pub fn conclusion(&self) -> &Conclusion {
+        &self.conclusion
+    }
+
+    pub fn into_conclusion(self) -> Conclusion {
+        self.conclusion
+    }
+}
+
+/// Checks the bytes of a certificate.
+pub fn check(bytes: &[u8], limits: Limits) -> Result<Certified, Fault> {
+    let certificate = Certificate::read(bytes, bytes.len() as u64, &limits)?;
+    limits.monitor.report(Progress::Rechecking);
+    let conclusion = conclude(&certificate, Some(Shard::WHOLE), &limits.monitor);
+    // Work that was cut short shows nothing, and neither does the error that it ended with.
+    if limits.monitor.is_cancelled() {
+        return Err(Fault::Cancelled);
+    }
+    Ok(Certified { digest: certificate.digest(), conclusion: conclusion? })
+}
+
+/// Checks a share of the evidence, and gives what follows if the other shares pass too.
+pub fn check_share(certificate: &Certificate, shard: Shard) -> Result<Conclusion, Fault> {
+    conclude(certificate, Some(shard), &Monitor::default())
+}
+
+/// The claim and what it rests on. The evidence is not looked at.
+pub fn describe(certificate: &Certificate) -> Result<Conclusion, Fault> {
+    conclude(certificate, None, &Monitor::default())
+}
+
+/// The specification inside, if it loads.
+pub fn spec_of(certificate: &Certificate) -> Option<Spec> {
+    load(certificate.version, &certificate.contents().ok()?).ok()
+}
+
+fn conclude(
+    certificate: &Certificate,
+    shard: Option<Shard>,
+    monitor: &Monitor,
+) -> Result<Conclusion, Fault> {
+    let contents = certificate.contents()?;
+    let spec = Spec { monitor: monitor.clone(), ..load(certificate.version, &contents)? };
+    match (contents.config, shard) {
+        (config, _) if certificate.has(Kind::InductionClaim) => {
+            induction::recheck(spec, config, certificate, shard)
+        }
+        (None, Some(shard)) => proof::recheck(&spec, certificate, shard),
+        (None, None) => proof::describe(&spec, certificate),
+        (Some(config), Some(shard)) => model::recheck(spec, config, certificate, shard),
+        (Some(config), None) => model::describe(spec, config, certificate),
+    }
+}
+
+fn load(version: Version, contents: &Contents) -> Result<Spec, Fault> {
+    let loaded = language::load_as(version, contents.root.clone(), &contents.imports);
+    let Some(spec) = loaded.spec else {
+        let (sources, diagnostics) = (loaded.sources, loaded.diagnostics);
+        return Err(Fault::Invalid(Refusal { sources, diagnostics }));
+    };
+    // An auditor must not be shown a module that plays no part.
+    let used = |name: &str| spec.sources.iter().any(|s| !s.built_in && s.name == name);
+    match contents.imports.iter().find(|source| !used(&source.name)) {
+        Some(idle) => Err(Fault::malformed(format!("nothing imports {}", idle.name))),
+        None => Ok(spec),
+    }
+}

@@ -1,0 +1,123 @@
+//! Trusted. Derives the verdict on a model from a certificate.
+
+mod conclusion;
+mod vacuity;
+
+pub(crate) use conclusion::sentence;
+pub use conclusion::{report, verdict_of};
+pub(crate) use vacuity::instance_warnings;
+
+use crate::Conclusion;
+use crate::origin;
+use crate::reference::check::{Decoder, Table, check_states, check_trace};
+use crate::reference::{self, Cause, Error, Machine, State, mixed};
+use format::model::{Finding, ModelClaim, ModelEvidence, Trace, Violation};
+use format::{Certificate, Fault, Kind, Shard};
+use language::model::Model;
+use language::source::Source;
+use language::spec::Spec;
+
+pub fn recheck(
+    spec: Spec,
+    config: Source,
+    certificate: &Certificate,
+    shard: Shard,
+) -> Result<Conclusion, Fault> {
+    let (model, finding) = read_claim(spec, config, certificate)?;
+    let evidence = ModelEvidence::read(certificate)?;
+    let (checked, mixture) = mixed::watch(|| check(&model, &finding, &evidence, shard));
+    checked.map_err(|error| {
+        let place = error.span().map_or(String::new(), |span| {
+            let (line, column) = model.spec.sources.position(span);
+            format!(" ({}:{line}:{column})", model.spec.sources.get(span.source).name)
+        });
+        Fault::unfounded(format!("{}{place}", error.message()))
+    })?;
+    let mut report = report(&model, &finding, &evidence);
+    // The check of a trace also compares whole states, which no formula does.
+    let mixture = mixture.filter(|_| finding == Finding::Holds);
+    report.diagnostics.extend(mixture.map(|mixture| mixture.warning()));
+    origin::interpret(certificate, &model, &finding, report)
+}
+
+/// The claim and what it rests on, unchecked.
+pub fn describe(
+    spec: Spec,
+    config: Source,
+    certificate: &Certificate,
+) -> Result<Conclusion, Fault> {
+    let (model, finding) = read_claim(spec, config, certificate)?;
+    origin::interpret(certificate, &model, &finding, conclusion::claim(&model, &finding))
+}
+
+fn read_claim(
+    spec: Spec,
+    config: Source,
+    certificate: &Certificate,
+) -> Result<(Model, Finding), Fault> {
+    let claim: ModelClaim = certificate.only(Kind::ModelClaim)?.decode()?;
+    let model = Model::new(spec, config).map_err(|report| {
+        let why = report.diagnostics.first().map_or("", |error| &error.message);
+        Fault::unfounded(format!("its configuration is not valid: {why}"))
+    })?;
+    if claim.premises != model.premises {
+        return Err(Fault::unfounded("it does not state what its configuration assumes"));
+    }
+    Ok((model, claim.finding))
+}
+
+fn check(
+    model: &Model,
+    finding: &Finding,
+    evidence: &ModelEvidence,
+    shard: Shard,
+) -> reference::Result<()> {
+    let unfounded = |why: &str| Err(Error::new(Cause::Unfounded, why));
+    let machine = Machine::new(model);
+    let table = Table::new(model, &evidence.values)?;
+    let violations =
+        if let Finding::Violated(violations) = finding { &violations[..] } else { &[] };
+    if violations.len() != evidence.traces.len() {
+        return unfounded("it does not have one trace for each violation");
+    }
+    let needs_assumptions = match finding {
+        Finding::Holds => true,
+        Finding::Violated(_) => {
+            violations.iter().any(|one| !matches!(one, Violation::Assumption(_)))
+        }
+        Finding::Inconclusive => false,
+    };
+    if needs_assumptions && shard.owns(0) && machine.false_assumption()?.is_some() {
+        return unfounded("an assumption is false");
+    }
+    match (finding, &model.behavior, &evidence.states) {
+        (Finding::Holds, Some(behavior), Some(states)) => {
+            check_states(model, behavior, &table, states, shard)?
+        }
+        (Finding::Holds, None, None) | (Finding::Inconclusive, _, None) => {}
+        (Finding::Violated(_), _, None) if !violations.is_empty() => {
+            for (&violation, trace) in violations.iter().zip(&evidence.traces) {
+                check_trace(&machine, violation, &decode(trace, model, &table)?, trace.back_to)?;
+            }
+        }
+        _ => return unfounded("its evidence is not of the kind that its claim needs"),
+    }
+    match (finding == &Finding::Holds).then(|| machine.false_postcondition(None)) {
+        Some(Ok(Some(_))) => unfounded("a postcondition is false"),
+        // The report then says why the verdict is incomplete.
+        Some(Err(error)) if error.cause() != Cause::Unrepeatable => Err(error),
+        _ => Ok(()),
+    }
+}
+
+pub fn decode(trace: &Trace, model: &Model, table: &Table) -> reference::Result<Vec<State>> {
+    if trace.states.iter().any(|state| state.len() != model.variables.len()) {
+        return Err(Error::new(Cause::Unfounded, "a state does not have the model's variables"));
+    }
+    let mut decoder = Decoder::new(table);
+    trace
+        .states
+        .iter()
+        .map(|state| state.iter().map(|&number| decoder.value(number)).collect())
+        .collect()
+}

@@ -1,0 +1,189 @@
+//! Trusted. What `BY`, `USE` and `HIDE` make usable.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::context::Context;
+use super::translate::Translated;
+use super::units::Builder;
+use super::{Formula, Hypothesis, Label};
+use kernel::{Op, Term};
+use language::expr::{Expr, Head, Kind, Level};
+use language::proof::{Citation, Citations};
+
+impl<'a> Builder<'a> {
+    pub(super) fn use_step(&mut self, context: &mut Context, citations: &'a Citations) {
+        let first = self.obligations.len();
+        self.cite(context, citations);
+        if self.obligations.len() > first {
+            self.close(citations.span, first);
+        }
+    }
+
+    /// Makes usable what `citations` lists. A cited formula must itself be proved.
+    pub(super) fn cite(&mut self, context: &mut Context, citations: &'a Citations) {
+        let before: Vec<bool> = context.known.iter().map(|known| known.visible).collect();
+        self.cite_names(context, citations);
+        let mut pragmas = Vec::new();
+        for (citation, _) in &citations.facts {
+            let Citation::Formula(expr) = citation else { continue };
+            if let Some(pragma) = self.pragma(expr) {
+                pragmas.push(pragma);
+                continue;
+            }
+            let formula = self.translator.formula(expr);
+            self.justify(context, formula);
+            context.assert(&self.translator.terms, formula, None, true);
+        }
+        if citations.only {
+            for (known, _) in context.known.iter_mut().zip(before).filter(|(_, before)| *before) {
+                // The bounds of `NEW` stay, as they have no name to be cited by.
+                let Hypothesis { formula, name, .. } = known.hypothesis;
+                known.visible = name.is_none()
+                    && formula.term.is_ok_and(|term| self.translator.terms.op(term) == Op::In);
+            }
+            self.cite_names(context, citations);
+        }
+        if pragmas.iter().any(|pragma| pragma.starts_with("ENABLED")) {
+            self.cite_for_any_step(context);
+            context.unfolds_actions = true;
+        }
+        context.unfolds_actions |= pragmas.contains(&"AutoUSE");
+    }
+
+    /// Leaves out the formulas. Those of an extended module's `USE` are proved there, not here.
+    pub(super) fn cite_names(&mut self, context: &mut Context, citations: &'a Citations) {
+        if !citations.definitions.is_empty() {
+            Arc::make_mut(&mut context.usable)
+                .extend(citations.definitions.iter().map(|cited| cited.0));
+        }
+        for (citation, _) in &citations.facts {
+            let facts = match citation {
+                Citation::Step(step) => {
+                    context.reveal(Label::Step(*step));
+                    continue;
+                }
+                Citation::Formula(_) => continue,
+                Citation::Fact(fact, arguments) => vec![(*fact, &arguments[..])],
+                Citation::Module(module) => {
+                    let own = self.stated.iter().filter(|&&fact| self.spec[fact].module == *module);
+                    own.map(|&fact| (fact, &[][..])).collect()
+                }
+            };
+            for (fact, arguments) in facts {
+                // Inside its own proof, a theorem's name means its assumptions.
+                if self.spec[fact].instance.is_some() || !context.reveal(Label::Fact(fact)) {
+                    context.admit(self.cite_fact(fact, arguments));
+                }
+            }
+        }
+    }
+
+    /// For `ENABLEDaxioms` and its kin: adds `~ENABLED ~A` for each action known of every step.
+    fn cite_for_any_step(&mut self, context: &mut Context) {
+        let terms = &mut self.translator.terms;
+        for known in
+            context.known.clone().into_iter().filter(|known| known.visible && known.of_any_step)
+        {
+            let Hypothesis { formula, name, .. } = known.hypothesis;
+            if let Some(action) =
+                formula.term.ok().filter(|&term| terms.level(term) == Level::Action)
+            {
+                let term = [Op::Not, Op::Enabled, Op::Not]
+                    .into_iter()
+                    .fold(action, |term, op| terms.unary(op, term));
+                context.assert(terms, Formula { term: Ok(term), ..formula }, name, true);
+            }
+        }
+    }
+
+    /// For `AutoUSE`: makes usable each definition that changes with time under `ENABLED` or `\cdot`.
+    pub(super) fn unfold_actions(&self, context: &mut Context, goal: Formula) {
+        let (terms, mut seen) = (&self.translator.terms, FxHashSet::default());
+        let visible = context
+            .known
+            .iter()
+            .filter(|known| known.visible)
+            .map(|known| known.hypothesis.formula);
+        let mut pending: Vec<_> =
+            visible.chain([goal]).filter_map(|formula| Some((formula.term.ok()?, false))).collect();
+        while let Some((term, inside)) = pending.pop() {
+            if terms.is_constant(term) || !seen.insert((term, inside)) {
+                continue;
+            }
+            if let Op::Name { index, .. } = terms.op(term)
+                && let Some(defined) = self.translator.names.defined.get(&index)
+            {
+                if inside {
+                    Arc::make_mut(&mut context.usable).insert(defined.id);
+                }
+                let body = terms.names[index as usize]
+                    .body
+                    .filter(|_| context.usable.contains(&defined.id));
+                pending.extend(body.map(|body| (body, inside)));
+            }
+            let inside = inside || matches!(terms.op(term), Op::Enabled | Op::Compose);
+            pending.extend(terms.arguments(term).iter().map(|&argument| (argument, inside)));
+        }
+    }
+
+    /// The name of a definition that is just `TRUE`, such as `SMT` or `PTL`.
+    fn pragma(&self, expr: &Expr) -> Option<&'a str> {
+        let Kind::Apply(Head::Definition(id), _) = expr.kind else { return None };
+        let definition = &self.spec[id];
+        matches!(definition.body.as_ref()?.kind, Kind::Boolean(true)).then_some(&definition.name)
+    }
+
+    /// Demands a proof of a formula that is cited, as against asserted.
+    pub(super) fn justify(&mut self, context: &Context, formula: Formula) {
+        let mut obligation = context.obligation(formula);
+        obligation.hypotheses.extend(self.restated(context, formula));
+        self.obligations.push(obligation);
+    }
+
+    /// The facts in scope, usable or not, that state `formula` or have it as a conjunct.
+    fn restated(&mut self, context: &Context, formula: Formula) -> Vec<Hypothesis> {
+        let Ok(wanted) = formula.term else { return Vec::new() };
+        let hidden =
+            context.known.iter().filter(|known| !known.visible).map(|known| known.hypothesis);
+        let mut found: Vec<_> =
+            hidden.filter(|known| self.states(known.formula.term, wanted)).collect();
+        for fact in self.stated.clone() {
+            let statement = self.statement(fact, &[]);
+            if self.states(statement, wanted) {
+                found.push(self.cite_fact(fact, &[]));
+            }
+        }
+        found
+    }
+
+    fn states(&self, fact: Translated, wanted: Term) -> bool {
+        let terms = &self.translator.terms;
+        fact.is_ok_and(|fact| {
+            fact == wanted || (terms.op(fact) == Op::And && terms.arguments(fact).contains(&wanted))
+        })
+    }
+
+    pub(super) fn hide(&mut self, context: &mut Context, citations: &'a Citations) {
+        for (definition, _) in &citations.definitions {
+            Arc::make_mut(&mut context.usable).remove(definition);
+        }
+        for (citation, _) in &citations.facts {
+            let term = match citation {
+                Citation::Formula(expr) => self.translator.closed(expr).ok(),
+                _ => None,
+            };
+            for known in &mut context.known {
+                known.visible &= !match (citation, known.hypothesis.name) {
+                    (Citation::Step(step), name) => name == Some(Label::Step(*step)),
+                    (Citation::Fact(fact, _), name) => name == Some(Label::Fact(*fact)),
+                    (Citation::Module(module), Some(Label::Fact(fact))) => {
+                        self.spec[fact].module == *module
+                    }
+                    _ => term.is_some() && known.hypothesis.formula.term.ok() == term,
+                };
+            }
+        }
+    }
+}

@@ -1,0 +1,339 @@
+//! Trusted. Every way to satisfy an initial predicate or an action.
+//!
+//! A formula is read from left to right. `x = e`, `x \in S`, `x \subseteq S` and `UNCHANGED x` give a
+//! value to a variable that has none yet; anything else is a test, and reading a variable that has no
+//! value is an error. So no solution is missed in silence.
+
+use smallvec::SmallVec;
+
+use super::Machine;
+use super::code::{Node, Op, Pattern};
+use super::elements::Elements;
+use super::error::{Cause, Error, Result};
+use super::scope::{Binding, Purpose, Scope, Slots, World};
+use super::value::Value;
+use language::expr::{Binder, Level, Operator};
+
+/// Called on each solution. `true` ends the enumeration, and is then its result.
+pub(super) type Found<'f> = &'f mut dyn FnMut() -> Result<bool>;
+
+/// An enumeration, which fills the slots of `target`: one of the two states of `world`.
+#[derive(Clone, Copy)]
+pub(super) struct Solver<'a, 'm> {
+    pub(super) machine: &'a Machine<'m>,
+    pub(super) world: World<'a>,
+    pub(super) target: &'a Slots,
+}
+
+impl<'a> Solver<'a, '_> {
+    #[inline]
+    pub(super) fn solve(&self, node: &Node, scope: &Scope, found: Found) -> Result<bool> {
+        if self.is_test(node, scope) {
+            return Ok(self.machine.test(node, scope, &self.world)? && found()?);
+        }
+        self.branch(node, scope, found)
+    }
+
+    #[inline]
+    fn is_test(&self, node: &Node, scope: &Scope) -> bool {
+        let assigning = if self.fills_now(&self.world) { Level::State } else { Level::Action };
+        node.level.max(scope.level) < assigning || self.target.missing.get() == 0
+    }
+
+    fn fills_now(&self, world: &World) -> bool {
+        std::ptr::eq(world.now, self.target)
+    }
+
+    fn branch(&self, node: &Node, scope: &Scope, found: Found) -> Result<bool> {
+        use Operator::*;
+        let (machine, world, operands) = (self.machine, &self.world, &node.operands[..]);
+        match &node.op {
+            Op::Operator(And) => return self.conjoin(operands, scope, found),
+            Op::Operator(Or) => {
+                for operand in operands {
+                    if self.solve(operand, scope, found)? {
+                        return Ok(true);
+                    }
+                }
+                return Ok(false);
+            }
+            Op::Operator(Implies) => {
+                return match machine.test(&operands[0], scope, world)? {
+                    true => self.solve(&operands[1], scope, found),
+                    false => found(),
+                };
+            }
+            Op::Binder(Binder::Exists, patterns) => {
+                return machine.any_binding(patterns, operands, scope, world, &mut |scope| {
+                    self.solve(node.body().0, scope, found)
+                });
+            }
+            Op::Binder(Binder::Forall, patterns) => {
+                return self.for_all(patterns, operands, scope, found);
+            }
+            Op::Operator(operator @ (Equal | In | Subseteq)) => {
+                if let Some(slot) = self.open_slot(&operands[0], scope, world)? {
+                    return self.choose(slot, *operator, &operands[1], scope, found);
+                }
+            }
+            Op::Keep(slots) if self.fills_next() => return self.keep(slots, node, found),
+            Op::Operator(Unchanged) if self.fills_next() => {
+                return self.unchanged(operands, scope, found);
+            }
+            Op::Operator(Angle) => {
+                let mut changes = || Ok(!machine.test(&operands[1], scope, world)? && found()?);
+                return self.solve(&operands[0], scope, &mut changes);
+            }
+            Op::Operator(Prime) if self.fills_next() => {
+                return Self { world: world.prime()?, ..*self }.solve(&operands[0], scope, found);
+            }
+            Op::Operator(Compose) => {
+                return machine.compose(node, scope, world, Some(self.target), found);
+            }
+            _ if node.is_transparent() => {
+                return machine
+                    .unfold(node, scope, world, |node, scope| self.solve(node, scope, found));
+            }
+            _ => {}
+        }
+        Ok(machine.test(node, scope, world)? && found()?)
+    }
+
+    fn is_first_initial_choice(&self) -> bool {
+        !self.world.primed
+            && self.fills_now(&self.world)
+            && self.target.missing.get() == self.machine.model.variables.len()
+    }
+
+    fn fills_next(&self) -> bool {
+        self.world.next.is_some_and(|next| std::ptr::eq(next, self.target))
+    }
+
+    fn conjoin(&self, mut conjuncts: &[Node], scope: &Scope, found: Found) -> Result<bool> {
+        while let [first, rest @ ..] = conjuncts {
+            if !self.is_test(first, scope) {
+                return match rest {
+                    [] => self.branch(first, scope, found),
+                    _ => self.branch(first, scope, &mut || self.conjoin(rest, scope, found)),
+                };
+            }
+            if !self.machine.test(first, scope, &self.world)? {
+                return Ok(false);
+            }
+            conjuncts = rest;
+        }
+        found()
+    }
+
+    /// `nodes` has a set for each pattern, then the body.
+    fn for_all(
+        &self,
+        patterns: &[Pattern],
+        nodes: &[Node],
+        scope: &Scope,
+        found: Found,
+    ) -> Result<bool> {
+        if patterns.is_empty() {
+            return self.solve(&nodes[0], scope, found);
+        }
+        let set = self.machine.eval(&nodes[0], scope, &self.world)?;
+        self.for_each(set.to_set()?.elements(), patterns, nodes, scope, found)
+    }
+
+    fn for_each(
+        &self,
+        elements: &[Value],
+        patterns: &[Pattern],
+        nodes: &[Node],
+        scope: &Scope,
+        found: Found,
+    ) -> Result<bool> {
+        let [first, rest @ ..] = elements else { return found() };
+        self.machine.check_depth()?;
+        scope.bind(&patterns[0], first, |inner| {
+            let mut others = || self.for_each(rest, patterns, nodes, scope, found);
+            self.for_all(&patterns[1..], &nodes[1..], inner, &mut others)
+        })
+    }
+
+    /// The slot of the target that `node` names, if that has no value yet.
+    fn open_slot(&self, node: &Node, scope: &Scope, world: &World) -> Result<Option<usize>> {
+        let open = |slot: usize| (self.fills_now(world) && !self.target.has(slot)).then_some(slot);
+        match &node.op {
+            Op::Variable(slot) => Ok(open(*slot)),
+            Op::Shadow(slot) if world.primed && world.now.purpose == Purpose::Enabled => {
+                Ok(open(*slot))
+            }
+            Op::Operator(Operator::Prime) if world.next.is_some() => {
+                self.open_slot(&node.operands[0], scope, &world.prime()?)
+            }
+            Op::Local(address) if matches!(scope.find(*address).0, Binding::Value(_)) => Ok(None),
+            Op::Local(_) | Op::Call(_) | Op::Let | Op::Recalled(_) => {
+                self.machine
+                    .unfold(node, scope, world, |node, scope| self.open_slot(node, scope, world))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn choose(
+        &self,
+        slot: usize,
+        how: Operator,
+        right: &Node,
+        scope: &Scope,
+        found: Found,
+    ) -> Result<bool> {
+        let (machine, world) = (self.machine, &self.world);
+        let candidates = match how {
+            Operator::Equal => return self.assign(slot, machine.eval(right, scope, world)?, found),
+            Operator::In if self.is_first_initial_choice() => {
+                let mut assign = |value: &Value| self.assign(slot, value.clone(), found);
+                return machine.any_streamed(right, scope, world, &mut assign);
+            }
+            Operator::In => machine.elements(right, scope, world)?,
+            _ => Elements::subsets(
+                machine.eval(right, scope, world)?.to_set()?.clone(),
+                0..=usize::MAX,
+            ),
+        };
+        for value in candidates {
+            if self.assign(slot, value, found)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    #[inline]
+    fn assign(&self, slot: usize, value: Value, found: Found) -> Result<bool> {
+        self.machine.heed()?;
+        self.target.fill(slot, value);
+        let result = self.machine.changed(found);
+        self.target.clear(slot);
+        result
+    }
+
+    fn keep(&self, slots: &[usize], node: &Node, found: Found) -> Result<bool> {
+        let mut filled = SmallVec::<[usize; 16]>::new();
+        let agrees = super::sets::all(slots, |&slot| {
+            let value = self.machine.read(slot, &self.world)?;
+            if let Some(agrees) = self.target.inspect(slot, |next| next.equals(&value)) {
+                return agrees;
+            }
+            self.target.fill(slot, value);
+            filled.push(slot);
+            Ok(true)
+        });
+        let result = match agrees {
+            Ok(true) => self.machine.changed(found),
+            _ => agrees.map_err(|error| error.at(node.span)),
+        };
+        filled.iter().for_each(|&slot| self.target.clear(slot));
+        result
+    }
+
+    /// `UNCHANGED` of each node, looking through definitions and tuples for variables.
+    fn unchanged(&self, nodes: &[Node], scope: &Scope, found: Found) -> Result<bool> {
+        let [node, rest @ ..] = nodes else { return found() };
+        let (machine, world, next) = (self.machine, &self.world, &self.world.prime()?);
+        let mut others = || self.unchanged(rest, scope, found);
+        match &node.op {
+            Op::Record(_) => self.unchanged(&node.operands, scope, &mut others),
+            Op::Local(_) | Op::Call(_) | Op::Let | Op::Recalled(_) => {
+                machine.unfold(node, scope, world, |node, scope| {
+                    self.unchanged(std::slice::from_ref(node), scope, &mut others)
+                })
+            }
+            _ => {
+                let value = machine.eval(node, scope, world)?;
+                match self.open_slot(node, scope, next)? {
+                    Some(slot) => self.assign(slot, value, &mut others),
+                    None => Ok(machine.eval(node, scope, next)?.equals(&value)? && others()?),
+                }
+            }
+        }
+    }
+
+    /// Whether a step can change the subscript `node`: a variable without a value may take any.
+    fn can_change(&self, node: &Node, scope: &Scope) -> Result<bool> {
+        let (machine, world, next) = (self.machine, &self.world, &self.world.prime()?);
+        match &node.op {
+            Op::Keep(slots) if slots.iter().any(|&slot| !self.target.has(slot)) => Ok(true),
+            Op::Keep(_) => Ok(!machine.test(node, scope, world)?),
+            Op::Operator(Operator::Unchanged) | Op::Record(_) => {
+                Ok(!super::sets::all(&node.operands, |node| Ok(!self.can_change(node, scope)?))?)
+            }
+            Op::Local(_) | Op::Call(_) | Op::Let | Op::Recalled(_) => {
+                machine.unfold(node, scope, world, |node, scope| self.can_change(node, scope))
+            }
+            _ if self.open_slot(node, scope, next)?.is_some() => Ok(true),
+            _ => {
+                Ok(!machine.eval(node, scope, next)?.equals(&machine.eval(node, scope, world)?)?)
+            }
+        }
+    }
+}
+
+impl Machine<'_> {
+    pub(super) fn enabled(&self, action: &Node, scope: &Scope, world: &World) -> Result<bool> {
+        let target = &Slots::unassigned(self.model.variables.len(), Purpose::Enabled);
+        let solver = Solver { machine: self, world: World::step(world.now, target), target };
+        self.changed(|| match &action.op {
+            Op::Operator(Operator::Angle) => {
+                let mut changes = || solver.can_change(&action.operands[1], scope);
+                solver.solve(&action.operands[0], scope, &mut changes)
+            }
+            _ => solver.solve(action, scope, &mut || Ok(true)),
+        })
+    }
+
+    /// `A \cdot B`, where `B` fills `target` if there is one.
+    pub(super) fn compose(
+        &self,
+        node: &Node,
+        scope: &Scope,
+        world: &World,
+        target: Option<&Slots>,
+        found: Found,
+    ) -> Result<bool> {
+        let middle = &Slots::unassigned(self.model.variables.len(), Purpose::Middle);
+        let first = Solver { machine: self, world: World::step(world.now, middle), target: middle };
+        let after = World::step(middle, world.prime()?.now);
+        let second = Solver { machine: self, world: after, target: target.unwrap_or(middle) };
+        let mut finish = || {
+            self.require_complete(middle, "the first action of `\\cdot`", node)?;
+            second.solve(&node.operands[1], scope, &mut || self.changed(&mut *found))
+        };
+        self.changed(|| first.solve(&node.operands[0], scope, &mut finish))
+    }
+
+    /// Whether `state` satisfies an initial predicate, or an action taken from `before`.
+    ///
+    /// Testing a formula can compare values of different kinds, where solving it only assigns them.
+    pub(super) fn is_satisfied(
+        &self,
+        node: &Node,
+        scope: &Scope,
+        before: Option<&Slots>,
+        state: &Slots,
+    ) -> Result<bool> {
+        let world = |state| before.map_or(World::state(state), |before| World::step(before, state));
+        let target = &Slots::unassigned(self.model.variables.len(), Purpose::Behavior);
+        self.changed(|| self.test(node, scope, &world(state))).or_else(|_| {
+            let (solver, wanted) =
+                (Solver { machine: self, world: world(target), target }, state.to_vec());
+            self.changed(|| solver.solve(node, scope, &mut || Ok(target.to_vec() == wanted)))
+        })
+    }
+
+    pub(super) fn require_complete(&self, state: &Slots, what: &str, node: &Node) -> Result<()> {
+        if state.missing.get() == 0 {
+            return Ok(());
+        }
+        let open = (0..self.model.variables.len()).filter(|&slot| !state.has(slot));
+        let names: Vec<_> = open.map(|slot| format!("`{}`", self.slot_name(slot))).collect();
+        let message = format!("{what} gives no value to {}", names.join(", "));
+        Err(Error::new(Cause::Unassigned, message).at(node.span))
+    }
+}

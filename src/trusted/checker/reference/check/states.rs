@@ -1,0 +1,211 @@
+//! Trusted. Checks that a set of states holds every initial state, is closed under steps, and that
+//! each state and each step passes.
+
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::ranks::{EdgeChecker, Products};
+use super::store::{Finder, Key, Store};
+use super::values::Table;
+use super::{require, show, unfounded};
+use crate::reference::code::Node;
+use crate::reference::error::Result;
+use crate::reference::scope::World;
+use crate::reference::{Machine, mixed};
+use format::Shard;
+use format::model::StateSet;
+use language::model::{Behavior, Formula, Model};
+
+/// Unit 0 of the work is the initial states; each later one is this many rows.
+const UNIT_ROWS: usize = 64;
+
+pub(crate) fn check_states(
+    model: &Model,
+    behavior: &Behavior,
+    table: &Table,
+    states: &StateSet,
+    mut shard: Shard,
+) -> Result<()> {
+    let mut store = Store::new(model, table, states)?;
+    let products = Products::new(model, states)?;
+    let count = store.rows.len();
+    let units = 1 + count.div_ceil(UNIT_ROWS);
+    let rows = |unit: usize| {
+        (unit.saturating_sub(1) * UNIT_ROWS) as u32..count.min(unit * UNIT_ROWS) as u32
+    };
+
+    if let Some(mut views) = store.views.take() {
+        // Any row may be the one that reaches another, so the work cannot be shared out.
+        if !shard.owns(0) {
+            return Ok(());
+        }
+        shard = Shard::WHOLE;
+        let keys = share_out(model, units, |machine, units| {
+            view_keys(&store, machine, &mut units.map(rows))
+        })?;
+
+        views.rows = keys.into_iter().flatten().collect();
+        require(views.rows.len() == count, "two states have the same view")?;
+        store.views = Some(views);
+    }
+    share_out(model, units, |machine, units| {
+        let mut worker = Worker::new(machine, behavior, &store, &products);
+        units.filter(|&unit| shard.owns(unit)).try_for_each(|unit| match unit {
+            0 => worker.check_initial_states(),
+            _ => rows(unit).try_for_each(|row| worker.check_row(row)),
+        })
+    })?;
+    let mut is_reached = store.views.iter().flat_map(|views| &views.is_reached);
+    require(
+        is_reached.all(|row| row.load(Relaxed)),
+        "a state that stands for a view is not reached",
+    )
+}
+
+/// Runs `work` on every thread, each taking units in turn. The error is that of the earliest unit,
+/// and so is the mixture of kinds that is noted.
+fn share_out<T: Send>(
+    model: &Model,
+    units: usize,
+    work: impl Fn(&Machine, &mut dyn Iterator<Item = usize>) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let next = AtomicUsize::new(0);
+    let mut results = rayon::broadcast(|_| {
+        let (mut last, mut mixed_at) = (0, None);
+        let mut own = std::iter::from_fn(|| {
+            mixed_at = mixed_at.or(mixed::was_met().then_some(last));
+            last = next.fetch_add(1, Relaxed);
+            (last < units).then_some(last)
+        });
+        let (result, mixture) = mixed::watch(|| work(&Machine::new(model), &mut own));
+        next.fetch_max(units, Relaxed);
+        (last, result, mixture.map(|mixture| (mixed_at.unwrap_or(last), mixture)))
+    });
+    let mixtures = results.iter_mut().filter_map(|(.., mixture)| mixture.take());
+    if let Some((_, first)) = mixtures.min_by_key(|&(unit, _)| unit) {
+        first.note();
+    }
+    results.sort_by_key(|&(last, ..)| last);
+    results.into_iter().map(|(_, result, _)| result).collect()
+}
+
+fn view_keys(
+    store: &Store,
+    machine: &Machine,
+    rows: &mut dyn Iterator<Item = Range<u32>>,
+) -> Result<Vec<(Key, u32)>> {
+    let mut finder = Finder::new(store, machine);
+    let key = |row| finder.state(row).and_then(|state| Ok((finder.view_key(&state)?, row)));
+    rows.flatten().map(key).collect()
+}
+
+/// Formulas that must all hold.
+struct Checks<'c>(&'c Machine<'c>, Vec<(&'c Formula, Rc<Node>)>);
+
+impl<'c> Checks<'c> {
+    fn new(machine: &'c Machine<'c>, formulas: &'c [Formula]) -> Self {
+        Self(
+            machine,
+            formulas.iter().map(|formula| (formula, machine.code(&formula.expr))).collect(),
+        )
+    }
+
+    #[inline]
+    fn first_false(&self, world: &World) -> Result<Option<&Formula>> {
+        for (formula, code) in &self.1 {
+            if !self.0.holds(code, world)? {
+                return Ok(Some(formula));
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn require(&self, world: &World) -> Result<()> {
+        let Some(Formula { name, .. }) = self.first_false(world)? else { return Ok(()) };
+        let step =
+            world.next.map_or(String::new(), |next| format!(" on the step to {}", show(next)));
+        Err(unfounded(format!("`{name}` is false in {}{step}", show(world.now))))
+    }
+}
+
+struct Worker<'w> {
+    machine: &'w Machine<'w>,
+    behavior: &'w Behavior,
+    next: Rc<Node>,
+    products: &'w Products,
+    finder: Finder<'w>,
+    edges: EdgeChecker<'w>,
+    invariants: Checks<'w>,
+    step_properties: Checks<'w>,
+    constraints: Checks<'w>,
+    action_constraints: Checks<'w>,
+}
+
+impl<'w> Worker<'w> {
+    fn new(
+        machine: &'w Machine<'w>,
+        behavior: &'w Behavior,
+        store: &'w Store<'w>,
+        products: &'w Products,
+    ) -> Self {
+        let model = machine.model;
+        Self {
+            machine,
+            behavior,
+            next: machine.code(&behavior.next),
+            products,
+            finder: Finder::new(store, machine),
+            edges: EdgeChecker::new(products, machine),
+            invariants: Checks::new(machine, &model.invariants),
+            step_properties: Checks::new(machine, &model.step_properties),
+            constraints: Checks::new(machine, &model.constraints),
+            action_constraints: Checks::new(machine, &model.action_constraints),
+        }
+    }
+
+    fn check_initial_states(&mut self) -> Result<()> {
+        let machine = self.machine;
+        let properties = Checks::new(machine, &machine.model.initial_properties);
+        machine.each_initial(&machine.code(&self.behavior.init), &mut |state| {
+            let world = World::state(state);
+            properties.require(&world)?;
+            if self.constraints.first_false(&world)?.is_some() {
+                return self.invariants.require(&world);
+            }
+            let missing = || unfounded(format!("the initial state {} is missing", show(state)));
+            self.products.check_initial(self.finder.find(state, None)?.ok_or_else(missing)?)
+        })
+    }
+
+    fn check_row(&mut self, row: u32) -> Result<()> {
+        let state = &self.finder.state(row)?;
+        self.invariants.require(&World::state(state))?;
+        self.edges.check(row, state, row, state)?;
+        let mut is_stuck = true;
+        self.machine.each_successor(&self.next, state, &mut |next| {
+            is_stuck = false;
+            self.finder.bookmark(next);
+            let step = World::step(state, next);
+            self.step_properties.require(&step)?;
+            if self.constraints.first_false(&World::state(next))?.is_some()
+                || self.action_constraints.first_false(&step)?.is_some()
+            {
+                return self.invariants.require(&World::state(next));
+            }
+            let missing =
+                || unfounded(format!("{}, a successor of {}, is missing", show(next), show(state)));
+            self.edges.check(
+                row,
+                state,
+                self.finder.find(next, Some(row))?.ok_or_else(missing)?,
+                next,
+            )
+        })?;
+        if is_stuck && self.machine.model.check_deadlock {
+            return Err(unfounded(format!("{} has no successor", show(state))));
+        }
+        Ok(())
+    }
+}

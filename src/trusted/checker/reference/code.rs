@@ -1,0 +1,399 @@
+//! Trusted. Expressions made ready to evaluate: each name has become a position, and each closed
+//! constant expression has a place to keep its value.
+
+use std::cell::{Cell, OnceCell};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Machine;
+use super::recall::Recall;
+use super::value::{Set, Value};
+use language::expr::{self, Binder, Expr, Head, Kind, Level, Operator};
+use language::model::Native;
+use language::model::rebuild::{build, locals_of};
+use language::source::Span;
+use language::spec::{DefinitionId, LocalId, SymbolId};
+use language::walk::free_locals;
+
+pub(super) struct Node {
+    pub(super) op: Op,
+    pub(super) operands: Vec<Node>,
+    pub(super) span: Span,
+    pub(super) level: Level,
+    pub(super) form: Form,
+}
+
+pub(super) enum Op {
+    Literal(Value),
+    /// The operand, evaluated once.
+    Constant(Box<Memo>),
+    /// The operand, which is about one state, with the values that it has had.
+    Recalled(Box<Recall>),
+    Variable(usize),
+    Shadow(usize),
+    /// The operands are its arguments.
+    Local(Address),
+    Call(DefinitionId),
+    Native(Native),
+    Operator(Operator),
+    /// The operand sees a new scope with the parameters.
+    Lambda,
+    /// A set for each pattern, then the body. Each pattern opens a scope for what follows its set.
+    Binder(Binder, Vec<Pattern>),
+    /// Also a tuple. The operands are in the order of the fields.
+    Record(Rc<Set>),
+    RecordSet(Rc<Set>),
+    /// A function, a path, and the new result, which sees `@` in a new scope.
+    Except,
+    /// Guards and values in turn, then any `OTHER` arm.
+    Case,
+    /// Definitions and then the body, all in one new scope.
+    Let,
+    /// `UNCHANGED` of these variables.
+    Keep(Vec<usize>),
+    /// A binder without a set.
+    Unbounded,
+    Unsupported(&'static str),
+}
+
+#[derive(Default)]
+pub(super) struct Memo {
+    pub(super) value: OnceCell<Value>,
+    /// The largest budget under which evaluation has failed.
+    pub(super) tried: Cell<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Address {
+    /// How many scopes outward.
+    pub(super) up: u32,
+    pub(super) index: u32,
+}
+
+pub(super) enum Pattern {
+    Name,
+    Tuple(Vec<Pattern>),
+}
+
+/// A hint on whether to build a value or to look into its expression. Both give the same result.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Form {
+    Plain,
+    /// A function, or a set made from generated ones.
+    Lazy,
+    /// A set that can be listed, or tested, without being built.
+    Generated,
+}
+
+impl Node {
+    pub(super) fn literal(value: Value, span: Span) -> Self {
+        Self::new(Op::Literal(value), Vec::new(), span, Level::Constant)
+    }
+
+    fn new(op: Op, operands: Vec<Node>, span: Span, level: Level) -> Self {
+        use Operator::*;
+        let any_lazy = |nodes: &[Node]| {
+            nodes.iter().map(|node| node.form.min(Form::Lazy)).max().unwrap_or(Form::Plain)
+        };
+        let form = match &op {
+            Op::Operator(PowerSet | Product | FunctionSet | Strings)
+            | Op::Native(Native::Nat | Native::Int | Native::Range | Native::Seq | Native::Any)
+            | Op::RecordSet(_) => Form::Generated,
+            Op::Binder(Binder::Function | Binder::RecursiveFunction(_), _) => Form::Lazy,
+            Op::Operator(Cup | Cap | SetMinus | BigUnion | Enumeration | If) | Op::Case => {
+                any_lazy(&operands)
+            }
+            Op::Binder(Binder::Filter, _) => any_lazy(&operands[..1]),
+            Op::Binder(Binder::Image, _) => any_lazy(&operands[operands.len() - 1..]),
+            Op::Constant(_) | Op::Recalled(_) | Op::Let => operands[operands.len() - 1].form,
+            _ => Form::Plain,
+        };
+        Self { op, operands, span, level, form }
+    }
+
+    /// Whether `Machine::unfold` applies: the node stands for another one.
+    pub(super) fn is_transparent(&self) -> bool {
+        matches!(
+            self.op,
+            Op::Constant(_)
+                | Op::Recalled(_)
+                | Op::Local(_)
+                | Op::Call(_)
+                | Op::Let
+                | Op::Case
+                | Op::Operator(Operator::If)
+        )
+    }
+
+    /// Without the wrapper that keeps its values.
+    pub(super) fn bare(&self) -> &Node {
+        if let Op::Recalled(_) = self.op { &self.operands[0] } else { self }
+    }
+
+    /// The last operand, and those before it.
+    pub(super) fn body(&self) -> (&Node, &[Node]) {
+        self.operands.split_last().expect("this operator has a body")
+    }
+}
+
+impl Machine<'_> {
+    /// `expr` must be closed.
+    pub(super) fn compile(&self, expr: &Expr) -> Node {
+        Compiler { machine: self, scopes: Vec::new(), used: BTreeSet::new() }.node(expr)
+    }
+
+    /// The body of a definition, which sees its parameters as its only scope.
+    #[inline]
+    pub(super) fn body(&self, id: DefinitionId) -> &Node {
+        self.bodies[id.index()].get_or_init(|| {
+            let definition = &self.model.spec[id];
+            let body = definition.body.as_ref().expect("a definition without a body is native");
+            let scopes = vec![definition.parameters.clone()];
+            self.compiling.borrow_mut().push(id);
+            let node = Compiler { machine: self, scopes, used: BTreeSet::new() }.node(body);
+            self.compiling.borrow_mut().pop();
+            node
+        })
+    }
+}
+
+struct Compiler<'c, 'm> {
+    machine: &'c Machine<'m>,
+    scopes: Vec<Vec<LocalId>>,
+    /// The scope and the index of each local that the expression at hand uses.
+    used: BTreeSet<(usize, usize)>,
+}
+
+impl Compiler<'_, '_> {
+    fn node(&mut self, expr: &Expr) -> Node {
+        let around = std::mem::take(&mut self.used);
+        let (op, operands) = self.parts(expr);
+        self.used.retain(|&(depth, _)| depth < self.scopes.len());
+        let free: Vec<_> =
+            self.used.iter().map(|&(depth, index)| self.address(depth, index)).collect();
+        self.used.extend(around);
+
+        let mut node = Node::new(op, operands, expr.span, expr.level);
+        match node.op {
+            Op::Literal(_) | Op::Lambda => return node,
+            Op::Call(id) => {
+                let is_cyclic = self.machine.compiling.borrow().contains(&id);
+                if !is_cyclic && !self.machine.model.spec[id].recursive {
+                    node.form = self.machine.body(id).form;
+                }
+            }
+            _ => {}
+        }
+        let may_be_costly = match node.op {
+            Op::Call(_) | Op::Binder(..) => true,
+            Op::Operator(Operator::In | Operator::Subseteq) => node.operands[1].form != Form::Plain,
+            _ => false,
+        };
+        let keeper = match expr.level {
+            Level::Constant if free.is_empty() => Op::Constant(Box::default()),
+            Level::Constant | Level::State if may_be_costly => {
+                Op::Recalled(Box::new(Recall::new(free)))
+            }
+            _ => return node,
+        };
+        Node::new(keeper, vec![node], expr.span, expr.level)
+    }
+
+    fn address(&self, depth: usize, index: usize) -> Address {
+        Address { up: (self.scopes.len() - 1 - depth) as u32, index: index as u32 }
+    }
+
+    fn nodes<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Node> {
+        exprs.into_iter().map(|expr| self.node(expr)).collect()
+    }
+
+    fn within<T>(&mut self, locals: &[LocalId], compile: impl FnOnce(&mut Self) -> T) -> T {
+        self.scopes.push(locals.to_vec());
+        let result = compile(self);
+        self.scopes.pop();
+        result
+    }
+
+    fn parts(&mut self, expr: &Expr) -> (Op, Vec<Node>) {
+        let model = self.machine.model;
+        let leaf = |op| (op, Vec::new());
+        let wrap = |(op, operands)| Node::new(op, operands, expr.span, expr.level);
+        match &expr.kind {
+            Kind::Boolean(truth) => leaf(Op::Literal(Value::Boolean(*truth))),
+            Kind::Integer(number) => leaf(match number.try_into() {
+                Ok(number) => Op::Literal(Value::Integer(number)),
+                Err(_) => Op::Unsupported("an integer of more than 64 bits"),
+            }),
+            Kind::Decimal(_) => leaf(Op::Unsupported("a real number")),
+            Kind::String(text) => leaf(Op::Literal(Value::string(model, text))),
+            Kind::Apply(Head::Symbol(symbol), _) => leaf(self.symbol(*symbol)),
+            Kind::Apply(Head::Local(local), arguments) => {
+                (self.local(*local), self.nodes(arguments))
+            }
+            Kind::Apply(Head::Definition(id), arguments) => {
+                let op = model.natives.get(id).map_or(Op::Call(*id), |&native| Op::Native(native));
+                (op, self.nodes(arguments))
+            }
+            Kind::Lambda(parameters, body) => {
+                (Op::Lambda, self.within(parameters, |this| this.nodes([body])))
+            }
+            Kind::Operator(Operator::Unchanged, operands) => self.unchanged(&operands[0]),
+            Kind::Operator(Operator::Square, operands) => {
+                let stutter = wrap(self.unchanged(&operands[1]));
+                (Op::Operator(Operator::Or), vec![stutter, self.node(&operands[0])])
+            }
+            // The second operand becomes `UNCHANGED v`.
+            Kind::Operator(Operator::Angle, operands) => {
+                let stutter = wrap(self.unchanged(&operands[1]));
+                (Op::Operator(Operator::Angle), vec![self.node(&operands[0]), stutter])
+            }
+            Kind::Operator(Operator::Tuple, items) => {
+                (Op::Record(Set::indices(items.len())), self.nodes(items))
+            }
+            Kind::Operator(operator, operands) => (Op::Operator(*operator), self.nodes(operands)),
+            Kind::Binder(Binder::Exists, bounds, body) => {
+                let bounds: Vec<_> = bounds
+                    .iter()
+                    .map(|bound| narrowed(bound, bounds, body).unwrap_or(bound.clone()))
+                    .collect();
+                self.binder(Binder::Exists, &bounds, body)
+            }
+            Kind::Binder(binder, bounds, body) => self.binder(*binder, bounds, body),
+            Kind::Record(fields) => self.fields(fields, Op::Record),
+            Kind::RecordSet(fields) => self.fields(fields, Op::RecordSet),
+            Kind::Except(function, updates) => {
+                let mut node = self.node(function);
+                for update in updates {
+                    let mut operands = vec![node];
+                    operands.extend(self.nodes(&update.path));
+                    operands.push(self.within(&[update.at], |this| this.node(&update.value)));
+                    node = wrap((Op::Except, operands));
+                }
+                (node.op, node.operands)
+            }
+            Kind::Case(arms, other) => {
+                (Op::Case, self.nodes(arms.iter().flat_map(|(a, b)| [a, b]).chain(other)))
+            }
+            Kind::Let(definitions, body) => {
+                let names: Vec<_> = definitions.iter().map(|definition| definition.name).collect();
+                self.within(&names, |this| {
+                    let mut operands = Vec::new();
+                    for expr::LetDefinition { parameters, body, .. } in definitions {
+                        operands.push(match parameters[..] {
+                            [] => this.node(body),
+                            _ => wrap((Op::Lambda, this.within(parameters, |c| c.nodes([body])))),
+                        });
+                    }
+                    operands.push(this.node(body));
+                    (Op::Let, operands)
+                })
+            }
+            Kind::Shadow(symbol, substituted) => {
+                (Op::Shadow(self.machine.shadow_slot(*symbol)), self.nodes([substituted]))
+            }
+        }
+    }
+
+    fn symbol(&self, symbol: SymbolId) -> Op {
+        let model = self.machine.model;
+        let among = |symbols: &[SymbolId]| symbols.iter().position(|&other| other == symbol);
+        match (among(&model.variables), among(&model.model_values)) {
+            (Some(slot), _) => Op::Variable(slot),
+            (_, Some(index)) => Op::Literal(self.machine.model_values[index].clone()),
+            _ => Op::Unsupported("a name that the configuration gives no value"),
+        }
+    }
+
+    fn local(&mut self, local: LocalId) -> Op {
+        for (depth, scope) in self.scopes.iter().enumerate().rev() {
+            if let Some(index) = scope.iter().position(|&other| other == local) {
+                self.used.insert((depth, index));
+                return Op::Local(self.address(depth, index));
+            }
+        }
+        Op::Unsupported("a name outside its binder")
+    }
+
+    fn unchanged(&mut self, expr: &Expr) -> (Op, Vec<Node>) {
+        match self.machine.model.variables_of(expr) {
+            Some(slots) => (Op::Keep(slots), Vec::new()),
+            None => (Op::Operator(Operator::Unchanged), self.nodes([expr])),
+        }
+    }
+
+    fn fields(&mut self, fields: &[(Arc<str>, Expr)], op: fn(Rc<Set>) -> Op) -> (Op, Vec<Node>) {
+        let name = |name| Value::string(self.machine.model, name);
+        let mut fields: Vec<_> = fields.iter().map(|(field, expr)| (name(field), expr)).collect();
+        fields.sort_by(|a, b| a.0.cmp(&b.0));
+        let domain = Set::new(fields.iter().map(|(name, _)| name.clone()).collect());
+        if domain.len() < fields.len() {
+            return (Op::Unsupported("a record that repeats a field"), Vec::new());
+        }
+        (op(domain), self.nodes(fields.iter().map(|(_, expr)| *expr)))
+    }
+
+    fn binder(&mut self, binder: Binder, bounds: &[expr::Bound], body: &Expr) -> (Op, Vec<Node>) {
+        let Some(sets) = bounds.iter().map(|bound| bound.set.as_ref()).collect::<Option<Vec<_>>>()
+        else {
+            return (Op::Unbounded, Vec::new());
+        };
+        let (mut patterns, locals): (Vec<_>, Vec<_>) = bounds
+            .iter()
+            .map(|bound| match &bound.pattern {
+                expr::Pattern::Name(local) => (Pattern::Name, vec![*local]),
+                expr::Pattern::Tuple(locals) => {
+                    (Pattern::Tuple(locals.iter().map(|_| Pattern::Name).collect()), locals.clone())
+                }
+            })
+            .unzip();
+        let outside = self.scopes.len();
+        let mut operands = Vec::new();
+        if let Binder::Function | Binder::RecursiveFunction(_) = binder {
+            operands = self.nodes(sets);
+            if bounds.len() > 1 {
+                let product = Op::Operator(Operator::Product);
+                operands = vec![Node::new(product, operands, body.span, Level::Action)];
+                patterns = vec![Pattern::Tuple(patterns)];
+            }
+            if let Binder::RecursiveFunction(itself) = binder {
+                self.scopes.push(vec![itself]);
+            }
+            self.scopes.push(locals.concat());
+        } else {
+            for (set, locals) in sets.into_iter().zip(locals) {
+                operands.push(self.node(set));
+                self.scopes.push(locals);
+            }
+        }
+        operands.push(self.node(body));
+        self.scopes.truncate(outside);
+        (Op::Binder(binder, patterns), operands)
+    }
+}
+
+/// In `\E b \in SUBSET S : (\A x \in b : P) /\ ...`, `b` need only range over `SUBSET {x \in S : P}`.
+fn narrowed(bound: &expr::Bound, all: &[expr::Bound], body: &Expr) -> Option<expr::Bound> {
+    let (expr::Pattern::Name(subset), Some(set)) = (&bound.pattern, &bound.set) else {
+        return None;
+    };
+    let Kind::Operator(Operator::PowerSet, base) = &set.kind else { return None };
+    let mut first = body;
+    while let Kind::Operator(Operator::And, conjuncts) = &first.kind {
+        first = conjuncts.first()?;
+    }
+    let Kind::Binder(Binder::Forall, inner, predicate) = &first.kind else { return None };
+    let [expr::Bound { pattern, set: Some(range) }] = &inner[..] else { return None };
+    let free = free_locals(predicate);
+    if !matches!(range.kind, Kind::Apply(Head::Local(local), _) if local == *subset)
+        || all.iter().flat_map(|bound| locals_of(&bound.pattern)).any(|local| free.contains(local))
+        || predicate.level > Level::State
+    {
+        return None;
+    }
+    let node = |kind| build(kind, set.span, set.level.max(predicate.level));
+    let each = expr::Bound { pattern: pattern.clone(), set: Some(base[0].clone()) };
+    let filter = node(Kind::Binder(Binder::Filter, vec![each], predicate.clone()));
+    let set = Some(node(Kind::Operator(Operator::PowerSet, vec![filter])));
+    Some(expr::Bound { set, ..bound.clone() })
+}

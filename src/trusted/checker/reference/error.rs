@@ -1,0 +1,189 @@
+//! Trusted. Why an expression has no value.
+
+use super::value::Value;
+use language::Diagnostic;
+use language::source::Span;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Boxed, so that a result is no larger than a value.
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    cause: Cause,
+    message: String,
+    span: Option<Span>,
+    /// The uses of definitions that led here, innermost first.
+    calls: Vec<Span>,
+    /// Whether a caller may still do without the whole value, by looking into its expression.
+    avoidable: bool,
+}
+
+const CALLS_SHOWN: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    WrongKind,
+    Incomparable,
+    OutsideDomain,
+    NoChoice,
+    Arithmetic,
+    Unassigned,
+    Infinite,
+    TooLarge,
+    TooDeep,
+    Cancelled,
+    Assertion,
+    Unsupported,
+    Unrepeatable,
+    /// Evidence is wrong: raised by the checker, never by evaluation.
+    Unfounded,
+}
+
+impl Error {
+    #[cold]
+    pub fn new(cause: Cause, message: impl Into<String>) -> Self {
+        let avoidable = matches!(cause, Cause::Infinite | Cause::TooLarge | Cause::Incomparable);
+        let message = message.into();
+        Self(Box::new(Details { cause, message, span: None, calls: Vec::new(), avoidable }))
+    }
+
+    #[cold]
+    pub(super) fn expected(kind: &str, found: &Value) -> Self {
+        Self::new(Cause::WrongKind, format!("expected {kind}, but found {}", found.brief()))
+    }
+
+    #[cold]
+    pub(super) fn incomparable(a: &Value, b: &Value) -> Self {
+        let message = format!("cannot compare {} with {}", a.brief(), b.brief());
+        Self::new(Cause::Incomparable, message)
+    }
+
+    /// Blames this expression, unless one inside it is blamed already.
+    #[cold]
+    pub fn at(mut self, span: Span) -> Self {
+        self.blame(span);
+        self
+    }
+
+    #[cold]
+    pub(super) fn blame(&mut self, span: Span) {
+        self.0.span.get_or_insert(span);
+    }
+
+    #[cold]
+    pub(super) fn called_from(mut self, span: Span) -> Self {
+        if self.0.calls.len() < CALLS_SHOWN && !self.0.calls.contains(&span) {
+            self.0.calls.push(span);
+        }
+        self
+    }
+
+    pub(super) fn is_avoidable(&self) -> bool {
+        self.0.avoidable
+    }
+
+    /// Stops callers from each trying again, which would take exponential time.
+    #[cold]
+    pub(super) fn unavoidable(mut self) -> Self {
+        self.0.avoidable = false;
+        self
+    }
+
+    pub fn cause(&self) -> Cause {
+        self.0.cause
+    }
+
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        self.0.span
+    }
+
+    pub fn verdict(&self) -> crate::Verdict {
+        use crate::Verdict;
+        match self.cause() {
+            Cause::Assertion => Verdict::AssertFailed,
+            Cause::TooDeep | Cause::TooLarge | Cause::Cancelled => Verdict::Limit,
+            Cause::Unsupported => Verdict::InvalidModule,
+            Cause::Unrepeatable => Verdict::Incomplete,
+            Cause::Unfounded => Verdict::Rejected,
+            _ => Verdict::Error,
+        }
+    }
+
+    pub fn diagnostic(&self) -> Diagnostic {
+        let (code, help) = self.cause().code_and_help();
+        let mut diagnostic = Diagnostic::error(code, self.message()).help(help);
+        if let Some(span) = self.0.span {
+            diagnostic = diagnostic.label(span, "while evaluating this");
+        }
+        for (depth, &call) in self.0.calls.iter().enumerate() {
+            if Some(call) != self.0.span {
+                diagnostic =
+                    diagnostic.label(call, format!("reached through this ({})", depth + 1));
+            }
+        }
+        diagnostic
+    }
+}
+
+impl Cause {
+    fn code_and_help(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Cancelled => ("tlacert::limit::cancelled", "nothing is certified"),
+            Self::WrongKind => (
+                "tlacert::evaluate::wrong_kind",
+                "an invariant that states each variable's type shows where the value went astray",
+            ),
+            Self::Incomparable => (
+                "tlacert::evaluate::incomparable",
+                "TLA+ does not say whether values of different kinds are equal; use a model value",
+            ),
+            Self::OutsideDomain => (
+                "tlacert::evaluate::outside_domain",
+                "guard the expression, or extend the function's domain",
+            ),
+            Self::NoChoice => (
+                "tlacert::evaluate::no_choice",
+                "guard the expression, or give a `CASE` an `OTHER` arm",
+            ),
+            Self::Arithmetic => (
+                "tlacert::evaluate::arithmetic",
+                "a model's integers have 64 bits, and its operators only their usual domains",
+            ),
+            Self::Unassigned => (
+                "tlacert::evaluate::unassigned",
+                "give each variable a value with `=`, `\\in` or `UNCHANGED` before any other use",
+            ),
+            Self::Infinite => (
+                "tlacert::evaluate::infinite",
+                "bound it by a finite set, or override the definition in the configuration",
+            ),
+            Self::TooLarge => {
+                ("tlacert::evaluate::too_large", "make the model's constants smaller")
+            }
+            Self::TooDeep => {
+                ("tlacert::evaluate::too_deep", "check that the recursion reaches its base case")
+            }
+            Self::Assertion => {
+                ("tlacert::evaluate::assertion", "the trace leads to the state in which it fails")
+            }
+            Self::Unsupported => (
+                "tlacert::evaluate::unsupported",
+                "override the definition in the configuration; `docs/models.md` lists what is refused",
+            ),
+            Self::Unrepeatable => (
+                "tlacert::evaluate::unrepeatable",
+                "a recheck must get the same values as the search; override the operator to certify",
+            ),
+            Self::Unfounded => {
+                ("tlacert::certificate::unfounded", "make the certificate again from its sources")
+            }
+        }
+    }
+}

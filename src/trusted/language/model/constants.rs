@@ -1,0 +1,296 @@
+//! Trusted. The `CONSTANT` section: which names are replaced, and by what.
+
+use std::sync::Arc;
+
+use super::rebuild::build;
+use super::scope::{Named, Override, Scope};
+use super::{Outcome, Premise};
+use crate::Diagnostic;
+use crate::config::{Assignment, Literal, Name, Replacement};
+use crate::expr::{Expr, Head, Kind, Level, Operator};
+use crate::route::RouteId;
+use crate::source::Span;
+use crate::spec::{
+    self, Definition, DefinitionId, Local, LocalId, ModuleId, Spec, Symbol, SymbolId, SymbolKind,
+};
+
+#[derive(Default)]
+pub(super) struct Constants {
+    /// No replacement is itself replaced.
+    pub(super) scope: Scope,
+    pub(super) model_values: Vec<SymbolId>,
+    pub(super) premises: Vec<Premise>,
+    pub(super) warnings: Vec<Diagnostic>,
+}
+
+impl Constants {
+    /// Adds to `spec` a symbol for each model value, and a definition for each value given.
+    pub(super) fn new(spec: &mut Spec, assignments: &[&Assignment]) -> Outcome<Self> {
+        let mut constants = Self::default();
+        for assignment in assignments {
+            if let Replacement::Value(arguments, value) = &assignment.replacement {
+                constants.give_value(spec, assignment, arguments, value)?;
+            }
+        }
+        let values = constants.scope.clone();
+        let mut others = Vec::new();
+        for assignment in assignments {
+            let Replacement::Name(other) = &assignment.replacement else { continue };
+            let (replaced, by) = (target(spec, assignment)?, look_up(spec, spec.root, other)?);
+            if signature(spec, replaced.head) != signature(spec, by.head) {
+                let message = format!(
+                    "`{}` and `{}` take different arguments",
+                    assignment.name.text, other.text
+                );
+                return Err(Diagnostic::error("tlacert::config::arity", message)
+                    .label(assignment.span, "replaced here")
+                    .help("a replacement needs the parameters of what it replaces"));
+            }
+            let value = values.of_operator(spec, by);
+            constants.replace(spec, assignment, replaced, value.map_or(by, |value| value.by));
+            others.push((other, by, value));
+        }
+        for (other, by, value) in others {
+            let found = constants.scope.get(spec, by);
+            let is_own_body = constants.scope.of_operator(spec, by).is_none()
+                && found.is_some_and(|found| found.by == by && by.route != RouteId::DIRECT);
+            if found != value && !is_own_body {
+                let message = format!("`{}` replaces a name, and is itself replaced", other.text);
+                return Err(Diagnostic::error("tlacert::config::chain", message)
+                    .label(other.span, "used here")
+                    .help("name the final replacement directly"));
+            }
+        }
+        let is_unset = |symbol: &&SymbolId| {
+            spec[**symbol].kind == SymbolKind::Constant
+                && constants.scope.get(spec, Named::direct(Head::Symbol(**symbol))).is_none()
+        };
+        if let Some(&symbol) = spec[spec.root].parameters.iter().find(is_unset) {
+            let name = &spec[symbol].name;
+            let message = format!("the configuration gives the constant `{name}` no value");
+            return Err(Diagnostic::error("tlacert::config::unset_constant", message)
+                .label(spec[symbol].span, "declared here")
+                .help(format!("add `CONSTANT {name} = ...` or `CONSTANT {name} <- Definition`")));
+        }
+        Ok(constants)
+    }
+
+    /// What a name outside `CONSTANT` stands for. As in TLC, that is a body, not a use of it.
+    pub(super) fn meaning(&mut self, spec: &Spec, name: &Name) -> Outcome<Named> {
+        let named = look_up(spec, spec.root, name)?;
+        match (self.scope.of_operator(spec, named), self.scope.of_body(spec, named), named.head) {
+            (Some(found), ..) | (_, Some(found), Head::Symbol(_)) => return Ok(found.by),
+            (None, Some(found), _) => self.warnings.push(
+                Diagnostic::warning(
+                    "tlacert::config::not_overridden",
+                    format!("`{}` is checked as it is defined, without its override", name.text),
+                )
+                .label(name.span, "named here")
+                .label(found.span, "this replaces only the uses inside modules")
+                .help("leave out the module in brackets"),
+            ),
+            (None, None, _) => {}
+        }
+        Ok(named)
+    }
+
+    /// An operator is given as a table, one row to an assignment.
+    fn give_value(
+        &mut self,
+        spec: &mut Spec,
+        assignment: &Assignment,
+        arguments: &[Literal],
+        value: &Literal,
+    ) -> Outcome<()> {
+        let span = assignment.span;
+        let arguments: Vec<_> = arguments.iter().map(|a| self.literal(spec, a, span)).collect();
+        let mut body = self.literal(spec, value, span);
+        let replaced = match target(spec, assignment) {
+            Ok(replaced) => replaced,
+            // The Toolbox declares model values so, whether or not the module has the name.
+            Err(_) if matches!(value, Literal::ModelValue(name) if *name == assignment.name.text) =>
+            {
+                return Ok(());
+            }
+            Err(unknown) if unknown.code == UNKNOWN && assignment.module.is_none() => {
+                self.warnings.push(Diagnostic { severity: crate::Severity::Warning, ..unknown });
+                return Ok(());
+            }
+            Err(error) => return Err(error),
+        };
+        if assignment.module.is_some()
+            && matches!(replaced.head, Head::Definition(id) if spec[id].built_in)
+        {
+            let message = format!(
+                "TLC ignores a value for the built-in `{}` of a module",
+                assignment.name.text
+            );
+            return Err(Diagnostic::error("tlacert::config::built_in_value", message)
+                .label(span, "given here")
+                .help("define the value in the root module, and write `Op <- [M] Definition`"));
+        }
+        let signature = signature(spec, replaced.head);
+        if !arguments.is_empty() && signature != vec![0; arguments.len()] {
+            let message = format!("`{}` takes other arguments than these", assignment.name.text);
+            return Err(Diagnostic::error("tlacert::config::arity", message)
+                .label(span, "given here")
+                .help("give a value for each parameter, or replace the operator with `<-`"));
+        }
+        let parameters = new_parameters(spec, &signature, span);
+        if !arguments.is_empty() {
+            let constant = |kind| build(kind, span, Level::Constant);
+            let used =
+                parameters.iter().map(|&p| constant(Kind::Apply(Head::Local(p), Vec::new())));
+            let used: Vec<_> = used.collect();
+            let earlier = match assignment.module {
+                None => self.scope.of_operator(spec, replaced),
+                Some(_) => self.scope.of_body(spec, replaced),
+            };
+            let earlier = earlier.map(|row| constant(Kind::Apply(row.by.head, used.clone())));
+            let tuples =
+                [used, arguments].map(|items| constant(Kind::Operator(Operator::Tuple, items)));
+            let guard = constant(Kind::Operator(Operator::Equal, tuples.into()));
+            body = constant(Kind::Case(vec![(guard, body)], earlier));
+        }
+        let id = define(spec, assignment.name.text.clone(), span, parameters, Some(body));
+        self.replace(spec, assignment, replaced, Named::direct(Head::Definition(id)));
+        Ok(())
+    }
+
+    fn replace(&mut self, spec: &Spec, assignment: &Assignment, replaced: Named, by: Named) {
+        let words: Vec<_> = spec.sources.text(assignment.span).split_whitespace().collect();
+        let is_value = matches!(
+            (replaced.head, &assignment.replacement),
+            (Head::Symbol(_), Replacement::Value(..))
+        );
+        self.premises
+            .push(if is_value { Premise::Constant } else { Premise::Override }(words.join(" ")));
+        let by = Override { by, span: assignment.span };
+        match assignment.module {
+            None => self.scope.replace_operator(spec, replaced, by),
+            Some(_) => self.scope.replace_body(spec, replaced, by),
+        }
+    }
+
+    fn literal(&mut self, spec: &mut Spec, literal: &Literal, span: Span) -> Expr {
+        let kind = match literal {
+            Literal::Boolean(truth) => Kind::Boolean(*truth),
+            Literal::Integer(number) => Kind::Integer((*number).into()),
+            Literal::String(text) => Kind::String(text.as_str().into()),
+            Literal::Set(elements) => {
+                let elements = elements.iter().map(|element| self.literal(spec, element, span));
+                Kind::Operator(Operator::Enumeration, elements.collect())
+            }
+            Literal::ModelValue(name) => {
+                let known = self.model_values.iter().copied().find(|&id| spec[id].name == *name);
+                let symbol = known.unwrap_or_else(|| {
+                    let id = SymbolId(spec.symbols.len() as u32);
+                    let kind = SymbolKind::Constant;
+                    spec.symbols.push(Symbol { name: name.clone(), span, arity: 0, kind });
+                    self.model_values.push(id);
+                    id
+                });
+                Kind::Apply(Head::Symbol(symbol), Vec::new())
+            }
+        };
+        build(kind, span, Level::Constant)
+    }
+}
+
+pub(super) fn new_parameters(spec: &mut Spec, arities: &[usize], span: Span) -> Vec<LocalId> {
+    let first = spec.locals.len() as u32;
+    spec.locals.extend(arities.iter().map(|&arity| Local { name: "_".into(), span, arity }));
+    (first..spec.locals.len() as u32).map(LocalId).collect()
+}
+
+pub(super) fn define(
+    spec: &mut Spec,
+    name: Arc<str>,
+    span: Span,
+    parameters: Vec<LocalId>,
+    body: Option<Expr>,
+) -> DefinitionId {
+    let (module, original, recursive, built_in) = (spec.root, None, false, false);
+    spec.definitions.push(Definition {
+        name,
+        span,
+        module,
+        original,
+        parameters,
+        body,
+        recursive,
+        built_in,
+    });
+    DefinitionId(spec.definitions.len() as u32 - 1)
+}
+
+/// The arity of each parameter.
+pub(super) fn signature(spec: &Spec, head: Head) -> Vec<usize> {
+    match head {
+        Head::Symbol(symbol) => vec![0; spec[symbol].arity],
+        Head::Definition(id) => {
+            spec[id].parameters.iter().map(|&local| spec[local].arity).collect()
+        }
+        Head::Local(local) => vec![0; spec[local].arity],
+    }
+}
+
+const UNKNOWN: &str = "tlacert::config::unknown_name";
+
+/// The constant or definition that an assignment replaces.
+fn target(spec: &Spec, assignment: &Assignment) -> Outcome<Named> {
+    let mut module = spec.root;
+    if let Some(name) = &assignment.module {
+        let found = spec.modules.iter().position(|module| module.name == name.text);
+        module = found.map(|index| ModuleId(index as u32)).ok_or_else(|| {
+            Diagnostic::error(UNKNOWN, format!("the specification uses no module `{}`", name.text))
+                .label(name.span, "named here")
+                .help("name a module that the root extends or instantiates")
+        })?;
+    }
+    let named = look_up(spec, module, &assignment.name)?;
+    match named.head {
+        Head::Symbol(symbol)
+            if spec[symbol].kind != SymbolKind::Constant
+                || !spec[spec.root].parameters.contains(&symbol) =>
+        {
+            let message = format!(
+                "`{}` is neither a definition nor a constant of the root module",
+                assignment.name.text
+            );
+            Err(Diagnostic::error("tlacert::config::not_constant", message)
+                .label(assignment.span, "given a value here")
+                .help("a variable gets its values from the behavior, and an instance's constant from `WITH`"))
+        }
+        _ => Ok(named),
+    }
+}
+
+pub(super) fn look_up(spec: &Spec, module: ModuleId, name: &Name) -> Outcome<Named> {
+    let names = &spec[module].names;
+    let head = names.get(&name.text).and_then(|found| match *found {
+        spec::Name::Symbol(symbol) => Some(Head::Symbol(symbol)),
+        spec::Name::Definition(id) => Some(Head::Definition(id)),
+        spec::Name::Fact(fact) => spec[fact].definition.map(Head::Definition),
+    });
+    let route = spec[module].routes.get(&name.text).copied().unwrap_or(RouteId::DIRECT);
+    head.map(|head| Named { head, route }).ok_or_else(|| {
+        let distance = |other: &&Arc<str>| {
+            strsim::osa_distance(&other.to_lowercase(), &name.text.to_lowercase())
+        };
+        let nearest = names
+            .keys()
+            .min_by_key(distance)
+            .filter(|other| 3 * distance(other) <= name.text.len());
+        let message = format!("module `{}` does not define `{}`", spec[module].name, name.text);
+        Diagnostic::error(UNKNOWN, message)
+            .label(name.span, "named here")
+            .respelt(nearest.map(|name| &**name))
+            .help(match nearest {
+                Some(nearest) => format!("did you mean `{nearest}`?"),
+                None => {
+                    "a configuration can use only names that the module declares or defines".into()
+                }
+            })
+    })
+}

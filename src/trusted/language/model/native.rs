@@ -1,0 +1,118 @@
+//! Trusted. The definitions that evaluators implement directly.
+
+/// Arguments are in the order of the definition's parameters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Native {
+    // Naturals and Integers. Integers have 64 bits, and overflow is an error.
+    Nat,
+    Int,
+    Plus,
+    Minus,
+    Negate,
+    Times,
+    Power,
+    /// Rounds down, for a divisor of either sign.
+    Quotient,
+    /// The divisor must be positive.
+    Remainder,
+    Less,
+    Greater,
+    AtMost,
+    AtLeast,
+    Range,
+
+    // Sequences. `Len`, `\o`, `Tail` and `SubSeq` also take strings.
+    Seq,
+    Len,
+    Concat,
+    Append,
+    Head,
+    Tail,
+    SubSeq,
+    SelectSeq,
+
+    // FiniteSets
+    Cardinality,
+    IsFiniteSet,
+
+    // Bags
+    BagCardinality,
+    BagUnion,
+    SubBag,
+
+    // TLC and its companions
+    /// `:>`
+    Pair,
+    /// `@@`
+    Merge,
+    Permutations,
+    /// An insertion sort: each element moves left past every `e` for which `Op(element, e)`.
+    SortSeq,
+    ToString,
+    ToJson,
+    Print,
+    PrintT,
+    Assert,
+
+    /// The set that contains everything.
+    Any,
+
+    // Not repeatable: a search that meets one of these cannot certify success.
+    RandomElement,
+    RandomSubset,
+    RandomSetOfSubsets,
+    TlcGet,
+    TlcGetOrDefault,
+    TlcSet,
+    JavaTime,
+
+    // The community modules
+    /// `(op, base, set)`: `acc := op(element, acc)`, in ascending order.
+    FoldSet,
+    /// `(op, base, f, indices)`: `acc := op(f[index], acc)`, in ascending order.
+    FoldFunctionOnSet,
+    /// `(op, base, seq)`: `acc := op(acc, element)`, from the left.
+    FoldLeft,
+    /// `(op, seq, base)`: `acc := op(element, acc)`, from the right.
+    FoldRight,
+    Max,
+    Min,
+    KSubset,
+    SetToSeq,
+    SetToSeqs,
+    BitAnd,
+    BitOr,
+    BitXor,
+    /// Divides the fields `num` and `den` by their greatest common divisor.
+    ReduceFraction,
+    SimplePaths(Edges),
+    AreConnectedIn(Edges),
+    ConnectedComponents,
+    Atoi,
+
+    /// Evaluating it is an error, for the reason given.
+    Refused(&'static str),
+}
+
+/// Whether a graph's edges are pairs or sets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Edges {
+    Directed,
+    Undirected,
+}
+
+impl Native {
+    pub fn is_repeatable(self) -> bool {
+        use Native::*;
+        !matches!(
+            self,
+            RandomElement
+                | RandomSubset
+                | RandomSetOfSubsets
+                | TlcGet
+                | TlcGetOrDefault
+                | TlcSet
+                | JavaTime
+        )
+    }
+}

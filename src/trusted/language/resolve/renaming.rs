@@ -1,0 +1,70 @@
+//! Trusted. Arguments that reach an `ENABLED` of an instance that only renames variables.
+//!
+//! Such an instance normally needs no shadows: `ENABLED (v' = 1)` with `v <- y` says the same as
+//! `ENABLED (y' = 1)`. That stops being so when an argument brings in a `y'` of its own, as in
+//! `I!En(y' = 2)` where `En(a) == ENABLED (a /\ v' = 1)`. Such an application is written out, with
+//! shadows.
+
+use super::Resolver;
+use super::reference::Target;
+use crate::expr::{Expr, Head, Level};
+use crate::spec::DefinitionId;
+use crate::tables::{Part, Usage, walk};
+
+impl Resolver<'_, '_, '_> {
+    /// Whether an argument could have a variable bound together with one of the module's.
+    pub(super) fn application_clashes(
+        &mut self,
+        head: Head,
+        target: &Target,
+        arguments: &[Expr],
+    ) -> bool {
+        let (Head::Definition(id), tables) = (head, &self.loader.tables) else { return false };
+        let text = tables.spec[id].original.unwrap_or(id);
+        let usages = tables.spec[text].parameters.iter().map(|&local| tables.usage(local));
+        tables.lacks_shadows(id, &target.passed)
+            && self.clashes(usages.cloned().collect(), arguments)
+    }
+
+    /// The same, for a part of the text of a definition.
+    pub(super) fn part_clashes(
+        &mut self,
+        id: DefinitionId,
+        target: &Target,
+        (parameters, body): &Part,
+        arguments: &[Expr],
+    ) -> bool {
+        self.loader.tables.lacks_shadows(id, &target.passed) && {
+            let usages = self.tables().usages(parameters, body);
+            self.clashes(usages, arguments)
+        }
+    }
+
+    /// The last of the arguments go with `usages`; any before them are those of instances.
+    fn clashes(&mut self, usages: Vec<Usage>, arguments: &[Expr]) -> bool {
+        let passed = usages.iter().rev().zip(arguments.iter().rev());
+        let harmless = |usage: &Usage| if usage.shifted { Level::Constant } else { Level::State };
+        let limited: Vec<_> =
+            passed.filter(|(usage, _)| usage.enabled).map(|(u, arg)| (arg, harmless(u))).collect();
+        let clashes = limited.iter().any(|(argument, limit)| argument.level > *limit);
+        if !clashes {
+            limited.into_iter().for_each(|(argument, limit)| self.keep_within(argument, limit));
+        }
+        clashes
+    }
+
+    /// Limits the parameters that `argument` mentions. The application that has it stays as it
+    /// is, whatever they come to stand for.
+    fn keep_within(&mut self, argument: &Expr, limit: Level) {
+        let mut mentioned = walk::free_locals(argument);
+        let mut pending = Vec::from_iter(mentioned.clone());
+        while let Some(local) = pending.pop() {
+            let inner = self.local_bodies.get(&local).map(walk::free_locals).unwrap_or_default();
+            let own = self.loader.tables.parameters(Head::Local(local));
+            pending.extend(inner.into_iter().filter(|&l| !own.contains(&l) && mentioned.insert(l)));
+        }
+        for local in mentioned {
+            self.tables().restrict(local, &Usage::renamed(limit));
+        }
+    }
+}

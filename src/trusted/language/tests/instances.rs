@@ -1,0 +1,233 @@
+//! What an instance does to definitions, to `ENABLED` and to facts.
+
+use super::show::{body, definition, show, show_body};
+use super::{codes, load_text, load_units, module};
+use crate::expr::{Head, Kind, Level};
+use crate::proof::{Fact, Proof};
+use crate::spec::{DefinitionId, Name, Spec};
+use crate::walk;
+
+const INNER: &str = r"---- MODULE Inner ----
+    CONSTANT k
+    VARIABLES x, y
+    Plain == 1
+    LOCAL Hidden == k
+    Uses == <<Hidden, Plain>>
+    Step == x' # y'
+    Can == Step /\ ENABLED Step
+    Fair == WF_x(Step)
+    Local == LET A == x' = k IN A /\ ENABLED A
+    Try(A) == A /\ ENABLED A
+    Passed == Try(x' = 0)
+    Call(G(_)) == G(x' = 0)
+    Called == Call(LAMBDA A : ENABLED A)
+    RECURSIVE Down(_)
+    Down(n) == IF n THEN x ELSE Down(n)
+    ASSUME Positive == k # 0
+    THEOREM Known == k = k
+    AXIOM Changed == k # 1
+    AXIOM Unchanged == TRUE
+    THEOREM Later == ASSUME NEW z \in k PROVE z
+    ====";
+
+fn load(units: &str) -> Spec {
+    load_text(&[&module(&format!("VARIABLES u, v\n{units}")), INNER])
+}
+
+fn fact<'s>(spec: &'s Spec, name: &str) -> &'s Fact {
+    let Name::Fact(id) = spec[spec.root].names[name] else { panic!("{name} is not a fact") };
+    &spec[id]
+}
+
+fn premises(spec: &Spec, name: &str) -> Vec<String> {
+    let instance = fact(spec, name).instance.as_ref().unwrap();
+    instance.premises.iter().map(|premise| show(spec, premise)).collect()
+}
+
+#[test]
+fn only_what_the_substitution_changes_is_copied() {
+    let spec = load("I == INSTANCE Inner WITH k <- 3, x <- u, y <- v");
+    assert_eq!(spec[definition(&spec, "I!Plain")].original, None);
+    assert!(spec[definition(&spec, "I!Uses")].original.is_some());
+    assert_eq!(show_body(&spec, "I!Uses"), "(Tuple I!Hidden Plain)");
+    assert!(!spec[spec.root].names.contains_key("I!Hidden"));
+    assert_eq!(show_body(&spec, "I!Down"), "(If n u (I!Down n))");
+    walk::each_node(body(&spec, "I!Down"), &mut |node| {
+        if let Kind::Apply(Head::Definition(_), _) = node.kind {
+            assert_eq!(node.level, Level::State);
+        }
+    });
+}
+
+#[test]
+fn renaming_one_to_one_needs_no_shadow() {
+    let spec = load("I == INSTANCE Inner WITH k <- 3, x <- v, y <- u");
+    assert_eq!(show_body(&spec, "I!Step"), "(NotEqual (Prime v) (Prime u))");
+    assert_eq!(show_body(&spec, "I!Can"), "(And I!Step (Enabled I!Step))");
+    assert_eq!(show_body(&spec, "I!Passed"), "(Try (Equal (Prime v) 0))");
+}
+
+#[test]
+fn any_other_substitution_stops_at_the_variables_that_enabled_binds() {
+    let spec = load("I == INSTANCE Inner WITH k <- 3, x <- u, y <- u\nTHEOREM 1 BY DEF I!Step");
+    let Proof::Leaf(cited) = &spec.facts.last().unwrap().proof else { panic!() };
+    let [(plain, _), (second, _)] = cited.definitions[..] else { panic!("{cited:?}") };
+    let text = |id: DefinitionId| show(&spec, spec[id].body.as_ref().unwrap());
+    assert_eq!(text(plain), "(NotEqual (Prime u) (Prime u))");
+    assert_eq!(text(second), "(NotEqual (Prime <I!x u>) (Prime <I!y u>))");
+    let mut used = Vec::new();
+    walk::each_node(body(&spec, "I!Can"), &mut |node| {
+        if let Kind::Apply(Head::Definition(id), _) = node.kind {
+            used.push(id);
+        }
+    });
+    assert_eq!(used, [plain, second]);
+    let step = |variable| format!("(Equal (Prime {variable}) 0)");
+    let (outside, inside) = (step("u"), step("<I!x u>"));
+    for (name, expected) in [
+        ("I!Fair", "(WeakFairness I!Step u (Enabled (Angle I!Step <I!x u>)))".into()),
+        ("I!Passed", format!("(And {outside} (Enabled {inside}))")),
+        ("I!Called", format!("(Enabled {inside})")),
+        (
+            "I!Local",
+            format!("(Let A={outside} (And A (Enabled (Let A={inside} A))))").replace('0', "3"),
+        ),
+    ] {
+        assert_eq!(show_body(&spec, name), expected);
+    }
+}
+
+#[test]
+fn a_nested_module_cannot_rename_onto_a_variable_that_it_sees() {
+    let spec = load_units(
+        "VARIABLE u
+        ---- MODULE N ---- VARIABLE x  Can == ENABLED (x' # u') ====
+        I == INSTANCE N WITH x <- u",
+    );
+    assert_eq!(show_body(&spec, "I!Can"), "(Enabled (NotEqual (Prime <I!x u>) (Prime u)))");
+}
+
+#[test]
+fn a_nested_module_cannot_take_a_constant_away_from_the_assumptions_around_it() {
+    let with = |value| {
+        let root = module(&format!(
+            "EXTENDS Base  ASSUME One == k = 1
+            ---- MODULE N ---- EXTENDS Base  THEOREM T == k = 1 BY One ====
+            I == INSTANCE N WITH k <- {value}"
+        ));
+        codes(&[&root, "---- MODULE Base ---- CONSTANT k ===="])
+    };
+    assert_eq!(with("2"), ["instance::shared"]);
+    assert!(with("k").is_empty());
+}
+
+#[test]
+fn a_recursion_may_pass_through_an_instance() {
+    let spec = load_units(
+        "VARIABLE u  ---- MODULE N ---- CONSTANT G(_)  Once == G(1)  THEOREM T == Once ====
+        RECURSIVE F(_)  I == INSTANCE N WITH G <- F  F(n) == <<u, I!Once>>",
+    );
+    assert_eq!(body(&spec, "I!Once").level, Level::State);
+    assert!(!spec[spec.root].names.contains_key("I!T"));
+}
+
+#[test]
+fn an_outer_instance_keeps_the_shadows_of_an_inner_one() {
+    let middle = "---- MODULE Middle ---- VARIABLE m
+        J == INSTANCE Inner WITH k <- 0, x <- m, y <- m ====";
+    for (value, shown) in [("u", "u"), ("<<u>>", "<I!m (Tuple u)>")] {
+        let root = module(&format!("VARIABLE u\nI == INSTANCE Middle WITH m <- {value}"));
+        let spec = load_text(&[&root, middle, INNER]);
+        let expected = format!("(Enabled (Equal (Prime <J!x {shown}>) 0))");
+        assert_eq!(show_body(&spec, "I!J!Called"), expected);
+    }
+}
+
+#[test]
+fn a_recursion_under_enabled_is_refused_only_where_it_needs_shadows() {
+    let inner = "---- MODULE N ---- VARIABLE x
+        RECURSIVE Try(_)  Try(A) == ENABLED A \\/ Try(A)  Can == Try(x' = 0) ====";
+    let root = |value| module(&format!("VARIABLE u\nI == INSTANCE N WITH x <- {value}"));
+    assert_eq!(codes(&[&root("0"), inner]), ["instance::recursive_enabled"]);
+    assert!(codes(&[&root("u"), inner]).is_empty());
+}
+
+#[test]
+fn parameters_and_captured_locals_come_first() {
+    let spec = load(
+        "I(p) == INSTANCE Inner WITH k <- p, x <- u, y <- v
+        A == <<I(1)!Uses, I(2)!Plain, I(3)!Uses!1>>
+        B(q) == LET J(r) == INSTANCE Inner WITH k <- <<q, r>>, x <- u, y <- v IN J(4)!Uses",
+    );
+    assert_eq!(show_body(&spec, "I!Uses"), "(Tuple (I!Hidden p) Plain)");
+    assert_eq!(show_body(&spec, "A"), "(Tuple (I!Uses 1) Plain (I!Hidden 3))");
+    assert_eq!(show_body(&spec, "B"), "(J!Uses q 4)");
+    for definition in &spec.definitions {
+        let free = definition.body.iter().flat_map(walk::free_locals);
+        assert!(free.into_iter().all(|local| definition.parameters.contains(&local)));
+    }
+}
+
+#[test]
+fn a_selector_follows_the_text_and_not_the_substitution() {
+    let spec = load("I == INSTANCE Inner WITH k <- 0, x <- <<u>>, y <- v\nA == I!Called!1!(1)");
+    assert_eq!(show_body(&spec, "A"), "(Enabled 1)");
+    let root = module(
+        "VARIABLE u\nI == INSTANCE Inner WITH k <- 0, x <- <<u>>, y <- u\nA == I!Step!1!1!1",
+    );
+    assert_eq!(codes(&[&root, INNER]), ["subexpression::absent"]);
+}
+
+#[test]
+fn an_operator_is_substituted_by_applying_it() {
+    let spec = load_units(
+        "---- MODULE N ---- CONSTANT G(_)  Twice == G(G(1)) ====
+        INSTANCE N WITH G <- LAMBDA z : <<z, z>>",
+    );
+    assert_eq!(show_body(&spec, "Twice"), "(Tuple (Tuple 1 1) (Tuple 1 1))");
+}
+
+#[test]
+fn a_fact_carries_the_assumptions_before_it() {
+    let spec = load("I == INSTANCE Inner WITH k <- 0, x <- u, y <- v");
+    assert_eq!(premises(&spec, "I!Positive"), ["(NotEqual 0 0)"]);
+    assert_eq!(premises(&spec, "I!Known"), ["(NotEqual 0 0)"]);
+    assert_eq!(premises(&spec, "I!Later"), ["(NotEqual 0 0)", "(NotEqual 0 1)"]);
+    assert!(matches!(fact(&spec, "I!Known").proof, Proof::Missing));
+}
+
+#[test]
+fn premises_gather_through_instances_and_extensions() {
+    let base = "---- MODULE Base ---- CONSTANT m  ASSUME m # 5 ====";
+    let middle = "---- MODULE Middle ---- EXTENDS Base VARIABLES x, y
+        J(q) == INSTANCE Inner WITH k <- <<m, q>> ====";
+    let root = module("VARIABLES x, y\nI(p) == INSTANCE Middle WITH m <- p");
+    let spec = load_text(&[&root, base, middle, INNER]);
+    assert_eq!(premises(&spec, "I!J!Known"), ["(NotEqual p 5)", "(NotEqual (Tuple p q) 0)"]);
+    let instance = fact(&spec, "I!J!Known").instance.as_ref().unwrap();
+    let names: Vec<_> = instance.parameters.iter().map(|&id| &*spec[id].name).collect();
+    assert_eq!(names, ["p", "q"]);
+    assert_eq!(spec[instance.original].name.as_deref(), Some("Known"));
+}
+
+#[test]
+fn a_constant_of_a_module_with_variables_stays_constant() {
+    let with = |units: &str| {
+        let instance = "I(p) == INSTANCE Inner WITH k <- p, x <- u, y <- v";
+        codes(&[&module(&format!("VARIABLES u, v\n{instance}\n{units}")), INNER])
+    };
+    assert!(with("THEOREM I(1)!Uses BY I(1)!Known, I!Known").is_empty());
+    assert_eq!(with("A == I(u)!Uses"), ["level::too_high"]);
+    assert_eq!(with("THEOREM 1 BY I(u)!Known"), ["level::too_high"]);
+}
+
+#[test]
+fn a_module_is_constant_only_if_it_never_primes_its_constants() {
+    let with = |units| {
+        let inner = format!("---- MODULE N ---- CONSTANT k {units} ====");
+        codes(&[&module("VARIABLE u\nI == INSTANCE N WITH k <- u"), &inner])
+    };
+    assert!(with("THEOREM k = k").is_empty());
+    assert_eq!(with("THEOREM k' = k"), ["level::too_high"]);
+    assert_eq!(with("Same == k' = k"), ["level::too_high"]);
+}

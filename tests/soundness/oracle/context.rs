@@ -1,0 +1,221 @@
+//! Section 17.5: what each name means at a place in a module.
+
+use std::rc::Rc;
+
+use super::term::{Symbol, Term};
+use language::proof::FactKind;
+use language::spec::SymbolKind;
+use language::syntax::Parsed;
+use language::syntax::tree::{
+    self, Declaration, Definition, ExprId, Expressions, Instance, Sequent, Unit,
+};
+
+#[derive(Clone)]
+pub(super) enum Meaning<'a> {
+    Term(Term),
+    Operator(Rc<Defined<'a>>),
+    Fact(&'a Sequent<'a>, Context<'a>),
+    Module(Rc<Module<'a>>),
+    /// `I(p) == INSTANCE M`
+    Instance(&'a [Declaration<'a>], &'a Instance<'a>, Context<'a>),
+    /// What an `INSTANCE` without a name brings.
+    Instantiated(Rc<Meaning<'a>>, &'a Instance<'a>, Context<'a>),
+}
+
+pub(super) struct Defined<'a> {
+    pub(super) parameters: &'a [Declaration<'a>],
+    pub(super) body: ExprId,
+    pub(super) context: Context<'a>,
+}
+
+#[derive(Clone)]
+pub(super) struct Context<'a> {
+    pub(super) expressions: &'a Expressions<'a>,
+    latest: Option<Rc<(&'a str, Meaning<'a>, Context<'a>)>>,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn with(&self, name: &'a str, meaning: Meaning<'a>) -> Self {
+        Self { latest: Some(Rc::new((name, meaning, self.clone()))), ..*self }
+    }
+
+    pub(super) fn with_terms(
+        &self,
+        names: impl IntoIterator<Item = &'a str>,
+        terms: &[Term],
+    ) -> Self {
+        let add = |context: Self, (name, term): (_, &Term)| {
+            context.with(name, Meaning::Term(term.clone()))
+        };
+        names.into_iter().zip(terms).fold(self.clone(), add)
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&Meaning<'a>> {
+        let (latest, meaning, earlier) = &**self.latest.as_ref()?;
+        if *latest == name { Some(meaning) } else { earlier.get(name) }
+    }
+
+    pub(super) fn module(&self, name: &str) -> Option<&Rc<Module<'a>>> {
+        if let Meaning::Module(module) = self.get(name)? { Some(module) } else { None }
+    }
+
+    /// The names that a definition adds. Functions and recursive operators are not interpreted.
+    fn definition(&self, definition: &'a Definition<'a>) -> Vec<(&'a str, Meaning<'a>)> {
+        let unknown = |name: &tree::Name<'a>| (name.text, Meaning::Term(Term::unknown()));
+        match definition {
+            Definition::Recursive(declared) => declared.iter().map(|d| unknown(&d.name)).collect(),
+            Definition::Function(name, ..) => vec![unknown(name)],
+            Definition::Operator(name, ..) if self.get(name.text).is_some() => Vec::new(),
+            Definition::Operator(name, parameters, body) => {
+                let defined = Defined { parameters, body: *body, context: self.clone() };
+                vec![(name.text, Meaning::Operator(Rc::new(defined)))]
+            }
+            Definition::Instance(name, parameters, instance) => {
+                vec![(name.text, Meaning::Instance(parameters, instance, self.clone()))]
+            }
+        }
+    }
+
+    pub(super) fn with_definitions(&self, definitions: &'a [Definition<'a>]) -> Self {
+        let mut context = self.clone();
+        for definition in definitions {
+            for (name, meaning) in context.definition(definition) {
+                context = context.with(name, meaning);
+            }
+        }
+        context
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Declared<'a> {
+    pub(super) name: &'a str,
+    pub(super) symbol: Symbol,
+    pub(super) arity: usize,
+}
+
+pub(super) struct Module<'a> {
+    /// The constants and variables, with those of the modules that it extends.
+    pub(super) declared: Vec<Declared<'a>>,
+    pub(super) exported: Vec<(&'a str, Meaning<'a>)>,
+    /// Its `ASSUME`s and `AXIOM`s, with those of the modules that it extends.
+    pub(super) assumptions: Vec<Rc<Fact<'a>>>,
+    /// At its end.
+    pub(super) context: Context<'a>,
+}
+
+pub(super) struct Fact<'a> {
+    pub(super) file: &'a str,
+    pub(super) module: &'a str,
+    pub(super) name: &'a str,
+    pub(super) kind: FactKind,
+    pub(super) statement: &'a Sequent<'a>,
+    pub(super) context: Context<'a>,
+    /// Those before it, also in the modules around it.
+    pub(super) assumptions: Vec<Rc<Fact<'a>>>,
+}
+
+/// The modules of some files, and every named fact in them.
+#[derive(Default)]
+pub(super) struct Library<'a> {
+    pub(super) modules: Vec<(&'a str, Rc<Module<'a>>)>,
+    pub(super) nested: Vec<Rc<Module<'a>>>,
+    pub(super) facts: Vec<Rc<Fact<'a>>>,
+}
+
+impl<'a> Library<'a> {
+    /// A file may use those that were added before it.
+    pub(super) fn add(&mut self, file: &'a Parsed<'a>) {
+        let Some(text) = &file.module else { return };
+        let mut context = Context { expressions: &file.expressions, latest: None };
+        for (name, module) in &self.modules {
+            context = context.with(name, Meaning::Module(module.clone()));
+        }
+        let module = self.read(text.name.text, text, context, &[]);
+        self.modules.push((text.name.text, module));
+    }
+
+    fn read(
+        &mut self,
+        file: &'a str,
+        text: &'a tree::Module<'a>,
+        context: Context<'a>,
+        around: &[Rc<Fact<'a>>],
+    ) -> Rc<Module<'a>> {
+        let mut module =
+            Module { declared: Vec::new(), exported: Vec::new(), assumptions: Vec::new(), context };
+        for name in &text.extends {
+            let Some(extended) = module.context.module(name.text).cloned() else { continue };
+            extended.declared.iter().for_each(|declared| module.declare(*declared));
+            module.define(false, extended.exported.clone());
+            module.assumptions.extend(extended.assumptions.iter().cloned());
+        }
+        for unit in &text.units {
+            let context = module.context.clone();
+            match unit {
+                Unit::Declare(kind, declarations) => {
+                    for Declaration { name, arity } in declarations {
+                        let symbol = Symbol::fresh(matches!(kind, SymbolKind::Variable));
+                        module.declare(Declared { name: name.text, symbol, arity: *arity });
+                    }
+                }
+                Unit::Define { local, definition } => {
+                    module.define(*local, context.definition(definition));
+                }
+                Unit::Instance { local, instance } => {
+                    let Some(inner) = context.module(instance.module.text) else { continue };
+                    let brought = inner.exported.iter().map(|(name, meaning)| {
+                        let meaning = Rc::new(meaning.clone());
+                        (*name, Meaning::Instantiated(meaning, instance, context.clone()))
+                    });
+                    module.define(*local, brought.collect());
+                }
+                Unit::Fact(tree::Fact { kind, name, statement, .. }) => {
+                    let name = name.map_or("", |name| name.text);
+                    module.define(false, vec![(name, Meaning::Fact(statement, context.clone()))]);
+                    let fact = Rc::new(Fact {
+                        file,
+                        module: text.name.text,
+                        name,
+                        kind: *kind,
+                        statement,
+                        context,
+                        assumptions: [around, &module.assumptions].concat(),
+                    });
+                    module.assumptions.extend((*kind != FactKind::Theorem).then(|| fact.clone()));
+                    self.facts.push(fact);
+                }
+                Unit::Module(inner) => {
+                    let around = [around, &module.assumptions].concat();
+                    let read = self.read(file, inner, context, &around);
+                    self.nested.push(read.clone());
+                    module.define(true, vec![(inner.name.text, Meaning::Module(read))]);
+                }
+                Unit::Use(_) | Unit::Hide(_) => {}
+            }
+        }
+        Rc::new(module)
+    }
+}
+
+impl<'a> Module<'a> {
+    fn declare(&mut self, declared: Declared<'a>) {
+        let term = declared.symbol.operator(declared.arity);
+        self.context = self.context.with(declared.name, Meaning::Term(term));
+        self.declared.push(declared);
+    }
+
+    /// Of two meanings of one name, the first is kept.
+    fn define(&mut self, local: bool, meanings: Vec<(&'a str, Meaning<'a>)>) {
+        for (name, meaning) in meanings {
+            if self.context.get(name).is_none() {
+                self.context = self.context.with(name, meaning.clone());
+                self.exported.extend((!local).then_some((name, meaning)));
+            }
+        }
+    }
+
+    pub(super) fn export(&self, name: &str) -> Option<&Meaning<'a>> {
+        self.exported.iter().find(|(exported, _)| *exported == name).map(|(_, meaning)| meaning)
+    }
+}
