@@ -133,3 +133,33 @@ fn unused_citations_are_listed() {
     assert_eq!(report["diagnostics"][0]["code"], "tlacert::proof::unused");
     assert_eq!(report["diagnostics"][0]["column"], 20);
 }
+
+#[test]
+fn statistics_show_the_work_of_the_techniques_that_a_proof_needs() {
+    let project = Project::new();
+    let prove = |theorem: &str, flags: &str| {
+        let header = "EXTENDS Integers\nCONSTANTS P(_), c\nVARIABLE x";
+        project.module("M", &format!("{header}\nTHEOREM {theorem} OBVIOUS"));
+        project.tlacert(&format!("prove M.tla {flags}")).exits(0)
+    };
+    let quantified = r"(\A y : P(y)) => P(c)";
+    for (theorem, technique, count, idle) in [
+        (quantified, "instances", "made", "schemas"),
+        (r"c \in Int => c < c + 1", "arithmetic", "refutations", "temporal"),
+        ("[](x = c) => [][](x = c)", "temporal", "searches", "matching"),
+    ] {
+        let statistics = &prove(theorem, "--stats --format json").json()["statistics"];
+        assert!(statistics[technique]["work"].as_u64().unwrap() > 0, "{statistics}");
+        assert!(statistics[technique][count].as_u64().unwrap() > 0, "{statistics}");
+        assert_eq!(statistics[idle]["work"], 0, "{statistics}");
+    }
+
+    let [plain, counted] =
+        ["", "--stats"].map(|flag| prove(quantified, &format!("--format json {flag}")).json());
+    assert!(plain.get("statistics").is_none());
+    assert!(plain["digest"].is_string());
+    assert_eq!(plain["digest"], counted["digest"]);
+    let techniques = counted["statistics"].as_object().unwrap().values();
+    let total: u64 = techniques.map(|technique| technique["work"].as_u64().unwrap()).sum();
+    prove(quantified, "--stats").says("technique").says(&format!("total       {total:>12}"));
+}

@@ -9,15 +9,17 @@ use num_integer::Integer;
 use num_traits::{One, Signed};
 use rustc_hash::FxHashMap;
 
+use super::branch::Kind;
+use super::context::Context;
+use super::equality;
+use super::pool::Generation;
 use super::sat::{Conflict, Lit};
-use super::search::Search;
 use super::shape::{Head, is_arithmetic};
 use super::simplex::{Constraint, Outcome, Ratio, solve};
+use super::statistics::{Count, Technique};
+use super::tuning::{cap, work};
 use kernel::arithmetic::{Monomial, Polynomial, Reader};
 use kernel::{Axiom, Literal, Op, Rule, Term, Terms, Weight};
-
-/// Coefficients up to this size leave the simplex room to work in.
-const MAX_BITS: u64 = 40;
 
 #[derive(Default)]
 pub(super) struct Arithmetic {
@@ -29,8 +31,8 @@ pub(super) struct Arithmetic {
     /// The value of each class that a constraint mentions, by its root.
     model: FxHashMap<Term, i64>,
     /// The atoms that are not known to be integers, and the comparisons that wait for them.
-    pub(super) untyped: Vec<Term>,
-    pub(super) unread: Vec<Lit>,
+    untyped: Vec<Term>,
+    unread: Vec<Lit>,
 }
 
 /// A polynomial over numbered monomials.
@@ -105,42 +107,54 @@ pub(super) fn sum<'a>(
     total.unwrap_or_else(|| terms.numeral(0))
 }
 
-impl Search {
-    pub(super) fn model_value(&self, term: Term) -> Option<i64> {
-        let numeral = self.terms().integer(term).and_then(|value| i64::try_from(value).ok());
+impl Arithmetic {
+    pub(super) fn untyped(&self) -> &[Term] {
+        &self.untyped
+    }
+
+    pub(super) fn unread(&self) -> &[Lit] {
+        &self.unread
+    }
+
+    pub(super) fn model_value(&self, cx: &Context, term: Term) -> Option<i64> {
+        let numeral = cx.terms().integer(term).and_then(|value| i64::try_from(value).ok());
         numeral.or_else(|| {
-            self.arithmetic
-                .model
-                .get(&self.egraph.contains(term).then(|| self.egraph.root(term))?)
-                .copied()
+            self.model.get(&cx.egraph.contains(term).then(|| cx.egraph.root(term))?).copied()
         })
     }
 
-    /// True if the branch has gained something to work on.
-    pub(super) fn check_arithmetic(&mut self) -> Result<bool, Conflict> {
-        self.arithmetic.model.clear();
-        self.arithmetic.untyped.clear();
-        self.arithmetic.unread.clear();
-        let sums: Vec<Term> = self
+    /// True if the branch has gained something to work on. The terms of a split date from `horizon`.
+    pub(super) fn check(
+        &mut self,
+        cx: &mut Context,
+        horizon: Generation,
+    ) -> Result<bool, Conflict> {
+        self.model.clear();
+        self.untyped.clear();
+        self.unread.clear();
+        let sums: Vec<Term> = cx
             .branch
-            .terms
+            .terms()
             .iter()
             .copied()
-            .filter(|&term| is_arithmetic(self.terms().op(term)))
+            .filter(|&term| is_arithmetic(cx.terms().op(term)))
             .collect();
-        self.work += self.branch.terms.len() as u64 / 8;
-        if sums.is_empty() && self.branch.comparisons.is_empty() {
+        cx.meter.charge(
+            Technique::Arithmetic,
+            cx.branch.terms().len() as u64 / work::SCANNED_TERMS_PER_UNIT,
+        );
+        if sums.is_empty() && cx.branch.filed(Kind::Comparison).is_empty() {
             return Ok(false);
         }
-        self.choose_atoms(&sums);
+        self.choose_atoms(cx, &sums);
         let (mut valued, mut gained) = (Vec::new(), false);
         for term in sums {
-            if let Some(form) = self.form(term, None).filter(|form| self.is_typed(form)) {
-                if !self.is_integer(term) && self.entail_types(&form.atoms)? {
+            if let Some(form) = self.form(cx, term, None).filter(|form| self.is_typed(cx, form)) {
+                if !is_integer(cx, term) && entail_types(cx, &form.atoms)? {
                     let whole =
-                        form.atoms.iter().filter(|&&atom| is_arithmetic(self.terms().op(atom)));
+                        form.atoms.iter().filter(|&&atom| is_arithmetic(cx.terms().op(atom)));
                     let arguments: Vec<Term> = [&term].into_iter().chain(whole).copied().collect();
-                    gained |= self.invoke(Axiom::Integer, &arguments, self.generation(term));
+                    gained |= cx.invoke(Axiom::Integer, &arguments, cx.generation(term));
                 }
                 valued.push((term, form));
             }
@@ -148,109 +162,115 @@ impl Search {
         if gained {
             return Ok(true);
         }
-        for sum in self.arithmetic.whole.clone() {
-            let parts = self.terms().parts(sum).1;
-            self.is_typed(&Form { sum: Vec::new(), constant: 0, atoms: parts.into_vec() });
+        for sum in self.whole.clone() {
+            let parts = cx.terms().parts(sum).1;
+            self.is_typed(cx, &Form { sum: Vec::new(), constant: 0, atoms: parts.into_vec() });
         }
 
         let mut system = System::default();
         let mut atoms: Vec<Term> =
             valued.iter().flat_map(|(_, form)| &form.atoms).copied().collect();
-        for lit in self.branch.comparisons.clone() {
+        for lit in cx.branch.filed(Kind::Comparison).to_vec() {
             match self
-                .form(self.sat.literal(lit).right, Some(lit.is_positive()))
-                .filter(|form| self.is_typed(form))
+                .form(cx, cx.sat.literal(lit).right, Some(lit.is_positive()))
+                .filter(|form| self.is_typed(cx, form))
             {
                 Some(form) => {
                     system.push(Origin::Comparison(lit), &form, None);
                     atoms.extend(&form.atoms);
                 }
-                None => self.arithmetic.unread.push(lit),
+                None => self.unread.push(lit),
             }
         }
-        atoms.retain(|atom| !self.arithmetic.whole.contains(atom));
+        atoms.retain(|atom| !self.whole.contains(atom));
         atoms.sort_unstable();
         atoms.dedup();
-        valued.extend(atoms.into_iter().filter_map(|atom| Some((atom, self.form(atom, None)?))));
+        valued
+            .extend(atoms.into_iter().filter_map(|atom| Some((atom, self.form(cx, atom, None)?))));
         valued.sort_by_key(|(_, form)| form.sum.len());
         let mut classes: FxHashMap<Term, (Term, Rc<Form>)> = FxHashMap::default();
         for (term, form) in valued {
             let (first, first_form) =
-                classes.entry(self.egraph.root(term)).or_insert((term, form.clone()));
+                classes.entry(cx.egraph.root(term)).or_insert((term, form.clone()));
             form.sum.iter().for_each(|&(monomial, _)| _ = system.variable(monomial));
             if *first != term {
                 system.push(Origin::Equation(term, *first), &form, Some(first_form));
             }
         }
 
-        match solve(system.monomials.len(), &system.constraints, &mut self.work) {
+        let mut spent = 0;
+        let outcome = solve(system.monomials.len(), &system.constraints, &mut spent);
+        cx.meter.charge(Technique::Arithmetic, spent);
+        cx.meter.count(Count::Systems, 1);
+        match outcome {
             Outcome::Infeasible(weights) => self.refute_by(
+                cx,
                 weights
                     .into_iter()
                     .map(|(index, weight)| (system.origins[index], weight))
                     .collect(),
             ),
             Outcome::Branch(parts, bound) => {
-                let monomials = &self.arithmetic.monomials;
+                let monomials = &self.monomials;
                 let parts = parts.iter().map(|&(variable, coefficient)| {
                     (&monomials[system.monomials[variable]][..], coefficient.into())
                 });
-                let terms = &mut self.kernel.sequent.terms;
+                let terms = cx.pool.terms_mut();
                 let sides = [sum(terms, parts), terms.numeral(bound)];
                 let below = terms.node(Op::LessEqual, &sides);
-                self.stamp(self.horizon);
-                let below = self.formula(below);
-                Ok(self.split(if bound >= 0 { below } else { !below }))
+                cx.pool.stamp(horizon);
+                let below = cx.formula(below);
+                Ok(cx.split(if bound >= 0 { below } else { !below }))
             }
             Outcome::Integral(values) => {
                 for (class, (_, form)) in classes {
                     let parts = form.sum.iter().map(|(monomial, coefficient)| {
                         values[system.variables[monomial]].wrapping_mul(*coefficient)
                     });
-                    self.arithmetic
-                        .model
-                        .insert(class, parts.fold(form.constant, i64::wrapping_add));
+                    self.model.insert(class, parts.fold(form.constant, i64::wrapping_add));
                 }
-                Ok(self.separate_values())
+                Ok(self.separate_values(cx))
             }
             Outcome::Unknown => Ok(false),
         }
     }
 
-    fn choose_atoms(&mut self, sums: &[Term]) {
+    fn choose_atoms(&mut self, cx: &mut Context, sums: &[Term]) {
         let mut whole = Vec::new();
         let mut readable: FxHashMap<Term, bool> = FxHashMap::default();
         let mut inner_first = sums.to_vec();
         inner_first.sort_unstable();
         for sum in inner_first {
-            let operands = self.terms().parts(sum).1;
+            let operands = cx.terms().parts(sum).1;
             let by_parts = operands
                 .iter()
-                .all(|part| readable.get(part).copied().unwrap_or_else(|| self.is_integer(*part)));
-            let as_atom = !by_parts && self.is_integer(sum);
+                .all(|part| readable.get(part).copied().unwrap_or_else(|| is_integer(cx, *part)));
+            let as_atom = !by_parts && is_integer(cx, sum);
             whole.extend(as_atom.then_some(sum));
             readable.insert(sum, by_parts || as_atom);
         }
-        if whole != self.arithmetic.whole {
-            self.arithmetic.forms.clear();
-            self.arithmetic.whole = whole;
+        if whole != self.whole {
+            self.forms.clear();
+            self.whole = whole;
         }
     }
 
     /// Orders the sides of each disequality that the model makes equal.
-    fn separate_values(&mut self) -> bool {
+    fn separate_values(&self, cx: &mut Context) -> bool {
         let mut gained = false;
-        for lit in self.branch.disequalities.clone() {
-            let Literal { left, right, .. } = self.sat.literal(lit);
-            if self.model_value(left).is_some_and(|value| Some(value) == self.model_value(right))
-                && !self.is_invoked(Axiom::Trichotomy, [left, right])
+        for lit in cx.branch.filed(Kind::Disequality).to_vec() {
+            let Literal { left, right, .. } = cx.sat.literal(lit);
+            if self
+                .model_value(cx, left)
+                .is_some_and(|value| Some(value) == self.model_value(cx, right))
+                && !cx.is_invoked(Axiom::Trichotomy, [left, right])
             {
-                for clause in self.axiom(
+                for clause in cx.axiom(
                     Axiom::Trichotomy,
                     &[left, right],
-                    self.generation(left).max(self.generation(right)),
+                    cx.generation(left).max(cx.generation(right)),
                 ) {
-                    self.activate_standing(clause, lit, &[]);
+                    cx.branch.activate_standing(clause, lit, &[]);
                     gained = true;
                 }
             }
@@ -258,75 +278,51 @@ impl Search {
         gained
     }
 
-    fn refute_by(&mut self, weights: Vec<(Origin, Ratio)>) -> Result<bool, Conflict> {
+    fn refute_by(&self, cx: &mut Context, weights: Vec<(Origin, Ratio)>) -> Result<bool, Conflict> {
         let scale = weights
             .iter()
             .fold(BigInt::one(), |scale, (_, weight)| scale.lcm(&weight.denominator.into()));
-        let terms = &mut self.kernel.sequent.terms;
+        let terms = cx.pool.terms_mut();
         let weighted = weights.into_iter().map(|(origin, weight)| {
             let formula = match origin {
                 Origin::Equation(left, right) => terms.binary(Op::Equal, left, right),
-                Origin::Comparison(lit) if lit.is_positive() => self.sat.literal(lit).right,
-                Origin::Comparison(lit) => terms.unary(Op::Not, self.sat.literal(lit).right),
+                Origin::Comparison(lit) if lit.is_positive() => cx.sat.literal(lit).right,
+                Origin::Comparison(lit) => terms.unary(Op::Not, cx.sat.literal(lit).right),
             };
             (formula, Weight(&scale / weight.denominator * weight.numerator))
         });
-        let rule = Rule::Farkas(weighted.collect(), self.arithmetic.whole.clone());
-        self.work += 40;
-        let Some(clause) = self.kernel.apply(&rule).ok().and_then(|()| self.kernel.clauses.pop())
-        else {
+        let rule = Rule::Farkas(weighted.collect(), self.whole.clone());
+        cx.meter.charge(Technique::Arithmetic, work::FARKAS);
+        let Some(clause) = cx.pool.clause_of(&rule) else {
             return Ok(false);
         };
-        let lits: Vec<Lit> = clause.literals.iter().map(|&literal| self.lit(literal)).collect();
+        let lits: Vec<Lit> = clause.literals.iter().map(|&literal| cx.lit(literal)).collect();
         for &lit in &lits {
-            if !self.entail(!lit)? {
+            if !equality::entail(cx, !lit)? {
                 return Ok(false);
             }
         }
-        let step = self.sat.log.rule(rule);
-        self.sat.add(lits, step).map(|()| false)
+        cx.meter.count(Count::Refutations, 1);
+        let step = cx.sat.log.rule(rule);
+        cx.sat.add(lits, step).map(|()| false)
     }
 
-    fn is_integer(&mut self, term: Term) -> bool {
-        self.work += 1;
-        let integers = self.kernel.terms().node(Op::Int, &[]);
-        let typing = [term, integers];
-        typing.iter().all(|&node| self.egraph.contains(node))
-            && self
-                .egraph
-                .find(Head::Plain(Op::In), &typing)
-                .is_some_and(|atom| self.egraph.same(atom, Term::TRUE))
-    }
-
-    fn is_typed(&mut self, form: &Form) -> bool {
-        let before = self.arithmetic.untyped.len();
+    fn is_typed(&mut self, cx: &mut Context, form: &Form) -> bool {
+        let before = self.untyped.len();
         for &atom in &form.atoms {
-            if !self.is_integer(atom) {
-                self.arithmetic.untyped.push(atom);
+            if !is_integer(cx, atom) {
+                self.untyped.push(atom);
             }
         }
-        self.arithmetic.untyped.len() == before
-    }
-
-    fn entail_types(&mut self, atoms: &[Term]) -> Result<bool, Conflict> {
-        for &atom in atoms {
-            let typing = self.kernel.terms().is_int(atom);
-            self.stamp(self.generation(atom));
-            let typing = self.formula(typing);
-            if !self.entail(typing)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        self.untyped.len() == before
     }
 
     /// The form of a term, or with a sign, of the inequality that a comparison states.
-    fn form(&mut self, term: Term, sign: Option<bool>) -> Option<Rc<Form>> {
-        if let Some(known) = self.arithmetic.forms.get(&(term, sign)) {
+    fn form(&mut self, cx: &mut Context, term: Term, sign: Option<bool>) -> Option<Rc<Form>> {
+        if let Some(known) = self.forms.get(&(term, sign)) {
             return known.clone();
         }
-        let (terms, mut reader) =
-            (&mut self.kernel.sequent.terms, Reader::new(&self.arithmetic.whole));
+        let (terms, mut reader) = (cx.pool.terms_mut(), Reader::new(&self.whole));
         let polynomial = match sign {
             None => reader.read(terms, term),
             Some(sign) => {
@@ -336,53 +332,57 @@ impl Search {
         };
         let form = polynomial
             .ok()
-            .and_then(|polynomial| self.arithmetic.number(polynomial, reader.atoms))
+            .and_then(|polynomial| self.number(polynomial, reader.atoms))
             .map(Rc::new);
-        self.arithmetic.forms.insert((term, sign), form.clone());
+        self.forms.insert((term, sign), form.clone());
         form
     }
 
     /// Terms that the branch keeps non-negative, and that involve `factor`.
-    pub(super) fn slacks(&mut self, factor: Term) -> Vec<Term> {
-        let own = self.form(factor, None).map(|form| form.atoms.clone()).unwrap_or_default();
-        let negated = self.kernel.terms().unary(Op::Negate, factor);
-        let mut slacks = vec![if self.model_value(factor).is_some_and(|value| value < 0) {
+    pub(super) fn slacks(&mut self, cx: &mut Context, factor: Term) -> Vec<Term> {
+        let own = self.form(cx, factor, None).map(|form| form.atoms.clone()).unwrap_or_default();
+        let negated = cx.pool.terms_mut().unary(Op::Negate, factor);
+        let mut slacks = vec![if self.model_value(cx, factor).is_some_and(|value| value < 0) {
             negated
         } else {
             factor
         }];
-        for lit in self.branch.comparisons.clone().into_iter().rev() {
-            let Some(form) = self.form(self.sat.literal(lit).right, Some(lit.is_positive())) else {
+        for lit in cx.branch.filed(Kind::Comparison).to_vec().into_iter().rev() {
+            let Some(form) = self.form(cx, cx.sat.literal(lit).right, Some(lit.is_positive()))
+            else {
                 continue;
             };
-            let monomials = &self.arithmetic.monomials;
-            let is_simple =
-                form.sum.len() <= 2 && form.sum.iter().all(|part| monomials[part.0].len() == 1);
-            if is_simple && slacks.len() < 7 && form.atoms.iter().any(|atom| own.contains(atom)) {
+            let monomials = &self.monomials;
+            let is_simple = form.sum.len() <= cap::SLACK_MONOMIALS
+                && form.sum.iter().all(|part| monomials[part.0].len() == 1);
+            if is_simple
+                && slacks.len() < cap::SLACKS
+                && form.atoms.iter().any(|atom| own.contains(atom))
+            {
                 let parts = form
                     .sum
                     .iter()
                     .map(|&(monomial, coefficient)| (&monomials[monomial][..], coefficient.into()));
                 let constant = (form.constant != 0).then(|| (&[][..], form.constant.into()));
-                let slack = sum(&mut self.kernel.sequent.terms, parts.chain(constant));
+                let slack = sum(cx.pool.terms_mut(), parts.chain(constant));
                 slacks.extend(Some(slack).filter(|slack| !slacks.contains(slack)));
             }
         }
         slacks
     }
-}
 
-impl Arithmetic {
     /// `None` if a coefficient is too large. A large constant is cut down, which keeps its sign.
     fn number(&mut self, polynomial: Polynomial, atoms: Vec<Term>) -> Option<Form> {
         let mut form = Form { sum: Vec::new(), constant: 0, atoms };
         for (monomial, coefficient) in polynomial.0 {
-            let small = i64::try_from(&coefficient).ok().filter(|_| coefficient.bits() <= MAX_BITS);
+            let small = i64::try_from(&coefficient)
+                .ok()
+                .filter(|_| coefficient.bits() <= cap::COEFFICIENT_BITS);
             if monomial.is_empty() {
                 form.constant = small.unwrap_or(if coefficient.is_negative() {
-                    -1 << MAX_BITS
+                    -1 << cap::COEFFICIENT_BITS
                 } else {
-                    1 << MAX_BITS
+                    1 << cap::COEFFICIENT_BITS
                 });
                 continue;
             }
@@ -394,4 +394,27 @@ impl Arithmetic {
         }
         Some(form)
     }
+}
+
+fn is_integer(cx: &mut Context, term: Term) -> bool {
+    cx.meter.charge(Technique::Arithmetic, 1);
+    let integers = cx.pool.terms_mut().node(Op::Int, &[]);
+    let typing = [term, integers];
+    typing.iter().all(|&node| cx.egraph.contains(node))
+        && cx
+            .egraph
+            .find(Head::Plain(Op::In), &typing)
+            .is_some_and(|atom| cx.egraph.same(atom, Term::TRUE))
+}
+
+fn entail_types(cx: &mut Context, atoms: &[Term]) -> Result<bool, Conflict> {
+    for &atom in atoms {
+        let typing = cx.pool.terms_mut().is_int(atom);
+        cx.pool.stamp(cx.generation(atom));
+        let typing = cx.formula(typing);
+        if !equality::entail(cx, typing)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

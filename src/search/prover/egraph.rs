@@ -51,11 +51,19 @@ pub(super) struct EGraph {
     pending: Vec<(Term, Term, Option<Lit>)>,
     undo: Vec<Undo>,
     /// A watcher or a constructor, and a constructor that has joined the class that it watches.
-    pub(super) meetings: Vec<(Term, Term)>,
-    pub(super) work: u64,
+    meetings: Vec<(Term, Term)>,
+    work: u64,
 }
 
 impl EGraph {
+    pub(super) fn work(&self) -> u64 {
+        self.work
+    }
+
+    pub(super) fn next_meeting(&mut self) -> Option<(Term, Term)> {
+        self.meetings.pop()
+    }
+
     pub(super) fn contains(&self, term: Term) -> bool {
         self.slots.get(term.index()).is_some_and(|&slot| slot != 0)
     }

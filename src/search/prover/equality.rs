@@ -1,64 +1,80 @@
 //! Untrusted. What the e-graph finds, as clauses that the kernel's rule of equality yields.
 
+use super::context::Context;
 use super::egraph::{Apart, Explanation};
 use super::sat::{Conflict, Lit};
-use super::search::Search;
+use super::statistics::{Count, Technique};
+use super::tuning::work;
 use kernel::{Link, Literal, Rule, Term};
 
-impl Search {
-    pub(super) fn add_term(&mut self, term: Term) -> Result<(), Conflict> {
-        self.egraph.add(&mut self.kernel.sequent.terms, &mut self.shapes, term);
-        self.egraph.close().or_else(|clash| self.clash(clash))
-    }
+pub(super) fn add_term(cx: &mut Context, term: Term) -> Result<(), Conflict> {
+    let (terms, shapes) = cx.pool.shaped();
+    cx.egraph.add(terms, shapes, term);
+    cx.egraph.close().or_else(|apart| clash(cx, apart))
+}
 
-    pub(super) fn clash(&mut self, Apart(left, right): Apart) -> Result<(), Conflict> {
-        let mut why = Explanation::default();
-        self.egraph.explain(left, right, &mut why);
-        self.conclude(why, left, right)
-    }
+/// Tells the e-graph of a relevant literal.
+pub(super) fn assert(cx: &mut Context, lit: Lit) -> Result<(), Conflict> {
+    let Literal { left, right, positive } = cx.sat.literal(lit);
+    add_term(cx, left)?;
+    add_term(cx, right)?;
+    let outcome =
+        if positive { cx.egraph.equate(left, right, lit) } else { cx.egraph.separate(left, right) };
+    outcome.or_else(|apart| clash(cx, apart))
+}
 
-    /// Adds the clause that `why` makes `left` equal to `right`.
-    fn conclude(&mut self, mut why: Explanation, left: Term, right: Term) -> Result<(), Conflict> {
-        self.work += 2 * why.links.len() as u64;
-        why.links.push(Link { left, right, given: false });
-        let conclusion = self.lit(Literal::equation(left, right));
-        let step = self.sat.log.rule(Rule::Equality(why.links));
-        self.sat.add(why.lits.into_iter().map(|lit| !lit).chain([conclusion]), step)
-    }
+fn clash(cx: &mut Context, Apart(left, right): Apart) -> Result<(), Conflict> {
+    let mut why = Explanation::default();
+    cx.egraph.explain(left, right, &mut why);
+    conclude(cx, why, left, right)
+}
 
-    /// What the e-graph says of `lit`.
-    pub(super) fn evaluate(&mut self, lit: Lit) -> Option<bool> {
-        self.work += 1;
-        let Literal { left, right, positive } = self.sat.literal(lit);
-        let (left, right) = (self.lookup(left)?, self.lookup(right)?);
-        self.egraph.compare(left, right).map(|equal| equal == positive)
-    }
+/// Adds the clause that `why` makes `left` equal to `right`.
+fn conclude(
+    cx: &mut Context,
+    mut why: Explanation,
+    left: Term,
+    right: Term,
+) -> Result<(), Conflict> {
+    cx.meter.charge(Technique::Equality, work::LINK * why.links.len() as u64);
+    cx.meter.count(Count::Explanations, 1);
+    why.links.push(Link { left, right, given: false });
+    let conclusion = cx.lit(Literal::equation(left, right));
+    let step = cx.sat.log.rule(Rule::Equality(why.links));
+    cx.sat.add(why.lits.into_iter().map(|lit| !lit).chain([conclusion]), step)
+}
 
-    pub(super) fn lookup(&mut self, term: Term) -> Option<Term> {
-        self.egraph.lookup(&mut self.kernel.sequent.terms, &mut self.shapes, term)
-    }
+/// What the e-graph says of `lit`.
+pub(super) fn evaluate(cx: &mut Context, lit: Lit) -> Option<bool> {
+    cx.meter.charge(Technique::Equality, 1);
+    let Literal { left, right, positive } = cx.sat.literal(lit);
+    let (left, right) = (lookup(cx, left)?, lookup(cx, right)?);
+    cx.egraph.compare(left, right).map(|equal| equal == positive)
+}
 
-    /// Assigns `lit`, if the e-graph implies it. Returns whether it is true.
-    pub(super) fn entail(&mut self, lit: Lit) -> Result<bool, Conflict> {
-        if self.sat.value(lit) == Some(true) {
-            return Ok(true);
-        }
-        let Literal { left, right, positive } = self.sat.literal(lit);
-        self.add_term(left)?;
-        self.add_term(right)?;
-        let mut why = Explanation::default();
-        if positive && self.egraph.same(left, right) {
-            self.egraph.explain(left, right, &mut why);
-            self.conclude(why, left, right)?;
-        } else if let Some(Apart(ours, theirs)) =
-            self.egraph.apart(left, right).filter(|_| !positive)
-        {
-            self.egraph.explain(left, ours, &mut why);
-            self.egraph.explain(right, theirs, &mut why);
-            why.links.push(Link { left, right, given: true });
-            why.lits.push(!lit);
-            self.conclude(why, ours, theirs)?;
-        }
-        Ok(self.sat.value(lit) == Some(true))
+pub(super) fn lookup(cx: &mut Context, term: Term) -> Option<Term> {
+    let (terms, shapes) = cx.pool.shaped();
+    cx.egraph.lookup(terms, shapes, term)
+}
+
+/// Assigns `lit`, if the e-graph implies it. Returns whether it is true.
+pub(super) fn entail(cx: &mut Context, lit: Lit) -> Result<bool, Conflict> {
+    if cx.sat.value(lit) == Some(true) {
+        return Ok(true);
     }
+    let Literal { left, right, positive } = cx.sat.literal(lit);
+    add_term(cx, left)?;
+    add_term(cx, right)?;
+    let mut why = Explanation::default();
+    if positive && cx.egraph.same(left, right) {
+        cx.egraph.explain(left, right, &mut why);
+        conclude(cx, why, left, right)?;
+    } else if let Some(Apart(ours, theirs)) = cx.egraph.apart(left, right).filter(|_| !positive) {
+        cx.egraph.explain(left, ours, &mut why);
+        cx.egraph.explain(right, theirs, &mut why);
+        why.links.push(Link { left, right, given: true });
+        why.lits.push(!lit);
+        conclude(cx, why, ours, theirs)?;
+    }
+    Ok(cx.sat.value(lit) == Some(true))
 }

@@ -2,9 +2,10 @@
 
 mod arithmetic;
 mod attempts;
+mod branch;
+mod context;
 mod egraph;
 mod equality;
-mod generation;
 mod guesses;
 mod help;
 mod instances;
@@ -12,24 +13,29 @@ mod interrupt;
 mod log;
 mod matching;
 mod members;
+mod moves;
+mod pool;
 mod products;
 mod reuse;
 pub mod sample;
 mod sat;
 mod schema;
-mod search;
 mod shape;
 mod simplex;
+mod statistics;
 mod strategy;
+mod tableau;
 mod template;
 mod temporal;
 #[cfg(test)]
 mod tests;
 mod theory;
 mod trigger;
+mod tuning;
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
@@ -47,7 +53,9 @@ use language::spec::Spec;
 use language::{Diagnostic, Progress};
 use reuse::Earlier;
 pub use reuse::key;
+use statistics::Statistics;
 pub use strategy::{Failure, derive, derive_within};
+use strategy::{derive_counting, derive_within_counting};
 
 pub struct Options<'a> {
     /// Prove only the step on this line.
@@ -62,11 +70,21 @@ pub struct Options<'a> {
     pub unused: bool,
     /// Make one short attempt on each step, with this much work, and explain no failure.
     pub budget: Option<u64>,
+    /// Report the work of each technique.
+    pub statistics: bool,
 }
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self { line: None, effort: 1, earlier: None, help_all: false, unused: false, budget: None }
+        Self {
+            line: None,
+            effort: 1,
+            earlier: None,
+            help_all: false,
+            unused: false,
+            budget: None,
+            statistics: false,
+        }
     }
 }
 
@@ -106,26 +124,33 @@ pub fn prove(spec: &Spec, options: &Options) -> (Report, Option<Certificate>) {
     };
     let earlier = options.earlier.map(Earlier::of).unwrap_or_default();
     let effort = options.effort;
-    let attempt = |(index, obligation): (usize, &Obligation)| match wanted
-        .contains(&index)
-        .then(|| outline.sequent(obligation))
-    {
-        None => Outcome::Skipped,
-        Some(Err(unsupported)) => Outcome::Unsupported(unsupported),
-        Some(Ok(sequent)) => earlier.outcome(&sequent, effort).unwrap_or_else(|| {
-            let within = |budget| derive_within(&sequent, budget);
-            match options.budget.map_or_else(|| derive(&sequent, effort), within) {
-                Ok(derivation) => Outcome::Found(derivation),
-                Err(failure) => Outcome::Failed(key(&sequent), Attempt { effort, failure }),
-            }
-        }),
-    };
+    let attempt =
+        |(index, obligation): (usize, &Obligation), statistics: &mut Statistics| match wanted
+            .contains(&index)
+            .then(|| outline.sequent(obligation))
+        {
+            None => Outcome::Skipped,
+            Some(Err(unsupported)) => Outcome::Unsupported(unsupported),
+            Some(Ok(sequent)) => earlier.outcome(&sequent, effort).unwrap_or_else(|| {
+                let derived = match options.budget {
+                    Some(budget) => derive_within_counting(&sequent, budget, statistics),
+                    None => derive_counting(&sequent, effort, statistics),
+                };
+                match derived {
+                    Ok(derivation) => Outcome::Found(derivation),
+                    Err(failure) => Outcome::Failed(key(&sequent), Attempt { effort, failure }),
+                }
+            }),
+        };
     let (monitor, done, total) = (&spec.monitor, AtomicUsize::new(0), outline.obligations.len());
+    let statistics = Mutex::new(Statistics::default());
     let watched = |job| {
         if monitor.is_cancelled() {
             return Outcome::Skipped;
         }
-        let outcome = interruptible(monitor, || attempt(job));
+        let mut own = Statistics::default();
+        let outcome = interruptible(monitor, || attempt(job, &mut own));
+        statistics.lock().unwrap_or_else(PoisonError::into_inner).add(&own);
         monitor.report(Progress::Proving { done: done.fetch_add(1, Relaxed) + 1, total });
         outcome
     };
@@ -146,6 +171,11 @@ pub fn prove(spec: &Spec, options: &Options) -> (Report, Option<Certificate>) {
         ("reused", count(|outcome| matches!(outcome, Outcome::Reused(_) | Outcome::StillOpen(..)))),
         ("searched", count(|outcome| matches!(outcome, Outcome::Found(_) | Outcome::Failed(..)))),
     ]);
+    if options.statistics {
+        let statistics = statistics.into_inner().unwrap_or_else(PoisonError::into_inner);
+        report.notes.push(statistics.table());
+        report.details.insert("statistics", statistics.json());
+    }
 
     let mut sections = evidence::derivation_sections(
         &outcomes.iter().map(Outcome::derivation).collect::<Vec<_>>(),

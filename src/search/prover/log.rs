@@ -8,8 +8,9 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::shape::Shapes;
+use super::strategy::Failure;
 use super::template::Template;
-use kernel::{Arguments, ClauseId, Derivation, Kernel, Literal, NewTerm, Rule, Term};
+use kernel::{Arguments, Axiom, ClauseId, Derivation, Kernel, Literal, NewTerm, Rule, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Step(pub(super) u32);
@@ -50,6 +51,38 @@ impl Log {
         values: Arguments,
     ) -> Step {
         self.push(Entry::Instance(literals, template, values))
+    }
+
+    /// The hypotheses and the negated goal, unfolded, each with the step that gives it. The goal is first.
+    pub(super) fn premises(
+        &mut self,
+        kernel: &mut Kernel,
+    ) -> Result<Vec<(Literal, Step)>, Failure> {
+        let hypotheses = kernel.sequent.hypotheses.iter().enumerate().rev();
+        let hypotheses =
+            hypotheses.map(|(index, &(formula, _))| (formula, Rule::Hypothesis(index as u32)));
+        let given: Vec<_> =
+            [(kernel.sequent.goal, Rule::NegatedGoal)].into_iter().chain(hypotheses).collect();
+        let mut premises = Vec::new();
+        for (formula, rule) in given {
+            let negated = matches!(rule, Rule::NegatedGoal);
+            let expanded = kernel
+                .expander
+                .expand(&mut kernel.sequent.terms, formula)
+                .map_err(|_| Failure::TooLarge)?;
+            let literal = Literal::of(kernel.terms(), expanded);
+            let literal = if negated { !literal } else { literal };
+            let mut step = self.rule(rule);
+            if expanded != formula {
+                let expansion = self.clause_of(
+                    &Rc::new(Rule::Axiom(Axiom::Expansion, vec![formula])),
+                    negated.into(),
+                );
+                step = self.implied(vec![literal], vec![step, expansion]);
+            }
+            premises.push((literal, step));
+        }
+        Ok(premises)
     }
 
     /// The derivation of `empty`, over a sequent of `base` terms. `None` if the record is wrong.

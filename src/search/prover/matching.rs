@@ -3,31 +3,24 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::generation::Generation;
-use super::search::Search;
+use super::context::Context;
+use super::members::Members;
+use super::pool::Generation;
 use super::shape::Head;
+use super::statistics::{Count, Technique};
 use super::trigger::{Pattern, Source, Trigger};
+use super::tuning::{cap, cost, work};
 use kernel::{Arguments, Op, Term};
 
 const UNFILLED: Term = Term(u32::MAX);
-const MAX_MATCHES: usize = 600;
 
 /// The active terms of a branch, one for each congruence class, for the length of a round.
 #[derive(Default)]
 pub(super) struct Index {
-    pub(super) terms: Vec<Term>,
+    terms: Vec<Term>,
     by_head: FxHashMap<Head, Vec<Term>>,
     by_class: FxHashMap<(Term, Head), SmallVec<[Term; 2]>>,
     by_first_child: FxHashMap<(Term, Head), SmallVec<[Term; 2]>>,
-    pub(super) members: FxHashMap<Term, std::rc::Rc<[(Term, Generation)]>>,
-    /// Nothing past this generation is wanted.
-    pub(super) limit: Generation,
-}
-
-impl Index {
-    pub(super) fn with(&self, op: Op) -> &[Term] {
-        self.by_head.get(&Head::Plain(op)).map_or(&[], Vec::as_slice)
-    }
 }
 
 #[derive(Clone)]
@@ -38,27 +31,34 @@ pub(super) struct Match {
     pub(super) generation: Generation,
 }
 
-impl Search {
-    pub(super) fn index(&mut self) -> Index {
-        let (mut index, mut seen) =
-            (Index { limit: Generation::MAX, ..Index::default() }, FxHashSet::default());
-        let mut terms = self.branch.terms.clone();
-        terms.sort_by_key(|&term| self.generation(term));
-        self.work += 2 * terms.len() as u64;
+impl Index {
+    pub(super) fn terms(&self) -> &[Term] {
+        &self.terms
+    }
+
+    pub(super) fn with(&self, op: Op) -> &[Term] {
+        self.by_head.get(&Head::Plain(op)).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn of(cx: &mut Context) -> Self {
+        let (mut index, mut seen) = (Self::default(), FxHashSet::default());
+        let mut terms = cx.branch.terms().to_vec();
+        terms.sort_by_key(|&term| cx.generation(term));
+        cx.meter.charge(Technique::Matching, work::INDEXED_TERM * terms.len() as u64);
         for term in terms {
-            let shape = self.egraph.shape(term);
-            if seen.insert(self.egraph.find(shape.head, &shape.children).unwrap_or(term)) {
+            let shape = cx.egraph.shape(term);
+            if seen.insert(cx.egraph.find(shape.head, &shape.children).unwrap_or(term)) {
                 index.terms.push(term);
                 if let Some(&first) = shape.children.first() {
                     index.by_head.entry(shape.head).or_default().push(term);
                     index
                         .by_class
-                        .entry((self.egraph.root(term), shape.head))
+                        .entry((cx.egraph.root(term), shape.head))
                         .or_default()
                         .push(term);
                     index
                         .by_first_child
-                        .entry((self.egraph.root(first), shape.head))
+                        .entry((cx.egraph.root(first), shape.head))
                         .or_default()
                         .push(term);
                 }
@@ -69,8 +69,9 @@ impl Search {
 
     /// The matches of `trigger` that are no later than `limit`. Holes that it leaves get `FALSE`.
     pub(super) fn matches(
-        &mut self,
-        index: &mut Index,
+        &self,
+        cx: &mut Context,
+        members: &mut Members,
         trigger: &Trigger,
         arity: usize,
         limit: Generation,
@@ -83,14 +84,14 @@ impl Search {
         for source in &trigger.sources {
             let mut extended = Vec::new();
             for partial in &matches {
-                self.extend(index, source, partial, limit, &mut extended);
-                if extended.len() > 8 * MAX_MATCHES {
+                self.extend(cx, members, source, partial, limit, &mut extended);
+                if extended.len() > cap::MATCH_SURPLUS * cap::MATCHES {
                     break;
                 }
             }
-            if extended.len() > MAX_MATCHES {
+            if extended.len() > cap::MATCHES {
                 extended.sort_by_key(|found| found.generation);
-                extended.truncate(MAX_MATCHES);
+                extended.truncate(cap::MATCHES);
             }
             matches = extended;
         }
@@ -99,12 +100,14 @@ impl Search {
             .flat_map(|found| &mut found.values)
             .filter(|value| **value == UNFILLED);
         unfilled.for_each(|value| *value = Term::FALSE);
+        cx.meter.count(Count::Matches, matches.len() as u64);
         matches
     }
 
     fn extend(
-        &mut self,
-        index: &mut Index,
+        &self,
+        cx: &mut Context,
+        members: &mut Members,
         source: &Source,
         partial: &Match,
         limit: Generation,
@@ -113,114 +116,111 @@ impl Search {
         let (pattern, candidates): (_, Vec<(Term, Generation)>) = match source {
             Source::Match(pattern, truth) => {
                 let Pattern::Node(head, children) = pattern else { return };
-                let first = children.first().and_then(|first| self.node_of(first, &partial.values));
+                let first = children.first().and_then(|first| node_of(cx, first, &partial.values));
                 let nodes = match first {
-                    Some(first) => index
+                    Some(first) => self
                         .by_first_child
-                        .get(&(self.egraph.root(first), *head))
+                        .get(&(cx.egraph.root(first), *head))
                         .map(SmallVec::as_slice),
-                    None => index.by_head.get(head).map(Vec::as_slice),
+                    None => self.by_head.get(head).map(Vec::as_slice),
                 };
                 for &node in nodes
                     .unwrap_or_default()
                     .iter()
-                    .take_while(|&&node| self.generation(node) <= limit)
+                    .take_while(|&&node| cx.generation(node) <= limit)
                     .collect::<Vec<_>>()
                 {
-                    if truth
-                        .is_none_or(|truth| self.egraph.compare(node, Term::TRUE) != Some(!truth))
+                    if truth.is_none_or(|truth| cx.egraph.compare(node, Term::TRUE) != Some(!truth))
                     {
-                        let mut found = partial.with(Some(node), self.generation(node));
+                        let mut found = partial.with(Some(node), cx.generation(node));
                         let mut pairs = children
                             .iter()
-                            .zip(self.egraph.shape(node).children.iter().copied())
+                            .zip(cx.egraph.shape(node).children.iter().copied())
                             .collect();
-                        self.unify(index, &mut pairs, &mut found, out);
+                        self.unify(cx, &mut pairs, &mut found, out);
                     }
                 }
                 return;
             }
             Source::Member(element, pattern, set) => {
-                let set = self.node_of(pattern, &partial.values).unwrap_or_else(|| {
-                    self.shapes.fill(&mut self.kernel.sequent.terms, *set, &partial.values)
-                });
-                (element, self.members(index, set).to_vec())
+                let set = node_of(cx, pattern, &partial.values)
+                    .unwrap_or_else(|| cx.pool.fill(*set, &partial.values));
+                (element, members.of(cx, set).to_vec())
             }
             &Source::Value(hole, term) => {
-                let value = self.shapes.fill(&mut self.kernel.sequent.terms, term, &partial.values);
+                let value = cx.pool.fill(term, &partial.values);
                 (&Pattern::Hole(hole), vec![(value, 0)])
             }
             &Source::Any(hole) => {
                 let mut seen = FxHashSet::default();
-                let values = index.terms.iter().filter(|&&term| {
-                    !self.terms().op(term).is_boolean() && seen.insert(self.egraph.root(term))
+                let values = self.terms.iter().filter(|&&term| {
+                    !cx.terms().op(term).is_boolean() && seen.insert(cx.egraph.root(term))
                 });
-                let ranked = values
-                    .enumerate()
-                    .map(|(rank, &term)| (term, self.generation(term) + rank as Generation / 16));
-                (&Pattern::Hole(hole), ranked.chain([(Term::TRUE, 1), (Term::FALSE, 1)]).collect())
+                let ranked = values.enumerate().map(|(rank, &term)| {
+                    (term, cx.generation(term) + rank as Generation / cost::VALUES_PER_GENERATION)
+                });
+                (
+                    &Pattern::Hole(hole),
+                    ranked
+                        .chain([(Term::TRUE, cost::TRUTH_VALUE), (Term::FALSE, cost::TRUTH_VALUE)])
+                        .collect(),
+                )
             }
         };
         for (term, generation) in candidates.into_iter().filter(|candidate| candidate.1 <= limit) {
-            let cause = Some(term).filter(|term| self.active_terms.get(term.index()));
-            self.unify(
-                index,
-                &mut vec![(pattern, term)],
-                &mut partial.with(cause, generation),
-                out,
-            );
+            let cause = Some(term).filter(|&term| cx.branch.has_term(term));
+            self.unify(cx, &mut vec![(pattern, term)], &mut partial.with(cause, generation), out);
         }
     }
 
     /// Adds to `out` each way to match every pair.
     fn unify(
-        &mut self,
-        index: &Index,
+        &self,
+        cx: &mut Context,
         pairs: &mut Vec<(&Pattern, Term)>,
         found: &mut Match,
         out: &mut Vec<Match>,
     ) {
-        self.work += 1;
+        cx.meter.charge(Technique::Matching, 1);
         let Some((pattern, term)) = pairs.pop() else {
             out.push(found.clone());
             return;
         };
-        let is_node = self.egraph.contains(term);
+        let is_node = cx.egraph.contains(term);
         match pattern {
             &Pattern::Hole(hole) if found.values[hole] == UNFILLED => {
                 found.values[hole] = term;
-                self.unify(index, pairs, found, out);
+                self.unify(cx, pairs, found, out);
                 found.values[hole] = UNFILLED;
             }
             Pattern::Hole(_) | Pattern::Ground(_) => {
                 if is_node
-                    && self
-                        .node_of(pattern, &found.values)
-                        .is_some_and(|node| self.egraph.same(node, term))
+                    && node_of(cx, pattern, &found.values)
+                        .is_some_and(|node| cx.egraph.same(node, term))
                 {
-                    self.unify(index, pairs, found, out);
+                    self.unify(cx, pairs, found, out);
                 }
             }
             Pattern::Node(head, children) if is_node => {
                 let (before, length) = (out.len(), pairs.len());
                 let indexed =
-                    index.by_class.get(&(self.egraph.root(term), *head)).map(SmallVec::as_slice);
+                    self.by_class.get(&(cx.egraph.root(term), *head)).map(SmallVec::as_slice);
                 let itself = [term];
-                let own = (self.egraph.shape(term).head == *head).then_some(&itself[..]);
+                let own = (cx.egraph.shape(term).head == *head).then_some(&itself[..]);
                 for &node in indexed.or(own).unwrap_or_default() {
-                    let theirs = &self.egraph.shape(node).children;
+                    let theirs = &cx.egraph.shape(node).children;
                     if theirs.len() == children.len() {
                         pairs.extend(children.iter().zip(theirs.iter().copied()));
-                        self.unify(index, pairs, found, out);
+                        self.unify(cx, pairs, found, out);
                         pairs.truncate(length);
                     }
                 }
                 if out.len() == before
-                    && let Some((inner, value)) = self.undo_offset(*head, children, term, found)
+                    && let Some((inner, value)) = undo_offset(cx, *head, children, term, found)
                 {
-                    let mut shifted = found.with(None, found.generation + 2);
+                    let mut shifted = found.with(None, found.generation + cost::OFFSET);
                     pairs.push((inner, value));
-                    self.unify(index, pairs, &mut shifted, out);
+                    self.unify(cx, pairs, &mut shifted, out);
                     pairs.truncate(length);
                 }
             }
@@ -228,76 +228,76 @@ impl Search {
         }
         pairs.push((pattern, term));
     }
+}
 
-    /// To match `hole + c` or `hole - c` with `term`: the hole, and its value.
-    fn undo_offset<'a>(
-        &mut self,
-        head: Head,
-        children: &'a [Pattern],
-        term: Term,
-        found: &Match,
-    ) -> Option<(&'a Pattern, Term)> {
-        let is_open = |pattern: &Pattern| matches!(pattern, Pattern::Hole(hole) if found.values[*hole] == UNFILLED);
-        let (inverse, open, offset) = match (head, children) {
-            (Head::Plain(Op::Add), [open, offset] | [offset, open]) if is_open(open) => {
-                (Op::Subtract, open, offset)
-            }
-            (Head::Plain(Op::Subtract), [open, offset]) if is_open(open) => (Op::Add, open, offset),
-            _ => return None,
-        };
-        let offset = match *offset {
-            Pattern::Ground(offset) => offset,
-            _ => self.node_of(offset, &found.values)?,
-        };
-        let terms = self.kernel.terms();
-        let value = match (terms.integer(term), terms.integer(offset)) {
-            (Some(a), Some(b)) => terms.numeral(if inverse == Op::Add { a + b } else { a - b }),
-            _ => terms.binary(inverse, term, offset),
-        };
-        Some((open, value))
-    }
+/// To match `hole + c` or `hole - c` with `term`: the hole, and its value.
+fn undo_offset<'a>(
+    cx: &mut Context,
+    head: Head,
+    children: &'a [Pattern],
+    term: Term,
+    found: &Match,
+) -> Option<(&'a Pattern, Term)> {
+    let is_open = |pattern: &Pattern| matches!(pattern, Pattern::Hole(hole) if found.values[*hole] == UNFILLED);
+    let (inverse, open, offset) = match (head, children) {
+        (Head::Plain(Op::Add), [open, offset] | [offset, open]) if is_open(open) => {
+            (Op::Subtract, open, offset)
+        }
+        (Head::Plain(Op::Subtract), [open, offset]) if is_open(open) => (Op::Add, open, offset),
+        _ => return None,
+    };
+    let offset = match *offset {
+        Pattern::Ground(offset) => offset,
+        _ => node_of(cx, offset, &found.values)?,
+    };
+    let terms = cx.pool.terms_mut();
+    let value = match (terms.integer(term), terms.integer(offset)) {
+        (Some(a), Some(b)) => terms.numeral(if inverse == Op::Add { a + b } else { a - b }),
+        _ => terms.binary(inverse, term, offset),
+    };
+    Some((open, value))
+}
 
-    /// The node that `pattern` is congruent to, once filled.
-    fn node_of(&self, pattern: &Pattern, values: &[Term]) -> Option<Term> {
-        match pattern {
-            Pattern::Hole(hole) => Some(values[*hole]).filter(|&value| self.egraph.contains(value)),
-            Pattern::Ground(term) => Some(*term).filter(|&term| self.egraph.contains(term)),
-            Pattern::Node(head, children) => {
-                let children = children.iter().map(|child| self.node_of(child, values));
-                self.egraph.find(*head, &children.collect::<Option<Arguments>>()?)
-            }
+/// The node that `pattern` is congruent to, once filled.
+fn node_of(cx: &Context, pattern: &Pattern, values: &[Term]) -> Option<Term> {
+    match pattern {
+        Pattern::Hole(hole) => Some(values[*hole]).filter(|&value| cx.egraph.contains(value)),
+        Pattern::Ground(term) => Some(*term).filter(|&term| cx.egraph.contains(term)),
+        Pattern::Node(head, children) => {
+            let children = children.iter().map(|child| node_of(cx, child, values));
+            cx.egraph.find(*head, &children.collect::<Option<Arguments>>()?)
         }
     }
+}
 
-    /// What the e-graph says of the formula `pattern`, once filled.
-    pub(super) fn truth(&self, pattern: &Pattern, values: &[Term]) -> Option<bool> {
-        let any = |parts: &mut dyn Iterator<Item = Option<bool>>| {
-            let mut any = Some(false);
-            for part in parts {
-                if part == Some(true) {
-                    return part;
-                }
-                any = any.and(part);
+/// What the e-graph says of the formula `pattern`, once filled.
+pub(super) fn truth(cx: &Context, pattern: &Pattern, values: &[Term]) -> Option<bool> {
+    let any = |parts: &mut dyn Iterator<Item = Option<bool>>| {
+        let mut any = Some(false);
+        for part in parts {
+            if part == Some(true) {
+                return part;
             }
-            any
-        };
-        let negated = |part: &Pattern| self.truth(part, values).map(|truth| !truth);
-        match pattern {
-            Pattern::Node(Head::Plain(Op::Not), parts) => negated(&parts[0]),
-            Pattern::Node(Head::Plain(Op::Or), parts) => {
-                any(&mut parts.iter().map(|part| self.truth(part, values)))
-            }
-            Pattern::Node(Head::Plain(Op::And), parts) => {
-                any(&mut parts.iter().map(negated)).map(|truth| !truth)
-            }
-            Pattern::Node(Head::Plain(Op::Implies), parts) => {
-                any(&mut [negated(&parts[0]), self.truth(&parts[1], values)].into_iter())
-            }
-            Pattern::Node(Head::Plain(Op::Equal), sides) => self
-                .egraph
-                .compare(self.node_of(&sides[0], values)?, self.node_of(&sides[1], values)?),
-            _ => self.egraph.compare(self.node_of(pattern, values)?, Term::TRUE),
+            any = any.and(part);
         }
+        any
+    };
+    let negated = |part: &Pattern| truth(cx, part, values).map(|truth| !truth);
+    match pattern {
+        Pattern::Node(Head::Plain(Op::Not), parts) => negated(&parts[0]),
+        Pattern::Node(Head::Plain(Op::Or), parts) => {
+            any(&mut parts.iter().map(|part| truth(cx, part, values)))
+        }
+        Pattern::Node(Head::Plain(Op::And), parts) => {
+            any(&mut parts.iter().map(negated)).map(|truth| !truth)
+        }
+        Pattern::Node(Head::Plain(Op::Implies), parts) => {
+            any(&mut [negated(&parts[0]), truth(cx, &parts[1], values)].into_iter())
+        }
+        Pattern::Node(Head::Plain(Op::Equal), sides) => {
+            cx.egraph.compare(node_of(cx, &sides[0], values)?, node_of(cx, &sides[1], values)?)
+        }
+        _ => cx.egraph.compare(node_of(cx, pattern, values)?, Term::TRUE),
     }
 }
 

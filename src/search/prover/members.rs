@@ -4,167 +4,181 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::generation::Generation;
+use super::arithmetic::Arithmetic;
+use super::context::Context;
+use super::equality;
 use super::matching::Index;
-use super::search::Search;
+use super::pool::Generation;
 use super::shape::{Head, builds_function, builds_set};
+use super::statistics::Technique;
+use super::tuning::{cap, cost};
 use kernel::{Op, Term};
 
-type Members = Vec<(Term, Generation)>;
+type Candidates = Vec<(Term, Generation)>;
 
-impl Search {
+/// The likely members of each set, for the length of a round.
+pub(super) struct Members<'a> {
+    index: &'a Index,
+    arithmetic: &'a Arithmetic,
+    /// By the root of the set.
+    known: FxHashMap<Term, Rc<[(Term, Generation)]>>,
+    /// Nothing past this generation is wanted.
+    limit: Generation,
+}
+
+impl<'a> Members<'a> {
+    pub(super) fn new(index: &'a Index, arithmetic: &'a Arithmetic) -> Self {
+        Self { index, arithmetic, known: FxHashMap::default(), limit: Generation::MAX }
+    }
+
+    pub(super) fn set_limit(&mut self, limit: Generation) {
+        self.limit = limit;
+    }
+
     /// Each with the generation at which it is worth trying.
-    pub(super) fn members(&mut self, index: &mut Index, set: Term) -> Rc<[(Term, Generation)]> {
-        let Some(set) = self.lookup(set) else { return self.built_members(index, set).into() };
-        let root = self.egraph.root(set);
-        if let Some(known) = index.members.get(&root) {
+    pub(super) fn of(&mut self, cx: &mut Context, set: Term) -> Rc<[(Term, Generation)]> {
+        let Some(set) = equality::lookup(cx, set) else {
+            return self.built_members(cx, set).into();
+        };
+        let root = cx.egraph.root(set);
+        if let Some(known) = self.known.get(&root) {
             return known.clone();
         }
-        let mut members = self.known_members(set);
+        let mut members = known_members(cx, set);
         // A set may be built from itself.
-        index.members.insert(root, members.clone().into());
-        let mut constructors = self.egraph.constructors(set).to_vec();
+        self.known.insert(root, members.clone().into());
+        let mut constructors = cx.egraph.constructors(set).to_vec();
         constructors.extend(Some(set).filter(|set| !constructors.contains(set)));
         for constructor in constructors {
-            let built = self.built_members(index, constructor);
+            let built = self.built_members(cx, constructor);
             members.extend(
                 built
                     .into_iter()
-                    .map(|(member, own)| (member, own.max(self.generation(constructor)))),
+                    .map(|(member, own)| (member, own.max(cx.generation(constructor)))),
             );
         }
-        self.work += members.len() as u64;
+        cx.meter.charge(Technique::Matching, members.len() as u64);
         members.sort_by_key(|member| member.1);
         let mut seen = FxHashMap::default();
         members.retain(|&(member, _)| {
-            let class =
-                if self.egraph.contains(member) { self.egraph.root(member) } else { member };
+            let class = if cx.egraph.contains(member) { cx.egraph.root(member) } else { member };
             seen.insert(class, ()).is_none()
         });
         let members: Rc<[_]> = members.into();
-        index.members.insert(root, members.clone());
+        self.known.insert(root, members.clone());
         members
     }
 
-    fn known_members(&self, set: Term) -> Members {
-        let atoms =
-            self.egraph.watchers(set).iter().filter(|&&atom| {
-                self.terms().op(atom) == Op::In && self.egraph.same(atom, Term::TRUE)
-            });
-        atoms.map(|&atom| (self.terms().arguments(atom)[0], self.generation(atom))).collect()
-    }
-
-    fn built_members(&mut self, index: &mut Index, set: Term) -> Members {
-        let (op, operands) = self.terms().parts(set);
-        let active = |search: &Self,
-                      index: &Index,
-                      cost: Generation,
-                      test: &dyn Fn(Term) -> bool|
-         -> Members {
-            index
-                .terms
-                .iter()
-                .filter(|&&term| test(term))
-                .map(|&term| (term, search.generation(term) + cost))
-                .collect()
+    fn built_members(&mut self, cx: &mut Context, set: Term) -> Candidates {
+        let (op, operands) = cx.terms().parts(set);
+        let index = self.index;
+        let active = |cx: &Context, cost: Generation, test: &dyn Fn(Term) -> bool| -> Candidates {
+            let terms = index.terms().iter().filter(|&&term| test(term));
+            terms.map(|&term| (term, cx.generation(term) + cost)).collect()
         };
         match op {
             Op::Enumeration => {
-                operands.iter().map(|&element| (element, self.generation(element))).collect()
+                operands.iter().map(|&element| (element, cx.generation(element))).collect()
             }
             Op::Cup | Op::Cap => {
-                operands.iter().flat_map(|&part| self.members(index, part).to_vec()).collect()
+                operands.iter().flat_map(|&part| self.of(cx, part).to_vec()).collect()
             }
-            Op::SetMinus | Op::Filter => self.members(index, operands[0]).to_vec(),
+            Op::SetMinus | Op::Filter => self.of(cx, operands[0]).to_vec(),
             Op::BigUnion => {
-                let family = self.members(index, operands[0]);
-                family.iter().flat_map(|member| self.members(index, member.0).to_vec()).collect()
+                let family = self.of(cx, operands[0]);
+                family.iter().flat_map(|member| self.of(cx, member.0).to_vec()).collect()
             }
             Op::Image | Op::Product => {
                 let sets = &operands[..operands.len() - usize::from(op == Op::Image)];
                 let mut members = match op {
-                    Op::Product => active(self, index, 1, &|term| {
-                        self.terms().op(term) == Op::Tuple
-                            && self.terms().arguments(term).len() == sets.len()
+                    Op::Product => active(cx, cost::SHAPED_MEMBER, &|term| {
+                        cx.terms().op(term) == Op::Tuple
+                            && cx.terms().arguments(term).len() == sets.len()
                     }),
                     _ => Vec::new(),
                 };
-                for (parts, generation) in self.combinations(index, sets) {
-                    let terms = self.kernel.terms();
+                for (parts, generation) in self.combinations(cx, sets) {
+                    let terms = cx.pool.terms_mut();
                     members.extend(match op {
                         Op::Image => terms
                             .apply(operands[sets.len()], &parts)
                             .ok()
-                            .map(|image| (image, generation + 2)),
-                        _ => Some((terms.node(Op::Tuple, &parts), generation + 4)),
+                            .map(|image| (image, generation + cost::IMAGE)),
+                        _ => Some((terms.node(Op::Tuple, &parts), generation + cost::NEW_TUPLE)),
                     });
                 }
                 members
             }
             Op::RecordSet => {
-                let fields = |term: Term| self.terms().arguments(term).iter().step_by(2);
-                active(self, index, 1, &|term| {
-                    self.terms().op(term) == Op::Record && fields(term).eq(fields(set))
+                let fields = |term: Term| cx.terms().arguments(term).iter().step_by(2);
+                active(cx, cost::SHAPED_MEMBER, &|term| {
+                    cx.terms().op(term) == Op::Record && fields(term).eq(fields(set))
                 })
             }
-            Op::FunctionSet | Op::Seq => active(self, index, 4, &|term| self.is_function(term)),
+            Op::FunctionSet | Op::Seq => {
+                active(cx, cost::LOOSE_MEMBER, &|term| is_function(cx, term))
+            }
             Op::PowerSet => {
-                let mut members = active(self, index, 4, &|term| {
-                    self.is_set(term)
+                let mut members = active(cx, cost::LOOSE_MEMBER, &|term| {
+                    is_set(cx, term)
                         && !matches!(
-                            self.terms().op(term),
+                            cx.terms().op(term),
                             Op::PowerSet | Op::FunctionSet | Op::Product
                         )
                 });
-                let base = self.lookup(operands[0]);
-                for &subset in index.with(Op::Subseteq) {
-                    let sides = self.terms().arguments(subset);
-                    if self.egraph.same(subset, Term::TRUE) {
+                let base = equality::lookup(cx, operands[0]);
+                for &subset in self.index.with(Op::Subseteq) {
+                    let sides = cx.terms().arguments(subset);
+                    if cx.egraph.same(subset, Term::TRUE) {
                         members.push((
                             sides[0],
-                            self.generation(subset)
-                                + 2 * Generation::from(
-                                    base.is_none_or(|base| !self.egraph.same(sides[1], base)),
-                                ),
+                            cx.generation(subset)
+                                + cost::OTHER_SUBSET
+                                    * Generation::from(
+                                        base.is_none_or(|base| !cx.egraph.same(sides[1], base)),
+                                    ),
                         ));
                     }
                 }
-                members.extend(self.neighbours(index, operands[0]));
+                members.extend(self.neighbours(cx, operands[0]));
                 members.extend([
-                    (operands[0], 3),
-                    (self.kernel.terms().node(Op::Enumeration, &[]), 3),
+                    (operands[0], cost::EXTREME_SUBSET),
+                    (cx.pool.terms_mut().node(Op::Enumeration, &[]), cost::EXTREME_SUBSET),
                 ]);
                 members
             }
-            Op::Interval | Op::Nat | Op::Int => self.integers(index, op, &operands),
+            Op::Interval | Op::Nat | Op::Int => self.integers(cx, op, &operands),
             _ => Vec::new(),
         }
     }
 
     /// For each set known only as a subset: its part within `base`, and itself less a singleton.
-    fn neighbours(&mut self, index: &Index, base: Term) -> Members {
+    fn neighbours(&self, cx: &mut Context, base: Term) -> Candidates {
         let mut neighbours = Vec::new();
-        for &atom in index.with(Op::Subseteq) {
-            let (subset, superset) =
-                (self.terms().arguments(atom)[0], self.terms().arguments(atom)[1]);
-            let generation = self.generation(atom) + self.strategy.costs.neighbour;
-            if generation + self.strategy.costs.instance > index.limit
-                || !self.egraph.same(atom, Term::TRUE)
-                || !self.egraph.constructors(subset).is_empty()
+        for &atom in self.index.with(Op::Subseteq) {
+            let (subset, superset) = (cx.terms().arguments(atom)[0], cx.terms().arguments(atom)[1]);
+            let generation = cx.generation(atom) + cx.strategy.costs.neighbour;
+            if generation + cx.strategy.costs.instance > self.limit
+                || !cx.egraph.same(atom, Term::TRUE)
+                || !cx.egraph.constructors(subset).is_empty()
             {
                 continue;
             }
-            let is_base = self.lookup(base).is_some_and(|base| self.egraph.same(base, superset));
+            let is_base =
+                equality::lookup(cx, base).is_some_and(|base| cx.egraph.same(base, superset));
             if !is_base {
-                neighbours
-                    .push((self.kernel.terms().binary(Op::Cap, subset, base), generation + 1));
-            }
-            let singletons = index.with(Op::Enumeration).iter().filter(|&&set| {
-                self.generation(set) == 0 && self.terms().arguments(set).len() == 1
-            });
-            for singleton in singletons.take(4).copied().collect::<Vec<_>>() {
                 neighbours.push((
-                    self.kernel.terms().binary(Op::SetMinus, subset, singleton),
+                    cx.pool.terms_mut().binary(Op::Cap, subset, base),
+                    generation + cost::INTERSECTION,
+                ));
+            }
+            let singletons =
+                self.index.with(Op::Enumeration).iter().filter(|&&set| {
+                    cx.generation(set) == 0 && cx.terms().arguments(set).len() == 1
+                });
+            for singleton in singletons.take(cap::SINGLETONS).copied().collect::<Vec<_>>() {
+                neighbours.push((
+                    cx.pool.terms_mut().binary(Op::SetMinus, subset, singleton),
                     generation,
                 ));
             }
@@ -173,64 +187,71 @@ impl Search {
     }
 
     /// A few ways to take one member of each set.
-    fn combinations(&mut self, index: &mut Index, sets: &[Term]) -> Vec<(Vec<Term>, Generation)> {
+    fn combinations(&mut self, cx: &mut Context, sets: &[Term]) -> Vec<(Vec<Term>, Generation)> {
         let mut combinations = vec![(Vec::new(), 0)];
         for &set in sets {
-            let members = self.members(index, set);
+            let members = self.of(cx, set);
             let extend = |(parts, generation): &(Vec<Term>, Generation)| {
                 members
                     .iter()
-                    .take(24)
+                    .take(cap::FACTOR_MEMBERS)
                     .map(|&(member, own)| ([&parts[..], &[member]].concat(), own.max(*generation)))
                     .collect::<Vec<_>>()
             };
             combinations = combinations.iter().flat_map(extend).collect();
             combinations.sort_by_key(|combination| combination.1);
-            combinations.retain(|combination| combination.1 + 2 <= index.limit);
-            combinations.truncate(48);
+            combinations.retain(|combination| combination.1 + cost::IMAGE <= self.limit);
+            combinations.truncate(cap::COMBINATIONS);
         }
         combinations
     }
 
     /// The integers that the arithmetic model puts between the bounds, or does not place at all.
-    fn integers(&mut self, index: &Index, op: Op, bounds: &[Term]) -> Members {
-        let mut members: Members =
-            bounds.iter().map(|&bound| (bound, self.generation(bound) + 2)).collect();
-        for &atom in index.with(Op::In).iter().filter(|&&atom| self.egraph.same(atom, Term::TRUE)) {
-            let (element, set) = (self.terms().arguments(atom)[0], self.terms().arguments(atom)[1]);
-            let is = |op| {
-                self.egraph.constructors(set).iter().any(|&built| self.terms().op(built) == op)
-            };
+    fn integers(&self, cx: &mut Context, op: Op, bounds: &[Term]) -> Candidates {
+        let mut members: Candidates =
+            bounds.iter().map(|&bound| (bound, cx.generation(bound) + cost::ENDPOINT)).collect();
+        for &atom in
+            self.index.with(Op::In).iter().filter(|&&atom| cx.egraph.same(atom, Term::TRUE))
+        {
+            let (element, set) = (cx.terms().arguments(atom)[0], cx.terms().arguments(atom)[1]);
+            let is =
+                |op| cx.egraph.constructors(set).iter().any(|&built| cx.terms().op(built) == op);
             let is_index = || {
-                self.egraph.parents(element).iter().any(|&parent| {
-                    let shape = self.egraph.shape(parent);
+                cx.egraph.parents(element).iter().any(|&parent| {
+                    let shape = cx.egraph.shape(parent);
                     shape.head == Head::Plain(Op::Application)
-                        && self.egraph.same(shape.children[1], element)
-                        && self.active_terms.get(parent.index())
+                        && cx.egraph.same(shape.children[1], element)
+                        && cx.branch.has_term(parent)
                 })
             };
             if is(Op::Interval) || ((is(Op::Int) || is(Op::Nat)) && is_index()) {
-                members.push((element, self.generation(atom) + 1));
+                members.push((element, cx.generation(atom) + cost::INDEX));
             } else if is(Op::Int) || is(Op::Nat) {
                 members.push((
                     element,
-                    self.generation(atom) + if op == Op::Interval { 4 } else { 2 },
+                    cx.generation(atom)
+                        + if op == Op::Interval {
+                            cost::INTEGER_IN_INTERVAL
+                        } else {
+                            cost::INTEGER
+                        },
                 ));
             }
         }
-        let zero = self.kernel.terms().numeral(0);
-        members.extend((op != Op::Interval).then_some((zero, 3)));
+        let zero = cx.pool.terms_mut().numeral(0);
+        members.extend((op != Op::Interval).then_some((zero, cost::NUMERAL)));
         if let &[low, high] = bounds {
-            let [low, high] = [low, high].map(|bound| {
-                self.terms().integer(bound).and_then(|value| i64::try_from(value).ok())
-            });
+            let [low, high] = [low, high]
+                .map(|bound| cx.terms().integer(bound).and_then(|value| i64::try_from(value).ok()));
             if let Some((low, high)) = low.zip(high) {
                 members.extend(
-                    (low..=high).take(12).map(|value| (self.kernel.terms().numeral(value), 3)),
+                    (low..=high)
+                        .take(cap::INTERVAL_NUMERALS)
+                        .map(|value| (cx.pool.terms_mut().numeral(value), cost::NUMERAL)),
                 );
             }
         }
-        let value = |term: &Term| self.model_value(*term);
+        let value = |term: &Term| self.arithmetic.model_value(cx, *term);
         let (low, high) = (
             if op == Op::Nat { Some(0) } else { bounds.first().and_then(value) },
             bounds.get(1).and_then(value),
@@ -242,23 +263,34 @@ impl Search {
         });
         members
     }
+}
 
-    /// Whether the branch treats the class of `term` as a set.
-    pub(super) fn is_set(&self, term: Term) -> bool {
-        let op = |term: &Term| self.terms().op(*term);
-        self.egraph.constructors(term).iter().map(op).any(builds_set)
-            || self.egraph.watchers(term).iter().any(|watcher| op(watcher) == Op::In)
-            || self.egraph.members(term).take(8).any(|member| op(&member) == Op::Domain)
-            || self.egraph.parents(term).iter().any(|parent| {
-                matches!(op(parent), Op::Subseteq | Op::Cup | Op::Cap | Op::SetMinus | Op::PowerSet)
-            })
-    }
+fn known_members(cx: &Context, set: Term) -> Candidates {
+    let atoms = cx
+        .egraph
+        .watchers(set)
+        .iter()
+        .filter(|&&atom| cx.terms().op(atom) == Op::In && cx.egraph.same(atom, Term::TRUE));
+    atoms.map(|&atom| (cx.terms().arguments(atom)[0], cx.generation(atom))).collect()
+}
 
-    pub(super) fn is_function(&self, term: Term) -> bool {
-        let op = |term: &Term| self.terms().op(*term);
-        self.egraph.constructors(term).iter().map(op).any(builds_function)
-            || self.egraph.watchers(term).iter().any(|watcher| {
-                op(watcher) == Op::IsFunction && self.egraph.same(*watcher, Term::TRUE)
-            })
-    }
+/// Whether the branch treats the class of `term` as a set.
+pub(super) fn is_set(cx: &Context, term: Term) -> bool {
+    let op = |term: &Term| cx.terms().op(*term);
+    cx.egraph.constructors(term).iter().map(op).any(builds_set)
+        || cx.egraph.watchers(term).iter().any(|watcher| op(watcher) == Op::In)
+        || cx.egraph.members(term).take(cap::CLASS_SCAN).any(|member| op(&member) == Op::Domain)
+        || cx.egraph.parents(term).iter().any(|parent| {
+            matches!(op(parent), Op::Subseteq | Op::Cup | Op::Cap | Op::SetMinus | Op::PowerSet)
+        })
+}
+
+pub(super) fn is_function(cx: &Context, term: Term) -> bool {
+    let op = |term: &Term| cx.terms().op(*term);
+    cx.egraph.constructors(term).iter().map(op).any(builds_function)
+        || cx
+            .egraph
+            .watchers(term)
+            .iter()
+            .any(|watcher| op(watcher) == Op::IsFunction && cx.egraph.same(*watcher, Term::TRUE))
 }

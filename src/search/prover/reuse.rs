@@ -19,7 +19,7 @@ pub(super) struct Earlier {
 impl Earlier {
     /// Whatever cannot be read is simply searched for again.
     pub(super) fn of(certificate: &Certificate) -> Self {
-        let Some(spec) = checker::spec_of(&certificate) else { return Self::default() };
+        let Some(spec) = checker::spec_of(certificate) else { return Self::default() };
         let outline = Outline::of(&spec);
         let sections = certificate.sections(Kind::Derivations);
         let derivations: Vec<Option<Derivation>> = sections

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::log::{Log, Step};
+use super::tuning::{activity, cap, work};
 use kernel::{Literal, Term, Terms};
 
 /// A variable, doubled, plus one if negated.
@@ -81,14 +82,14 @@ enum Mark {
 
 pub(super) struct Sat {
     pub(super) log: Log,
-    pub(super) work: u64,
+    work: u64,
     table: FxHashMap<(Term, Term), Lit>,
     variables: Vec<Variable>,
     /// By literal.
     values: Vec<Option<bool>>,
     watches: Vec<Vec<ClauseRef>>,
     clauses: Vec<Clause>,
-    pub(super) trail: Vec<Lit>,
+    trail: Vec<Lit>,
     levels: Vec<usize>,
     propagated: usize,
     bump: f32,
@@ -119,6 +120,19 @@ impl Sat {
         sat.variable(Literal::equation(Term::TRUE, Term::TRUE));
         sat.values = vec![Some(true), Some(false)];
         sat
+    }
+
+    pub(super) fn work(&self) -> u64 {
+        self.work
+    }
+
+    /// Counts the work of choosing a decision.
+    pub(super) fn charge(&mut self, units: u64) {
+        self.work += units;
+    }
+
+    pub(super) fn trail(&self) -> &[Lit] {
+        &self.trail
     }
 
     fn variable(&mut self, equation: Literal) -> Lit {
@@ -269,7 +283,7 @@ impl Sat {
             self.propagated += 1;
             let (falsified, mut conflict) = (!lit, None);
             let mut watching = std::mem::take(&mut self.watches[falsified.index()]);
-            self.work += watching.len() as u64 / 4;
+            self.work += watching.len() as u64 / work::WATCHES_PER_UNIT;
             watching.retain(|&reference| {
                 let clause = &mut self.clauses[reference.index()];
                 let Some([first, second]) = clause.watched else { return false };
@@ -400,7 +414,9 @@ impl Sat {
         marked: &mut Vec<Lit>,
         depth: u32,
     ) -> bool {
-        let Some(reason) = self.variables[lit.variable()].reason.filter(|_| depth < 32) else {
+        let Some(reason) =
+            self.variables[lit.variable()].reason.filter(|_| depth < cap::MINIMISATION_DEPTH)
+        else {
             return false;
         };
         for other in self.lits(reason).clone().into_iter().filter(|&other| other != !lit) {
@@ -421,10 +437,10 @@ impl Sat {
     }
 
     fn decay(&mut self) {
-        self.bump *= 1.08;
-        if self.bump > 1e20 {
-            self.variables.iter_mut().for_each(|variable| variable.activity *= 1e-20);
-            self.bump *= 1e-20;
+        self.bump *= activity::GROWTH;
+        if self.bump > activity::CEILING {
+            self.variables.iter_mut().for_each(|variable| variable.activity *= activity::RESCALE);
+            self.bump *= activity::RESCALE;
         }
     }
 

@@ -5,16 +5,16 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::generation::Generation;
-use super::instances::{Move, Moves};
+use super::branch::Kind;
+use super::context::Context;
 use super::matching::Index;
+use super::moves::{Move, Moves};
+use super::pool::Generation;
 use super::sat::Lit;
-use super::search::Search;
 use super::shape::{subterms, subterms_where};
+use super::statistics::Technique;
+use super::tuning::{cap, cost, work};
 use kernel::{Axiom, Op, Term, Terms};
-
-/// An instance offers new operators in turn, each larger than the last.
-const MAX_OPERATOR_SIZE: usize = 400;
 
 #[derive(Default)]
 pub(super) struct Schemas {
@@ -32,23 +32,26 @@ struct Part {
     is_conclusion: bool,
 }
 
-impl Search {
-    pub(super) fn offer_schemas(&mut self, index: &Index, moves: &mut Moves) {
-        for lit in self.branch.schemas.clone() {
-            let schema = self.sat.literal(lit).right;
-            let own = self.generation(schema);
+impl Schemas {
+    pub(super) fn offer(&mut self, cx: &mut Context, index: &Index, moves: &mut Moves) {
+        for lit in cx.branch.filed(Kind::Schema).to_vec() {
+            let schema = cx.sat.literal(lit).right;
+            let own = cx.generation(schema);
             let mut seen = FxHashSet::default();
-            self.work += index.terms.len() as u64 / 2;
-            for &term in index.terms.iter().filter(|&&term| term != schema) {
-                if own.max(self.generation(term)) + 1 > moves.limit || self.is_spent() {
+            cx.meter.charge(
+                Technique::Schemas,
+                index.terms().len() as u64 / work::SCHEMA_TERMS_PER_UNIT,
+            );
+            for &term in index.terms().iter().filter(|&&term| term != schema) {
+                if own.max(cx.generation(term)) + cost::OPERATOR > moves.limit() || cx.is_spent() {
                     break;
                 }
-                for (operator, cost) in self.operators(schema, term) {
+                for (operator, cost) in self.operators(cx, schema, term) {
                     if seen.insert((operator, cost))
-                        && !self.is_invoked(Axiom::Instance, [schema, operator])
+                        && !cx.is_invoked(Axiom::Instance, [schema, operator])
                     {
                         moves.offer(
-                            own.max(self.generation(term)) + cost,
+                            own.max(cx.generation(term)) + cost,
                             Move::Operator(lit, operator),
                         );
                     }
@@ -57,42 +60,27 @@ impl Search {
         }
     }
 
-    pub(super) fn instantiate_schema(&mut self, lit: Lit, operator: Term, generation: Generation) {
-        let schema = self.sat.literal(lit).right;
-        for clause in self.axiom(Axiom::Instance, &[schema, operator], generation.saturating_sub(1))
-        {
-            self.activate_standing(clause, lit, &[]);
-            // An operator that lands under a prime leaves the prime to be moved in.
-            for other in self.sat.lits(clause).clone().into_iter().filter(|&other| other != !lit) {
-                let instance = self.sat.literal(other);
-                let formula = match instance.left {
-                    Term::TRUE => instance.right,
-                    left => self.kernel.terms().binary(Op::Equal, left, instance.right),
-                };
-                for expansion in self.axiom(Axiom::Expansion, &[formula], generation) {
-                    if self.sat.lits(expansion).contains(&!other) {
-                        self.activate_standing(expansion, other, &[]);
-                    }
-                }
-            }
-        }
-    }
-
-    fn operators(&mut self, schema: Term, term: Term) -> Vec<(Term, Generation)> {
-        if let Some(known) = self.schemas.found.get(&(schema, term)) {
+    fn operators(&mut self, cx: &mut Context, schema: Term, term: Term) -> Vec<(Term, Generation)> {
+        if let Some(known) = self.found.get(&(schema, term)) {
             return known.clone();
         }
-        let terms = &mut self.kernel.sequent.terms;
+        let goal = cx.pool.goal();
+        let terms = cx.pool.terms_mut();
         let Op::Schema { arity, .. } = terms.op(schema) else { return Vec::new() };
-        let parts = self.schemas.parts.entry(schema).or_insert_with(|| parts(terms, schema));
-        self.work += parts.len() as u64;
+        let parts = self.parts.entry(schema).or_insert_with(|| parts(terms, schema));
+        cx.meter.charge(Technique::Schemas, parts.len() as u64);
         let mut found = Vec::new();
         for part in parts.iter() {
             let mut matcher = Matcher { terms, operator: part.operator, found: None, liberties: 0 };
             let is_bare = matcher.is_operator(part.term, 0);
             if !is_bare && matcher.matches(part.term, term, 0) {
                 found.extend(matcher.found.map(|operator| {
-                    (operator, 1 + Generation::from(!part.is_conclusion) + 2 * matcher.liberties)
+                    (
+                        operator,
+                        cost::OPERATOR
+                            + cost::OPERATOR_IN_PREMISE * Generation::from(!part.is_conclusion)
+                            + cost::LIBERTY * matcher.liberties,
+                    )
                 }));
             }
         }
@@ -101,11 +89,14 @@ impl Search {
         {
             let variables: Vec<Term> = (0..arity).rev().map(|index| terms.bound(index)).collect();
             let body = terms.node(terms.op(term), &variables);
-            found.push(((0..arity).fold(body, |body, _| terms.unary(Op::Lambda, body)), 5));
+            found.push((
+                (0..arity).fold(body, |body, _| terms.unary(Op::Lambda, body)),
+                cost::NAMED_OPERATOR,
+            ));
         }
         // `P(S)` against a goal: abstract it over one of its constants.
         if arity == 1
-            && term == self.goal
+            && term == goal
             && parts
                 .iter()
                 .any(|part| part.is_conclusion && matches!(terms.op(part.term), Op::Bound { .. }))
@@ -115,7 +106,7 @@ impl Search {
                 matches!(terms.op(constant), Op::Name { .. })
                     && terms.arguments(constant).is_empty()
             });
-            for constant in constants.into_iter().take(8) {
+            for constant in constants.into_iter().take(cap::ABSTRACTED_CONSTANTS) {
                 let body = rebind(
                     terms,
                     term,
@@ -124,12 +115,39 @@ impl Search {
                     true,
                     &mut FxHashMap::default(),
                 );
-                found.extend(body.map(|body| (terms.unary(Op::Lambda, body), 4)));
+                found.extend(
+                    body.map(|body| (terms.unary(Op::Lambda, body), cost::ABSTRACTED_GOAL)),
+                );
             }
         }
-        self.work += 30 * found.len() as u64;
-        self.schemas.found.insert((schema, term), found.clone());
+        cx.meter.charge(Technique::Schemas, work::OPERATOR * found.len() as u64);
+        self.found.insert((schema, term), found.clone());
         found
+    }
+}
+
+pub(super) fn instantiate_schema(
+    cx: &mut Context,
+    lit: Lit,
+    operator: Term,
+    generation: Generation,
+) {
+    let schema = cx.sat.literal(lit).right;
+    for clause in cx.axiom(Axiom::Instance, &[schema, operator], generation.saturating_sub(1)) {
+        cx.branch.activate_standing(clause, lit, &[]);
+        // An operator that lands under a prime leaves the prime to be moved in.
+        for other in cx.sat.lits(clause).clone().into_iter().filter(|&other| other != !lit) {
+            let instance = cx.sat.literal(other);
+            let formula = match instance.left {
+                Term::TRUE => instance.right,
+                left => cx.pool.terms_mut().binary(Op::Equal, left, instance.right),
+            };
+            for expansion in cx.axiom(Axiom::Expansion, &[formula], generation) {
+                if cx.sat.lits(expansion).contains(&!other) {
+                    cx.branch.activate_standing(expansion, other, &[]);
+                }
+            }
+        }
     }
 }
 
@@ -245,7 +263,7 @@ fn rebind(
     if let Some(index) = index(term, depth) {
         return Some(terms.bound(index));
     }
-    if memo.len() > MAX_OPERATOR_SIZE {
+    if memo.len() > cap::OPERATOR_SIZE {
         return None;
     }
     if let Some(&done) = memo.get(&(term, depth)) {

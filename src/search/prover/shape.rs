@@ -6,12 +6,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::tuning::cap;
 use kernel::{Arguments, Op, Term, Terms};
 
 pub(super) const MAX_HOLES: u32 = 32;
-
-/// The largest term that is ever walked as a tree.
-const MAX_TREE: u32 = 20_000;
 
 /// A set of holes.
 pub(super) type Holes = u32;
@@ -66,7 +64,7 @@ impl Shapes {
         let skeleton = match self.witnesses.contains(&term) || terms.op(term) == Op::Now {
             true => term,
             false => {
-                cut(terms, term, false, &mut children, &mut { MAX_TREE }).unwrap_or_else(|| {
+                cut(terms, term, false, &mut children, &mut { cap::TREE }).unwrap_or_else(|| {
                     children.clear();
                     term
                 })
@@ -123,7 +121,7 @@ impl Shapes {
     /// Whether the parts of `term` that have holes are few, even when counted with repetition.
     pub(super) fn is_small(&mut self, terms: &Terms, term: Term) -> bool {
         let mut pending = vec![term];
-        (0..MAX_TREE).any(|_| {
+        (0..cap::TREE).any(|_| {
             let Some(next) = pending.pop() else { return true };
             pending
                 .extend(terms.arguments(next).iter().filter(|&&part| self.holes(terms, part) != 0));

@@ -4,6 +4,8 @@
 
 use num_integer::Integer;
 
+use super::tuning::{cap, work};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Ratio {
     pub(super) numerator: i64,
@@ -117,8 +119,8 @@ pub(super) fn solve(count: usize, constraints: &[Constraint], work: &mut u64) ->
         }
     }
     tableau.start();
-    *work += (tableau.rows.len() * count / 16 + constraints.len()) as u64;
-    for _ in 0..50 + 10 * tableau.variables.len() {
+    *work += (tableau.rows.len() * count / work::CELLS_PER_UNIT + constraints.len()) as u64;
+    for _ in 0..cap::PIVOTS + cap::PIVOTS_PER_VARIABLE * tableau.variables.len() {
         let Some((row, target, too_low)) = tableau.violation() else {
             return tableau.solution(count, constraints);
         };
@@ -165,7 +167,7 @@ impl Tableau {
     /// Starts the variables far apart, so that few are equal by accident.
     fn start(&mut self) {
         let spread = |(index, variable): (usize, &Variable)| {
-            let offset = 16 * (index as i64 + 1);
+            let offset = cap::SPREAD * (index as i64 + 1);
             Ratio::whole(match (variable.lower, variable.upper) {
                 (Some(lower), Some(upper)) => {
                     lower.value + index as i64 % (upper.value - lower.value + 1)
@@ -250,7 +252,7 @@ impl Tableau {
             *entry = if index == column { inverse } else { entry.times(inverse).negated() };
             solved.push((index, *entry));
         }
-        let mut work = (self.rows.len() + self.columns.len()) / 8;
+        let mut work = (self.rows.len() + self.columns.len()) / work::PIVOT_LINES_PER_UNIT;
         for (other, entries) in self
             .rows
             .iter_mut()
@@ -263,7 +265,7 @@ impl Tableau {
             solved.iter().for_each(|&(index, entry)| {
                 entries[index] = entries[index].plus(factor.times(entry))
             });
-            work += 1 + solved.len() / 4;
+            work += 1 + solved.len() / work::PIVOT_CELLS_PER_UNIT;
         }
         (self.basic[row], self.columns[column]) = (entering, leaving);
         work as u64

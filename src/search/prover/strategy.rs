@@ -4,11 +4,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::generation::Generation;
-use super::search::Search;
+use super::pool::Generation;
 use super::shape::subterms;
+use super::statistics::Statistics;
+use super::tableau::Search;
 use super::template::Pulling;
 use super::temporal;
+use super::tuning::{FIRST, STRATEGIES, budget, cap};
 use kernel::{Derivation, Kernel, Literal, Modality, Op, Sequent, Term, Terms};
 use language::expr::Level;
 
@@ -63,77 +65,43 @@ pub(super) struct Costs {
     pub(super) congruence: Generation,
 }
 
-const COSTS: Costs = Costs {
-    witness: 0,
-    instance: 2,
-    bounds: 2,
-    unknown: 1,
-    unbounded: 2,
-    neighbour: 4,
-    upward: 3,
-    congruence: 3,
-};
-
-const FIRST: Strategy = Strategy {
-    budget: 0,
-    order: Order::Activity,
-    saves_phase: false,
-    pulling: Pulling::Shallow,
-    horizon: 8,
-    width: 200,
-    slack: 1,
-    depth: 40,
-    costs: COSTS,
-};
-
-/// A step that is hard for one of these is mostly easy for another.
-const STRATEGIES: [Strategy; 6] = [
-    FIRST,
-    Strategy { pulling: Pulling::Deep, costs: Costs { neighbour: 2, ..COSTS }, ..FIRST },
-    Strategy {
-        order: Order::Oldest,
-        slack: 0,
-        costs: Costs { neighbour: 2, bounds: 1, ..COSTS },
-        ..FIRST
-    },
-    Strategy {
-        pulling: Pulling::Deep,
-        slack: 3,
-        costs: Costs { unbounded: 1, upward: 2, congruence: 1, ..COSTS },
-        ..FIRST
-    },
-    Strategy {
-        slack: 0,
-        width: 40,
-        costs: Costs { witness: 2, bounds: 1, unbounded: 0, congruence: 1, ..COSTS },
-        ..FIRST
-    },
-    Strategy {
-        pulling: Pulling::Both,
-        saves_phase: true,
-        costs: Costs { unbounded: 0, ..COSTS },
-        ..FIRST
-    },
-];
-
-/// Every strategy gets each of these in turn, unless it has nothing more to try.
-const BUDGETS: [u64; 3] = [40_000, 400_000, 3_000_000];
-const TEMPORAL_BUDGET: u64 = 30_000_000;
-
 /// A derivation that the kernel has accepted.
 pub fn derive(sequent: &Sequent, effort: u32) -> Result<Derivation, Failure> {
-    let larger = (effort > 1).then(|| BUDGETS[2] * u64::from(effort));
+    derive_counting(sequent, effort, &mut Statistics::default())
+}
+
+pub(super) fn derive_counting(
+    sequent: &Sequent,
+    effort: u32,
+    statistics: &mut Statistics,
+) -> Result<Derivation, Failure> {
+    let larger = (effort > 1).then(|| budget::SEARCH[2] * u64::from(effort));
     attempt(
         sequent,
         &STRATEGIES,
-        &Vec::from_iter(BUDGETS.into_iter().chain(larger)),
-        TEMPORAL_BUDGET * u64::from(effort),
+        &Vec::from_iter(budget::SEARCH.into_iter().chain(larger)),
+        budget::TEMPORAL * u64::from(effort),
+        statistics,
     )
 }
 
 /// As [`derive`], by the first two strategies alone.
 pub fn derive_within(sequent: &Sequent, budget: u64) -> Result<Derivation, Failure> {
-    attempt(sequent, &STRATEGIES[..2], &[budget], 4 * budget)
+    derive_within_counting(sequent, budget, &mut Statistics::default())
+}
+
+pub(super) fn derive_within_counting(
+    sequent: &Sequent,
+    budget: u64,
+    statistics: &mut Statistics,
+) -> Result<Derivation, Failure> {
+    attempt(
+        sequent,
+        &STRATEGIES[..budget::SHORT_STRATEGIES],
+        &[budget],
+        budget::SHORT_TEMPORAL * budget,
+        statistics,
+    )
 }
 
 fn attempt(
@@ -141,6 +109,7 @@ fn attempt(
     strategies: &[Strategy],
     budgets: &[u64],
     temporal_budget: u64,
+    statistics: &mut Statistics,
 ) -> Result<Derivation, Failure> {
     let mut kernel = Kernel::new(sequent.clone());
     let formulas = sequent.hypotheses.iter().map(|hypothesis| hypothesis.0).chain([sequent.goal]);
@@ -152,13 +121,13 @@ fn attempt(
         Ok(_) => Ok(derivation),
         Err(_) => Err(Failure::Internal),
     };
-    let temporal = || temporal::refute(kernel.clone(), base, temporal_budget).and_then(checked);
     let is_temporal =
         subterms(terms, expanded).into_iter().any(|term| terms.op(term) == Op::Always);
     let mut failure = Failure::Saturated;
     // Without `[]`, the temporal procedure still carries what always holds to the next state.
     if is_temporal || (terms.level(sequent.goal) > Level::State && has_state_theorem(sequent)) {
-        match temporal() {
+        match temporal::refute(kernel.clone(), base, temporal_budget, statistics).and_then(checked)
+        {
             Ok(derivation) => return Ok(derivation),
             Err(own) => failure = own,
         }
@@ -168,7 +137,7 @@ fn attempt(
         let mut unfinished = Vec::new();
         for strategy in strategies {
             match Search::new(kernel.clone(), Strategy { budget, ..strategy })
-                .derive(base)
+                .derive(base, statistics)
                 .and_then(checked)
             {
                 Ok(derivation) => return Ok(derivation),
@@ -192,16 +161,6 @@ pub(super) fn open_branch(
     sequent: &Sequent,
     budget: u64,
 ) -> Option<(Terms, Vec<Term>, Vec<Literal>)> {
-    let mut search =
-        Search::new(Kernel::new(sequent.clone()), Strategy { budget, depth: 4, ..FIRST });
-    (search.refute() == Err(Failure::Saturated)).then(|| {
-        let held = search
-            .sat
-            .trail
-            .iter()
-            .filter(|&&lit| search.is_decided(lit))
-            .map(|&lit| search.sat.literal(lit))
-            .collect();
-        (search.kernel.sequent.terms, search.arithmetic.untyped, held)
-    })
+    let strategy = Strategy { budget, depth: cap::OPEN_BRANCH_DEPTH, ..FIRST };
+    Search::new(Kernel::new(sequent.clone()), strategy).open_branch()
 }

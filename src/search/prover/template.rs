@@ -7,9 +7,8 @@ use std::rc::Rc;
 
 use super::shape::{Holes, MAX_HOLES, Shapes, as_hole, hole};
 use super::trigger::{Pattern, Trigger, triggers};
+use super::tuning::cap;
 use kernel::{Arguments, Axiom, Literal, Op, Term, Terms};
-
-const MAX_TEMPLATES: usize = 48;
 
 pub(super) struct Template {
     /// Formulas with their signs. The clause also negates the universal formula.
@@ -60,7 +59,7 @@ pub(super) fn templates(
         .collect();
     while let Some((mut draft, open)) = pending.pop() {
         flatten(terms, &mut draft, open);
-        let room = MAX_TEMPLATES.saturating_sub(drafts.len() + pending.len());
+        let room = cap::TEMPLATES.saturating_sub(drafts.len() + pending.len());
         let worth = |&(formula, sign): &(Term, bool)| {
             conjuncts(terms, formula, sign).is_some_and(|parts| parts.len() <= room)
                 && draft.is_deep

@@ -12,9 +12,10 @@ use rustc_hash::FxHashSet;
 
 use super::log::Step;
 use super::sat::{Analysis, Conflict, Lit, Lits, Sat};
-use super::search::premises;
 use super::shape::Shapes;
+use super::statistics::{Count, Statistics, Technique};
 use super::strategy::Failure;
+use super::tuning::work;
 use kernel::{Axiom, ClauseId, Derivation, Kernel, Literal, Modality, Op, Rule, Term};
 
 /// A conjunction of literals.
@@ -45,11 +46,20 @@ struct Temporal {
     atoms: Vec<Lit>,
 }
 
-pub(super) fn refute(kernel: Kernel, base: usize, budget: u64) -> Result<Derivation, Failure> {
+pub(super) fn refute(
+    kernel: Kernel,
+    base: usize,
+    budget: u64,
+    statistics: &mut Statistics,
+) -> Result<Derivation, Failure> {
     let (defined, latches, eventualities, atoms) = Default::default();
     let mut temporal =
         Temporal { kernel, sat: Sat::new(), budget, defined, latches, eventualities, atoms };
-    match temporal.search() {
+    let stop = temporal.search();
+    statistics.charge(Technique::Temporal, temporal.sat.work());
+    statistics.count(Count::TemporalSearches, 1);
+    statistics.count(Count::Latches, temporal.latches.len() as u64);
+    match stop {
         Stop::Failed(failure) => Err(failure),
         Stop::Refuted(empty) => temporal
             .sat
@@ -76,7 +86,7 @@ impl Temporal {
 
     /// Loads what always holds. Returns what holds now, and why.
     fn begin(&mut self) -> Result<(Cube, Vec<Step>), Stop> {
-        let premises = premises(&mut self.kernel, &mut self.sat).map_err(Stop::Failed)?;
+        let premises = self.sat.log.premises(&mut self.kernel).map_err(Stop::Failed)?;
         let modalities: Vec<_> =
             self.kernel.sequent.hypotheses.iter().rev().map(|hypothesis| hypothesis.1).collect();
         let (mut initial, mut steps) = (Vec::new(), Vec::new());
@@ -193,8 +203,8 @@ impl Temporal {
             return Ok(Answer::Core(Lits::from_slice(&[!lit, lit]), step));
         }
         loop {
-            self.sat.work += self.atoms.len() as u64 / 16 + 1;
-            if self.sat.work > self.budget || super::interrupt::is_raised() {
+            self.sat.charge(self.atoms.len() as u64 / work::ATOMS_PER_UNIT + 1);
+            if self.sat.work() > self.budget || super::interrupt::is_raised() {
                 return Err(Stop::Failed(Failure::Budget));
             }
             let open = assumptions.iter().copied().find(|&lit| self.sat.value(lit) != Some(true));

@@ -4,12 +4,11 @@ use std::rc::Rc;
 
 use num_traits::{One, Signed};
 
-use super::generation::Generation;
+use super::pool::Generation;
 use super::shape::{Head, Holes, Shapes, as_hole, is_arithmetic, is_connective};
+use super::tuning::{cap, cost};
 use kernel::arithmetic::Reader;
 use kernel::{Op, Term, Terms};
-
-const MAX_TRIGGERS: usize = 20;
 
 #[derive(Clone, Debug)]
 pub(super) enum Pattern {
@@ -85,7 +84,7 @@ pub(super) fn triggers(
             source: Rc::new(Source::Any(index)),
             fills: 1 << index,
             needs: 0,
-            cost: 9,
+            cost: cost::ANY_TERM,
             is_bound: false,
         });
     }
@@ -105,9 +104,10 @@ pub(super) fn triggers(
             for &index in &plan {
                 let offer = &offers[index];
                 let is_guess = !offer.is_bound && !matches!(*offer.source, Source::Value(..));
-                joins += Generation::from(
-                    filled != 0 && is_guess && (offer.fills | offer.needs) & filled == 0,
-                );
+                joins += cost::JOIN
+                    * Generation::from(
+                        filled != 0 && is_guess && (offer.fills | offer.needs) & filled == 0,
+                    );
                 filled |= offer.fills;
             }
             let cost = plan.iter().map(|&index| offers[index].cost).max().unwrap_or(0) + joins;
@@ -120,11 +120,11 @@ pub(super) fn triggers(
         }
     }
     // With nothing better to go by, the bounds are the trigger.
-    if triggers.iter().all(|trigger| trigger.by_bounds || trigger.cost > 2) {
+    if triggers.iter().all(|trigger| trigger.by_bounds || trigger.cost > cost::GOOD_TRIGGER) {
         triggers.iter_mut().for_each(|trigger| trigger.by_bounds = false);
     }
     triggers[1..].sort_by_key(|trigger| trigger.cost);
-    triggers.truncate(MAX_TRIGGERS);
+    triggers.truncate(cap::TRIGGERS);
     triggers
 }
 
@@ -239,7 +239,7 @@ impl Offers<'_> {
                     // `x \in S` with both open matches every membership.
                     let cost =
                         if as_hole(self.terms, set).is_some() && self.is_bounded(set, literals) {
-                            3
+                            cost::OPEN_MEMBERSHIP
                         } else {
                             0
                         };
@@ -279,14 +279,20 @@ impl Offers<'_> {
             let literal = literals.iter().find(|literal| literal.0 == term);
             if is_minimal {
                 let source = Source::Match(self.pattern(term), literal.map(|literal| !literal.1));
-                self.offer(source, fills, 0, Generation::from(is_loose(self.terms, term)), false);
+                self.offer(
+                    source,
+                    fills,
+                    0,
+                    cost::LOOSE_TRIGGER * Generation::from(is_loose(self.terms, term)),
+                    false,
+                );
             }
         }
         for &term in all.iter().filter(|&&term| self.terms.is_closed(term)).collect::<Vec<_>>() {
             let (op, fills) = (self.terms.op(term), self.holes(term));
             if fills != 0 && (is_arithmetic(op) || matches!(op, Op::Less | Op::LessEqual)) {
                 let source = Source::Match(self.pattern(term), None);
-                self.offer(source, fills, 0, 3, false);
+                self.offer(source, fills, 0, cost::ARITHMETIC_TRIGGER, false);
             }
         }
     }
@@ -315,7 +321,11 @@ impl Offers<'_> {
                     let strict = op != Op::Equal && (op == Op::Less) == (sign != Some(true));
                     let step = if is_upper { Op::Subtract } else { Op::Add };
                     let value = if strict { self.terms.binary(step, other, one) } else { other };
-                    self.value(index, value, if op == Op::Equal { 2 } else { 4 });
+                    self.value(
+                        index,
+                        value,
+                        if op == Op::Equal { cost::EQUATION_VALUE } else { cost::BOUNDARY_VALUE },
+                    );
                 }
             }
             if op == Op::Equal && sides.iter().any(|&side| is_arithmetic(self.terms.op(side))) {
@@ -354,7 +364,7 @@ impl Offers<'_> {
                 self.terms.binary(Op::Divide, rest, divisor)
             };
             if value != left && value != right {
-                self.value(index, value, 3);
+                self.value(index, value, cost::SOLVED_VALUE);
             }
         }
     }

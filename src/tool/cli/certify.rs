@@ -26,6 +26,9 @@ pub(super) struct Prove {
     /// List the cited facts and definitions that a step does not need
     #[arg(long)]
     unused: bool,
+    /// Print the work of each technique of the prover
+    #[arg(long)]
+    stats: bool,
     /// Excuse omitted and missing proofs
     #[arg(long)]
     allow_omitted: bool,
@@ -42,6 +45,7 @@ impl Prove {
             earlier: None,
             help_all: self.fix,
             unused: self.unused,
+            statistics: self.stats,
         };
         let prove = || {
             Subject::load(&self.module, search_path)

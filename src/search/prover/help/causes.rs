@@ -2,17 +2,17 @@
 
 use crate::shape::subterms;
 use crate::strategy::{derive_within, open_branch};
+use crate::tuning::budget;
 use kernel::{Literal, Modality, Op, Rule, Sequent, Term, Terms};
 use notation::formula::Printer;
 
-const BUDGET: u64 = 200_000;
 const MAX_CAUSES: usize = 3;
 
 /// The hypotheses that hold only now, if the step would be proved did they hold always.
 pub(super) fn not_always(sequent: &Sequent) -> Vec<usize> {
     let mut bolder = sequent.clone();
     bolder.hypotheses.iter_mut().for_each(|hypothesis| hypothesis.1 = Modality::Always);
-    let Ok(derivation) = derive_within(&bolder, BUDGET) else { return Vec::new() };
+    let Ok(derivation) = derive_within(&bolder, budget::CAUSE) else { return Vec::new() };
     let used = derivation.rules.iter().filter_map(|rule| {
         if let Rule::Hypothesis(index) = rule { Some(*index as usize) } else { None }
     });
@@ -21,7 +21,7 @@ pub(super) fn not_always(sequent: &Sequent) -> Vec<usize> {
 
 /// Memberships that arithmetic or a function's value waits for, and that the facts leave open.
 pub(super) fn missing_memberships(sequent: &Sequent) -> Vec<String> {
-    let Some((mut terms, untyped, literals)) = open_branch(sequent, BUDGET) else {
+    let Some((mut terms, untyped, literals)) = open_branch(sequent, budget::CAUSE) else {
         return Vec::new();
     };
     let applied = |terms: &Terms, argument: Term| {

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use super::attempts::Attempt;
 use super::strategy::Failure;
 use super::{Options, Outcome};
+use crate::tuning::{budget, cap};
 use checker::obligation::{Leaf, Needs, Obligation, Outline, Unsupported};
 use citations::Proofs;
 pub use counterexample::counterexample;
@@ -26,9 +27,6 @@ use suggest::Trials;
 
 /// Characters of a fact to quote.
 const QUOTE_LENGTH: usize = 100;
-/// Searching for help takes longer than failing, so only this many failed steps get it unasked.
-const HELPED_STEPS: usize = 20;
-const COUNTEREXAMPLE_STEPS: u32 = 2_000;
 
 pub(super) fn diagnostics(
     spec: &Spec,
@@ -52,7 +50,7 @@ pub(super) fn diagnostics(
         failed.par_iter().enumerate().filter_map(|(rank, &(leaf, index))| match outcomes[index] {
             Outcome::Failed(_, Attempt { failure, .. }) => {
                 let effort =
-                    if rank < HELPED_STEPS || options.help_all { options.effort } else { 0 };
+                    if rank < cap::HELPED_STEPS || options.help_all { options.effort } else { 0 };
                 Some(diagnose(spec, outline, leaf, &outline.obligations[index], failure, effort))
             }
             Outcome::StillOpen(_, Attempt { failure, .. }) => {
@@ -175,7 +173,7 @@ fn reasons(
 ) -> String {
     let mut lines = String::new();
     if let Some(values) =
-        counterexample(spec, outline, obligation, COUNTEREXAMPLE_STEPS.saturating_mul(effort))
+        counterexample(spec, outline, obligation, budget::COUNTEREXAMPLE.saturating_mul(effort))
     {
         lines += "the usable facts hold, and the goal is false, when\n";
         values.iter().for_each(|(name, value)| _ = writeln!(lines, "  {name} = {value}"));

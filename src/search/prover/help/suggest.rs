@@ -7,14 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::citations::{Citable, Proofs};
 use crate::shape::subterms;
 use crate::strategy::derive_within;
+use crate::tuning::{budget, cap, relevance};
 use checker::obligation::{Hypothesis, Label, Obligation, Outline};
 use kernel::{Derivation, Op, Rule, Term};
 use language::spec::{DefinitionId, Spec};
-
-/// The work for one trial: first a glance at every candidate, then a longer look.
-const BUDGETS: [u64; 2] = [25_000, 250_000];
-/// How many candidates of each kind are tried alone, at each budget.
-const SINGLES: [usize; 2] = [60, 8];
 
 pub(super) struct Trials<'a> {
     pub(super) outline: &'a Outline,
@@ -87,7 +83,7 @@ impl<'a> Trials<'a> {
         let (steps, facts): (Vec<_>, Vec<_>) = can_cite(self.by_relevance())
             .into_iter()
             .partition(|c| matches!(c, Citable::Fact(Label::Step(_))));
-        let few_facts = &facts[..facts.len().min(SINGLES[1])];
+        let few_facts = &facts[..facts.len().min(cap::SINGLES[1])];
         let mut everything = [&steps[..], few_facts].concat();
         for _ in 0..4 {
             everything.extend(can_cite(self.folded(&everything)));
@@ -101,7 +97,7 @@ impl<'a> Trials<'a> {
             [&steps[..], few_facts].concat(),
             everything,
         ];
-        BUDGETS.into_iter().zip(SINGLES).find_map(|(budget, count)| {
+        budget::TRIALS.into_iter().zip(cap::SINGLES).find_map(|(budget, count)| {
             let budget = budget * u64::from(effort);
             let kinds = [&definitions, &steps, &facts];
             let singles = (0..count).flat_map(|rank| {
@@ -201,18 +197,23 @@ impl<'a> Trials<'a> {
         let mut counts: FxHashMap<Op, i64> = FxHashMap::default();
         own.iter().flatten().for_each(|&op| *counts.entry(op).or_default() += 1);
         let score = |features: &FxHashSet<Op>| {
-            let weight = |op: &Op| if matches!(op, Op::Name { .. }) { 3000 } else { 1000 } / (2 + i64::from(counts[op].ilog2()));
+            let weight = |op: &Op| {
+                let is_name = matches!(op, Op::Name { .. });
+                let own = if is_name { relevance::NAME } else { relevance::OPERATOR };
+                own / (relevance::DAMPING + i64::from(counts[op].ilog2()))
+            };
             let shared = features.iter().map(|op| {
                 weight(op)
                     * if goal.contains(op) {
-                        3
+                        relevance::IN_GOAL
                     } else if rest.contains(op) {
-                        2
+                        relevance::IN_FACTS
                     } else {
                         0
                     }
             });
-            shared.sum::<i64>() * 1000 / (500 + features.iter().map(weight).sum::<i64>())
+            shared.sum::<i64>() * relevance::SCALE
+                / (relevance::SMOOTHING + features.iter().map(weight).sum::<i64>())
         };
         let mut ranked: Vec<_> = self.uncited.iter().zip(&own).rev().collect();
         ranked.sort_by_cached_key(|(_, features)| -score(features));

@@ -3,12 +3,10 @@
 //! A false atom is at distance 1. Distances add up under `/\` and `\A`. Under `\/` and `\E` they
 //! combine like resistances in parallel, so progress on any one alternative shows.
 
+use crate::tuning::sampling;
 use checker::reference::{Machine, Value};
 use language::expr::{Binder, Expr, Kind, Operator};
 use language::model::rebuild::{build, unfold};
-
-/// How many connectives and definitions are looked through.
-const DEPTH: u32 = 10;
 
 pub(super) struct Gauge {
     pub(super) predicate: Expr,
@@ -18,7 +16,10 @@ pub(super) struct Gauge {
 
 impl Gauge {
     pub(super) fn new(machine: &Machine, predicate: &Expr) -> Self {
-        Self { predicate: predicate.clone(), tree: tree(machine, predicate, true, DEPTH) }
+        Self {
+            predicate: predicate.clone(),
+            tree: tree(machine, predicate, true, sampling::DISTANCE_DEPTH),
+        }
     }
 
     pub(super) fn holds(&self, machine: &Machine, state: &[Value]) -> bool {

@@ -10,17 +10,12 @@ use std::mem::discriminant;
 
 use fastrand::Rng;
 
+use crate::tuning::sampling;
 use checker::reference::{Cause, Error, Machine, State, Value, Values};
 use distance::Gauge;
 use language::expr::{Expr, Head, Kind, Operator};
 use language::model::rebuild::unfold;
 use language::walk::each_node;
-
-const MOVES_PER_START: u32 = 300;
-/// One move in this many may take the state a little further away, to leave a dead end.
-const SETBACKS: u8 = 48;
-const MAX_SUCCESSORS: usize = 400;
-const MAX_NESTING: u32 = 24;
 
 pub struct Sampler<'a> {
     machine: &'a Machine<'a>,
@@ -53,9 +48,9 @@ impl<'a> Sampler<'a> {
             pools,
             random: Rng::with_seed(1),
             sameness: 0,
-            density: 4,
+            density: sampling::EVEN_DENSITY,
         };
-        predicates.iter().for_each(|predicate| sampler.read(predicate, MAX_NESTING));
+        predicates.iter().for_each(|predicate| sampler.read(predicate, sampling::NESTING));
         sampler.guess_pools();
         sampler
     }
@@ -115,9 +110,8 @@ impl<'a> Sampler<'a> {
                 _ => {}
             });
         }
-        let sets = [&[1, 2][..], &[1], &[1, 2], &[1, 2, 3], &[2], &[]]
-            .map(|set| Value::set(set.iter().map(|&n| Value::Integer(n))));
-        let others = [0, 1, 2, 3, 1, 2, -1]
+        let sets = sampling::SETS.map(|set| Value::set(set.iter().map(|&n| Value::Integer(n))));
+        let others = sampling::UNTYPED
             .map(Value::Integer)
             .into_iter()
             .chain([true, false].map(Value::Boolean));
@@ -139,7 +133,7 @@ impl<'a> Sampler<'a> {
         let mut successors = Vec::new();
         let _ = self.machine.successors(state, &mut |next| {
             successors.push(next.to_vec());
-            if successors.len() < MAX_SUCCESSORS {
+            if successors.len() < sampling::SUCCESSORS {
                 Ok(())
             } else {
                 Err(Error::new(Cause::Unfounded, "enough"))
@@ -154,9 +148,9 @@ impl<'a> Sampler<'a> {
         moves: u32,
         accept: &mut dyn FnMut(&Self, &[Value]) -> Option<T>,
     ) -> Option<T> {
-        for start in 0..moves.div_ceil(MOVES_PER_START) {
-            self.sameness = [8, 6, 0, 7, 4][start as usize % 5];
-            self.density = [4, 8, 0, 6, 4, 2][start as usize % 6];
+        for start in 0..moves.div_ceil(sampling::MOVES_PER_START) {
+            self.sameness = sampling::SAMENESS[start as usize % sampling::SAMENESS.len()];
+            self.density = sampling::DENSITY[start as usize % sampling::DENSITY.len()];
             let mut state: State = self
                 .pools
                 .iter()
@@ -166,9 +160,10 @@ impl<'a> Sampler<'a> {
                 state[variable] = self.draw(variable, &state);
             }
             let mut distance = f32::INFINITY;
-            for step in 0..MOVES_PER_START {
+            for step in 0..sampling::MOVES_PER_START {
                 let moved = if step == 0 { state.clone() } else { self.moved(&state) };
-                let bar = distance + if self.random.u8(..SETBACKS) == 0 { 1.0 } else { 0.0 };
+                let bar =
+                    distance + if self.random.u8(..sampling::SETBACKS) == 0 { 1.0 } else { 0.0 };
                 let Some(own) = self.conjuncts.iter().try_fold(0.0, |sum, conjunct| {
                     Some(sum + conjunct.distance(self.machine, &moved)).filter(|&sum| sum <= bar)
                 }) else {
@@ -202,11 +197,14 @@ impl<'a> Sampler<'a> {
 
     fn moved(&mut self, state: &State) -> State {
         let mut moved = state.clone();
-        for _ in (0..self.random.u8(1..3)).filter(|_| !state.is_empty()) {
+        for _ in (0..self.random.u8(sampling::CHANGES)).filter(|_| !state.is_empty()) {
             let variable = self.random.usize(..state.len());
-            let habits =
-                (std::mem::take(&mut self.sameness), std::mem::replace(&mut self.density, 4));
-            let borrowed = (self.random.u8(..3) == 0).then(|| self.borrow(variable, &moved));
+            let habits = (
+                std::mem::take(&mut self.sameness),
+                std::mem::replace(&mut self.density, sampling::EVEN_DENSITY),
+            );
+            let borrowed =
+                (self.random.u8(..sampling::BORROWS) == 0).then(|| self.borrow(variable, &moved));
             let fresh = borrowed.flatten().unwrap_or_else(|| self.draw(variable, &moved));
             (self.sameness, self.density) = habits;
             moved[variable] = self.splice(&moved[variable], fresh);
@@ -252,8 +250,8 @@ impl<'a> Sampler<'a> {
             sources.iter().find(|source| matches!(source.0, Source::Equal(_))).or(sources.first());
         let drawn = source.cloned().and_then(|(source, _)| match source {
             Source::Equal(value) => self.machine.evaluate(&value, state, &[]).ok(),
-            Source::Member(set) => self.member(&set, state, MAX_NESTING),
-            Source::Subset(set) => self.subset(&set, state, MAX_NESTING),
+            Source::Member(set) => self.member(&set, state, sampling::NESTING),
+            Source::Subset(set) => self.subset(&set, state, sampling::NESTING),
         });
         drawn.unwrap_or_else(|| {
             self.pools[variable][self.random.usize(..self.pools[variable].len())].clone()
@@ -266,12 +264,12 @@ impl<'a> Sampler<'a> {
             Kind::Apply(Head::Definition(id), arguments) if model.spec[*id].built_in => {
                 match (&*model.spec[*id].name, &arguments[..]) {
                     ("Nat", _) => {
-                        return Some(Value::Integer([0, 0, 1, 1, 2, 3][self.random.usize(..6)]));
+                        let index = self.random.usize(..sampling::NATURALS.len());
+                        return Some(Value::Integer(sampling::NATURALS[index]));
                     }
                     ("Int", _) => {
-                        return Some(Value::Integer(
-                            [0, 0, 1, 1, 2, 3, -1][self.random.usize(..7)],
-                        ));
+                        let index = self.random.usize(..sampling::INTEGERS.len());
+                        return Some(Value::Integer(sampling::INTEGERS[index]));
                     }
                     ("Seq", [items]) => {
                         return (0..self.random.u8(..4))
@@ -334,7 +332,7 @@ impl<'a> Sampler<'a> {
 
     fn subset(&mut self, set: &Expr, state: &[Value], fuel: u32) -> Option<Value> {
         Some(match self.machine.evaluate(set, state, &[]) {
-            Ok(Value::Set(set)) if set.len() <= 12 => Value::set(
+            Ok(Value::Set(set)) if set.len() <= sampling::SMALL_SET => Value::set(
                 set.elements().iter().filter(|_| self.random.u8(..8) < self.density).cloned(),
             ),
             _ => Value::set(
