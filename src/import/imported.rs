@@ -224,9 +224,10 @@ impl Provenance {
             };
             let explanation = self.narrator.explain(claimed.verdict, report.trace.as_ref());
             if explanation.is_some() || claimed.verdict == Verdict::Ok {
-                report.diagnostics.retain(|found| {
-                    found.severity != Severity::Error || !found.code.contains("::model::")
-                });
+                // The errors that point into the translation are the violations.
+                report
+                    .diagnostics
+                    .retain(|found| found.severity != Severity::Error || found.labels.is_empty());
             }
             own.extend(explanation.map_or(claimed.diagnostics, |diagnostic| vec![diagnostic]));
             (report.claim, report.rests_on) = (claimed.claim, claimed.rests_on);
@@ -240,7 +241,7 @@ impl Provenance {
         });
         report.trace.iter_mut().for_each(|trace| self.narrator.retell(trace));
         // The table of actions is about the translation.
-        report.notes.retain(|note| !note.starts_with("action "));
+        report.action_table = None;
 
         let moved: Vec<_> =
             self.sources.iter().map(|file| report.sources.add(file.clone())).collect();

@@ -8,7 +8,6 @@ pub mod likeness;
 pub mod pluscal;
 pub mod promela;
 mod syntax;
-mod text;
 pub mod uppaal;
 
 pub use self::imported::{Imported, Notation, Provenance, Question, misuse};

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::expr::Expr;
 use super::tree::{Assignment, Choice, Kind, Name, Statement};
 use super::{Outcome, unknown};
-use crate::text::{conjunction, disjunction, hang, tuple};
 use language::Diagnostic;
 use language::source::{Sources, Span};
+use notation::layout::{conjunction, disjunction, hang, tuple};
 
 /// The variables that the step has assigned so far.
 type Changed = BTreeSet<String>;

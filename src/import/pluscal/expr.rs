@@ -70,7 +70,7 @@ impl Expr {
     }
 
     pub(super) fn between(&self, before: &str, after: &str) -> Self {
-        Self::of(&crate::text::hang(&[before, &self.to_string(), after]))
+        Self::of(&notation::layout::hang(&[before, &self.to_string(), after]))
     }
 
     /// Whether the word at `index` names a record's field or an instance's operator, and so no

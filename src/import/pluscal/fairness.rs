@@ -2,7 +2,7 @@
 
 use super::options::{Options, Progress};
 use super::tree::{Algorithm, Choice, Fairness, Routine};
-use crate::text::{conjunction, hang};
+use notation::layout::{conjunction, hang};
 
 pub(super) fn specification(algorithm: &Algorithm, options: &Options) -> String {
     let mut conjuncts = vec!["Init /\\ [][Next]_vars".to_owned()];

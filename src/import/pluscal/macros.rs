@@ -6,9 +6,9 @@ use super::expr::Expr;
 use super::scanner::JOINT;
 use super::tree::{After, Algorithm, Assignment, Kind, Macro, Name, Statement, every};
 use super::{Outcome, redeclared, too_large, unknown, wrong_arity};
-use crate::text::hang;
 use language::Diagnostic;
 use language::source::Span;
+use notation::layout::hang;
 
 const DEEPEST: usize = 100;
 const MOST_WORDS: usize = 1_000_000;

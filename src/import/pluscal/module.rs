@@ -8,9 +8,9 @@ use super::options::Options;
 use super::steps::{Cutter, first_label};
 use super::tree::{Algorithm, Choice, Declaration, Kind, Routine, every};
 use super::{Outcome, fairness};
-use crate::text::{commas, definition, hang, tuple};
 use language::Diagnostic;
 use language::source::Sources;
+use notation::layout::{commas, definition, hang, tuple};
 
 pub(super) fn write(
     algorithm: &Algorithm,

@@ -3,9 +3,9 @@
 use super::expr::Expr;
 use super::tree::{After, Assignment, Kind, Name, Routine, Statement, every};
 use super::{Outcome, wrong_arity};
-use crate::text::hang;
 use language::Diagnostic;
 use language::source::Span;
+use notation::layout::hang;
 
 /// Its statements have no label, loop or jump.
 pub(super) struct Step {

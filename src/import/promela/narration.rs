@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use super::Promela;
 use super::model::*;
 use super::tla::{Action, Names};
-use super::value::Value;
+use super::value::{elements, field, number, text};
 use crate::Narrator;
-use checker::{Trace, TraceState, Verdict};
+use checker::{Trace, TraceState, Value, Verdict};
 use language::Diagnostic;
 
 pub(super) struct Narration {
@@ -29,8 +29,8 @@ struct Process {
     locals: Value,
 }
 
-fn variable(state: &TraceState, name: &str) -> Option<Value> {
-    Value::parse(&state.variables.iter().find(|(other, _)| other == name)?.1.to_string())
+fn variable<'s>(state: &'s TraceState, name: &str) -> Option<&'s Value> {
+    state.variables.iter().find(|(other, _)| other == name).map(|(_, value)| value)
 }
 
 impl Narration {
@@ -47,10 +47,10 @@ impl Narration {
     fn processes(&self, state: &TraceState) -> Option<Vec<Process>> {
         let (pc, local) = (variable(state, "pc")?, variable(state, "local")?);
         let process = |(pid, (at, locals)): (usize, (&Value, &Value))| {
-            let &(proctype, location) = self.locations.get(at.text()?)?;
+            let &(proctype, location) = self.locations.get(text(at)?)?;
             Some(Process { pid, proctype, location, locals: locals.clone() })
         };
-        pc.elements().iter().zip(local.elements()).enumerate().map(process).collect()
+        elements(pc).into_iter().zip(elements(local)).enumerate().map(process).collect()
     }
 
     fn who(&self, proctype: ProctypeId, pid: usize) -> String {
@@ -62,10 +62,10 @@ impl Narration {
     }
 
     fn failure(&self, state: &TraceState) -> Option<Diagnostic> {
-        let text = variable(state, "failure")?;
+        let told = text(variable(state, "failure")?)?;
         let taken = self.action(state);
         let actions = taken.iter().map(|&(action, _)| action).chain(self.actions.values());
-        let failure = actions.flat_map(|a| &a.failures).find(|f| Some(&*f.text) == text.text())?;
+        let failure = actions.flat_map(|a| &a.failures).find(|f| *f.text == *told)?;
         let label = taken.map_or("here".to_owned(), |(action, pid)| {
             format!("in a step of {}", self.who(action.proctype, pid))
         });
@@ -104,7 +104,7 @@ impl Narration {
         let earlier = self.processes(before)?;
         if after.action.as_deref() == Some("Release") {
             let holder =
-                earlier.get(usize::try_from(variable(before, "atomic")?.number()?).ok()?)?;
+                earlier.get(usize::try_from(number(variable(before, "atomic")?)?).ok()?)?;
             return Some(format!("{} blocks inside atomic", self.who(holder.proctype, holder.pid)));
         }
         let (action, pid) = self.action(after)?;
@@ -131,7 +131,7 @@ impl Narration {
         for id in model.globals().into_iter().filter(|&id| model.variable(id).is_written) {
             let Storage { name, ty, .. } = &model.variable(id).storage;
             let value = variable(state, &self.names.variables[id.index()])?;
-            shown.push((name.text.to_string(), self.show(ty, &value)?));
+            shown.push((name.text.to_string(), self.show(ty, value)?));
         }
         for process in self.processes(state)? {
             let (who, node) = (self.who(process.proctype, process.pid), self.node(&process));
@@ -144,14 +144,14 @@ impl Narration {
             for id in locals {
                 let name = &self.names.variables[id.index()];
                 let value =
-                    self.show(&model.variable(*id).storage.ty, process.locals.field(name)?)?;
+                    self.show(&model.variable(*id).storage.ty, field(&process.locals, name)?)?;
                 shown.push((format!("{who}:{name}"), value));
             }
             let own = model.channels(locals).into_iter();
             channels.extend(own.map(|(name, shape)| (format!("{who}:{name}"), shape)));
         }
         let queues = variable(state, "chan")?;
-        for (index, ((name, shape), queue)) in channels.iter().zip(queues.elements()).enumerate() {
+        for (index, ((name, shape), queue)) in channels.iter().zip(elements(queues)).enumerate() {
             let shape = &model.shapes[shape.index()];
             if shape.size > 0 {
                 shown.push((
@@ -165,16 +165,16 @@ impl Narration {
 
     fn messages(&self, shape: &Shape, queue: &Value) -> Option<String> {
         let message = |message: &Value| {
-            let fields = shape.fields.iter().zip(message.elements());
+            let fields = shape.fields.iter().zip(elements(message));
             let fields: Option<Vec<_>> = fields.map(|(ty, value)| self.scalar(ty, value)).collect();
             Some(format!("[{}]", fields?.join(",")))
         };
-        let messages: String = queue.elements().iter().map(message).collect::<Option<_>>()?;
+        let messages: String = elements(queue).into_iter().map(message).collect::<Option<_>>()?;
         Some(if messages.is_empty() { "empty".to_owned() } else { messages })
     }
 
     fn scalar(&self, scalar: &Scalar, value: &Value) -> Option<String> {
-        let number = value.number()?;
+        let number = number(value)?;
         let mut symbols = self.program.model.symbols.iter();
         let symbol = symbols.find(|s| s.value == number && *scalar == Scalar::Mtype(s.set.clone()));
         Some(symbol.map_or(number.to_string(), |symbol| symbol.name.to_string()))
@@ -184,17 +184,17 @@ impl Narration {
         let parts: Option<Vec<_>> = match ty {
             Type::Scalar(scalar) => return self.scalar(scalar, value),
             Type::Array(element, _) => {
-                value.elements().iter().map(|v| self.show(element, v)).collect()
+                elements(value).into_iter().map(|v| self.show(element, v)).collect()
             }
             Type::Struct(inner) => {
-                let field = |(field, name): (&Storage, &String)| {
+                let member = |(member, name): (&Storage, &String)| {
                     Some(format!(
                         ".{} = {}",
-                        field.name.text,
-                        self.show(&field.ty, value.field(name)?)?
+                        member.name.text,
+                        self.show(&member.ty, field(value, name)?)?
                     ))
                 };
-                inner.fields.iter().zip(&self.names.fields[inner.index]).map(field).collect()
+                inner.fields.iter().zip(&self.names.fields[inner.index]).map(member).collect()
             }
         };
         Some(format!("{{{}}}", parts?.join(", ")))
@@ -222,7 +222,7 @@ impl Narrator for Narration {
         let told = trace.states.clone();
         for (index, state) in trace.states.iter_mut().enumerate() {
             if let Some(variables) = self.variables(&told[index]) {
-                let retold = |(name, text)| (name, checker::Value::Retold(text));
+                let retold = |(name, text)| (name, Value::Retold(text));
                 state.variables = variables.into_iter().map(retold).collect();
             }
             let step =

@@ -1,10 +1,12 @@
 //! Untrusted. UPPAAL's operators on integers, which are those of C, with the range of each result.
 
 use super::machine::Machine;
-use super::term::{Binding, Term};
+use super::term::Term;
 use super::tree::{Binary, Comparison};
 use super::value::{Range, Value};
 use language::source::Span;
+use notation::Expression;
+use notation::symbol::{DIVIDE, MODULO, PLUS, TIMES};
 
 impl Machine<'_> {
     pub(super) fn arithmetic(
@@ -59,18 +61,17 @@ fn evaluate(operator: Binary, a: i64, b: i64) -> i64 {
 fn term(operator: Binary, left: &Value, right: &Value) -> Term {
     let (a, b) = (&left.term, &right.term);
     let is_natural = left.range.low >= 0 && right.range.low > 0;
-    let tight = |sign, own| a.infix(sign, b, Binding::Application, own);
+    let (x, y) = (a.expression(), b.expression());
+    let tight = |sign| x.enclosed().binary(sign, &y.enclosed());
     let name = match operator {
-        Binary::Add => return a.infix(" + ", b, Binding::Sum, Binding::Sum),
-        Binary::Subtract => {
-            return Term::text(
-                &[&a.within(Binding::Product), " - ", &b.within(Binding::Product)],
-                Binding::Sum,
-            );
+        Binary::Add => return Term::Text(Expression::associative(PLUS, &[x, y])),
+        Binary::Subtract => return a.minus(b),
+        Binary::Multiply => return Term::Text(tight(TIMES)),
+        Binary::Divide if is_natural => return Term::Text(tight(DIVIDE)),
+        // `(a % b) = c` is easier to read than `a % b = c`.
+        Binary::Remainder if is_natural => {
+            return Term::Text(Expression::open(tight(MODULO).text()));
         }
-        Binary::Multiply => return tight(" * ", Binding::Product),
-        Binary::Divide if is_natural => return tight(" \\div ", Binding::Product),
-        Binary::Remainder if is_natural => return tight(" % ", Binding::Relation),
         Binary::Divide => "Quotient",
         Binary::Remainder => "Remainder",
         Binary::ShiftLeft => "ShiftLeft",

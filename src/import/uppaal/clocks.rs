@@ -135,10 +135,7 @@ impl Machine<'_> {
         let term = match (&signs[..], second) {
             ([true], _) => first.compare(comparison, &bound.term),
             ([false], _) => bound.term.compare(comparison, &first),
-            ([true, false], Some(second)) => {
-                use super::term::Binding::{Product, Sum};
-                first.infix(" - ", &second, Product, Sum).compare(comparison, &bound.term)
-            }
+            ([true, false], Some(second)) => first.minus(&second).compare(comparison, &bound.term),
             _ => return Err(clock_as_data(span)),
         };
         let is_diagonal = signs.len() == 2;

@@ -9,8 +9,8 @@ use super::tree::{
 };
 use super::value::{Range, Ty, Value};
 use super::{Outcome, mistyped, too_large, unsupported};
-use crate::text::definition;
 use language::source::Span;
+use notation::layout::definition;
 
 const MOST_LEAVES: usize = 65_536;
 

@@ -54,7 +54,7 @@ impl Machine<'_> {
                 let value = machine.operation(expr)?;
                 // A long term costs more to build on.
                 machine.charge(
-                    if let Term::Text(text, _) = &value.term { text.len() / 64 } else { 0 },
+                    if let Term::Text(term) = &value.term { term.text().len() / 64 } else { 0 },
                     span,
                 )?;
                 Ok(Meaning::Value(value))

@@ -9,11 +9,12 @@ use std::rc::Rc;
 
 use super::clocks::Clocks;
 use super::scope::{Process, Scope};
-use super::term::{Binding, Term, safe_name};
+use super::term::{Term, safe_name};
 use super::value::{Range, Ty, Value};
 use super::{Outcome, module, too_large};
-use crate::text::{conjunction, hang};
 use language::source::{Sources, Span};
+use notation::layout::{conjunction, hang};
+use notation::{Expression, symbol};
 
 const MOST_WORK: usize = 5_000_000;
 const DEEPEST: usize = 2_000;
@@ -60,9 +61,16 @@ impl Block {
     pub(super) fn close(self, condition: Term) -> Term {
         match self.checks.is_empty() && (self.definitions.is_empty() || condition.is_constant()) {
             true => condition,
-            false => Term::text(&[&self.then([condition.to_string()])], Binding::Open),
+            false => Term::Text(Expression::open(self.then([condition.to_string()]))),
         }
     }
+}
+
+/// What the failure of a check means in the original.
+#[derive(Clone)]
+pub(super) struct Abort {
+    pub(super) reason: String,
+    pub(super) span: Span,
 }
 
 pub(super) struct Machine<'a> {
@@ -87,7 +95,7 @@ pub(super) struct Machine<'a> {
     /// What the last check is about.
     pub(super) doubt: Option<(Span, String)>,
     /// The place of each check, by its message.
-    pub(super) aborts: BTreeMap<String, Span>,
+    pub(super) aborts: BTreeMap<String, Abort>,
     global_names: BTreeSet<Rc<str>>,
     local_names: BTreeMap<String, usize>,
     work: usize,
@@ -205,7 +213,11 @@ impl<'a> Machine<'a> {
             let message = format!("line {line}: {failure}");
             let arguments = format!("{required},\n\"{message}\"");
             // Two checks on one line may fail alike, and the label then covers both.
-            let known = self.aborts.entry(message).or_insert(span);
+            let known = &mut self
+                .aborts
+                .entry(message)
+                .or_insert(Abort { reason: failure.into(), span })
+                .span;
             if known.source == span.source {
                 (known.start, known.end) = (known.start.min(span.start), known.end.max(span.end));
             }
@@ -228,8 +240,10 @@ impl<'a> Machine<'a> {
             return Value::number(range.low);
         };
         let term = self.share("value", value.term);
-        let inside = [&term.to_string(), " \\in ", &range.to_string()];
-        self.check(&Term::text(&inside, Binding::Relation), span, &failure);
+        let inside = term
+            .expression()
+            .binary(symbol::IN, &Expression::headed(symbol::INTERVAL, range.to_string()));
+        self.check(&Term::Text(inside), span, &failure);
         Value::int(term, common)
     }
 

@@ -13,9 +13,9 @@ use super::query::{self, Question};
 use super::term::Term;
 use super::transition::{Action, Network};
 use crate::Translation;
-use crate::text::{commas, conjunction, definition, disjunction, hang, tuple};
 use language::Diagnostic;
 use language::source::{Sources, Span};
+use notation::layout::{commas, conjunction, definition, disjunction, hang, tuple};
 
 /// The names that the module, the modules that it extends or its configuration use.
 pub(super) const RESERVED: &str = "Init Next Spec vars Query Delay Committed Urgent Invariants parity \

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::ceilings::Ceilings;
-use super::machine::Machine;
+use super::machine::{Abort, Machine};
 use super::scope::Process;
 use super::transition::Action;
 use crate::Narrator;
@@ -20,7 +20,7 @@ pub(super) struct Story {
     processes: Vec<Rc<Process>>,
     ceilings: Ceilings,
     query: Option<Span>,
-    aborts: BTreeMap<String, Span>,
+    aborts: BTreeMap<String, Abort>,
 }
 
 impl Story {
@@ -75,9 +75,9 @@ impl Narrator for Story {
     }
 
     fn explain_abort(&self, message: &str) -> Option<Diagnostic> {
-        let (failure, span) =
+        let (_, Abort { reason, span }) =
             self.aborts.iter().rfind(|(failure, _)| message.contains(*failure))?;
-        let abort = Diagnostic::error("tlacert::uppaal::abort", failure.split_once(": ")?.1);
+        let abort = Diagnostic::error("tlacert::uppaal::abort", reason);
         let help = "this is evaluated in the last state of the trace, and aborts the verification";
         Some(abort.label(*span, "here").help(help))
     }

@@ -4,10 +4,12 @@ use super::Outcome;
 use super::clocks::inexact;
 use super::machine::Machine;
 use super::parse::Query;
-use super::term::{Binding, Term};
+use super::term::Term;
 use super::tree::{Expr, Kind};
-use crate::text::hang;
 use format::origin::{self, Role};
+use notation::Expression;
+use notation::layout::hang;
+use notation::symbol::{EQUAL, EVENTUALLY, LEADS_TO, NOT, UNEQUAL};
 
 pub(super) struct Question {
     /// The body of the definition `Query`.
@@ -24,9 +26,10 @@ pub(super) fn ask(machine: &mut Machine, query: Option<&Query>) -> Outcome<Quest
         return Ok(Question { formula: None, config, queries: Vec::new(), is_liveness: false });
     };
     machine.start_definition();
-    machine.deadlock = Some(Term::text(&["~ENABLED Next"], Binding::Open));
+    machine.deadlock = Some(Term::Text(Expression::open("~ENABLED Next")));
     let mut operand = |expr, is_sought| -> Outcome<_> {
-        Ok(predicate(machine, expr, is_sought)?.within(Binding::Name))
+        let predicate = predicate(machine, expr, is_sought)?.expression();
+        Ok(if predicate.is_name() { predicate } else { predicate.parenthesized() })
     };
     let (formula, role) = match query {
         Query::Invariantly(always) => {
@@ -34,13 +37,14 @@ pub(super) fn ask(machine: &mut Machine, query: Option<&Query>) -> Outcome<Quest
                 matches!(&*always.kind, Kind::Not(inner) if matches!(*inner.kind, Kind::Deadlock));
             (operand(always, false)?, is_deadlock.then_some(Role::Deadlock))
         }
-        Query::Possibly(goal) => (hang(&["~", &operand(goal, true)?]), Some(Role::Witness)),
-        Query::Eventually(goal) => (hang(&["<>", &operand(goal, false)?]), None),
+        Query::Possibly(goal) => (operand(goal, true)?.unary(NOT), Some(Role::Witness)),
+        Query::Eventually(goal) => (operand(goal, false)?.unary(EVENTUALLY), None),
         Query::PotentiallyAlways(always) => {
-            (hang(&["<>~", &operand(always, true)?]), Some(Role::Witness))
+            let fails = operand(always, true)?.unary(NOT);
+            (Expression::headed(EVENTUALLY, hang(&["<>", fails.text()])), Some(Role::Witness))
         }
         Query::LeadsTo(cause, effect) => {
-            (hang(&[&operand(cause, true)?, " ~> ", &operand(effect, false)?]), None)
+            (operand(cause, true)?.binary(LEADS_TO, &operand(effect, false)?), None)
         }
     };
     let is_liveness = !matches!(query, Query::Invariantly(_) | Query::Possibly(_));
@@ -67,7 +71,7 @@ pub(super) fn ask(machine: &mut Machine, query: Option<&Query>) -> Outcome<Quest
     config += if is_liveness { "PROPERTY Query\n" } else { "INVARIANT Query\n" };
     let queries =
         role.into_iter().map(|role| origin::Query { formula: "Query".into(), role }).collect();
-    Ok(Question { formula: Some(formula), config, queries, is_liveness })
+    Ok(Question { formula: Some(formula.to_string()), config, queries, is_liveness })
 }
 
 /// The search looks for a state where the predicate has the value `is_sought`.
@@ -81,7 +85,7 @@ fn predicate(machine: &mut Machine, expr: &Expr, is_sought: bool) -> Outcome<Ter
     // A constant formula is not a temporal one, so it is tied to the state.
     Ok(match term {
         Term::Bool(value) => {
-            Term::text(&[if value { "vars = vars" } else { "vars # vars" }], Binding::Relation)
+            Term::name("vars").infix(if value { EQUAL } else { UNEQUAL }, &Term::name("vars"))
         }
         term => term,
     })

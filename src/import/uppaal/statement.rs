@@ -5,12 +5,13 @@ use std::rc::Rc;
 
 use super::machine::Machine;
 use super::scope::{Meaning, Place};
-use super::term::{Binding, Selector, Term};
+use super::term::{Selector, Term};
 use super::tree::{Binary, Binder, Comparison, Expr, Function, Name, Statement};
 use super::value::{Range, Ty, Value};
 use super::{Outcome, arithmetic, mistyped};
-use crate::text::{commas, conjunction, hang};
 use language::source::Span;
+use notation::Expression;
+use notation::layout::{commas, conjunction, hang};
 
 /// A loop whose condition is known is unrolled until it has added this many definitions and checks.
 const UNROLLED: usize = 200;
@@ -254,7 +255,7 @@ impl Machine<'_> {
             .definitions
             .push(format!("RECURSIVE {operator}({holes})\n{head}\n{}", hang(&["  ", &body])));
         let result =
-            Term::text(&[&operator, "(", &terms(self, &carried), ")"], Binding::Application);
+            Term::Text(Expression::closed(hang(&[&operator, "(", &terms(self, &carried), ")"])));
         let result = self.share("after", result);
         // This runs the loop, and so its checks, even if nothing reads its result.
         let is_complete = Term::apply("Len", &[&result]).equals(&Term::Int(carried.len() as i64));

@@ -7,12 +7,14 @@ use super::declare::Argument;
 use super::document::{Document, Template};
 use super::machine::Machine;
 use super::scope::{Meaning, Process};
-use super::term::{Binding, Term};
+use super::term::Term;
 use super::tree::{Declaration, Name};
 use super::value::{Range, Ty, Value};
 use super::{Outcome, mistyped, too_large};
-use crate::text::commas;
 use language::Diagnostic;
+use notation::Expression;
+use notation::layout::{commas, hang};
+use notation::symbol::{EQUAL, IN};
 
 const MOST_PROCESSES: usize = 1_000;
 
@@ -143,11 +145,14 @@ impl Machine<'_> {
         locations: impl IntoIterator<Item = usize>,
     ) -> Term {
         let names = locations.into_iter().map(|one| location(&process.template, one).to_string());
-        let variable = &self.variables[process.slot].name;
+        let variable = Term::name(&self.variables[process.slot].name);
         match &Vec::from_iter(names)[..] {
             [] => Term::Bool(false),
-            [only] => Term::text(&[variable, " = ", only], Binding::Relation),
-            several => Term::text(&[variable, " \\in {", &commas(several), "}"], Binding::Relation),
+            [only] => variable.infix(EQUAL, &Term::name(only)),
+            several => {
+                let set = Expression::closed(hang(&["{", &commas(several), "}"]));
+                variable.infix(IN, &Term::Text(set))
+            }
         }
     }
 }

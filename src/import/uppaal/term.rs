@@ -4,7 +4,9 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::tree::Comparison;
-use crate::text::{commas, hang};
+use notation::Expression;
+use notation::layout::{commas, hang};
+use notation::symbol::{self, Symbol};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Term {
@@ -15,49 +17,30 @@ pub(super) enum Term {
     Record(Rc<[(Rc<str>, Term)]>),
     /// A constant array or record, and the definition that holds it.
     Named(Rc<str>, Rc<Term>),
-    Text(Rc<str>, Binding),
-}
-
-/// How loosely a text binds, from the tightest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Binding {
-    Name,
-    Application,
-    Product,
-    Sum,
-    Relation,
-    Conjunction,
-    Disjunction,
-    Open,
+    Text(Expression),
 }
 
 impl Term {
     pub(super) fn name(name: &str) -> Self {
-        Self::Text(name.into(), Binding::Name)
-    }
-
-    pub(super) fn text(parts: &[&str], binding: Binding) -> Self {
-        Self::Text(hang(parts).into(), binding)
+        Self::Text(Expression::name(name))
     }
 
     pub(super) fn apply(operator: &str, arguments: &[&Self]) -> Self {
         let arguments: Vec<_> = arguments.iter().map(|argument| argument.to_string()).collect();
-        Self::text(&[operator, "(", &commas(&arguments), ")"], Binding::Application)
+        Self::Text(Expression::closed(hang(&[operator, "(", &commas(&arguments), ")"])))
     }
 
-    /// In parentheses, if it binds more loosely than `most`.
-    pub(super) fn within(&self, most: Binding) -> String {
-        let binding = match self {
-            Self::Text(_, binding) => *binding,
-            Self::Int(..0) => Binding::Relation,
-            _ => Binding::Application,
-        };
-        if binding <= most { self.to_string() } else { hang(&["(", &self.to_string(), ")"]) }
+    pub(super) fn expression(&self) -> Expression {
+        match self {
+            Self::Text(expression) => expression.clone(),
+            Self::Int(..0) => Expression::open(self.to_string()),
+            _ => Expression::closed(self.to_string()),
+        }
     }
 
     /// Whether it may be written twice, at no cost.
     pub(super) fn is_atom(&self) -> bool {
-        !matches!(self, Self::Text(_, binding) if *binding != Binding::Name)
+        !matches!(self, Self::Text(expression) if !expression.is_name())
     }
 
     pub(super) fn is_constant(&self) -> bool {
@@ -75,37 +58,27 @@ impl Term {
     pub(super) fn not(&self) -> Self {
         match self {
             Self::Bool(value) => Self::Bool(!value),
-            _ => Self::text(&["~", &self.within(Binding::Application)], Binding::Relation),
+            _ => Self::Text(self.expression().unary(symbol::NOT)),
         }
     }
 
     pub(super) fn all(terms: impl IntoIterator<Item = Self>) -> Self {
-        Self::junction(terms, true, " /\\ ", Binding::Conjunction)
+        Self::junction(terms, true, symbol::AND)
     }
 
     pub(super) fn any(terms: impl IntoIterator<Item = Self>) -> Self {
-        Self::junction(terms, false, " \\/ ", Binding::Disjunction)
+        Self::junction(terms, false, symbol::OR)
     }
 
-    fn junction(
-        terms: impl IntoIterator<Item = Self>,
-        unit: bool,
-        sign: &str,
-        own: Binding,
-    ) -> Self {
+    fn junction(terms: impl IntoIterator<Item = Self>, unit: bool, sign: Symbol) -> Self {
         let terms: Vec<_> = terms.into_iter().filter(|term| *term != Self::Bool(unit)).collect();
         match &terms[..] {
             [] => Self::Bool(unit),
             [only] => only.clone(),
             _ if terms.contains(&Self::Bool(!unit)) => Self::Bool(!unit),
             _ => {
-                let operand = |term: &Self| match term {
-                    Self::Text(text, binding) if *binding == own => text.to_string(),
-                    _ => term.within(Binding::Relation),
-                };
-                let operands: Vec<_> = terms.iter().map(operand).collect();
-                let parts: Vec<_> = operands.iter().flat_map(|operand| [sign, operand]).collect();
-                Self::text(&parts[1..], own)
+                let operands: Vec<_> = terms.iter().map(Self::expression).collect();
+                Self::Text(Expression::associative(sign, &operands))
             }
         }
     }
@@ -113,24 +86,28 @@ impl Term {
     pub(super) fn implies(&self, conclusion: &Self) -> Self {
         match (self, conclusion) {
             (Self::Bool(_), _) | (_, Self::Bool(_)) => Self::any([self.not(), conclusion.clone()]),
-            _ => self.infix(" => ", conclusion, Binding::Disjunction, Binding::Open),
+            _ => self.infix(symbol::IMPLIES, conclusion),
         }
     }
 
-    pub(super) fn infix(&self, sign: &str, right: &Self, operands: Binding, own: Binding) -> Self {
-        Self::text(&[&self.within(operands), sign, &right.within(operands)], own)
+    pub(super) fn infix(&self, sign: Symbol, right: &Self) -> Self {
+        Self::Text(self.expression().binary(sign, &right.expression()))
+    }
+
+    pub(super) fn minus(&self, right: &Self) -> Self {
+        Self::Text(self.expression().under(symbol::MINUS)).infix(symbol::MINUS, right)
     }
 
     pub(super) fn compare(&self, comparison: Comparison, right: &Self) -> Self {
         let sign = match comparison {
-            Comparison::Less => " < ",
-            Comparison::AtMost => " <= ",
-            Comparison::Equal => " = ",
-            Comparison::Unequal => " # ",
-            Comparison::AtLeast => " >= ",
-            Comparison::Greater => " > ",
+            Comparison::Less => symbol::LESS,
+            Comparison::AtMost => symbol::AT_MOST,
+            Comparison::Equal => symbol::EQUAL,
+            Comparison::Unequal => symbol::UNEQUAL,
+            Comparison::AtLeast => symbol::AT_LEAST,
+            Comparison::Greater => symbol::GREATER,
         };
-        self.infix(sign, right, Binding::Sum, Binding::Relation)
+        self.infix(sign, right)
     }
 
     pub(super) fn equals(&self, other: &Self) -> Self {
@@ -147,8 +124,7 @@ impl Term {
             (_, Self::Bool(true), _) => Self::any([self.clone(), otherwise.clone()]),
             (_, _, Self::Bool(false)) => Self::all([self.clone(), then.clone()]),
             _ => {
-                let [test, then, otherwise] = [self, then, otherwise].map(Self::to_string);
-                Self::text(&["IF ", &test, " THEN ", &then, " ELSE ", &otherwise], Binding::Open)
+                Self::Text(Expression::conditional(&[self, then, otherwise].map(Self::expression)))
             }
         }
     }
@@ -171,10 +147,7 @@ impl Term {
         match (self.content(), self.position(selector)) {
             (Self::Array(_, items), Some(position)) => items[position].clone(),
             (Self::Record(fields), Some(position)) => fields[position].1.clone(),
-            _ => {
-                let whole = self.within(Binding::Application);
-                Self::text(&[&whole, &selector.to_string()], Binding::Application)
-            }
+            _ => Self::Text(self.expression().select(&selector.to_string())),
         }
     }
 
@@ -194,9 +167,7 @@ impl Term {
             _ => {
                 let path =
                     path.iter().fold(String::new(), |all, one| hang(&[&all, &one.to_string()]));
-                let parts =
-                    ["[", &self.to_string(), " EXCEPT !", &path, " = ", &value.to_string(), "]"];
-                Self::text(&parts, Binding::Application)
+                Self::Text(self.expression().except(&path, &value.expression()))
             }
         }
     }
@@ -210,13 +181,8 @@ pub(super) enum Selector {
 
 /// A name that TLA+ might take for a keyword gets a prefix.
 pub(super) fn safe_name(name: &str) -> String {
-    const KEYWORDS: &str = "ACTION ASSUME ASSUMPTION AXIOM BOOLEAN BY CASE CHOOSE CONSTANT CONSTANTS \
-        COROLLARY DEF DEFINE DEFS DOMAIN ELSE ENABLED EXCEPT EXTENDS FALSE HAVE HIDE IF IN INSTANCE \
-        LAMBDA LEMMA LET LOCAL MODULE NEW OBVIOUS OMITTED ONLY OTHER PICK PROOF PROPOSITION PROVE QED \
-        RECURSIVE STATE STRING SUBSET SUFFICES TAKE TEMPORAL THEN THEOREM TRUE UNCHANGED UNION USE \
-        VARIABLE VARIABLES WITH WITNESS";
     let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-    let is_special = KEYWORDS.split(' ').any(|keyword| keyword == name.trim_start_matches("v_"))
+    let is_special = symbol::is_keyword(name.trim_start_matches("v_"))
         || ["WF_", "SF_", "_"].iter().any(|start| name.starts_with(start));
     if is_special { format!("v_{name}") } else { name }
 }
@@ -235,7 +201,8 @@ impl fmt::Display for Term {
         match self {
             Self::Int(number) => write!(out, "{number}"),
             Self::Bool(value) => out.write_str(if *value { "TRUE" } else { "FALSE" }),
-            Self::Named(text, _) | Self::Text(text, _) => out.write_str(text),
+            Self::Named(name, _) => out.write_str(name),
+            Self::Text(expression) => out.write_str(expression.text()),
             Self::Array(low, items) if items.iter().all(|item| *item == items[0]) => {
                 let head = format!("Filled({low} .. {}, ", low + items.len() as i64 - 1);
                 out.write_str(&hang(&[&head, &items[0].to_string(), ")"]))

@@ -5,10 +5,12 @@ use super::Outcome;
 use super::ceilings::Ceilings;
 use super::edge::Move;
 use super::machine::Machine;
-use super::term::{Binding, Selector, Term};
+use super::term::{Selector, Term};
 use super::tree::Binary;
 use super::value::{Range, Value};
-use crate::text::{commas, conjunction, hang, tuple};
+use notation::Expression;
+use notation::layout::{commas, conjunction, hang, tuple};
+use notation::symbol::{EQUAL, PRIME};
 
 pub(super) struct Action {
     pub(super) name: String,
@@ -179,7 +181,8 @@ impl<'m> Network<'m, '_> {
             match slot.value.term == Term::name(&slot.name) {
                 true => unchanged.push(&*slot.name),
                 false => {
-                    effects.push(hang(&[&slot.name, "' = ", &slot.value.term.within(Binding::Sum)]))
+                    let next = Expression::name(&*slot.name).unary(PRIME);
+                    effects.push(next.binary(EQUAL, &slot.value.term.expression()).to_string())
                 }
             }
         }

@@ -147,7 +147,7 @@ impl Results {
                 let remark = if count == 0 { "  never taken" } else { "" };
                 let _ = write!(table, "\n{name:width$}  {count:>12}{remark}");
             }
-            report.notes.push(table);
+            report.action_table = Some(table);
         }
     }
 

@@ -8,7 +8,10 @@ use kernel::Op;
 use language::expr::{Expr, Head, Kind};
 use language::proof::FactKind;
 use language::spec::{Name, Spec, SymbolKind, Unit};
+use notation::Expression;
 use notation::formula::Printer;
+use notation::layout::{list, list_definition};
+use notation::symbol::{ALWAYS, AND, IMPLIES, NOT_IN};
 
 /// `None` if a part of the proof cannot be written as TLA+. `spec` is as written, unconfigured.
 pub(super) fn module(
@@ -100,12 +103,13 @@ impl<'a> Emitter<'a> {
                 self.line(format!("CONSTANT {value}"));
             }
             if position > 0 {
-                fixed.push(format!("{value} \\notin {{{}}}", values[..position].join(", ")));
+                let earlier = Expression::set(&values[..position]);
+                fixed.push(Expression::name(*value).binary(NOT_IN, &earlier).to_string());
             }
         }
         if !fixed.is_empty() {
             let name = fresh("Configured", &mut self.taken);
-            self.line(format!("ASSUME {name} ==\n  /\\ {}\n", fixed.join("\n  /\\ ")));
+            self.line(list_definition(&format!("ASSUME {name}"), AND, fixed) + "\n");
             self.cited.push(name);
         }
         Some(())
@@ -115,25 +119,28 @@ impl<'a> Emitter<'a> {
         let (spec, question, induction) = (self.spec, self.question, self.induction);
         let [invariant, vars, inductive] =
             ["IndInv", "allVars", "IsInductive"].map(|base| fresh(base, &mut self.taken));
-        let conjuncts = Vec::from_iter(question.invariants.iter().map(|named| &*named.name));
+        let conjuncts =
+            Vec::from_iter(question.invariants.iter().map(|named| Expression::name(&*named.name)));
         let symbols = spec[spec.root].parameters.iter().map(|&symbol| &spec[symbol]);
         let variables = symbols.filter(|symbol| symbol.kind == SymbolKind::Variable);
-        let variables = Vec::from_iter(variables.map(|symbol| &*symbol.name)).join(", ");
-        self.line(format!("{invariant} == {}", conjuncts.join(" /\\ ")));
-        self.line(format!("{vars} == <<{variables}>>\n"));
+        let variables = Expression::tuple(variables.map(|symbol| &*symbol.name));
+        self.line(format!("{invariant} == {}", Expression::infix(AND, &conjuncts)));
+        self.line(format!("{vars} == {variables}\n"));
 
         let [init, next] = [&question.init, &question.next].map(|expr| source(question.spec, expr));
-        let behavior = format!("{init} /\\ [][{next}]_{vars}");
+        let step = Expression::closed(format!("[{next}]_{vars}"));
+        let behavior = init.binary(AND, &step.unary(ALWAYS));
+        let always = |name: &str| behavior.binary(IMPLIES, &Expression::name(name).unary(ALWAYS));
         let unfolded = [std::slice::from_ref(&invariant), &self.shared].concat();
         let uses = format!("<1> USE {}", citation(&self.cited.join(", "), &unfolded));
         let count = induction.conjuncts.len();
         let (initial, rest) = induction.outline.obligations.split_at(count);
         let (steps, implications) = rest.split_at(count * induction.actions.len());
 
-        self.line(format!("THEOREM {inductive} == {behavior} => []{invariant}\n{uses}"));
+        self.line(format!("THEOREM {inductive} == {}\n{uses}", always(&invariant)));
         let proof = self.by("", self.definitions(initial, [&question.init]));
         self.line(format!("<1>1. {init} => {invariant}\n  {proof}"));
-        self.line(format!("<1>2. ASSUME {invariant}, [{next}]_{vars} PROVE {invariant}'"));
+        self.line(format!("<1>2. ASSUME {invariant}, {step} PROVE {invariant}'"));
         for ((action, obligations), row) in
             induction.actions.iter().zip(steps.chunks(count)).zip(1..)
         {
@@ -150,7 +157,7 @@ impl<'a> Emitter<'a> {
 
         for (implied, obligation) in question.implied.iter().zip(implications.chunks(1)) {
             let proof = self.by("", self.definitions(obligation, [&implied.expr]));
-            self.line(format!("\nTHEOREM {behavior} => []{}\n{uses}", implied.name));
+            self.line(format!("\nTHEOREM {}\n{uses}", always(&implied.name)));
             self.line(format!("<1>1. {invariant} => {}\n  {proof}", implied.name));
             self.line(format!("<1> HIDE DEF {invariant}\n<1> QED BY <1>1, {inductive}, PTL"));
         }
@@ -227,16 +234,19 @@ fn citation(facts: &str, definitions: &[String]) -> String {
 }
 
 fn numbered(level: u32, count: usize) -> String {
-    (1..=count).map(|step| format!("<{level}>{step}")).collect::<Vec<_>>().join(", ")
+    list((1..=count).map(|step| format!("<{level}>{step}")))
 }
 
 /// A definition by its name, and anything else as the source has it.
-fn source(spec: &Spec, expr: &Expr) -> String {
+fn source(spec: &Spec, expr: &Expr) -> Expression {
     match &expr.kind {
         Kind::Apply(Head::Definition(id), arguments) if arguments.is_empty() => {
-            spec[*id].name.to_string()
+            Expression::name(&*spec[*id].name)
         }
-        _ => format!("({})", spec.sources.text(expr.span)),
+        _ => Expression::closed(match spec.sources.text(expr.span) {
+            text if text.contains('\n') => format!("(\n{})", indented(spec, text)),
+            text => format!("({text})"),
+        }),
     }
 }
 

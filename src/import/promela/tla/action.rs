@@ -3,9 +3,11 @@
 use super::Writer;
 use super::statement::Part;
 use super::step::{Failure, Item, Step};
-use super::term::{Term, list, quotable};
+use super::term::{Term, quotable};
 use crate::promela::automaton::Edge;
 use crate::promela::model::{Flow, NodeId, ProctypeId, Statement};
+use notation::layout::list;
+use notation::symbol::EQUAL;
 
 /// The part of the next-state relation that an action belongs to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -111,7 +113,7 @@ impl<'a> Source<'a> {
     fn opening(&self, timeout: bool) -> Step<'a> {
         let mut step = self.blank(timeout);
         let here = self.writer.names.location(self.proctype, self.location);
-        step.guard(Term::test(format!("pc[pid] = {here}")));
+        step.guard(Term::test(EQUAL, format!("pc[pid] = {here}")));
         let provided = &self.writer.model.proctype(self.proctype).provided;
         if let Some(provided) = provided.as_ref().filter(|_| !self.is_in_d_step()) {
             let provided = step.truth(provided);

@@ -7,6 +7,8 @@ use crate::promela::model::*;
 use crate::promela::operator::Binary;
 use crate::promela::refusal::INSTANCES;
 use crate::promela::syntax::tree::Probe;
+use notation::Expression;
+use notation::symbol::{EQUAL, IN};
 
 const UP_TO_INSTANCES: (i64, i64) = (0, INSTANCES as i64);
 
@@ -73,17 +75,19 @@ impl Step<'_> {
                 let (pid, pc) = (self.instance(*proctype, pid.as_deref()), self.current("pc"));
                 let is_there = match &writer.labelled(*proctype, label)[..] {
                     [] => return Term::truth(false),
-                    [only] => format!("{pc}[{pid}] = {only}"),
-                    several => format!("{pc}[{pid}] \\in {{{}}}", several.join(", ")),
+                    [only] => Term::test(EQUAL, format!("{pc}[{pid}] = {only}")),
+                    several => {
+                        Term::test(IN, format!("{pc}[{pid}] \\in {}", Expression::set(several)))
+                    }
                 };
-                Term::test(format!("{} \\in DOMAIN {pc}", pid.atom())).and(Term::test(is_there))
+                Term::test(IN, format!("{} \\in DOMAIN {pc}", pid.atom())).and(is_there)
             }
             Expr::Remote(proctype, pid, place) => {
                 let (pid, local) =
                     (self.instance(*proctype, pid.as_deref()), self.current("local"));
                 let name = &writer.model.proctype(*proctype).name.text;
-                let exists = Term::test(format!("{} \\in DOMAIN {local}", pid.atom()))
-                    .and(Term::test(format!("{local}[{pid}].proctype = \"{name}\"")));
+                let exists = Term::test(IN, format!("{} \\in DOMAIN {local}", pid.atom()))
+                    .and(Term::test(EQUAL, format!("{local}[{pid}].proctype = \"{name}\"")));
                 let (field, path) =
                     (&writer.names.variables[place.variable.index()], self.path(place));
                 exists
@@ -177,7 +181,7 @@ impl Step<'_> {
         let number = self.read(place);
         if self.writer.model.fixed_shape(place).is_none() {
             let exists =
-                Term::test(format!("{} \\in DOMAIN {}", number.atom(), self.current("chan")));
+                Term::test(IN, format!("{} \\in DOMAIN {}", number.atom(), self.current("chan")));
             self.check(exists, "uninitialized channel");
         }
         Channel { place, shape: format!("{}[{number}]", self.current("shape")), number }

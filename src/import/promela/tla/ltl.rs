@@ -6,13 +6,15 @@
 //! always agrees with `hold` and `goal`, and is not true for ever while `goal` is false. The property
 //! speaks of those behaviours alone.
 
+use super::Writer;
 use super::names::Namer;
 use super::step::Step;
 use super::term::Term;
-use super::{Writer, bullets};
 use crate::promela::model::Formula;
 use crate::promela::operator::{Binary, Unary};
 use crate::promela::syntax::tree::Site;
+use notation::layout::list_definition;
+use notation::symbol::{ALWAYS, AND, EVENTUALLY};
 
 pub(super) struct Ltl {
     pub(super) monitors: Vec<Monitor>,
@@ -49,7 +51,7 @@ impl Ltl {
         let mut property = builder.formula(formula, false);
         if !builder.monitors.is_empty() {
             let settles = |monitor: &Monitor| {
-                Term::test(format!("[]<>({} => {})", monitor.variable, monitor.goal.0))
+                Term::test(ALWAYS, format!("[]<>({} => {})", monitor.variable, monitor.goal.0))
             };
             let is_right = builder.monitors.iter().map(settles);
             property = is_right.fold(Term::predicate("[]Consistent"), Term::and).implies(property);
@@ -80,8 +82,8 @@ impl Ltl {
             ));
         }
         if !definitions.is_empty() {
-            definitions.push(bullets("Consistent", "/\\", consistent));
-            definitions.push(bullets("Observe", "/\\", observe));
+            definitions.push(list_definition("Consistent", AND, consistent));
+            definitions.push(list_definition("Observe", AND, observe));
         }
         definitions
     }
@@ -97,12 +99,8 @@ impl Builder<'_> {
             Formula::Unary(operator, operand) => {
                 let (operand, visible) = (self.formula(operand, is_inside), self.visible.clone());
                 match (operator, is_inside) {
-                    (Unary::Always, false) => {
-                        Term::test(format!("[]{}", visible.implies(operand).atom()))
-                    }
-                    (Unary::Eventually, false) => {
-                        Term::test(format!("<>{}", visible.and(operand).atom()))
-                    }
+                    (Unary::Always, false) => visible.implies(operand).temporal(ALWAYS),
+                    (Unary::Eventually, false) => visible.and(operand).temporal(EVENTUALLY),
                     (Unary::Always, true) => self.until(Term::truth(true), operand.not()).not(),
                     (Unary::Eventually, true) => self.until(Term::truth(true), operand),
                     _ => operand.not(),

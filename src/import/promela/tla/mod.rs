@@ -20,7 +20,6 @@ use super::initial::{Start, Value};
 use super::labels;
 use super::model::*;
 use super::refusal::{MODULE_BYTES, Result, within};
-use crate::text;
 
 pub(super) struct Output {
     pub(super) module: String,
@@ -158,11 +157,4 @@ impl<'a> Writer<'a> {
             (Type::Scalar(_), Value::Parts(_)) => unreachable!("a value has the form of its type"),
         }
     }
-}
-
-/// A definition whose body is a bulleted list.
-fn bullets(heading: &str, bullet: &str, items: impl IntoIterator<Item = String>) -> String {
-    let body: String =
-        items.into_iter().map(|item| text::hang(&["\n  ", bullet, " ", &item])).collect();
-    format!("{heading} =={}", if body.is_empty() { " FALSE" } else { &body })
 }

@@ -2,10 +2,11 @@
 
 use super::action::{Action, Group};
 use super::ltl::Ltl;
-use super::term::{Term, list, quotable, tuple};
-use super::{PROPERTY, Writer, bullets, library};
+use super::term::{Term, quotable, tuple};
+use super::{PROPERTY, Writer, library};
 use crate::promela::model::{Claim, VariableId};
-use crate::text;
+use notation::layout::{self, list, list_definition};
+use notation::symbol::{AND, OR};
 
 const RULE: &str = "-----------------------------------------------------------------------------";
 
@@ -77,7 +78,7 @@ impl Module<'_> {
 
     fn shapes(&self) -> Term {
         let shapes = self.writer.start.channels.iter().map(|&id| self.writer.shape(id).to_string());
-        Term::value(text::tuple(&shapes.collect::<Vec<_>>()))
+        Term::value(layout::tuple(&shapes.collect::<Vec<_>>()))
     }
 
     fn declarations(&mut self) {
@@ -91,7 +92,7 @@ impl Module<'_> {
         if !self.writer.has("shape") {
             constants
                 .push("\\* The size of each channel, and the widths of its fields.".to_owned());
-            constants.push(text::hang(&["shape == ", &self.shapes().to_string()]));
+            constants.push(layout::hang(&["shape == ", &self.shapes().to_string()]));
         }
         if self.writer.has_atomic {
             constants.push("None == -1".to_owned());
@@ -138,8 +139,9 @@ impl Module<'_> {
                     .to_string(),
             );
         }
-        let by_pid =
-            |entries: &[String]| Term::value(text::hang(&["Array(", &text::tuple(entries), ")"]));
+        let by_pid = |entries: &[String]| {
+            Term::value(layout::hang(&["Array(", &layout::tuple(entries), ")"]))
+        };
         let own = [
             ("pc", by_pid(&pc)),
             ("local", by_pid(&local)),
@@ -155,11 +157,11 @@ impl Module<'_> {
             written.map(|id| (writer.names.variables[id.index()].as_str(), self.initial(id)));
         let mut conjuncts: Vec<_> = own
             .chain(globals)
-            .map(|(name, value)| text::hang(&[name, " = ", &value.to_string()]))
+            .map(|(name, value)| layout::hang(&[name, " = ", &value.to_string()]))
             .collect();
         conjuncts.extend(self.monitors.iter().map(|monitor| format!("{monitor} \\in BOOLEAN")));
         conjuncts.extend(writer.is_monitored.then(|| "Consistent".to_owned()));
-        self.add(bullets("Init", "/\\", conjuncts));
+        self.add(list_definition("Init", AND, conjuncts));
 
         let reason = writer.names.namer.clone().fresh("reason");
         let others = self.all_but("failure");
@@ -201,16 +203,16 @@ impl Module<'_> {
         let writer = self.writer;
         if writer.model.shapes.iter().any(|shape| shape.size == 0) {
             let heading = format!("Handshake({})", list(&writer.names.offer));
-            let handshake = bullets(&heading, "\\/", self.group(Group::Receives));
+            let handshake = list_definition(&heading, OR, self.group(Group::Receives));
             self.add(format!("\\* Another process receives a rendezvous message.\n{handshake}"));
         }
-        let moves = bullets("Moves", "\\/", self.group(Group::Moves));
+        let moves = list_definition("Moves", OR, self.group(Group::Moves));
         self.add(format!("{RULE}\n\n{moves}"));
         let mut next = vec!["Moves".to_owned()];
         if self.actions.iter().any(|(_, action)| action.group == Group::Timeouts) {
             let is_free = if writer.has_atomic { "atomic = None /\\ " } else { "" };
             self.add(format!("Timeout == {is_free}~ENABLED Moves"));
-            let timeouts = bullets("Timeouts", "\\/", self.group(Group::Timeouts));
+            let timeouts = list_definition("Timeouts", OR, self.group(Group::Timeouts));
             self.add(timeouts);
             next.push("Timeouts".to_owned());
         }
@@ -220,7 +222,7 @@ impl Module<'_> {
                 ["atomic # None", "~ENABLED Moves", "atomic' = None"].map(str::to_owned);
             let conjuncts = conjuncts.into_iter().chain([format!("UNCHANGED {others}")]);
             let conjuncts = conjuncts.chain(writer.is_monitored.then(|| "Observe".to_owned()));
-            let release = bullets("Release", "/\\", conjuncts);
+            let release = list_definition("Release", AND, conjuncts);
             self.add(format!("\\* A blocked process loses control.\n{release}"));
             next.push("Release".to_owned());
         }

@@ -6,12 +6,6 @@ use super::library;
 use crate::promela::automaton::Automaton;
 use crate::promela::model::{Flow, Model, NodeId, ProctypeId, Statement};
 
-const KEYWORDS: &str = "ACTION ASSUME ASSUMPTION AXIOM BOOLEAN BY CASE CHOOSE CONSTANT CONSTANTS \
-    COROLLARY DEF DEFINE DEFS DOMAIN ELSE ENABLED EXCEPT EXTENDS FALSE HAVE HIDE IF IN INSTANCE \
-    LAMBDA LEMMA LET LOCAL MODULE NEW OBVIOUS OMITTED ONLY OTHER PICK PROOF PROPOSITION PROVE QED \
-    RECURSIVE STATE STRING SUBSET SUFFICES TAKE TEMPORAL THEN THEOREM TRUE UNCHANGED UNION USE \
-    VARIABLE VARIABLES WITH WITNESS";
-
 /// Those of the standard modules, and those that every translation may use.
 const DEFINED: &str = "Nat Int Seq Len Append Head Tail SubSeq SelectSeq IsFiniteSet Cardinality \
     Print PrintT Assert JavaTime TLCGet TLCSet Permutations SortSeq RandomElement Any ToString \
@@ -28,7 +22,7 @@ pub(super) struct Namer {
 
 impl Namer {
     pub(super) fn is_taken(&self, name: &str) -> bool {
-        self.taken.contains(name) || KEYWORDS.split(' ').any(|keyword| keyword == name)
+        self.taken.contains(name) || notation::symbol::is_keyword(name)
     }
 
     pub(super) fn fresh(&mut self, wanted: &str) -> String {

@@ -8,6 +8,7 @@ use super::term::{Term, array, tuple};
 use crate::promela::model::*;
 use crate::promela::operator::Binary;
 use crate::promela::refusal::INSTANCES;
+use notation::symbol::{EQUAL, NOT_IN};
 
 /// How a statement takes part in a step. One on a channel of unknown size can do so in two ways.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -132,7 +133,7 @@ impl<'a> Step<'a> {
         if self.writer.model.fixed_shape(channel.place).is_none() && self.items.len() > checks {
             self.items.pop();
         }
-        self.guard(Term::test(format!("{offered} = {}", channel.number)));
+        self.guard(Term::test(EQUAL, format!("{offered} = {}", channel.number)));
         let given = Term::number(template.fields.len() as i64);
         self.check(given.compare(Binary::AtMost, self.arity(&channel)), "too many fields");
         let matches = self.matches(message, template);
@@ -239,7 +240,7 @@ impl<'a> Step<'a> {
 
     /// The youngest process has the youngest channels.
     fn exit(&mut self, owner: ProctypeId) {
-        self.guard(Term::test("pid + 1 \\notin DOMAIN pc".to_owned()));
+        self.guard(Term::test(NOT_IN, "pid + 1 \\notin DOMAIN pc".to_owned()));
         self.set("pc", "", "Gone(pc)");
         self.set("local", "", "Gone(local)");
         let model = self.writer.model;

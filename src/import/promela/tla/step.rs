@@ -6,10 +6,11 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::Writer;
-use super::term::{Term, list, quotable};
+use super::term::{Term, quotable};
 use crate::promela::model::VariableId;
 use crate::promela::syntax::tree::Site;
 use language::source::Span;
+use notation::layout::list;
 
 /// A run-time error, which sets the variable `failure` to its `text`.
 #[derive(Clone)]

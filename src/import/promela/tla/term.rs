@@ -7,20 +7,9 @@ use std::fmt;
 
 use crate::promela::model::Scalar;
 use crate::promela::operator::{Binary, Unary};
-
-/// How tightly the outermost operator binds.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Binding {
-    Loose,
-    Or,
-    And,
-    Comparison,
-    /// `%`, `\div` and the minus sign, whose precedences conflict with the other arithmetic.
-    Apart,
-    Sum,
-    Product,
-    Atom,
-}
+use notation::Expression;
+use notation::layout::list;
+use notation::symbol::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Sort {
@@ -31,68 +20,71 @@ enum Sort {
 
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Term {
-    text: String,
-    binding: Binding,
+    expression: Expression,
     sort: Sort,
     /// A plainer way to write its negation.
-    negation: Option<String>,
+    negation: Option<Expression>,
 }
 
 impl fmt::Display for Term {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.text)
+        out.write_str(self.expression.text())
     }
 }
 
 impl Term {
-    fn new(text: String, binding: Binding, sort: Sort) -> Self {
-        Self { text, binding, sort, negation: None }
+    fn new(expression: Expression, sort: Sort) -> Self {
+        Self { expression, sort, negation: None }
     }
 
     pub(super) fn truth(value: bool) -> Self {
-        Self::new(
-            if value { "TRUE" } else { "FALSE" }.into(),
-            Binding::Atom,
-            Sort::Truth(Some(value)),
-        )
+        Self::new(Expression::name(if value { "TRUE" } else { "FALSE" }), Sort::Truth(Some(value)))
     }
 
     pub(super) fn number(value: i64) -> Self {
-        let binding = if value < 0 { Binding::Apart } else { Binding::Atom };
-        Self::new(value.to_string(), binding, Sort::Number(value, value))
+        let digits = Expression::name(value.unsigned_abs().to_string());
+        Self::new(
+            if value < 0 { digits.unary(NEGATIVE) } else { digits },
+            Sort::Number(value, value),
+        )
     }
 
     /// A name or an application whose value is a number in this range.
     pub(super) fn ranged(text: impl Into<String>, (low, high): (i64, i64)) -> Self {
-        Self::new(text.into(), Binding::Atom, Sort::Number(low, high))
+        Self::new(Expression::closed(text.into()), Sort::Number(low, high))
     }
 
     /// An array, a structure or a message, written so that it needs no parentheses.
     pub(super) fn value(text: impl Into<String>) -> Self {
-        Self::new(text.into(), Binding::Atom, Sort::Other)
+        Self::new(Expression::closed(text.into()), Sort::Other)
     }
 
     /// A formula that needs no parentheses.
     pub(super) fn predicate(text: impl Into<String>) -> Self {
-        Self::new(text.into(), Binding::Atom, Sort::Truth(None))
+        Self::new(Expression::closed(text.into()), Sort::Truth(None))
     }
 
-    /// A formula that binds like `=`, such as a comparison or `[]p`.
-    pub(super) fn test(text: String) -> Self {
-        Self::new(text, Binding::Comparison, Sort::Truth(None))
+    fn formula(expression: Expression) -> Self {
+        Self::new(expression, Sort::Truth(None))
+    }
+
+    /// A formula that is written out, with its outermost operator.
+    pub(super) fn test(operator: Symbol, text: String) -> Self {
+        Self::formula(Expression::headed(operator, text))
+    }
+
+    /// `[]` or `<>` of it.
+    pub(super) fn temporal(&self, operator: Symbol) -> Self {
+        Self::formula(self.atom().unary(operator))
     }
 
     /// The same value under another name.
     pub(super) fn named(&self, name: String) -> Self {
-        Self::new(name, Binding::Atom, self.sort)
+        Self::new(Expression::name(name), self.sort)
     }
 
-    fn at(&self, binding: Binding) -> String {
-        if self.binding >= binding { self.text.clone() } else { format!("({})", self.text) }
-    }
-
-    pub(super) fn atom(&self) -> String {
-        self.at(Binding::Atom)
+    pub(super) fn atom(&self) -> Expression {
+        self.expression.enclosed()
     }
 
     pub(super) fn is(&self, value: bool) -> bool {
@@ -131,35 +123,30 @@ impl Term {
         let truth = self.into_truth();
         match (truth.sort, &truth.negation) {
             (Sort::Truth(Some(value)), _) => Self::truth(!value),
-            (_, Some(negation)) => Self {
-                negation: Some(truth.at(Binding::Comparison)),
-                ..Self::test(negation.clone())
-            },
-            _ => Self::test(format!("~{}", truth.atom())),
+            (_, Some(negation)) => {
+                Self { negation: Some(truth.expression.clone()), ..Self::formula(negation.clone()) }
+            }
+            _ => Self::formula(truth.expression.unary(NOT)),
         }
     }
 
     pub(super) fn and(self, other: Self) -> Self {
-        self.junction(other, Binding::And)
+        self.junction(other, AND)
     }
 
     pub(super) fn or(self, other: Self) -> Self {
-        self.junction(other, Binding::Or)
+        self.junction(other, OR)
     }
 
-    fn junction(self, other: Self, binding: Binding) -> Self {
-        let (left, right, unit) = (self.into_truth(), other.into_truth(), binding == Binding::And);
+    fn junction(self, other: Self, sign: Symbol) -> Self {
+        let (left, right, unit) = (self.into_truth(), other.into_truth(), sign == AND);
         if left.is(!unit) || right.is(unit) {
             return left;
         }
         if left.is(unit) || right.is(!unit) {
             return right;
         }
-        let side = |term: &Self| {
-            term.at(if term.binding == binding { binding } else { Binding::Comparison })
-        };
-        let text = format!("{} {} {}", side(&left), if unit { "/\\" } else { "\\/" }, side(&right));
-        Self::new(text, binding, Sort::Truth(None))
+        Self::formula(Expression::associative(sign, &[left.expression, right.expression]))
     }
 
     pub(super) fn implies(self, other: Self) -> Self {
@@ -167,12 +154,15 @@ impl Term {
         if left.constant().is_some() || right.constant().is_some() {
             return left.not().or(right);
         }
-        left.loosely("=>", &right)
+        left.loosely(IMPLIES, &right)
     }
 
-    fn loosely(&self, operator: &str, other: &Self) -> Self {
-        let text = format!("{} {operator} {}", self.at(Binding::Or), other.at(Binding::Or));
-        Self::new(text, Binding::Loose, Sort::Truth(None))
+    /// Few readers know which of `=>` and `<=>` binds tighter, so neither stands bare in the other.
+    fn loosely(&self, sign: Symbol, other: &Self) -> Self {
+        Self::formula(Expression::infix(
+            sign,
+            &[self, other].map(|side| side.expression.under(EQUIVALENT)),
+        ))
     }
 
     pub(super) fn choose(self, then: Self, otherwise: Self) -> Self {
@@ -182,8 +172,8 @@ impl Term {
             return if value { then } else { otherwise };
         }
         let ((a, b), (c, d)) = (then.range(), otherwise.range());
-        let text = format!("IF {test} THEN {then} ELSE {otherwise}");
-        Self::new(text, Binding::Loose, Sort::Number(a.min(c), b.max(d)))
+        let text = Expression::conditional(&[test, then, otherwise].map(|part| part.expression));
+        Self::new(text, Sort::Number(a.min(c), b.max(d)))
     }
 
     pub(super) fn compare(self, operator: Binary, other: Self) -> Self {
@@ -191,19 +181,18 @@ impl Term {
         let ((a, b), (c, d)) = (left.range(), right.range());
         let (is_same, is_apart) = (a == d && b == c, b < c || d < a);
         let (sign, opposite, always, never) = match operator {
-            Binary::Equal => ("=", "#", is_same, is_apart),
-            Binary::Unequal => ("#", "=", is_apart, is_same),
-            Binary::Less => ("<", ">=", b < c, a >= d),
-            Binary::AtMost => ("<=", ">", b <= c, a > d),
-            Binary::Greater => (">", "<=", a > d, b <= c),
-            _ => (">=", "<", a >= d, b < c),
+            Binary::Equal => (EQUAL, UNEQUAL, is_same, is_apart),
+            Binary::Unequal => (UNEQUAL, EQUAL, is_apart, is_same),
+            Binary::Less => (LESS, AT_LEAST, b < c, a >= d),
+            Binary::AtMost => (AT_MOST, GREATER, b <= c, a > d),
+            Binary::Greater => (GREATER, AT_MOST, a > d, b <= c),
+            _ => (AT_LEAST, LESS, a >= d, b < c),
         };
         if always || never {
             return Self::truth(always);
         }
-        let write =
-            |sign| format!("{} {sign} {}", left.at(Binding::Apart), right.at(Binding::Apart));
-        Self { negation: Some(write(opposite)), ..Self::test(write(sign)) }
+        let write = |sign| left.expression.binary(sign, &right.expression);
+        Self { negation: Some(write(opposite)), ..Self::formula(write(sign)) }
     }
 
     /// Whether it lies in `low..high`.
@@ -222,8 +211,8 @@ impl Term {
             (Scalar::Short, _) => Self::ranged(format!("Short({number})"), (least, most)),
             (Scalar::Int, _) => Self::ranged(format!("Int32({number})"), (least, most)),
             _ => {
-                let text = format!("{} % {}", number.atom(), most + 1);
-                Self::new(text, Binding::Apart, Sort::Number(least, most))
+                let text = number.atom().binary(MODULO, &Self::number(most + 1).expression);
+                Self::new(text, Sort::Number(least, most))
             }
         }
     }
@@ -238,8 +227,8 @@ impl Term {
                 if let Some(value) = number.constant() {
                     return Self::number(value.wrapping_neg().into());
                 }
-                let (text, (low, high)) = (format!("-{}", number.atom()), number.range());
-                Self::new(text, Binding::Apart, Sort::Number(-high, -low)).truncated(&Scalar::Int)
+                let (text, (low, high)) = (number.expression.unary(NEGATIVE), number.range());
+                Self::new(text, Sort::Number(-high, -low)).truncated(&Scalar::Int)
             }
             Unary::Always | Unary::Eventually | Unary::Next => unreachable!("not a state formula"),
         }
@@ -252,7 +241,7 @@ impl Term {
             And => self.and(other),
             Or => self.or(other),
             Implies => self.implies(other),
-            Equivalent => self.into_truth().loosely("<=>", &other.into_truth()),
+            Equivalent => self.into_truth().loosely(EQUIVALENT, &other.into_truth()),
             Equal | Unequal | Less | AtMost | Greater | AtLeast => self.compare(operator, other),
             Until | WeakUntil | Release => unreachable!("not a state formula"),
             _ => match self.constant().and_then(|left| operator.apply(left, || other.constant())) {
@@ -267,30 +256,23 @@ impl Term {
 
     /// Without C's overflow.
     fn arithmetic(self, operator: Binary, other: Self) -> Self {
-        use Binding::{Apart, Atom, Product, Sum};
         let ((a, b), (c, d)) = (self.range(), other.range());
-        let infix = |sign: &str, binding, right, low, high| {
-            let left = self.at(if binding == Apart { Atom } else { binding });
-            Self::new(
-                format!("{left} {sign} {}", other.at(right)),
-                binding,
-                Sort::Number(low, high),
-            )
-        };
+        let infix =
+            |sign, low, high| Self::new(self.operation(sign, &other), Sort::Number(low, high));
         let call = |name: &str, range| Self::ranged(format!("{name}({self}, {other})"), range);
         let (is_natural, size) = (a >= 0 && c >= 0, a.abs().max(b.abs()));
         let all_ones = (b.max(d).max(0).cast_unsigned() + 1).next_power_of_two().cast_signed() - 1;
         let bits = if is_natural { (0, all_ones) } else { Scalar::Int.range() };
         match operator {
-            Binary::Add => infix("+", Sum, Product, a + c, b + d),
-            Binary::Subtract => infix("-", Sum, Product, a - d, b - c),
+            Binary::Add => infix(PLUS, a + c, b + d),
+            Binary::Subtract => infix(MINUS, a - d, b - c),
             Binary::Multiply => {
                 let (low, high) = ((a * c).min(a * d).min(b * c), (a * c).max(a * d).max(b * c));
-                infix("*", Product, Atom, low.min(b * d), high.max(b * d))
+                infix(TIMES, low.min(b * d), high.max(b * d))
             }
-            Binary::Divide if is_natural => infix("\\div", Apart, Atom, 0, b),
+            Binary::Divide if is_natural => infix(DIVIDE, 0, b),
             Binary::Divide => call("Quotient", (-size, size)),
-            Binary::Remainder if is_natural => infix("%", Apart, Atom, 0, b.min(d - 1).max(0)),
+            Binary::Remainder if is_natural => infix(MODULO, 0, b.min(d - 1).max(0)),
             Binary::Remainder => {
                 let most = (c.abs().max(d.abs()) - 1).max(0);
                 call("Remainder", (if a < 0 { -most } else { 0 }, most))
@@ -301,9 +283,24 @@ impl Term {
             Binary::BitXor => call("BitXor", bits),
             Binary::ShiftLeft => self.arithmetic(Binary::Multiply, other.power_of_two()),
             _ => {
-                let text = format!("{} \\div {}", self.atom(), other.power_of_two().atom());
-                Self::new(text, Apart, Sort::Number(a.min(0), b.max(0)))
+                let text = self.atom().binary(DIVIDE, &other.power_of_two().atom());
+                Self::new(text, Sort::Number(a.min(0), b.max(0)))
             }
+        }
+    }
+
+    /// For the reader, only a sum or a product stands bare, and only in another.
+    fn operation(&self, sign: Symbol, other: &Self) -> Expression {
+        let is_plain = [PLUS, MINUS, TIMES].contains(&sign);
+        let operand = |term: &Self, bare: &[Symbol]| {
+            let is_bare = is_plain && bare.iter().any(|&top| term.expression.is_headed_by(top));
+            if is_bare { term.expression.clone() } else { term.atom() }
+        };
+        let (left, right) = (operand(self, &[PLUS, MINUS, TIMES]), operand(other, &[TIMES]));
+        match sign == MINUS && left.is_headed_by(PLUS) {
+            // TLA+ reads `a + b - c` as `a + (b - c)`, which is the same number.
+            true => Expression::headed(PLUS, format!("{left} - {right}")),
+            false => left.binary(sign, &right),
         }
     }
 
@@ -311,16 +308,13 @@ impl Term {
     fn power_of_two(self) -> Self {
         let count = self.truncated(&Scalar::Unsigned(5));
         let (low, high) = count.range();
-        Self::new(format!("2^{}", count.atom()), Binding::Apart, Sort::Number(1 << low, 1 << high))
+        let power = Expression::headed(POWER, format!("2^{}", count.atom()));
+        Self::new(power, Sort::Number(1 << low, 1 << high))
     }
 }
 
-pub(super) fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
-}
-
-pub(super) fn tuple(items: impl IntoIterator<Item = impl ToString>) -> Term {
-    Term::value(format!("<<{}>>", list(items)))
+pub(super) fn tuple(items: impl IntoIterator<Item = impl fmt::Display>) -> Term {
+    Term::new(Expression::tuple(items), Sort::Other)
 }
 
 pub(super) fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Term)>) -> Term {

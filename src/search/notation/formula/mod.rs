@@ -8,6 +8,7 @@ mod writer;
 use rustc_hash::FxHashSet;
 
 use self::writer::Writer;
+use crate::Expression;
 use checker::obligation::{Formula, Obligation, Outline};
 use kernel::{Term, Terms};
 
@@ -61,7 +62,7 @@ impl<'a> Printer<'a> {
         let (bound, body) = writer.binding(name.body?);
         let parameters =
             bound.iter().zip(&name.parameters).map(|(own, &arity)| declared(own, arity));
-        let head = call(&self.names[index as usize], &parameters.collect::<Vec<_>>());
+        let head = Expression::call(&self.names[index as usize], &parameters.collect::<Vec<_>>());
         writer.is_faithful.then(|| format!("{head} == {body}"))
     }
 }
@@ -73,11 +74,7 @@ pub fn unfolded(outline: &Outline, obligation: &Obligation) -> Vec<String> {
     unfolded.map(|name| name.label.to_string()).collect()
 }
 
-fn call(name: &str, arguments: &[String]) -> String {
-    if arguments.is_empty() { name.to_owned() } else { format!("{name}({})", arguments.join(", ")) }
-}
-
 /// Such as `F(_, _)`.
-fn declared(name: &str, arity: u32) -> String {
-    call(name, &vec!["_".to_owned(); arity as usize])
+fn declared(name: &str, arity: u32) -> Expression {
+    Expression::call(name, &vec!["_"; arity as usize])
 }

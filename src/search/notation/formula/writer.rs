@@ -1,35 +1,10 @@
-//! Untrusted. Writes one term, with the parentheses that TLA+'s precedence ranges need.
+//! Untrusted. Writes one term.
 
-use super::{Printer, call, declared};
+use super::{Printer, declared};
+use crate::{Expression, layout, symbol};
 use kernel::{Op, Term, Terms};
 use language::expr::Level;
-use language::syntax::operator::{Fixity, OPERATORS, Op as Symbol};
-
-struct Written {
-    text: String,
-    top: Top,
-}
-
-/// What is outermost in a text, which decides whether it needs parentheses.
-#[derive(Clone, Copy, PartialEq)]
-enum Top {
-    Closed,
-    Operator(Symbol),
-    /// A construct that takes in all that follows it, such as a quantifier.
-    Open,
-}
-
-fn closed(text: impl Into<String>) -> Written {
-    Written { text: text.into(), top: Top::Closed }
-}
-
-fn open(text: String) -> Written {
-    Written { text, top: Top::Open }
-}
-
-fn symbol(name: &str) -> Option<Symbol> {
-    OPERATORS.iter().find(|symbol| symbol.name() == name)
-}
+use language::syntax::operator::Fixity;
 
 /// The symbol or the name of a primitive that is written as the standard modules write it.
 fn spelling(op: Op) -> Option<&'static str> {
@@ -96,10 +71,10 @@ impl<'a> Writer<'a> {
         Self { printer, terms: printer.terms, bound: Vec::new(), parts_left, is_faithful: true }
     }
 
-    fn term(&mut self, term: Term) -> Written {
+    fn term(&mut self, term: Term) -> Expression {
         if self.parts_left == 0 {
             self.is_faithful = false;
-            return closed("...");
+            return Expression::closed("...");
         }
         self.parts_left -= 1;
         self.abbreviation(term).unwrap_or_else(|| self.literal(term))
@@ -122,7 +97,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The notations that an obligation holds only as their definitions.
-    fn abbreviation(&mut self, term: Term) -> Option<Written> {
+    fn abbreviation(&mut self, term: Term) -> Option<Expression> {
         if let Some(formula) = self.eventually(term) {
             return Some(self.apply("<>", &[formula]));
         }
@@ -145,21 +120,21 @@ impl<'a> Writer<'a> {
                 self.apply("~>", &[sides[0], self.eventually(sides[1])?])
             }
             (Op::And | Op::Or, &[only]) => self.term(only),
-            (Op::Enumeration, &[Term::TRUE, Term::FALSE]) => closed("BOOLEAN"),
+            (Op::Enumeration, &[Term::TRUE, Term::FALSE]) => Expression::closed("BOOLEAN"),
             _ => return None,
         })
     }
 
-    fn subscripted(&mut self, brackets: (&str, &str), action: Term, subscript: Term) -> Written {
+    fn subscripted(&mut self, brackets: (&str, &str), action: Term, subscript: Term) -> Expression {
         let is_plain = (matches!(self.terms.op(subscript), Op::Name { .. })
             && self.terms.arguments(subscript).is_empty())
             || self.terms.op(subscript) == Op::Tuple;
         let (action, subscript) = (self.text(action), self.text(subscript));
         let subscript = if is_plain { subscript } else { format!("({subscript})") };
-        closed(format!("{}{action}{}_{subscript}", brackets.0, brackets.1))
+        Expression::closed(format!("{}{action}{}_{subscript}", brackets.0, brackets.1))
     }
 
-    fn literal(&mut self, term: Term) -> Written {
+    fn literal(&mut self, term: Term) -> Expression {
         let (op, arguments) = (self.terms.op(term), self.terms.arguments(term));
         match (op, arguments) {
             (Op::Bound { index, .. }, _) => {
@@ -173,81 +148,82 @@ impl<'a> Writer<'a> {
             }
             (Op::Name { index, primed }, _) => {
                 let applied = self.apply(&self.printer.names[index as usize], arguments);
-                if primed { closed(enclosed(applied) + "'") } else { applied }
+                if primed { applied.unary(symbol::PRIME) } else { applied }
             }
             (Op::Numeral(_), _) => {
                 let text = self.terms.integer(term).map(ToString::to_string).unwrap_or_default();
-                if text.starts_with('-') { open(text) } else { closed(text) }
+                if text.starts_with('-') {
+                    Expression::open(text)
+                } else {
+                    Expression::closed(text)
+                }
             }
             (Op::String(index), _) => {
                 let text = &self.terms.strings[index as usize];
                 let text = text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
-                closed(format!("\"{text}\""))
+                Expression::closed(format!("\"{text}\""))
             }
             (Op::Lambda, _) => {
                 let (names, body) = self.binding(term);
-                open(format!("LAMBDA {} : {body}", names.join(", ")))
+                Expression::open(format!("LAMBDA {} : {body}", names.join(", ")))
             }
             (Op::Forall, &[body]) => self.quantified("\\A", Op::Implies, body),
             (Op::Exists, &[body]) => self.quantified("\\E", Op::And, body),
             (Op::Choose, &[body]) => self.quantified("CHOOSE", Op::And, body),
             (Op::Hide, &[body]) => {
                 let (names, body) = self.binding(body);
-                open(format!("\\EE {} : {body}", names[0]))
+                Expression::open(format!("\\EE {} : {body}", names[0]))
             }
             (Op::Schema { arity, level }, &[body]) => self.schema(arity, level, body),
             (Op::Filter | Op::Function | Op::Image, [sets @ .., body]) => {
-                let sets: Vec<_> = sets.iter().map(|&set| self.enclosed_if_open(set)).collect();
+                let sets: Vec<_> = sets.iter().map(|&set| self.term(set).delimited()).collect();
                 let (names, body) = self.binding(*body);
                 let bounds = names.iter().zip(sets).map(|(name, set)| format!("{name} \\in {set}"));
-                let bounds = bounds.collect::<Vec<_>>().join(", ");
-                closed(match op {
+                let bounds = layout::list(bounds);
+                Expression::closed(match op {
                     Op::Filter => format!("{{{bounds} : {body}}}"),
                     Op::Function => format!("[{bounds} |-> {body}]"),
                     _ => format!("{{({body}) : {bounds}}}"),
                 })
             }
             (Op::If, &[test, yes, no]) => {
-                let [test, yes, no] = [test, yes, no].map(|part| self.text(part));
-                open(format!("IF {test} THEN {yes} ELSE {no}"))
+                Expression::conditional(&[test, yes, no].map(|part| self.term(part)))
             }
             (Op::Case, _) => {
                 let arm = |arm: &[Term]| {
                     let guard = if arm.len() == 2 { self.text(arm[0]) } else { "OTHER".into() };
-                    format!("{guard} -> {}", self.enclosed_if_open(arm[arm.len() - 1]))
+                    format!("{guard} -> {}", self.term(arm[arm.len() - 1]).delimited())
                 };
                 let arms: Vec<_> = arguments.chunks(2).map(arm).collect();
-                open(format!("CASE {}", arms.join(" [] ")))
+                Expression::open(format!("CASE {}", arms.join(" [] ")))
             }
-            (Op::Enumeration, _) => closed(format!("{{{}}}", self.list(arguments))),
-            (Op::Tuple, _) => closed(format!("<<{}>>", self.list(arguments))),
+            (Op::Enumeration, _) => Expression::set(self.terms(arguments)),
+            (Op::Tuple, _) => Expression::tuple(self.terms(arguments)),
             (Op::Record | Op::RecordSet, _) => {
                 let arrow = if op == Op::Record { "|->" } else { ":" };
                 let field = |pair: &[Term]| {
                     let name = self.field(pair[0]).unwrap_or_default();
                     format!("{name} {arrow} {}", self.text(pair[1]))
                 };
-                let fields: Vec<_> = arguments.chunks(2).map(field).collect();
-                closed(format!("[{}]", fields.join(", ")))
+                Expression::closed(format!("[{}]", layout::list(arguments.chunks(2).map(field))))
             }
             (Op::FunctionSet, &[from, to]) => {
-                closed(format!("[{} -> {}]", self.text(from), self.text(to)))
+                Expression::closed(format!("[{} -> {}]", self.text(from), self.text(to)))
             }
             (Op::Application, &[function, point]) => {
-                closed(enclosed(self.term(function)) + &self.selector(point))
+                self.term(function).select(&self.selector(point))
             }
             (Op::Except, &[function, point, value]) => {
-                let (function, point) = (self.text(function), self.selector(point));
-                closed(format!("[{function} EXCEPT !{point} = {}]", self.text(value)))
+                self.term(function).except(&self.selector(point), &self.term(value))
             }
             (Op::IsFunction, &[function]) => {
                 // `f` is written under the new binder too, so its own binders must differ.
-                let f = enclosed(self.term(function));
-                let x = self.fresh_name(|name| !f.contains(name));
-                open(format!("{f} = [{x} \\in DOMAIN {f} |-> {f}[{x}]]"))
+                let f = self.term(function).enclosed();
+                let x = self.fresh_name(|name| !f.text().contains(name));
+                Expression::open(format!("{f} = [{x} \\in DOMAIN {f} |-> {f}[{x}]]"))
             }
-            (Op::And, []) => closed("TRUE"),
-            (Op::Or, []) => closed("FALSE"),
+            (Op::And, []) => Expression::closed("TRUE"),
+            (Op::Or, []) => Expression::closed("FALSE"),
             _ => {
                 let name = spelling(op).filter(|_| op != Op::Product || arguments.len() > 1);
                 self.is_faithful &= name.is_some();
@@ -257,16 +233,11 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn text(&mut self, term: Term) -> String {
-        self.term(term).text
+        self.term(term).to_string()
     }
 
-    fn enclosed_if_open(&mut self, term: Term) -> String {
-        let written = self.term(term);
-        if written.top == Top::Open { enclosed(written) } else { written.text }
-    }
-
-    fn list(&mut self, terms: &[Term]) -> String {
-        terms.iter().map(|&term| self.text(term)).collect::<Vec<_>>().join(", ")
+    fn terms(&mut self, terms: &[Term]) -> Vec<Expression> {
+        terms.iter().map(|&term| self.term(term)).collect()
     }
 
     fn field(&self, term: Term) -> Option<&'a str> {
@@ -280,37 +251,15 @@ impl<'a> Writer<'a> {
         self.field(point).map_or_else(|| format!("[{}]", self.text(point)), |f| format!(".{f}"))
     }
 
-    fn apply(&mut self, name: &str, operands: &[Term]) -> Written {
-        let Some(symbol) = symbol(name).filter(|_| !operands.is_empty()) else {
-            return closed(call(name, &Vec::from_iter(operands.iter().map(|&one| self.text(one)))));
-        };
-        let text = match symbol.fixity {
-            Fixity::Postfix => return closed(enclosed(self.term(operands[0])) + name),
-            Fixity::Prefix => {
-                let operand = self.term(operands[0]);
-                let is_bare =
-                    matches!(operand.top, Top::Operator(top) if matches!(top.name(), "[]" | "<>"));
-                let gap = if name.starts_with(char::is_alphabetic) { " " } else { "" };
-                let operand = if is_bare && name != "~" { operand.text } else { enclosed(operand) };
-                format!("{}{gap}{operand}", name.trim_end_matches('.'))
-            }
-            Fixity::Infix | Fixity::Left => {
-                // `(A \X B) \X C` is not `A \X B \X C`.
-                let chains = symbol.fixity == Fixity::Left && name != "\\X";
-                let operand = |(index, &operand): (usize, &Term)| match self.term(operand) {
-                    Written { text, top: Top::Operator(top) }
-                        if top.binds_tighter_than(symbol)
-                            || (chains && index == 0 && top == symbol) =>
-                    {
-                        text
-                    }
-                    written => enclosed(written),
-                };
-                let operands: Vec<_> = operands.iter().enumerate().map(operand).collect();
-                operands.join(&format!(" {name} "))
-            }
-        };
-        Written { text, top: Top::Operator(symbol) }
+    fn apply(&mut self, name: &str, operands: &[Term]) -> Expression {
+        let operands = self.terms(operands);
+        match symbol::named(name).filter(|_| !operands.is_empty()) {
+            None => Expression::call(name, &operands),
+            Some(symbol) => match symbol.fixity {
+                Fixity::Prefix | Fixity::Postfix => operands[0].unary(symbol),
+                Fixity::Infix | Fixity::Left => Expression::infix(symbol, &operands),
+            },
+        }
     }
 
     fn fresh_name(&self, suits: impl Fn(&str) -> bool) -> String {
@@ -337,12 +286,12 @@ impl<'a> Writer<'a> {
     }
 
     /// With a bound, if the body is `x \in S` joined by `connective` to the rest.
-    fn quantified(&mut self, keyword: &str, connective: Op, lambda: Term) -> Written {
+    fn quantified(&mut self, keyword: &str, connective: Op, lambda: Term) -> Expression {
         let (name, body) = (self.bind(), self.terms.arguments(lambda)[0]);
         let text =
             self.bounded(connective, body).unwrap_or_else(|| format!(": {}", self.text(body)));
         self.bound.pop();
-        open(format!("{keyword} {name} {text}"))
+        Expression::open(format!("{keyword} {name} {text}"))
     }
 
     fn bounded(&mut self, connective: Op, body: Term) -> Option<String> {
@@ -353,12 +302,12 @@ impl<'a> Writer<'a> {
         else {
             return None;
         };
-        let set = self.enclosed_if_open(member[1]);
+        let set = self.term(member[1]).delimited();
         let (_, mentions) = self.bound.last()?;
         (*mentions == 0).then(|| format!("\\in {set} : {}", self.text(rest)))
     }
 
-    fn schema(&mut self, arity: u32, level: Level, body: Term) -> Written {
+    fn schema(&mut self, arity: u32, level: Level, body: Term) -> Expression {
         let (names, body) = self.binding(body);
         let level = match level {
             Level::Constant => "",
@@ -367,10 +316,6 @@ impl<'a> Writer<'a> {
             Level::Temporal => "TEMPORAL ",
         };
         self.is_faithful = false;
-        open(format!("ASSUME NEW {level}{} PROVE {body}", declared(&names[0], arity)))
+        Expression::open(format!("ASSUME NEW {level}{} PROVE {body}", declared(&names[0], arity)))
     }
-}
-
-fn enclosed(written: Written) -> String {
-    if written.top == Top::Closed { written.text } else { format!("({})", written.text) }
 }

@@ -22,8 +22,10 @@ pub struct Report {
     pub rechecked: Option<bool>,
     /// Further fields of the JSON. The text shows those that are numbers, such as `depth`.
     pub details: BTreeMap<&'static str, serde_json::Value>,
-    /// Further paragraphs of the text, such as a table of actions.
+    /// Further paragraphs of the text.
     pub notes: Vec<String>,
+    /// How often a search took each action. The text shows it after the notes.
+    pub action_table: Option<String>,
 }
 
 impl Report {
@@ -56,8 +58,8 @@ impl Report {
 
 impl From<Conclusion> for Report {
     fn from(conclusion: Conclusion) -> Self {
-        let (digest, rechecked, details, notes) = Default::default();
-        Self { conclusion, digest, rechecked, details, notes }
+        let (digest, rechecked, details, notes, action_table) = Default::default();
+        Self { conclusion, digest, rechecked, details, notes, action_table }
     }
 }
 

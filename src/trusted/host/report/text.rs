@@ -39,10 +39,8 @@ impl Report {
 
     /// All but the diagnostics and the last line.
     pub fn write_findings(&self, out: &mut impl Write) -> fmt::Result {
-        if let Some(trace) = &self.trace {
-            write_trace(out, trace)?;
-        }
-        for note in &self.notes {
+        self.trace.iter().try_for_each(|trace| write_trace(out, trace))?;
+        for note in self.notes.iter().chain(&self.action_table) {
             writeln!(out, "{}\n", printable(note.trim_end()))?;
         }
         self.write_claim(out)?;
