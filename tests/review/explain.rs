@@ -74,7 +74,7 @@ fn each_example_gives_its_code() {
             }
         }
         let run = Run::of(project.command("sh", "-c").arg(script).env("PATH", &path));
-        let is_reported = run.stderr.lines().any(|line| line.trim() == code);
+        let is_reported = run.stderr.contains(&format!("[{code}]: "));
         (!is_reported).then(|| format!("{code} gave\n{}{}", run.stderr, run.stdout))
     };
     let faults: Vec<_> = pages().par_iter().filter_map(fault).collect();

@@ -130,7 +130,10 @@ impl Index {
                     .take_while(|&&node| cx.generation(node) <= limit)
                     .collect::<Vec<_>>()
                 {
-                    if truth.is_none_or(|truth| cx.egraph.compare(node, Term::TRUE) != Some(!truth))
+                    // Tuples and enumerations share a head whatever their length.
+                    if cx.egraph.shape(node).children.len() == children.len()
+                        && truth
+                            .is_none_or(|truth| cx.egraph.compare(node, Term::TRUE) != Some(!truth))
                     {
                         let mut found = partial.with(Some(node), cx.generation(node));
                         let mut pairs = children
