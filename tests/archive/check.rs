@@ -209,6 +209,13 @@ fn what_looks_like_work_is_checked_or_named() {
 }
 
 #[test]
+fn a_proof_outside_the_theorems_of_the_first_module_is_not_passed_over() {
+    let later = "====\n---- MODULE Later ----\nTHEOREM 1 = 2 OBVIOUS";
+    project().module("First", later).tlacert("check").exits(1).says("First.tla is not checked");
+    project().module("Uses", "USE 1 = 2").tlacert("check").exits(1).says("not proved");
+}
+
+#[test]
 fn a_model_in_another_encoding_or_after_a_long_comment_is_not_passed_over() {
     let project = project();
     let wide = "\u{feff}<nta></nta>".encode_utf16().flat_map(u16::to_be_bytes);

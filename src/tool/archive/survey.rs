@@ -14,9 +14,11 @@ use host::folders::{self, folder_of};
 use host::report::Report;
 use import::{Imported, Notation, Question, pluscal};
 use language::Diagnostic;
-use language::proof::Proof;
+use language::proof::{Citation, Proof};
 use language::source::Sources;
-use language::spec::Spec;
+use language::spec::{Spec, Unit};
+use language::syntax::each_module;
+use language::syntax::token::Token;
 
 /// One of the paths given to `check`. All paths here are absolute.
 pub(super) struct Survey {
@@ -63,6 +65,7 @@ impl Survey {
             } else if is_module(&file) {
                 jobs.extend(stale_translation(&shown(&file)).map(Err));
                 jobs.extend(inner_configuration(&shown(&file)).map(Err));
+                jobs.extend(later_proofs(&shown(&file)).map(Err));
                 jobs.extend(self.proof_in(&file).transpose());
             } else if !self.manifest.models.iter().any(|model| model.is_configured_by(&file)) {
                 let module = self.pair(&file);
@@ -237,6 +240,16 @@ fn inner_configuration(module: &Path) -> Option<Obstacle> {
     after.any(opens).then(|| stray(module, why))
 }
 
+/// `prove` checks the first module of a file, with those nested in it.
+fn later_proofs(module: &Path) -> Option<Obstacle> {
+    let source = folders::read(module).ok()?;
+    let mut later = each_module(&source.text).skip(1).flatten();
+    let why = "a module after its first has proofs, and needs a file of its own";
+    later
+        .any(|lexeme| matches!(lexeme.token, Token::By | Token::Obvious | Token::Qed))
+        .then(|| stray(module, why))
+}
+
 fn is_module(file: &Path) -> bool {
     file.extension() == Some(OsStr::new("tla"))
 }
@@ -245,7 +258,14 @@ fn is_module(file: &Path) -> bool {
 fn has_proof(spec: &Spec) -> bool {
     let root = spec[spec.root].span.source;
     let mut own = spec.facts.iter().filter(|fact| fact.span.source == root);
+    let claims = |unit: &Unit| match unit {
+        Unit::Use(cited) if cited.span.source == root => {
+            cited.facts.iter().any(|(fact, _)| matches!(fact, Citation::Formula(_)))
+        }
+        _ => false,
+    };
     own.any(|fact| !matches!(fact.proof, Proof::Missing))
+        || spec[spec.root].units.iter().any(claims)
 }
 
 fn unpaired(config: &Path, fitting: &[PathBuf]) -> Report {

@@ -185,8 +185,9 @@ pub struct Terms {
     pub strings: Vec<Arc<str>>,
 }
 
-impl Terms {
-    pub fn new() -> Self {
+/// Just `TRUE` and `FALSE`.
+impl Default for Terms {
+    fn default() -> Self {
         let mut terms = Self {
             nodes: Vec::new(),
             table: FxHashMap::default(),
@@ -199,15 +200,20 @@ impl Terms {
         terms.node(Op::False, &[]);
         terms
     }
+}
 
+impl Terms {
+    #[expect(clippy::len_without_is_empty, reason = "it always has the two Booleans")]
     pub fn len(&self) -> usize {
         self.nodes.len()
     }
 
+    #[inline]
     pub fn op(&self, term: Term) -> Op {
         self.nodes[term.index()].op
     }
 
+    #[inline]
     pub fn arguments(&self, term: Term) -> &[Term] {
         &self.nodes[term.index()].arguments
     }
@@ -217,6 +223,7 @@ impl Terms {
     }
 
     /// An upper bound on what the value depends on.
+    #[inline]
     pub fn level(&self, term: Term) -> Level {
         self.nodes[term.index()].level
     }
@@ -226,6 +233,7 @@ impl Terms {
     }
 
     /// One more than the greatest free index.
+    #[inline]
     pub fn free(&self, term: Term) -> u32 {
         self.nodes[term.index()].free
     }

@@ -175,7 +175,8 @@ fn reasons(
     if let Some(values) =
         counterexample(spec, outline, obligation, budget::COUNTEREXAMPLE.saturating_mul(effort))
     {
-        lines += "the usable facts hold, and the goal is false, when\n";
+        lines += "the usable facts hold, and the goal is false";
+        lines += if values.is_empty() { "\n" } else { ", when\n" };
         values.iter().for_each(|(name, value)| _ = writeln!(lines, "  {name} = {value}"));
         return lines;
     }

@@ -13,7 +13,7 @@ impl Outline {
         let mut copy = Copy {
             outline: self,
             obligation,
-            terms: Terms::new(),
+            terms: Terms::default(),
             copied: FxHashMap::default(),
             names: FxHashMap::default(),
         };

@@ -78,7 +78,7 @@ impl<'a> Translator<'a> {
     pub(crate) fn new(spec: &'a Spec) -> Self {
         Self {
             spec,
-            terms: Terms::new(),
+            terms: Terms::default(),
             names: Names::new(spec),
             string_terms: FxHashMap::default(),
             generalised: Vec::new(),

@@ -167,8 +167,10 @@ impl Machine<'_> {
             (Purpose::Middle, _) | (_, true) => "`\\cdot`",
             (_, false) => return self.eval(substituted, scope, world),
         };
-        let message =
-            format!("{what} is not supported in an instance that does more than rename variables");
+        let message = format!(
+            "{what} is not supported in an instance that does more than rename variables, or \
+             whose operator is given a variable"
+        );
         Err(Error::new(Cause::Unsupported, message))
     }
 

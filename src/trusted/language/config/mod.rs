@@ -2,6 +2,7 @@
 
 pub mod lexer;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use lalrpop_util::{ParseError, lalrpop_mod};
@@ -46,13 +47,21 @@ pub enum Replacement {
     Name(Name),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Literal {
     Boolean(bool),
     Integer(i64),
     String(String),
     ModelValue(Arc<str>),
     Set(Vec<Literal>),
+}
+
+impl Literal {
+    /// Equal for literals of one value.
+    pub(crate) fn canonical(&self) -> Self {
+        let Self::Set(elements) = self else { return self.clone() };
+        Self::Set(Vec::from_iter(BTreeSet::from_iter(elements.iter().map(Self::canonical))))
+    }
 }
 
 pub fn parse(source: SourceId, text: &str) -> Result<Vec<Entry>, Diagnostic> {

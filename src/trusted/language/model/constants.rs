@@ -1,5 +1,6 @@
 //! Trusted. The `CONSTANT` section: which names are replaced, and by what.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::rebuild::build;
@@ -27,8 +28,18 @@ impl Constants {
     /// Adds to `spec` a symbol for each model value, and a definition for each value given.
     pub(super) fn new(spec: &mut Spec, assignments: &[&Assignment]) -> Outcome<Self> {
         let mut constants = Self::default();
+        let mut rows = BTreeSet::new();
         for assignment in assignments {
             if let Replacement::Value(arguments, value) = &assignment.replacement {
+                let Assignment { name, module, span, .. } = assignment;
+                let key = Vec::from_iter(arguments.iter().map(Literal::canonical));
+                if !key.is_empty()
+                    && !rows.insert((&name.text, module.as_ref().map(|m| &m.text), key))
+                {
+                    let message = format!("`{}` is given twice for these arguments", name.text);
+                    let error = Diagnostic::error("tlacert::config::repeated", message);
+                    return Err(error.label(*span, "again here").help("keep one of the rows"));
+                }
                 constants.give_value(spec, assignment, arguments, value)?;
             }
         }

@@ -99,6 +99,7 @@ fn a_wrong_configuration_is_refused_with_its_cause() {
             ("CONSTANT N = 1 INIT Init", "behavior"),
             ("CONSTANT N = 1 INIT Init NEXT Next SPECIFICATION Spec", "behavior"),
             ("CONSTANT N = 1 INIT Init INIT Init NEXT Next", "repeated"),
+            ("CONSTANT N = 1 F({1, 2}) = 1 F({2, 1}) = 2", "repeated"),
             ("CONSTANT N = 1 SPECIFICATION Twice", "specification"),
             ("CONSTANT N = 1 SPECIFICATION Init", "specification"),
             ("CONSTANT N = 1 SPECIFICATION Spec INVARIANT Next", "level"),
