@@ -132,6 +132,27 @@ fn a_proof_vouches_only_under_all_that_it_may_take_for_granted() {
 }
 
 #[test]
+fn an_assumption_does_not_stand_in_for_an_axiom() {
+    let project = Project::new();
+    project.module("Claim", "CONSTANT n\nAXIOM n = 3\nTHEOREM T == n = 3");
+    project.module("Twin", "CONSTANT n\nASSUME A == n = 3\nTHEOREM n = 3 BY A");
+    project.module("User", "EXTENDS Claim\nTHEOREM 3 = n BY T");
+    project.tlacert("check --deny-assumed").exits(1).says("on trust from Claim: T");
+}
+
+#[test]
+fn an_override_of_an_application_that_is_written_out_is_refused() {
+    let project = Project::new();
+    project.module("Inner", r"VARIABLE v  Can(A) == ENABLED (A /\ v' = 1)");
+    let body = "VARIABLE v  INSTANCE Inner  Never(A) == FALSE
+        Init == v = 0  Next == v' = v  Inv == Can(v' = 0)";
+    project
+        .module("M", body)
+        .write("M.cfg", "INIT Init NEXT Next INVARIANT Inv CONSTANT Can <- Never");
+    project.tlacert("explore M.tla").exits(151).says("passes a variable through it");
+}
+
+#[test]
 fn statements_without_a_term_do_not_vouch_for_each_other() {
     let project = Project::new();
     let recursion = "VARIABLE v\nRECURSIVE Ever(_)\nEver(p) == <>p\nOf(p) == Ever(p)";

@@ -109,7 +109,10 @@ impl<'a> Builder<'a> {
         let mut digests = Vec::new();
         for &id in [fact].iter().chain(assumptions) {
             let statement = self.statement(id, &[]);
-            digests.push(fingerprints.of(&self.translator, id, statement));
+            let digest = fingerprints.of(&self.translator, id, statement);
+            // An auditor accepts an `ASSUME` unasked, so one may not stand in for an axiom.
+            let is_axiom = id != fact && spec[id].kind == FactKind::Axiom;
+            digests.push(if is_axiom { Digest::of(&encode(&("axiom", digest))) } else { digest });
         }
         digests[1..].sort_unstable();
         Digest::of(&encode(&digests))

@@ -200,7 +200,12 @@ impl Resolver<'_, '_, '_> {
                     self.tables().spec.routes.selected.push((id, target.route));
                 }
                 let written_out = self.subexpression(target, head, given, blanks, span)?;
-                Some(if target.rest.is_empty() { written_out.rewritten() } else { written_out })
+                let (Some(Head::Definition(id)), []) = (head, target.rest) else {
+                    return Some(written_out);
+                };
+                // No use of the definition is left for an override to replace.
+                self.tables().spec.routes.inlined.push((id, target.route));
+                Some(written_out.rewritten())
             }
         }
     }
