@@ -56,6 +56,7 @@ impl Survey {
 
     pub(super) fn jobs(&self) -> Vec<Result<Job, Obstacle>> {
         let mut jobs: Vec<_> = self.inventory.obstacles().map(Err).collect();
+        let mut translated = BTreeSet::new();
         for file in self.inventory.work.clone() {
             if Notation::of(&file).is_some() {
                 match self.properties_of(&file) {
@@ -63,6 +64,7 @@ impl Survey {
                     Err(report) => jobs.push(Err((shown(&file), report))),
                 }
             } else if is_module(&file) {
+                translated.insert(shown(&file));
                 jobs.extend(stale_translation(&shown(&file)).map(Err));
                 jobs.extend(inner_configuration(&shown(&file)).map(Err));
                 jobs.extend(later_proofs(&shown(&file)).map(Err));
@@ -84,16 +86,16 @@ impl Survey {
         let listed =
             self.manifest.proofs.iter().filter(|proof| proof.module.starts_with(&self.path));
         jobs.extend(listed.map(|proof| Ok(self.job(&proof.module, None, proof.expect))));
-        let imported: BTreeSet<_> =
-            jobs.iter().flatten().flat_map(|job| self.modules_of(job)).collect();
-        jobs.extend(imported.iter().filter_map(|module| stale_translation(module)).map(Err));
+        let roots: BTreeSet<_> = jobs.iter().flatten().map(|job| &job.module).collect();
+        let imported: BTreeSet<_> = roots.iter().flat_map(|root| self.modules_of(root)).collect();
+        let others = imported.difference(&translated);
+        jobs.extend(others.filter_map(|module| stale_translation(module)).map(Err));
         jobs
     }
 
-    /// The files of the modules that a job is about, wherever they lie.
-    fn modules_of(&self, job: &Job) -> Vec<PathBuf> {
-        let subject = Notation::of(&job.module).is_none().then(|| self.load(&job.module).ok());
-        let subject = subject.flatten();
+    /// The files of a root module and of those that it imports, wherever they lie.
+    fn modules_of(&self, root: &Path) -> Vec<PathBuf> {
+        let subject = Notation::of(root).is_none().then(|| self.load(root).ok()).flatten();
         let sources = subject.iter().flat_map(|subject| subject.spec.sources.iter());
         sources.filter_map(|source| Some(shown(&super::normal(source.path.as_ref()?)))).collect()
     }

@@ -188,26 +188,25 @@ impl Resolver<'_, '_, '_> {
         let arities = head.map_or(Vec::new(), |head| self.loader.tables.arities(head));
         let own = arities.get(given.len()..).unwrap_or_default();
         given.extend(self.arguments(&target.spelling, target.segment, own, blanks)?);
-        match head {
-            Some(head)
-                if target.rest.is_empty() && !self.application_clashes(head, target, &given) =>
-            {
-                Some(self.tables().apply(head, given, span).via(target.route))
-            }
-            _ => {
-                if let Some(Head::Definition(id)) = head.filter(|_| target.route != RouteId::DIRECT)
-                {
-                    self.tables().spec.routes.selected.push((id, target.route));
-                }
-                let written_out = self.subexpression(target, head, given, blanks, span)?;
-                let (Some(Head::Definition(id)), []) = (head, target.rest) else {
-                    return Some(written_out);
-                };
-                // No use of the definition is left for an override to replace.
-                self.tables().spec.routes.inlined.push((id, target.route));
-                Some(written_out.rewritten())
-            }
+        if let Some(head) = head
+            && target.rest.is_empty()
+            && !self.application_clashes(head, target, &given)
+        {
+            return Some(self.tables().apply(head, given, span).via(target.route));
         }
+        let Some(Head::Definition(id)) = head else {
+            return self.subexpression(target, head, given, blanks, span);
+        };
+        if target.route != RouteId::DIRECT {
+            self.tables().spec.routes.selected.push((id, target.route));
+        }
+        let written_out = self.subexpression(target, head, given, blanks, span)?;
+        if !target.rest.is_empty() {
+            return Some(written_out);
+        }
+        // No use of the definition is left for an override to replace.
+        self.tables().spec.routes.inlined.push((id, target.route));
+        Some(written_out.rewritten())
     }
 
     pub(super) fn arities(&self, parameters: &[LocalId]) -> Vec<usize> {

@@ -20,7 +20,7 @@ impl Resolver<'_, '_, '_> {
         arguments: &[Expr],
     ) -> bool {
         let (Head::Definition(id), tables) = (head, &self.loader.tables) else { return false };
-        let text = tables.spec[id].original.unwrap_or(id);
+        let text = tables.spec.original(id);
         let usages = tables.spec[text].parameters.iter().map(|&local| tables.usage(local));
         tables.lacks_shadows(id, &target.passed)
             && self.clashes(usages.cloned().collect(), arguments)

@@ -55,7 +55,7 @@ impl Resolver<'_, '_, '_> {
         let spec = &self.loader.tables.spec;
         let start = match (head, target.meaning) {
             (Some(Head::Definition(id)), _) => {
-                let text = spec[id].original.unwrap_or(id);
+                let text = spec.original(id);
                 let part = self.select_in_definition(text, target, &mut supply, span)?;
                 let (parameters, body) =
                     match self.part_clashes(id, target, &part, &supply.arguments) {

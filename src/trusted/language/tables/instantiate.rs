@@ -2,7 +2,8 @@
 //!
 //! It substitutes for the module's parameters, except for the primed variables that `ENABLED` and
 //! `\cdot` bind (*Specifying Systems*, section 17.8). Where it only renames variables one to one,
-//! that exception changes nothing but for some arguments. Elsewhere the operands of those two get shadows.
+//! that exception changes nothing but for some arguments. Elsewhere the operands of those two get
+//! shadows.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -151,7 +152,7 @@ impl Tables {
 
     /// Whether a definition has variables that one of the instances it passed left bare.
     pub(crate) fn lacks_shadows(&self, id: DefinitionId, passed: &[InstanceId]) -> bool {
-        let text = self.spec[id].original.unwrap_or(id);
+        let text = self.spec.original(id);
         let is_variable = |symbol: &SymbolId| self.spec[*symbol].kind == SymbolKind::Variable;
         let is_bare =
             |step: &InstanceId| self.instance(*step).renames || !self.copiers(id).contains(step);
@@ -160,7 +161,7 @@ impl Tables {
 
     /// The copies with shadows that stand for the definition which `spelling` names.
     pub(crate) fn shadow_copies(&self, id: DefinitionId, spelling: &str) -> Vec<DefinitionId> {
-        let copies = self.shadow_copies.get(&self.spec[id].original.unwrap_or(id));
+        let copies = self.shadow_copies.get(&self.spec.original(id));
         let names = [spelling, &*self.spec[id].name];
         let copies = copies.into_iter().flatten().copied();
         copies.filter(|&copy| names.contains(&&*self.spec[copy].name)).collect()
@@ -184,7 +185,7 @@ impl Tables {
             Some(&plain) => self.spec[plain].name.clone(),
             None => format!("{}{}", instance.prefix, name.unwrap_or(&old.name)).into(),
         };
-        let original = old.original.unwrap_or(source);
+        let original = self.spec.original(source);
         let (mut rewriter, parameters) = self.rewriter(id, &old.parameters, shadowed);
         let copy = rewriter.tables.declare(Definition {
             name,
