@@ -7,9 +7,10 @@ use std::process::Command;
 use serde_json::Value;
 
 /// What the trusted crates use directly. `docs/trust.md` says what for.
-const TRUSTED_PACKAGES: &str = "annotate-snippets bincode clap fastrand hashbrown hex lalrpop \
-    lalrpop-util num-bigint num-integer num-traits path-clean percent-encoding rayon rustc-hash \
-    ruzstd serde serde_json sha2 smallvec strsim strum thiserror walkdir";
+const TRUSTED_PACKAGES: &str = "annotate-snippets bincode bytesize clap fastrand hashbrown hex \
+    lalrpop lalrpop-util libc num-bigint num-integer num-traits path-clean percent-encoding rayon \
+    rlimit rustc-hash ruzstd serde serde_json sha2 signal-hook smallvec strsim strum sysinfo \
+    thiserror walkdir";
 
 /// Each may use only those before it.
 const LAYERS: &str = "grammar kernel language format checker host audit evidence notation prover \

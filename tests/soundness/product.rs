@@ -38,7 +38,12 @@ pub(super) fn explore(module: &Path, configuration: &Path) -> Value {
     let found = Subject::load(module, &[]).and_then(|subject| {
         Ok(subject.explore(read_config(configuration)?, &explorer::Options::default()))
     });
-    json(&found.map_or_else(|refusal| refusal, |finding| finding.rechecked().report))
+    json(
+        &found.map_or_else(
+            |refusal| refusal,
+            |finding| finding.rechecked(&Default::default()).report,
+        ),
+    )
 }
 
 fn json(report: &Report) -> Value {

@@ -9,7 +9,6 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::crew::Crew;
 use super::liveness::{Block, Labels};
-use super::meter::Meter;
 use super::program::Program;
 use super::run::Fault;
 use super::states::States;
@@ -24,7 +23,6 @@ const BATCH: usize = 32;
 pub(super) struct Search<'p, 'm> {
     pub(super) program: &'p Program<'m>,
     pub(super) states: &'p States,
-    pub(super) meter: &'p Meter,
     /// Present if liveness is checked, and so the steps are to be kept.
     pub(super) labels: Option<Labels>,
     pub(super) keep_going: bool,
@@ -124,12 +122,11 @@ impl<'p, 'm> Search<'p, 'm> {
     pub(super) fn new(
         program: &'p Program<'m>,
         states: &'p States,
-        meter: &'p Meter,
         labels: Option<Labels>,
         keep_going: bool,
     ) -> Self {
         let (has_violation, graph_bytes) = Default::default();
-        Self { program, states, meter, labels, keep_going, has_violation, graph_bytes }
+        Self { program, states, labels, keep_going, has_violation, graph_bytes }
     }
 
     pub(super) fn run<'s>(&'s self, crew: &mut Crew<'s, '_, Worker<'p, 'm>>) -> Explored {
@@ -266,7 +263,12 @@ impl<'p, 'm> Search<'p, 'm> {
         }
         let (states, bytes) = (self.states.len(), self.program.heap.bytes() + self.bytes());
         let (depth, queued) = (worker.machine.level as usize, states - share.start);
-        self.meter.show(Progress::Exploring { states, depth, queued, bytes });
+        self.program.model.spec.monitor.report(Progress::Exploring {
+            states,
+            depth,
+            queued,
+            bytes,
+        });
         let mut block = Block::new(share.start);
         worker.state.resize(self.program.variables(), Val::NONE);
         for number in share {

@@ -94,7 +94,9 @@ impl Results {
                 || matches!(finding, Finding::Violated(_)) && self.reads_statistics;
             // What a run drew at random, or counted, the rechecker may be unable to confirm.
             certificate = Some(evidence::certify(model, finding, evidence)).filter(|certificate| {
-                !is_doubtful || host::certificates::recheck(certificate).verdict == report.verdict
+                !is_doubtful
+                    || host::certificates::recheck_watched(certificate, &model.spec.monitor).verdict
+                        == report.verdict
             });
         }
         self.describe(options, &mut report);

@@ -12,7 +12,6 @@ pub mod dot;
 mod draw;
 mod itf;
 mod liveness;
-mod meter;
 mod options;
 mod picture;
 mod program;
@@ -27,6 +26,7 @@ mod tests;
 mod trace;
 mod worker;
 
+use std::io::Write;
 use std::rc::Rc;
 use std::sync::atomic::AtomicUsize;
 
@@ -36,7 +36,6 @@ use self::breadth_first::{Explored, Search};
 use self::conclusion::{Counterexample, Results};
 use self::crew::Crew;
 use self::liveness::{Graph, Labels, Measures, Outcome};
-use self::meter::Meter;
 pub use self::options::Options;
 use self::program::Program;
 use self::run::Fault;
@@ -91,9 +90,8 @@ fn examine(model: &Model, options: &Options) -> Results {
 }
 
 fn check(model: &Model, options: &Options, results: &mut Results) -> Checked<()> {
-    let reference = Rc::new(
-        reference::Machine::new(model).printing(crate::meter::print).with_oracle(options.seed),
-    );
+    let reference =
+        Rc::new(reference::Machine::new(model).printing(print).with_oracle(options.seed));
     let violated = |violation| Counterexample::without_states(Trouble::Violation(violation));
     if let Some(index) = reference.false_assumption()? {
         results.counterexamples.push(violated(Violation::Assumption(index)));
@@ -128,11 +126,11 @@ fn check_behaviors(
     }
     let (model, liveness) = (reference.model, &Liveness::new(reference.model)?);
     let permutations = model.symmetry.as_ref().map(|_| reference.symmetry_group()).transpose()?;
-    let mut heap = Heap::new(model, Budget::new(options.memory.map(|size| size.as_u64() as usize)))
+    let memory = options.memory.or(host::watchdog::bounds().memory);
+    let mut heap = Heap::new(model, Budget::new(memory.map(|size| size.as_u64() as usize)))
         .map_err(no_address_space)?;
     let mut states =
         States::new(model.variables.len(), model.view.is_some()).map_err(no_address_space)?;
-    let meter = Meter::new(model.spec.monitor.clone());
     let group = permutations.map(|permutations| Group::new(&permutations, &heap));
     let atoms = if options.simulate { &[] } else { &liveness.atoms[..] };
     let program = Program::new(model, behavior, atoms, &heap, options.seed);
@@ -146,7 +144,7 @@ fn check_behaviors(
     let workers = if program.is_stateful { 1 } else { rayon::current_num_threads() };
     if options.simulate {
         let (depth, count, last) = (options.depth(), options.count(), AtomicUsize::new(usize::MAX));
-        let simulation = Simulation { meter: &meter, depth, count, seed: options.seed, last };
+        let simulation = Simulation { depth, count, seed: options.seed, last };
         std::thread::scope(|scope| {
             let mut crew = Crew::new(scope, workers, own, &hire);
             let simulated = simulation.run(&mut crew);
@@ -161,7 +159,7 @@ fn check_behaviors(
     }
 
     let labels = (!liveness.cases.is_empty()).then(Labels::default);
-    let search = Search::new(&program, &states, &meter, labels, options.keep_going);
+    let search = Search::new(&program, &states, labels, options.keep_going);
     let (levels, measures) = std::thread::scope(|scope| -> Checked<_> {
         let mut crew = Crew::new(scope, workers, own, &hire);
         let mut explored = search.run(&mut crew);
@@ -224,7 +222,7 @@ fn check_liveness<'s, 'p, 'm>(
     if !heap.has_room_for(search.bytes() + sizes.sum::<usize>() * size_of::<[u32; 3]>()) {
         return Err(Failure::over_budget(heap));
     }
-    search.meter.show(Progress::CheckingLiveness { states: graph.states() });
+    search.program.model.spec.monitor.report(Progress::CheckingLiveness { states: graph.states() });
 
     let outcomes: Vec<_> =
         liveness.cases.par_iter().map(|case| liveness::decide(&graph, case)).collect();
@@ -260,6 +258,11 @@ fn check_liveness<'s, 'p, 'm>(
         }
     }
     Ok(all)
+}
+
+/// A line from `Print`. A closed standard error is no reason to stop.
+fn print(line: std::fmt::Arguments) {
+    let _ = host::watchdog::aside(|| writeln!(std::io::stderr(), "{line}"));
 }
 
 fn view_hides_error() -> Box<Failure> {

@@ -9,8 +9,8 @@ pub struct Options {
     /// Go on after a violation, and list every formula that is violated
     #[arg(long = "continue", conflicts_with = "simulate")]
     pub keep_going: bool,
-    /// Stop with the verdict `limit` at this much memory, such as 4GiB [default: two thirds of all]
-    #[arg(long, value_name = "SIZE")]
+    /// The budget for values, states and the liveness graph. By default, that of the program.
+    #[arg(skip)]
     pub memory: Option<ByteSize>,
     /// Write the counterexample to this file, in the ITF JSON format
     #[arg(long, value_name = "FILE")]

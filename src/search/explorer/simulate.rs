@@ -8,14 +8,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::breadth_first::Tally;
 use super::crew::Crew;
-use super::meter::Meter;
 use super::store::Val;
 use super::trace::Path;
 use super::worker::{Trouble, Worker};
 use language::Progress;
 
-pub(super) struct Simulation<'p> {
-    pub(super) meter: &'p Meter,
+pub(super) struct Simulation {
     pub(super) depth: usize,
     pub(super) count: usize,
     pub(super) seed: u64,
@@ -31,7 +29,7 @@ pub(super) struct Simulated {
     pub(super) initial_states: usize,
 }
 
-impl Simulation<'_> {
+impl Simulation {
     pub(super) fn run<'s>(&'s self, crew: &mut Crew<'s, '_, Worker>) -> Simulated {
         let (worker, mut outcome) = (&mut crew.own, Simulated::default());
         if let Err(failure) = worker.enumerate_initial() {
@@ -52,7 +50,12 @@ impl Simulation<'_> {
                 if worker.program.model.spec.monitor.is_cancelled() {
                     break;
                 }
-                self.meter.show(Progress::Simulating { done: number, total: self.count });
+                worker
+                    .program
+                    .model
+                    .spec
+                    .monitor
+                    .report(Progress::Simulating { done: number, total: self.count });
                 if let Some((trouble, path)) = self.walk(worker, &initial, number) {
                     self.last.fetch_min(number, Relaxed);
                     part.found = Some((number, trouble, path));

@@ -6,7 +6,6 @@ use super::{Certificate, Report, Specification, on_workers};
 use archive::subject::{self, Subject};
 use language::Monitor;
 use language::source::Source;
-use language::spec::Spec;
 
 /// What a search found.
 #[derive(Debug)]
@@ -138,10 +137,11 @@ impl Specification {
         monitor: &Monitor,
         run: impl FnOnce(Subject) -> subject::Finding + Send,
     ) -> Finding {
-        let spec = Spec { monitor: monitor.clone(), ..self.spec.clone() };
         let found = on_workers(|| {
-            let subject = Subject::new((self.warnings.0.clone(), Some(spec)));
-            subject.map_or_else(Into::into, |subject| run(subject).rechecked_watched(monitor))
+            let subject = Subject::new((self.warnings.0.clone(), Some(self.spec.clone())));
+            subject.map_or_else(Into::into, |subject| {
+                run(subject.watched_by(monitor)).rechecked(monitor)
+            })
         });
         found.map_or_else(Finding::from, |subject::Finding { report, certificate }| Finding {
             report: Report(report),

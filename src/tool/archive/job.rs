@@ -9,8 +9,8 @@ use checker::{StepStatus, Verdict};
 use format::{Certificate, Contents};
 use host::report::Report;
 use import::{Imported, Notation, Question};
-use language::Diagnostic;
 use language::source::Source;
+use language::{Diagnostic, Monitor};
 
 /// The proofs of a module, or with a configuration, a model.
 #[derive(Clone, Debug)]
@@ -41,8 +41,8 @@ pub enum Origin {
 
 impl Job {
     /// Searches and writes nothing.
-    pub(super) fn verify(&self) -> Result<(Report, Origin), Report> {
-        let (subject, config) = self.load()?;
+    pub(super) fn verify(&self, monitor: &Monitor) -> Result<(Report, Origin), Report> {
+        let (subject, config) = self.load(monitor)?;
         if !self.certificate.exists() {
             let message = format!("{} is missing", self.certificate.display());
             let diagnostic = Diagnostic::error("tlacert::archive::missing", message)
@@ -55,15 +55,16 @@ impl Job {
             let rejected = Report::new(Verdict::Rejected, Default::default());
             return Ok((rejected.with(diagnostics), Origin::Stale));
         }
-        Ok((host::certificates::recheck(&certificate), Origin::Reused))
+        Ok((host::certificates::recheck_watched(&certificate, monitor), Origin::Reused))
     }
 
     pub(super) fn update(
         &self,
         effort: u32,
         allow_omitted: bool,
+        monitor: &Monitor,
     ) -> Result<(Report, Origin), Report> {
-        let (subject, config) = self.load()?;
+        let (subject, config) = self.load(monitor)?;
         let mut warnings = Vec::new();
         let earlier =
             match self.certificate.exists().then(|| host::certificates::open(&self.certificate)) {
@@ -107,7 +108,12 @@ impl Job {
         } else {
             return None;
         };
-        let report = host::certificates::recheck(certificate.as_ref().unwrap_or(earlier));
+        let monitor = &subject.spec.monitor;
+        let report =
+            host::certificates::recheck_watched(certificate.as_ref().unwrap_or(earlier), monitor);
+        if monitor.is_cancelled() {
+            return Some(report.into());
+        }
         if report.verdict == Verdict::Rejected {
             let why = report.diagnostics.first().filter(|_| certificate.is_none());
             warnings.extend(why.map(|why| self.unusable(&why.message)));
@@ -118,13 +124,13 @@ impl Job {
         (!open).then_some(Finding { report, certificate })
     }
 
-    fn load(&self) -> Result<(Subject, Option<Source>), Report> {
+    fn load(&self, monitor: &Monitor) -> Result<(Subject, Option<Source>), Report> {
         if Notation::of(&self.module).is_some() {
             let question = Question { property: self.property.clone(), query: None };
             let (subject, config) = Subject::translated(&Imported::read(&self.module, &question)?)?;
-            return Ok((subject, Some(config)));
+            return Ok((subject.watched_by(monitor), Some(config)));
         }
-        let subject = Subject::load(&self.module, &self.search_path)?;
+        let subject = Subject::load(&self.module, &self.search_path)?.watched_by(monitor);
         Ok((subject, self.config.as_deref().map(subject::read_config).transpose()?))
     }
 
@@ -156,6 +162,7 @@ fn search(
     earlier: Option<&Certificate>,
     effort: u32,
 ) -> (Finding, Origin) {
+    let monitor = subject.spec.monitor.clone();
     let finding = match config {
         Some(config) => subject.explore(config, &explorer::Options::default()),
         None => subject.prove(&prover::Options { effort, earlier, ..Default::default() }),
@@ -167,7 +174,7 @@ fn search(
         (Some(1..), _) => Origin::Updated,
         _ => Origin::New,
     };
-    (finding.rechecked(), origin)
+    (finding.rechecked(&monitor), origin)
 }
 
 /// What a certificate made now would embed.

@@ -18,6 +18,7 @@ use audit::Policy;
 use checker::Verdict;
 use host::folders::folder_of;
 use host::report::Report;
+use host::watchdog::{self, Watch};
 use language::Diagnostic;
 
 #[derive(clap::Args)]
@@ -51,17 +52,29 @@ pub struct Row {
     pub time: Duration,
 }
 
+/// The result of one job, before the next starts.
+pub struct Finished<'a> {
+    /// From 1.
+    pub number: usize,
+    pub total: usize,
+    pub row: &'a Row,
+    pub report: &'a Report,
+    /// What the result counts as. Absent if that depends on what the other jobs prove.
+    pub verdict: Option<Verdict>,
+}
+
 pub struct Checked {
     pub each: Vec<(Row, Report)>,
     pub overall: Report,
 }
 
 impl Check {
-    /// Calls `starting` with each file before the work on it.
+    /// Calls `starting` with each file before the work on it, and `finished` after.
     pub fn run(
         &self,
         search_path: &[PathBuf],
         starting: impl Fn(&Path),
+        mut finished: impl FnMut(Finished),
     ) -> Result<Checked, Report> {
         let archive = normal(&self.archive);
         let survey = |path: &PathBuf| Survey::new(normal(path), &archive, search_path);
@@ -78,13 +91,25 @@ impl Check {
             overall.fail(Verdict::Usage, diagnostic);
         }
 
-        let perform = |job: Result<Job, Obstacle>| match job {
-            Ok(job) => self.perform(job, &starting),
-            Err((file, report)) => {
-                (Row { file, job: None, origin: Origin::Missing, time: Duration::ZERO }, report)
+        let (total, mut rows, mut reports) = (jobs.len(), Vec::new(), Vec::new());
+        for (job, number) in jobs.into_iter().zip(1..) {
+            if watchdog::is_interrupted() {
+                let message =
+                    format!("the run was interrupted after {} of {total} jobs", number - 1);
+                overall.fail(Verdict::Limit, Diagnostic { message, ..watchdog::interruption() });
+                break;
             }
-        };
-        let (rows, mut reports): (Vec<_>, Vec<_>) = jobs.into_iter().map(perform).unzip();
+            let (row, report) = match job {
+                Ok(job) => self.perform(job, &starting),
+                Err((file, report)) => {
+                    (Row { file, job: None, origin: Origin::Missing, time: Duration::ZERO }, report)
+                }
+            };
+            let verdict = self.policy.verdict_alone(&report);
+            finished(Finished { number, total, row: &row, report: &report, verdict });
+            rows.push(row);
+            reports.push(report);
+        }
         self.policy.apply(&mut reports);
         for (row, report) in rows.iter().zip(&mut reports) {
             // Sources that no longer load are not those of any certificate.
@@ -102,11 +127,11 @@ impl Check {
     fn perform(&self, job: Job, starting: impl Fn(&Path)) -> (Row, Report) {
         let file = job.config.as_ref().unwrap_or(&job.module).clone();
         starting(&file);
-        let start = Instant::now();
+        let (start, watch) = (Instant::now(), Watch::foreground());
         let done = if self.frozen {
-            job.verify()
+            job.verify(&watch.monitor)
         } else {
-            job.update(self.effort, self.policy.allow_omitted)
+            job.update(self.effort, self.policy.allow_omitted, &watch.monitor)
         };
         let (report, origin) = done.unwrap_or_else(|refusal| (refusal, Origin::Missing));
         (Row { file, job: Some(job), origin, time: start.elapsed() }, report)

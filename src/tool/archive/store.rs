@@ -49,7 +49,8 @@ fn try_save(
     let in_the_way =
         (clash != Clash::Replace).then(|| host::certificates::open(&target).ok()).flatten();
     let is_better = |old: &Certificate| {
-        standing(&host::certificates::recheck_share(old, Shard::NOTHING)) > new_standing
+        standing(&host::certificates::recheck_share(old, Shard::NOTHING, &Default::default()))
+            > new_standing
     };
     let Some(good) = in_the_way.filter(is_better) else {
         return write(certificate, &target).map(|()| None);

@@ -49,6 +49,11 @@ impl Subject {
         Ok((Self { spec, loaded: Report::together(&[]), provenance: Some(provenance) }, config))
     }
 
+    pub fn watched_by(mut self, monitor: &Monitor) -> Self {
+        self.spec.monitor = monitor.clone();
+        self
+    }
+
     /// Whether the configuration makes a model of this specification.
     pub fn fits(self, config: Source) -> bool {
         language::model::Model::new(self.spec, config).is_ok()
@@ -76,6 +81,19 @@ pub fn read_config(path: &Path) -> Result<Source, Report> {
     folders::read(path).map_err(|diagnostic| folders::failure(diagnostic, Verdict::InvalidConfig))
 }
 
+/// The search has just made the certificate, so neither forgery nor damage can be the cause.
+fn disagreement(found: &Report) -> Diagnostic {
+    let message = format!(
+        "this is a fault of tlacert: its search found `{}`, and its rechecker does not confirm that",
+        found.verdict
+    );
+    Diagnostic::error("tlacert::certificate::disagreement", message).help(format!(
+        "nothing is certified; please report it, with the version ({}), the command, this output \
+         and the certificate that `--no-recheck -o fault.tlacert` writes, which holds the sources",
+        env!("CARGO_PKG_VERSION")
+    ))
+}
+
 impl From<Report> for Finding {
     fn from(report: Report) -> Self {
         Self { report, certificate: None }
@@ -94,16 +112,15 @@ impl Finding {
     }
 
     /// Gives the rechecker the last word. A certificate that it rejects is dropped.
-    pub fn rechecked(self) -> Self {
-        self.rechecked_watched(&Monitor::default())
-    }
-
-    pub fn rechecked_watched(self, monitor: &Monitor) -> Self {
+    pub fn rechecked(self, monitor: &Monitor) -> Self {
         let Some(certificate) = self.certificate else { return self };
-        let (mut found, derived) =
+        let (mut found, mut derived) =
             (self.report, host::certificates::recheck_watched(&certificate, monitor));
         if derived.verdict.and(found.verdict) != found.verdict {
             let accepted = derived.verdict != Verdict::Rejected;
+            if !accepted {
+                derived.diagnostics.insert(0, disagreement(&found));
+            }
             return Self { report: derived, certificate: accepted.then_some(certificate) };
         }
         // The search explains failures better, so its diagnostics and its trace stay.

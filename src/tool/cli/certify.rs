@@ -8,7 +8,9 @@ use archive::subject::{self, Finding, Subject};
 use audit::Policy;
 use checker::Verdict;
 use host::report::Report;
+use host::watchdog::Watch;
 use import::{Imported, Notation, Question, misuse};
+use language::Monitor;
 
 #[derive(clap::Args)]
 pub(super) struct Prove {
@@ -47,9 +49,11 @@ impl Prove {
             unused: self.unused,
             statistics: self.stats,
         };
+        let watch = Watch::foreground();
         let prove = || {
-            Subject::load(&self.module, search_path)
-                .map_or_else(Finding::from, |subject| subject.prove(&options))
+            Subject::load(&self.module, search_path).map_or_else(Finding::from, |subject| {
+                subject.watched_by(&watch.monitor).prove(&options)
+            })
         };
         let mut finding = prove();
         let repairs = finding
@@ -74,7 +78,7 @@ impl Prove {
             };
         }
         let policy = Policy { allow_omitted: self.allow_omitted, ..Policy::default() };
-        self.certify.conclude(finding, &policy, output)
+        self.certify.conclude(finding, watch, &policy, output)
     }
 }
 
@@ -96,15 +100,16 @@ pub(super) struct Explore {
 
 impl Explore {
     pub(super) fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
-        let finding = self.search(search_path).unwrap_or_else(Finding::from);
-        self.certify.conclude(finding, &Policy::default(), output)
+        let watch = Watch::foreground();
+        let finding = self.search(search_path, &watch.monitor).unwrap_or_else(Finding::from);
+        self.certify.conclude(finding, watch, &Policy::default(), output)
     }
 
-    fn search(&self, search_path: &[PathBuf]) -> Result<Finding, Report> {
+    fn search(&self, search_path: &[PathBuf], monitor: &Monitor) -> Result<Finding, Report> {
         if Notation::of(&self.module).is_none() {
             self.question.suit(None)?;
             let config = self.config.clone().unwrap_or_else(|| self.module.with_extension("cfg"));
-            let subject = Subject::load(&self.module, search_path)?;
+            let subject = Subject::load(&self.module, search_path)?.watched_by(monitor);
             return Ok(subject.explore(subject::read_config(&config)?, &self.options));
         }
         if self.config.is_some() {
@@ -112,7 +117,7 @@ impl Explore {
         }
         let imported = Imported::read(&self.module, &self.question)?;
         let (subject, config) = Subject::translated(&imported)?;
-        let mut finding = subject.explore(config, &self.options);
+        let mut finding = subject.watched_by(monitor).explore(config, &self.options);
         imported.mention_unchecked(&mut finding.report);
         Ok(finding)
     }
@@ -133,6 +138,7 @@ impl Certify {
     pub(super) fn conclude(
         &self,
         mut finding: Finding,
+        watch: Watch,
         policy: &Policy,
         output: &Output,
     ) -> Verdict {
@@ -144,8 +150,9 @@ impl Certify {
             if !output.is_json() {
                 output.write(&format!("found       {}\n", finding.report.summary()));
             }
-            finding = finding.rechecked();
+            finding = finding.rechecked(&watch.monitor);
         }
+        drop(watch);
         let Finding { mut report, certificate } = finding;
         let shown = if report.verdict == found { shown } else { 0 };
         if let (Some(file), Some(certificate)) = (&self.output, &certificate) {

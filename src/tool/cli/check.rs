@@ -4,7 +4,8 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use super::Output;
-use archive::{Check, Checked, Origin, Row};
+use archive::manifest::Expected;
+use archive::{Check, Checked, Finished, Origin, Row};
 use checker::Verdict;
 use host::report::{Report, printable};
 
@@ -14,7 +15,13 @@ pub(super) fn run(check: &Check, output: &Output, search_path: &[PathBuf]) -> Ve
             output.remark(&format!("checking {}\n", printable(&file.to_string_lossy())));
         }
     };
-    let Checked { mut each, overall } = match check.run(search_path, starting) {
+    // How many diagnostics of each job are shown already.
+    let mut shown = Vec::new();
+    let finished = |job: Finished| {
+        shown.push(job.report.diagnostics.len());
+        show(&job, output);
+    };
+    let Checked { mut each, overall } = match check.run(search_path, starting, finished) {
         Ok(checked) => checked,
         Err(refusal) => return output.report(&refusal),
     };
@@ -26,7 +33,22 @@ pub(super) fn run(check: &Check, output: &Output, search_path: &[PathBuf]) -> Ve
         output.json_of_many(&overall, each.iter().map(|(_, report)| report));
         return overall.verdict;
     }
-    for (row, report) in each.iter().filter(|(row, report)| !fails_as_expected(row, report)) {
+    for ((row, report), shown) in each.iter_mut().zip(shown) {
+        report.diagnostics.drain(..shown);
+        if !fails_as_expected(row, report) {
+            output.diagnostics_of(&row.file.to_string_lossy(), report);
+        }
+    }
+    let heading = ["file", "verdict", "size", "certificate", "time"].map(String::from).into();
+    let rows: Vec<_> = [heading].into_iter().chain(each.iter().map(cells)).collect();
+    output.summary(&rows, &overall, each.iter().map(|(_, report)| report));
+    overall.verdict
+}
+
+/// A line on standard error in every format. As text, what is wrong comes before it.
+fn show(&Finished { number, total, row, report, verdict }: &Finished, output: &Output) {
+    let is_expected = fails_as_expected(row, report);
+    if !output.is_json() && !is_expected {
         output.diagnostics_of(&row.file.to_string_lossy(), report);
         if report.trace.is_some() && report.verdict != Verdict::Ok {
             let mut quiet = report.clone();
@@ -34,10 +56,22 @@ pub(super) fn run(check: &Check, output: &Output, search_path: &[PathBuf]) -> Ve
             output.findings(&quiet);
         }
     }
-    let heading = ["file", "verdict", "size", "certificate", "time"].map(String::from).into();
-    let rows: Vec<_> = [heading].into_iter().chain(each.iter().map(cells)).collect();
-    output.summary(&rows, &overall, each.iter().map(|(_, report)| report));
-    overall.verdict
+    let expect = row.job.as_ref().map(|job| job.expect).filter(|&it| it != Expected::Ok);
+    let verdict = match (verdict, expect) {
+        (None, _) => "waits for linking".to_owned(),
+        (Some(verdict), None) => verdict.to_string(),
+        (Some(verdict), Some(_)) if is_expected => format!("{verdict} (expected)"),
+        (Some(verdict), Some(expect)) => format!("{verdict} (`{}` is expected)", expect.name()),
+    };
+    let size = report.size().map_or(String::new(), |size| format!(", {size}"));
+    let line = format!("[{number}/{total}] {}: {verdict}{size}", name(row));
+    output.remark(&(printable(&line).replace('\n', "?") + "\n"));
+}
+
+fn name(row: &Row) -> String {
+    let property = row.job.as_ref().and_then(|job| job.property.as_ref());
+    let property = property.map_or(String::new(), |name| format!(" ({name})"));
+    format!("{}{property}", row.file.display())
 }
 
 fn fails_as_expected(row: &Row, report: &Report) -> bool {
@@ -53,10 +87,8 @@ fn cells((row, report): &(Row, Report)) -> Vec<String> {
         }
         _ => row.origin.to_string(),
     };
-    let property = row.job.as_ref().and_then(|job| job.property.as_ref());
-    let property = property.map_or(String::new(), |name| format!(" ({name})"));
     vec![
-        format!("{}{property}", row.file.display()),
+        name(row),
         format!("{}{excuse}", report.verdict),
         report.size().unwrap_or_default(),
         origin,

@@ -58,6 +58,7 @@ enum Command {
 /// The program `tlacert`.
 pub fn main() -> ! {
     let Tlacert { command, global } = Tlacert::parse();
+    super::progress_bar::install();
     global.run(crate::MANUAL, |output, search_path| match command {
         Command::Check(args) => check::run(&args, output, search_path),
         Command::Parse(args) => args.run(output, search_path),

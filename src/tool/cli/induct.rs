@@ -10,6 +10,7 @@ use archive::store;
 use archive::subject::{Finding, Subject, read_config};
 use audit::Policy;
 use checker::Verdict;
+use host::watchdog::Watch;
 use induct::Outcome;
 use language::source::Source;
 
@@ -38,12 +39,15 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
+        let watch = Watch::foreground();
         let config = self.config.as_deref().map(read_config).transpose();
         let finding = match (Subject::load(&self.module, search_path), config) {
-            (Ok(subject), Ok(config)) => self.search(subject, config.as_ref()),
+            (Ok(subject), Ok(config)) => {
+                self.search(subject.watched_by(&watch.monitor), config.as_ref())
+            }
             (Err(refusal), _) | (_, Err(refusal)) => refusal.into(),
         };
-        self.certify.conclude(finding, &Policy::default(), output)
+        self.certify.conclude(finding, watch, &Policy::default(), output)
     }
 
     fn search(&self, subject: Subject, config: Option<&Source>) -> Finding {

@@ -7,6 +7,7 @@ mod explain;
 mod fix;
 mod induct;
 mod lsp;
+mod progress_bar;
 mod report;
 mod show;
 mod translate;

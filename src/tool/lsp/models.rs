@@ -21,6 +21,7 @@ use archive::subject::Subject;
 use checker::Verdict;
 use host::folders;
 use host::report::Report;
+use host::watchdog::{self, Bounds, Watch};
 use language::source::SourceId;
 
 pub(super) const RUN: &str = "tlacert.runModel";
@@ -39,6 +40,21 @@ pub(super) struct Conclusion {
     /// As `tlacert explore` prints it.
     pub(super) report: String,
     diagnostics: Vec<Placed>,
+}
+
+impl Conclusion {
+    /// A run that had to be ended at a bound prints only the verdict.
+    fn of(output: std::process::Output) -> Option<Self> {
+        if output.status.code() == Some(Verdict::Limit.status().into()) {
+            return Some(Self::failure("limit: the run passed its bound on time or memory"));
+        }
+        serde_json::from_slice(&output.stdout).ok()
+    }
+
+    fn failure(summary: &str) -> Self {
+        let (summary, report) = (summary.to_owned(), String::new());
+        Self { holds: false, summary, report, diagnostics: Vec::new() }
+    }
 }
 
 enum State {
@@ -66,12 +82,15 @@ impl Models {
         let job = serde_json::to_string(&(files, &model))?;
         let mut command = Command::new(&self.program);
         command.args(["lsp", "--run-model"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let Bounds { time, memory } = watchdog::bounds();
+        command.args(time.map(|time| format!("--time={}", time.as_secs_f64())));
+        command.args(memory.map(|memory| format!("--memory={}", memory.as_u64())));
         let mut child = command.spawn()?;
         let (process, events) = (child.id(), self.events.clone());
         let mut pipe = child.stdin.take().expect("it was asked for");
         std::thread::spawn(move || {
             let output = child.wait_with_output().ok();
-            let conclusion = output.and_then(|output| serde_json::from_slice(&output.stdout).ok());
+            let conclusion = output.and_then(Conclusion::of);
             let _ = events.send(Event::Model(process, conclusion));
         });
         writeln!(pipe, "{job}")?;
@@ -92,12 +111,8 @@ impl Models {
         let is_it =
             |state: &State| matches!(state, State::Running { process, .. } if *process == ended);
         let (model, (state, _)) = self.runs.iter_mut().find(|(_, (state, _))| is_it(state))?;
-        let mut conclusion = conclusion.unwrap_or_else(|| Conclusion {
-            holds: false,
-            summary: "the run ended without a verdict".to_owned(),
-            report: String::new(),
-            diagnostics: Vec::new(),
-        });
+        let mut conclusion =
+            conclusion.unwrap_or_else(|| Conclusion::failure("the run ended without a verdict"));
         conclusion.summary = format!("{}: {}", file_name(&model.config), conclusion.summary);
         *state = State::Done(conclusion);
         state.conclusion()
@@ -200,11 +215,11 @@ pub fn run_for_server() -> io::Result<()> {
 }
 
 fn explore(files: &Files, module: &Path, config: &Path) -> Result<Report, Report> {
-    let reader = Reader::new(files, config);
+    let (reader, watch) = (Reader::new(files, config), Watch::foreground());
     let read = |path, invalid| reader.read(path).map_err(|error| folders::failure(error, invalid));
     let loaded = language::load(read(module, Verdict::InvalidModule)?, &reader.imports_of(module));
-    let subject = Subject::new(folders::report_on(loaded))?;
+    let subject = Subject::new(folders::report_on(loaded))?.watched_by(&watch.monitor);
     let finding =
         subject.explore(read(config, Verdict::InvalidConfig)?, &explorer::Options::default());
-    Ok(finding.rechecked().report)
+    Ok(finding.rechecked(&watch.monitor).report)
 }

@@ -10,6 +10,7 @@ use super::contained;
 use super::proofs::{Plan, Task};
 use super::server::Event;
 use format::Digest;
+use host::watchdog::Watch;
 use language::spec::Spec;
 use language::{Diagnostic, Monitor};
 use prover::Failure;
@@ -27,23 +28,25 @@ struct Job {
     path: PathBuf,
     /// Absent for making a plan.
     task: Option<Task>,
+    /// The outcome of a job that is cancelled at a bound is still wanted: it has failed.
+    is_wanted: bool,
 }
 
 /// Identifies a job, and is cancelled to stop it.
-#[derive(Clone, Default)]
-pub(super) struct Ticket(Arc<Monitor>);
+#[derive(Clone)]
+pub(super) struct Ticket(Monitor);
+
+impl Ticket {
+    pub(super) fn cancellation(&self) -> Option<Diagnostic> {
+        self.0.cancellation()
+    }
+}
 
 /// What is absent broke down.
 pub(super) enum Outcome {
     Planned(Option<Box<Plan>>),
     Derived(Digest, Result<(), Failure>),
     Advised(usize, Option<Diagnostic>),
-}
-
-impl Job {
-    fn is_wanted(&self) -> bool {
-        !self.ticket.0.is_cancelled()
-    }
 }
 
 impl Scheduler {
@@ -66,7 +69,7 @@ impl Scheduler {
     }
 
     pub(super) fn tasks(&self, path: &Path) -> Vec<Task> {
-        let own = self.running.iter().filter(|job| job.path == path && job.is_wanted());
+        let own = self.running.iter().filter(|job| job.path == path && job.is_wanted);
         own.filter_map(|job| job.task).collect()
     }
 
@@ -96,22 +99,27 @@ impl Scheduler {
         task: Option<Task>,
         work: impl FnOnce(&Monitor) -> Outcome + Send + 'static,
     ) {
-        let (ticket, events) = (Ticket::default(), self.events.clone());
-        self.running.push(Job { ticket: ticket.clone(), path: path.to_owned(), task });
+        let (watch, events) = (Watch::background(), self.events.clone());
+        let (ticket, path) = (Ticket(watch.monitor.clone()), path.to_owned());
+        self.running.push(Job { ticket: ticket.clone(), path, task, is_wanted: true });
         self.pool.spawn(move || {
-            let outcome = work(&ticket.0);
+            let outcome = work(&watch.monitor);
+            drop(watch);
             let _ = events.send(Event::Proof(ticket, outcome));
         });
     }
 
     /// The module that a job was for, unless it has been stopped: then its outcome means nothing.
     pub(super) fn finish(&mut self, ticket: &Ticket) -> Option<PathBuf> {
-        let index = self.running.iter().position(|job| Arc::ptr_eq(&job.ticket.0, &ticket.0))?;
-        Some(self.running.swap_remove(index)).filter(Job::is_wanted).map(|job| job.path)
+        let index = self.running.iter().position(|job| job.ticket.0.is_same(&ticket.0))?;
+        Some(self.running.swap_remove(index)).filter(|job| job.is_wanted).map(|job| job.path)
     }
 
-    pub(super) fn stop_all(&self) {
-        self.running.iter().for_each(|job| job.ticket.0.cancel());
+    pub(super) fn stop_all(&mut self) {
+        for job in &mut self.running {
+            job.is_wanted = false;
+            job.ticket.0.cancel();
+        }
     }
 }
 

@@ -70,6 +70,8 @@ pub(super) struct Server {
     /// When the client is next to be told what has changed.
     due: Option<Instant>,
     requests_sent: i32,
+    /// The user is told once, and not for every step.
+    has_named_a_bound: bool,
     is_shut_down: bool,
 }
 
@@ -104,6 +106,7 @@ pub(super) fn run(connection: Connection, settings: Settings) -> Result<(), Stri
         current_step: None,
         due: None,
         requests_sent: 0,
+        has_named_a_bound: false,
         is_shut_down: false,
     };
     server.set_search_path(options["moduleSearchPaths"].as_array().map_or(&[], Vec::as_slice));
@@ -295,7 +298,7 @@ impl Server {
                 let path = self.scheduler.finish(&ticket);
                 let is_it = |document: &Document| Some(&document.analysis.path) == path.as_ref();
                 if let Some(index) = self.documents.iter().position(is_it) {
-                    self.guarded(|this| this.record(index, outcome));
+                    self.guarded(|this| this.record(index, &ticket, outcome));
                 }
             }
             Event::Model(process, conclusion) => {
@@ -311,16 +314,22 @@ impl Server {
         }
     }
 
-    fn record(&mut self, index: usize, outcome: Outcome) {
+    fn record(&mut self, index: usize, ticket: &Ticket, outcome: Outcome) {
         let Document { proofs, needs_plan, .. } = &mut self.documents[index];
         *needs_plan = false;
         match outcome {
             Outcome::Planned(Some(plan)) => proofs.adopt(&self.files, *plan),
+            Outcome::Planned(None) if ticket.cancellation().is_some() => {}
             Outcome::Planned(None) => {
                 self.tell("window/showMessage", MessageType::Error, INTERNAL_ERROR)
             }
             Outcome::Derived(key, outcome) => proofs.record(&self.files, key, outcome),
             Outcome::Advised(leaf, advice) => proofs.advise(&self.files, leaf, advice),
+        }
+        if let Some(reason) = ticket.cancellation().filter(|_| !self.has_named_a_bound) {
+            self.has_named_a_bound = true;
+            let message = format!("a proof was not finished: {}", reason.message);
+            self.tell("window/showMessage", MessageType::Warning, &message);
         }
     }
 

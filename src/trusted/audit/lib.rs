@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 pub use against::Checkout;
 pub use against::{changed, stale};
+pub use host::watchdog::Allocator;
 pub use output::manual::Manual;
 pub use policy::Policy;
 pub use program::{Global, main};
@@ -22,7 +23,8 @@ use checker::Verdict;
 use format::{Certificate, Digest};
 use host::folders;
 use host::report::Report;
-use language::Diagnostic;
+use host::watchdog::Watch;
+use language::{Diagnostic, Monitor};
 
 pub const EXTENSION: &str = "tlacert";
 
@@ -47,8 +49,9 @@ pub struct Audited {
 
 impl Audit<'_> {
     pub fn run(&self, files: Vec<PathBuf>) -> Audited {
+        let watch = Watch::foreground();
         let small = |file: &Path| file.metadata().is_ok_and(|m| m.len() < SMALL_FILE_BYTES);
-        let recheck = |file: &Path| self.recheck(file, files.len() > 1);
+        let recheck = |file: &Path| self.recheck(file, files.len() > 1, &watch.monitor);
         let early: Vec<_> = files.par_iter().map(|f| small(f).then(|| recheck(f))).collect();
         let all = early.into_iter().zip(&files).map(|(done, f)| done.unwrap_or_else(|| recheck(f)));
         let (mut reports, receipts): (Vec<_>, Vec<_>) = all.unzip();
@@ -68,11 +71,21 @@ impl Audit<'_> {
         Audited { each: files.into_iter().zip(reports).collect(), overall, receipts }
     }
 
-    fn recheck(&self, file: &Path, among_many: bool) -> (Report, Option<Receipt>) {
+    fn recheck(
+        &self,
+        file: &Path,
+        among_many: bool,
+        monitor: &Monitor,
+    ) -> (Report, Option<Receipt>) {
+        if let Some(reason) = monitor.cancellation() {
+            return (Report::failure(Verdict::Limit, reason), None);
+        }
         match host::certificates::open(file) {
             Err(fault) => (fault.into(), None),
             Ok(certificate) => match self.objections(file, &certificate) {
-                objections if objections.is_empty() => self.work.on(&certificate, among_many),
+                objections if objections.is_empty() => {
+                    self.work.on(&certificate, among_many, monitor)
+                }
                 diagnostics => {
                     let rejected = Report::new(Verdict::Rejected, Default::default());
                     (

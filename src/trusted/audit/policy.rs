@@ -55,6 +55,13 @@ impl Policy {
         }
     }
 
+    /// The verdict that a report will have, unless that waits for the linking.
+    pub fn verdict_alone(&self, report: &Report) -> Option<Verdict> {
+        let mut alone = [report.clone()];
+        self.apply(&mut alone);
+        (alone[0].diagnostics.len() == report.diagnostics.len()).then_some(alone[0].verdict)
+    }
+
     pub(super) fn admits(&self, module: &str, source: Digest) -> bool {
         self.allow_assumed
             .iter()

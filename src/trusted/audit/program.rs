@@ -2,13 +2,16 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
+use bytesize::ByteSize;
 use clap::Parser;
 
 use crate::command;
 use crate::output::manual::Manual;
 use crate::output::{self, Output};
 use checker::Verdict;
+use host::watchdog::{self, Bounds};
 use host::workers;
 
 /// Rechecks tlacert certificates, with none of the code that searched for them
@@ -39,6 +42,17 @@ pub struct Global {
     /// The number of threads [default: every core]
     #[arg(long, value_name = "N", global = true)]
     workers: Option<NonZeroUsize>,
+    /// End a search or a recheck, or each job of `check`, with `limit` after this time
+    #[arg(long, value_name = "SECONDS", global = true, value_parser = seconds)]
+    time: Option<Duration>,
+    /// The same at this much memory, such as 4GiB [default: most of what the process may have]
+    #[arg(long, value_name = "SIZE", global = true)]
+    memory: Option<ByteSize>,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("give a positive number of seconds")
 }
 
 impl Global {
@@ -49,6 +63,9 @@ impl Global {
         command: impl FnOnce(&Output, &[PathBuf]) -> Verdict + Send,
     ) -> ! {
         let output = Output::new(self.format, manual);
+        let last_output = Output::new(self.format, manual);
+        let bounds = Bounds { time: self.time, memory: self.memory };
+        watchdog::install(bounds, move |report| _ = last_output.report(report));
         let mut search_path = self.include;
         if let Some(folders) = std::env::var_os("TLA_LIBRARY") {
             search_path
@@ -58,6 +75,6 @@ impl Global {
             Ok(()) => rayon::scope(|_| command(&output, &search_path)),
             Err(error) => output.report(&workers::refusal(error)),
         };
-        std::process::exit(output.finish(verdict).status().into())
+        watchdog::exit(output.finish(verdict))
     }
 }

@@ -12,7 +12,7 @@ use format::{Certificate, Digest, Shard};
 use host::certificates;
 use host::folders;
 use host::report::Report;
-use language::Diagnostic;
+use language::{Diagnostic, Monitor};
 
 /// Among many certificates, one with less content than this goes whole to one shard.
 const UNDIVIDED_BYTES: u64 = 1 << 20;
@@ -66,13 +66,20 @@ impl Work {
         &self,
         certificate: &Certificate,
         among_many: bool,
+        monitor: &Monitor,
     ) -> (Report, Option<Receipt>) {
         match self {
-            Self::Whole => (certificates::recheck(certificate), None),
-            Self::Shard(shard) => recheck_share(certificate, *shard, among_many),
+            Self::Whole => (certificates::recheck_watched(certificate, monitor), None),
+            Self::Shard(shard) => recheck_share(certificate, *shard, among_many, monitor),
             Self::Join(receipts) => {
                 let receipts = receipts.get(&certificate.digest()).map_or(&[][..], Vec::as_slice);
-                (join(certificates::recheck_share(certificate, Shard::NOTHING), receipts), None)
+                (
+                    join(
+                        certificates::recheck_share(certificate, Shard::NOTHING, monitor),
+                        receipts,
+                    ),
+                    None,
+                )
             }
         }
     }
@@ -82,6 +89,7 @@ fn recheck_share(
     certificate: &Certificate,
     shard: Shard,
     among_many: bool,
+    monitor: &Monitor,
 ) -> (Report, Option<Receipt>) {
     let digest = certificate.digest();
     let undivided = among_many && certificate.content_bytes() < UNDIVIDED_BYTES;
@@ -90,14 +98,17 @@ fn recheck_share(
         return (Report { digest: Some(digest), ..report }, None);
     }
     let shard = if undivided { Shard::WHOLE } else { shard };
-    let report = certificates::recheck_share(certificate, shard);
+    let report = certificates::recheck_share(certificate, shard, monitor);
     let status = report.verdict.status();
     let receipt = Receipt { digest, part: shard.index + 1, of: shard.count, status };
-    (unconfirmed(report), Some(receipt))
+    (unconfirmed(report), Some(receipt).filter(|_| !monitor.is_cancelled()))
 }
 
 /// `report` is what holds if all the evidence passes.
 fn join(mut report: Report, receipts: &[Receipt]) -> Report {
+    if report.verdict == Verdict::Limit {
+        return report;
+    }
     if let Some(Receipt { part, of, status, .. }) =
         receipts.iter().find(|receipt| receipt.status != report.verdict.status())
     {

@@ -52,18 +52,20 @@ impl Certified {
 /// Checks the bytes of a certificate.
 pub fn check(bytes: &[u8], limits: Limits) -> Result<Certified, Fault> {
     let certificate = Certificate::read(bytes, bytes.len() as u64, &limits)?;
-    limits.monitor.report(Progress::Rechecking);
-    let conclusion = conclude(&certificate, Some(Shard::WHOLE), &limits.monitor);
-    // Work that was cut short shows nothing, and neither does the error that it ended with.
-    if limits.monitor.is_cancelled() {
-        return Err(Fault::Cancelled);
-    }
-    Ok(Certified { digest: certificate.digest(), conclusion: conclusion? })
+    let conclusion = check_share(&certificate, Shard::WHOLE, &limits.monitor)?;
+    Ok(Certified { digest: certificate.digest(), conclusion })
 }
 
 /// Checks a share of the evidence, and gives what follows if the other shares pass too.
-pub fn check_share(certificate: &Certificate, shard: Shard) -> Result<Conclusion, Fault> {
-    conclude(certificate, Some(shard), &Monitor::default())
+pub fn check_share(
+    certificate: &Certificate,
+    shard: Shard,
+    monitor: &Monitor,
+) -> Result<Conclusion, Fault> {
+    monitor.report(Progress::Rechecking);
+    let conclusion = conclude(certificate, Some(shard), monitor);
+    // Work that was cut short shows nothing, and neither does the error that it ended with.
+    if monitor.is_cancelled() { Err(Fault::Cancelled) } else { conclusion }
 }
 
 /// The claim and what it rests on. The evidence is not looked at.

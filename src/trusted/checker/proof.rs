@@ -5,6 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use rayon::prelude::*;
 
 use crate::obligation::{Needs, Outline};
@@ -12,11 +14,11 @@ use crate::{Assumed, Caveat, Conclusion, Step, StepStatus, Theorem, TheoremStatu
 use format::proof::{Claim, OBLIGATIONS_PER_SECTION};
 use format::{Certificate, Digest, Fault, Kind, Shard};
 use kernel::Derivation;
-use language::Diagnostic;
 use language::expr::Level;
 use language::proof::FactKind;
 use language::source::Span;
 use language::spec::{FactId, Spec};
+use language::{Diagnostic, Progress};
 
 pub fn recheck(spec: &Spec, certificate: &Certificate, shard: Shard) -> Result<Conclusion, Fault> {
     let claim: Claim = certificate.only(Kind::ProofClaim)?.decode()?;
@@ -54,6 +56,7 @@ pub(super) fn replay(
     if sections.len() != groups.len() {
         return Err(miscounted());
     }
+    let (done, total) = (AtomicUsize::new(0), outline.obligations.len());
     let checked = groups.zip(sections).enumerate().map(|(unit, (obligations, section))| {
         if spec.monitor.is_cancelled() {
             return Err(Fault::Cancelled);
@@ -74,6 +77,8 @@ pub(super) fn replay(
             let _: kernel::Theorem =
                 kernel::check(sequent, derivation).map_err(|why| wrong(&why))?;
         }
+        let done = done.fetch_add(obligations.len(), Relaxed) + obligations.len();
+        spec.monitor.report(Progress::RecheckingProofs { done, total });
         Ok(derivations.iter().map(Option::is_some).collect())
     });
     let proved = checked

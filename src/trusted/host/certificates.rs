@@ -4,7 +4,7 @@ use std::io::{self, BufReader};
 use std::path::Path;
 
 use crate::report::Report;
-use checker::Conclusion;
+use checker::{Conclusion, Verdict};
 use format::{Certificate, Fault, Limits, Shard};
 use language::Monitor;
 
@@ -29,21 +29,32 @@ pub fn recheck_watched(certificate: &Certificate, monitor: &Monitor) -> Report {
     limits.monitor = monitor.clone();
     match checker::check(&certificate.to_bytes(), limits) {
         Ok(certified) => certified.into(),
-        Err(fault) => report(certificate, Err(fault), true),
+        Err(fault) => failure(certificate, fault, monitor),
     }
 }
 
 /// The report holds only if the other shares pass too.
-pub fn recheck_share(certificate: &Certificate, shard: Shard) -> Report {
-    report(certificate, checker::check_share(certificate, shard), true)
+pub fn recheck_share(certificate: &Certificate, shard: Shard, monitor: &Monitor) -> Report {
+    match checker::check_share(certificate, shard, monitor) {
+        Ok(conclusion) => report(certificate, conclusion, true),
+        Err(fault) => failure(certificate, fault, monitor),
+    }
 }
 
 /// The claim and what it rests on, unchecked.
 pub fn describe(certificate: &Certificate) -> Report {
-    report(certificate, checker::describe(certificate), false)
+    report(certificate, checker::describe(certificate).unwrap_or_else(Conclusion::from), false)
 }
 
-fn report(certificate: &Certificate, answer: Result<Conclusion, Fault>, rechecked: bool) -> Report {
-    let report = answer.unwrap_or_else(Conclusion::from).into();
-    Report { digest: Some(certificate.digest()), rechecked: Some(rechecked), ..report }
+fn failure(certificate: &Certificate, fault: Fault, monitor: &Monitor) -> Report {
+    match monitor.cancellation().filter(|_| matches!(fault, Fault::Cancelled)) {
+        Some(reason) => {
+            report(certificate, Report::failure(Verdict::Limit, reason).conclusion, false)
+        }
+        None => report(certificate, fault.into(), true),
+    }
+}
+
+fn report(certificate: &Certificate, conclusion: Conclusion, rechecked: bool) -> Report {
+    Report { digest: Some(certificate.digest()), rechecked: Some(rechecked), ..conclusion.into() }
 }

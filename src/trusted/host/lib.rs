@@ -1,6 +1,8 @@
-//! Trusted. What surrounds the checker in a program: files, threads and reports.
+//! Trusted. What surrounds the checker in a program: files, threads, bounds and reports.
 
 pub mod certificates;
 pub mod folders;
+pub mod memory;
 pub mod report;
+pub mod watchdog;
 pub mod workers;

@@ -9,11 +9,17 @@ use checker::Verdict;
 use language::Diagnostic;
 use language::limits::STACK_BYTES;
 
-/// By default, a worker for every core.
+/// Under `ulimit -v`, a worker's two stacks take at most a third of its share of the address space.
+const ADDRESS_SPACE_PER_WORKER: u64 = 6 * STACK_BYTES as u64;
+
+/// By default, a worker for every core, or as many as the address space has room for.
 pub fn pool(workers: Option<NonZeroUsize>) -> ThreadPoolBuilder {
-    ThreadPoolBuilder::new()
-        .num_threads(workers.map_or(0, NonZeroUsize::get))
-        .stack_size(STACK_BYTES)
+    let fitting = || {
+        let room = crate::memory::address_space_limit()? / ADDRESS_SPACE_PER_WORKER;
+        Some((room as usize).clamp(1, std::thread::available_parallelism().ok()?.get()))
+    };
+    let count = workers.map(NonZeroUsize::get).or_else(fitting);
+    ThreadPoolBuilder::new().num_threads(count.unwrap_or(0)).stack_size(STACK_BYTES)
 }
 
 pub fn refusal(error: ThreadPoolBuildError) -> Report {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::Diagnostic;
 
@@ -10,7 +10,14 @@ use crate::Diagnostic;
 #[derive(Clone, Debug, Default)]
 pub struct Monitor {
     cancelled: Arc<AtomicBool>,
-    progress: Arc<Mutex<Progress>>,
+    state: Arc<Mutex<State>>,
+}
+
+#[derive(Debug, Default)]
+struct State {
+    progress: Progress,
+    /// Why the work is to end.
+    reason: Option<Diagnostic>,
 }
 
 /// What is being done, and how much of it.
@@ -28,13 +35,26 @@ pub enum Progress {
     Simulating { done: usize, total: usize },
     /// All the states are found, and cycles are looked for.
     CheckingLiveness { states: usize },
-    /// The certificate is being rechecked.
+    /// The certificate is being rechecked, and nothing has been counted yet.
     Rechecking,
+    /// Obligations whose derivations have been replayed.
+    RecheckingProofs { done: usize, total: usize },
+    /// States of a certificate that have been checked.
+    RecheckingStates { done: usize, total: usize },
 }
 
 impl Monitor {
     /// Ends the work soon, with the verdict `limit`. A cancelled monitor stays so.
     pub fn cancel(&self) {
+        let reason = Diagnostic::error("tlacert::limit::cancelled", "the run was cancelled");
+        self.cancel_because(reason.help("nothing is certified"));
+    }
+
+    /// The first reason stays.
+    #[doc(hidden)]
+    pub fn cancel_because(&self, reason: Diagnostic) {
+        let mut state = self.state();
+        state.reason.get_or_insert(reason);
         self.cancelled.store(true, Ordering::Relaxed);
     }
 
@@ -44,24 +64,53 @@ impl Monitor {
         self.cancelled.load(Ordering::Relaxed)
     }
 
-    /// The latest progress.
+    /// The latest progress. After a cancellation it stays at what was reached.
     pub fn progress(&self) -> Progress {
-        *self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state().progress
     }
 
     /// For the work that is watched.
     #[doc(hidden)]
     pub fn report(&self, progress: Progress) {
-        *self.progress.lock().unwrap_or_else(PoisonError::into_inner) = progress;
+        let mut state = self.state();
+        if state.reason.is_none() {
+            state.progress = progress;
+        }
     }
 
-    /// Why the work ended, if it was cancelled.
+    /// Why the work ended and how far it came, if it was cancelled.
     #[doc(hidden)]
     pub fn cancellation(&self) -> Option<Diagnostic> {
-        self.is_cancelled().then(|| {
-            let message = format!("the run was cancelled ({})", self.progress());
-            Diagnostic::error("tlacert::limit::cancelled", message).help("nothing is certified")
-        })
+        let state = self.state();
+        let mut reason = state.reason.clone()?;
+        if state.progress != Progress::Starting {
+            reason.message += &format!(" ({})", state.progress);
+        }
+        Some(reason)
+    }
+
+    /// Whether one is a clone of the other.
+    #[doc(hidden)]
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.cancelled, &other.cancelled)
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Progress {
+    /// How much is done, and of how much if that is known.
+    pub fn count(self) -> Option<(usize, Option<usize>)> {
+        match self {
+            Self::Starting | Self::CheckingLiveness { .. } | Self::Rechecking => None,
+            Self::Exploring { states, .. } => Some((states, None)),
+            Self::Proving { done, total }
+            | Self::Simulating { done, total }
+            | Self::RecheckingProofs { done, total }
+            | Self::RecheckingStates { done, total } => Some((done, Some(total))),
+        }
     }
 }
 
@@ -70,16 +119,18 @@ impl fmt::Display for Progress {
         match *self {
             Self::Starting => out.write_str("starting"),
             Self::Proving { done, total } => write!(out, "{done} of {total} obligations"),
-            Self::Exploring { states, depth, queued, bytes } => {
-                let mebibytes = bytes >> 20;
-                write!(
-                    out,
-                    "{states} states, depth {depth}, {queued} in the queue, {mebibytes} MiB"
-                )
+            Self::Exploring { states, depth, queued, .. } => {
+                write!(out, "{states} states, depth {depth}, {queued} in the queue")
             }
             Self::Simulating { done, total } => write!(out, "{done} of {total} behaviors"),
             Self::CheckingLiveness { states } => write!(out, "{states} states, checking liveness"),
             Self::Rechecking => out.write_str("rechecking"),
+            Self::RecheckingProofs { done, total } => {
+                write!(out, "{done} of {total} obligations rechecked")
+            }
+            Self::RecheckingStates { done, total } => {
+                write!(out, "{done} of {total} states rechecked")
+            }
         }
     }
 }

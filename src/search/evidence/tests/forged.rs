@@ -348,7 +348,12 @@ fn exactly_one_shard_meets_a_fault() {
         let certificate =
             holds(&model, integers(&(0..500).filter(|&x| x != 300).collect::<Vec<_>>()));
         let is_rejected = |&index: &usize| {
-            host::certificates::recheck_share(&certificate, Shard { index, count: 3 }).verdict
+            host::certificates::recheck_share(
+                &certificate,
+                Shard { index, count: 3 },
+                &Default::default(),
+            )
+            .verdict
                 == Verdict::Rejected
         };
         assert_eq!((0..3).filter(is_rejected).count(), 1);

@@ -10,10 +10,7 @@ use language::model::Native;
 impl<'m> Machine<'m> {
     pub(crate) fn reference(&self) -> Rc<reference::Machine<'m>> {
         let make = || {
-            reference::Machine::new(self.model)
-                .printing(crate::meter::print)
-                .with_oracle(self.seed)
-                .into()
+            reference::Machine::new(self.model).printing(crate::print).with_oracle(self.seed).into()
         };
         let reference = self.reference.get_or_init(make);
         reference.set_level(self.level.into());

@@ -23,8 +23,5 @@ impl Budget {
 
 /// Two thirds of the memory, which leaves room to write the certificate.
 fn most_of_the_machine() -> usize {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-    if total == 0 { usize::MAX } else { (total / 3 * 2) as usize }
+    usize::try_from(host::memory::available() / 3 * 2).unwrap_or(usize::MAX)
 }

@@ -6,6 +6,12 @@ use std::sync::atomic::AtomicU64;
 use memmap2::{MmapOptions, MmapRaw};
 
 use super::value::Val;
+use host::memory::{self, Probe};
+
+/// Under `ulimit -v`, a region takes one part in this many of what is left, so that the later
+/// regions and the allocator have room too.
+const SHARE_OF_ADDRESS_SPACE: u64 = 5;
+const SMALLEST: usize = 4 << 20;
 
 /// Huge pages are asked for only past this point, so that small models stay small.
 #[cfg(target_os = "linux")]
@@ -13,6 +19,10 @@ const SMALL: usize = 2 << 20;
 
 /// Zeroed memory, of which only the pages that are touched cost anything.
 fn reserve(mut bytes: usize) -> std::io::Result<MmapRaw> {
+    if let Some(limit) = memory::address_space_limit() {
+        let left = limit.saturating_sub(Probe::default().usage().address_space);
+        bytes = bytes.min(((left / SHARE_OF_ADDRESS_SPACE) as usize).max(SMALLEST));
+    }
     loop {
         match MmapOptions::new().len(bytes).no_reserve_swap().map_anon() {
             Ok(map) => {
@@ -21,8 +31,8 @@ fn reserve(mut bytes: usize) -> std::io::Result<MmapRaw> {
                 let _ = map.advise_range(memmap2::Advice::HugePage, SMALL, bytes - SMALL);
                 return Ok(map.into());
             }
-            Err(error) if bytes <= 16 << 20 => return Err(error),
-            Err(_) => bytes /= 4,
+            Err(error) if bytes <= SMALLEST => return Err(error),
+            Err(_) => bytes = SMALLEST.max(bytes / 4),
         }
     }
 }

@@ -14,6 +14,7 @@ use serde_json::Value;
 
 use checker::Verdict;
 use host::report::{Report, printable};
+use host::watchdog::aside;
 use manual::Manual;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -76,7 +77,8 @@ impl Output {
     /// A reader that has seen enough and closed the pipe does not change the verdict.
     pub fn write(&self, text: &str) {
         let mut stdout = std::io::stdout().lock();
-        if let Err(error) = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())
+        if let Err(error) =
+            aside(|| stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
             && error.kind() != ErrorKind::BrokenPipe
         {
             self.failure.get_or_init(|| error);
@@ -85,7 +87,7 @@ impl Output {
 
     /// Writes to standard error, where a failure has nowhere to be reported.
     pub fn remark(&self, text: &str) {
-        let _ = std::io::stderr().write_all(text.as_bytes());
+        let _ = aside(|| std::io::stderr().write_all(text.as_bytes()));
     }
 
     pub fn json(&self, value: &impl serde::Serialize) {
