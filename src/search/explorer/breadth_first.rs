@@ -359,7 +359,9 @@ impl<'p, 'm> Search<'p, 'm> {
         hashes.iter().for_each(|&hash| visited.prefetch_row(hash));
         targets.clear();
         for (row, hash) in packed.chunks_exact(self.states.packing.width()).zip(hashes.drain(..)) {
-            targets.push(visited.insert(row, hash).ok_or(Fault)?);
+            targets.push(
+                visited.insert(row, hash).or_else(|| self.program.heap.run_out()).ok_or(Fault)?,
+            );
         }
         packed.clear();
         Ok(())

@@ -22,10 +22,13 @@ pub(super) struct Failure {
 
 impl Failure {
     pub(super) fn over_budget(heap: &Heap) -> Box<Self> {
-        let message =
-            format!("the memory budget of {} is used up", ByteSize(heap.budget.bytes() as u64));
-        let help =
-            "raise it with `--memory`, shrink the model, or look for violations with `--simulate`";
+        let (message, remedy) = if heap.is_full() {
+            ("the tables of values and states are full".into(), "raise `ulimit -v` if it is set")
+        } else {
+            let budget = ByteSize(heap.budget.bytes() as u64);
+            (format!("the memory budget of {budget} is used up"), "raise it with `--memory`")
+        };
+        let help = format!("{remedy}, shrink the model, or look for violations with `--simulate`");
         let diagnostic = Diagnostic::error("tlacert::limit::memory", message).help(help);
         Box::new(Self { verdict: Verdict::Limit, diagnostic })
     }

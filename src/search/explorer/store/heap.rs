@@ -35,6 +35,7 @@ pub(crate) struct Heap {
     pub budget: Budget,
     monitor: Monitor,
     is_over_budget: AtomicBool,
+    is_full: AtomicBool,
 }
 
 #[derive(Default)]
@@ -86,6 +87,7 @@ impl Heap {
             budget,
             monitor: model.spec.monitor.clone(),
             is_over_budget: AtomicBool::new(false),
+            is_full: AtomicBool::new(false),
         })
     }
 
@@ -123,8 +125,22 @@ impl Heap {
         let matches = |entry| Val(entry).is(tag) && same(self.parts(Val(entry)), parts);
         match self.index.find(hash, matches) {
             Ok(entry) => Some(Val(entry)),
-            Err(_) => self.index.insert(hash, matches, || self.store(tag, parts, lease)).map(Val),
+            Err(_) => {
+                let entry = self.index.insert(hash, matches, || self.store(tag, parts, lease));
+                entry.map(Val).or_else(|| self.run_out())
+            }
         }
+    }
+
+    /// A table is full, which ends the search as its budget would.
+    #[cold]
+    pub(crate) fn run_out<T>(&self) -> Option<T> {
+        self.is_full.fetch_or(!self.is_over_budget.swap(true, Relaxed), Relaxed);
+        None
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.is_full.load(Relaxed)
     }
 
     fn store(&self, tag: Tag, parts: &[Val], Lease(free): &mut Lease) -> Option<u32> {
