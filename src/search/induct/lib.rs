@@ -3,29 +3,34 @@
 mod emit;
 mod grid;
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use rayon::prelude::*;
 
 use checker::Verdict;
 use checker::induction::{Setting, refute, unrepeatable};
 use checker::obligation::Obligation;
 use checker::obligation::induction::{Induction, Question};
-use checker::reference::{Machine, State, Value};
+use checker::reference::{State, Value};
 use format::induction::{Claim, Flaw};
 use format::model::ModelEvidence;
 use format::{Certificate, Kind, Section};
 use host::report::Report;
 use kernel::{Derivation, Sequent, Term};
-use language::Diagnostic;
 use language::expr::{self, Expr, Level, Operator};
 use language::model::Model;
 use language::model::rebuild::build;
 use language::source::Source;
 use language::spec::{Spec, SymbolKind};
+use language::{Diagnostic, Monitor, Progress};
 use prover::interruptible;
-use prover::sample::Sampler;
+use prover::sample::{Sampler, frugal};
 
 /// Proofs and counterexamples are looked for in turn, with this much work and this many moves.
 const ROUNDS: [(u64, u32); 2] = [(150_000, 2_400), (3_000_000, 24_000)];
+/// The evaluator's fuel for a move, on average. A move evaluates the invariant, and every successor.
+const FUEL_PER_MOVE: u64 = 10_000;
 
 pub struct Options {
     pub invariants: Vec<String>,
@@ -43,12 +48,24 @@ pub struct Outcome {
 }
 
 pub fn induct(spec: &Spec, config: Option<&Source>, options: &Options) -> Outcome {
+    let outcome = attempt(spec, config, options);
+    // What was cut short shows nothing.
+    match spec.monitor.cancellation() {
+        Some(diagnostic) => refusal(Report::failure(Verdict::Limit, diagnostic)),
+        None => outcome,
+    }
+}
+
+fn refusal(report: Report) -> Outcome {
+    Outcome { report, certificate: None, proof: None }
+}
+
+fn attempt(spec: &Spec, config: Option<&Source>, options: &Options) -> Outcome {
     let claim = Claim {
         invariants: options.invariants.clone(),
         implied: options.implied.clone(),
         flaw: None,
     };
-    let refusal = |report| Outcome { report, certificate: None, proof: None };
     if claim.invariants.is_empty() {
         let diagnostic = Diagnostic::error("tlacert::induct::name", "no invariant is named");
         return refusal(Report::failure(Verdict::Usage, diagnostic.help("name at least one")));
@@ -82,13 +99,17 @@ pub fn induct(spec: &Spec, config: Option<&Source>, options: &Options) -> Outcom
     let proof = options
         .proof_module
         .as_ref()
+        .filter(|_| !spec.monitor.is_cancelled())
         .and_then(|name| emit::module(name, spec, &question, &induction));
     let obligations = &induction.outline.obligations;
     let mut derivations = vec![None; obligations.len()];
     for (budget, moves) in ROUNDS {
-        derive_open(&induction, &mut derivations, |sequent| {
-            interruptible(&spec.monitor, || prover::derive_within(sequent, budget))
+        derive_open(&induction, &mut derivations, &spec.monitor, |sequent| {
+            prover::derive_within(sequent, budget)
         });
+        if spec.monitor.is_cancelled() {
+            break;
+        }
         let open = Vec::from_iter((0..obligations.len()).filter(|&at| derivations[at].is_none()));
         let moves = moves.saturating_mul(options.effort);
         let flaws = grid::flaws(&induction, &open);
@@ -105,8 +126,8 @@ pub fn induct(spec: &Spec, config: Option<&Source>, options: &Options) -> Outcom
             return Outcome { report, certificate, proof };
         }
     }
-    derive_open(&induction, &mut derivations, |sequent| {
-        interruptible(&spec.monitor, || prover::derive(sequent, options.effort))
+    derive_open(&induction, &mut derivations, &spec.monitor, |sequent| {
+        prover::derive(sequent, options.effort)
     });
     if let Some(diagnostic) = spec.monitor.cancellation() {
         return refusal(Report::failure(Verdict::Limit, diagnostic));
@@ -125,6 +146,7 @@ pub fn induct(spec: &Spec, config: Option<&Source>, options: &Options) -> Outcom
 fn derive_open(
     induction: &Induction,
     derivations: &mut [Option<Derivation>],
+    monitor: &Monitor,
     derive: impl Fn(&Sequent) -> Result<Derivation, prover::Failure> + Sync,
 ) {
     let attempt = |obligation| {
@@ -135,9 +157,12 @@ fn derive_open(
         let fixed = (!induction.configured.is_empty()).then_some(sequent);
         [general].into_iter().chain(fixed).find_map(|sequent| derive(&sequent).ok())
     };
+    let (done, total) = (AtomicUsize::new(derivations.iter().flatten().count()), derivations.len());
     let cells = derivations.par_iter_mut().zip(&induction.outline.obligations).with_max_len(1);
-    cells.filter(|(derivation, _)| derivation.is_none()).for_each(|(derivation, obligation)| {
-        *derivation = attempt(obligation);
+    let open = cells.filter(|(derivation, _)| derivation.is_none() && !monitor.is_cancelled());
+    open.for_each(|(derivation, obligation)| {
+        *derivation = interruptible(monitor, || attempt(obligation));
+        monitor.report(Progress::Proving { done: done.fetch_add(1, Relaxed) + 1, total });
     });
 }
 
@@ -148,7 +173,8 @@ fn small_constants(
     obligation: &Obligation,
     moves: u32,
 ) -> Option<Source> {
-    let values = prover::counterexample(spec, &induction.outline, obligation, moves)?;
+    let fuel = FUEL_PER_MOVE * u64::from(moves);
+    let values = prover::counterexample(spec, &induction.outline, obligation, moves, fuel)?;
     let constants = spec[spec.root]
         .parameters
         .iter()
@@ -184,7 +210,7 @@ fn counterexample(
 }
 
 fn search(model: &Model, question: &Question, flaw: Flaw, moves: u32) -> Option<Vec<State>> {
-    let machine = Machine::new(model);
+    let machine = frugal(model, FUEL_PER_MOVE * u64::from(moves));
     let exprs = |named: &[checker::obligation::induction::Named]| {
         named.iter().map(|named| named.expr.clone()).collect::<Vec<_>>()
     };

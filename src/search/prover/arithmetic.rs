@@ -12,10 +12,11 @@ use rustc_hash::FxHashMap;
 use super::branch::Kind;
 use super::context::Context;
 use super::equality;
+use super::number::Number;
 use super::pool::Generation;
 use super::sat::{Conflict, Lit};
 use super::shape::{Head, is_arithmetic};
-use super::simplex::{Constraint, Outcome, Ratio, solve};
+use super::simplex::{Constraint, Outcome, solve};
 use super::statistics::{Count, Technique};
 use super::tuning::{cap, work};
 use kernel::arithmetic::{Monomial, Polynomial, Reader};
@@ -29,7 +30,7 @@ pub(super) struct Arithmetic {
     monomials: Vec<Monomial>,
     numbers: FxHashMap<Monomial, usize>,
     /// The value of each class that a constraint mentions, by its root.
-    model: FxHashMap<Term, i64>,
+    model: FxHashMap<Term, Number>,
     /// The atoms that are not known to be integers, and the comparisons that wait for them.
     untyped: Vec<Term>,
     unread: Vec<Lit>,
@@ -37,8 +38,8 @@ pub(super) struct Arithmetic {
 
 /// A polynomial over numbered monomials.
 struct Form {
-    sum: Vec<(usize, i64)>,
-    constant: i64,
+    sum: Vec<(usize, Number)>,
+    constant: Number,
     atoms: Vec<Term>,
 }
 
@@ -69,17 +70,17 @@ impl System {
         let mut sum: Vec<_> = form
             .sum
             .iter()
-            .map(|&(monomial, coefficient)| (self.variable(monomial), coefficient))
+            .map(|(monomial, coefficient)| (self.variable(*monomial), coefficient.clone()))
             .collect();
-        for &(monomial, coefficient) in minus.iter().flat_map(|form| &form.sum) {
-            let variable = self.variable(monomial);
+        for (monomial, coefficient) in minus.iter().flat_map(|form| &form.sum) {
+            let variable = self.variable(*monomial);
             match sum.iter_mut().find(|part| part.0 == variable) {
-                Some(part) => part.1 -= coefficient,
+                Some(part) => part.1 = &part.1 - coefficient,
                 None => sum.push((variable, -coefficient)),
             }
         }
-        sum.retain(|part| part.1 != 0);
-        let constant = form.constant - minus.map_or(0, |form| form.constant);
+        sum.retain(|part| !part.1.is_zero());
+        let constant = &form.constant - minus.map_or(&Number::ZERO, |form| &form.constant);
         self.constraints.push(Constraint { sum, constant, is_equation: minus.is_some() });
         self.origins.push(origin);
     }
@@ -116,10 +117,10 @@ impl Arithmetic {
         &self.unread
     }
 
-    pub(super) fn model_value(&self, cx: &Context, term: Term) -> Option<i64> {
-        let numeral = cx.terms().integer(term).and_then(|value| i64::try_from(value).ok());
+    pub(super) fn model_value(&self, cx: &Context, term: Term) -> Option<Number> {
+        let numeral = cx.terms().integer(term).map(Number::from);
         numeral.or_else(|| {
-            self.model.get(&cx.egraph.contains(term).then(|| cx.egraph.root(term))?).copied()
+            self.model.get(&cx.egraph.contains(term).then(|| cx.egraph.root(term))?).cloned()
         })
     }
 
@@ -164,7 +165,10 @@ impl Arithmetic {
         }
         for sum in self.whole.clone() {
             let parts = cx.terms().parts(sum).1;
-            self.is_typed(cx, &Form { sum: Vec::new(), constant: 0, atoms: parts.into_vec() });
+            self.is_typed(
+                cx,
+                &Form { sum: Vec::new(), constant: Number::ZERO, atoms: parts.into_vec() },
+            );
         }
 
         let mut system = System::default();
@@ -198,9 +202,8 @@ impl Arithmetic {
             }
         }
 
-        let mut spent = 0;
-        let outcome = solve(system.monomials.len(), &system.constraints, &mut spent);
-        cx.meter.charge(Technique::Arithmetic, spent);
+        let spend = &mut |units| cx.spend(Technique::Arithmetic, units);
+        let outcome = solve(system.monomials.len(), &system.constraints, spend);
         cx.meter.count(Count::Systems, 1);
         match outcome {
             Outcome::Infeasible(weights) => self.refute_by(
@@ -212,22 +215,24 @@ impl Arithmetic {
             ),
             Outcome::Branch(parts, bound) => {
                 let monomials = &self.monomials;
-                let parts = parts.iter().map(|&(variable, coefficient)| {
-                    (&monomials[system.monomials[variable]][..], coefficient.into())
+                let parts = parts.iter().map(|(variable, coefficient)| {
+                    (&monomials[system.monomials[*variable]][..], coefficient.floor())
                 });
+                let is_negative = bound.is_negative();
                 let terms = cx.pool.terms_mut();
                 let sides = [sum(terms, parts), terms.numeral(bound)];
                 let below = terms.node(Op::LessEqual, &sides);
                 cx.pool.stamp(horizon);
                 let below = cx.formula(below);
-                Ok(cx.split(if bound >= 0 { below } else { !below }))
+                Ok(cx.split(if is_negative { !below } else { below }))
             }
             Outcome::Integral(values) => {
                 for (class, (_, form)) in classes {
                     let parts = form.sum.iter().map(|(monomial, coefficient)| {
-                        values[system.variables[monomial]].wrapping_mul(*coefficient)
+                        &values[system.variables[monomial]] * coefficient
                     });
-                    self.model.insert(class, parts.fold(form.constant, i64::wrapping_add));
+                    self.model
+                        .insert(class, parts.fold(form.constant.clone(), |sum, part| &sum + &part));
                 }
                 Ok(self.separate_values(cx))
             }
@@ -278,10 +283,15 @@ impl Arithmetic {
         gained
     }
 
-    fn refute_by(&self, cx: &mut Context, weights: Vec<(Origin, Ratio)>) -> Result<bool, Conflict> {
-        let scale = weights
-            .iter()
-            .fold(BigInt::one(), |scale, (_, weight)| scale.lcm(&weight.denominator.into()));
+    fn refute_by(
+        &self,
+        cx: &mut Context,
+        weights: Vec<(Origin, Number)>,
+    ) -> Result<bool, Conflict> {
+        let fractions = weights.iter().filter(|(_, weight)| !weight.is_integer());
+        let scale =
+            fractions.fold(BigInt::one(), |scale, (_, weight)| scale.lcm(&weight.parts().1));
+        let large: u64 = weights.iter().map(|(_, weight)| weight.work()).sum();
         let terms = cx.pool.terms_mut();
         let weighted = weights.into_iter().map(|(origin, weight)| {
             let formula = match origin {
@@ -289,10 +299,11 @@ impl Arithmetic {
                 Origin::Comparison(lit) if lit.is_positive() => cx.sat.literal(lit).right,
                 Origin::Comparison(lit) => terms.unary(Op::Not, cx.sat.literal(lit).right),
             };
-            (formula, Weight(&scale / weight.denominator * weight.numerator))
+            let (numerator, denominator) = weight.parts();
+            (formula, Weight(&scale / denominator * numerator))
         });
         let rule = Rule::Farkas(weighted.collect(), self.whole.clone());
-        cx.meter.charge(Technique::Arithmetic, work::FARKAS);
+        cx.meter.charge(Technique::Arithmetic, work::FARKAS + large);
         let Some(clause) = cx.pool.clause_of(&rule) else {
             return Ok(false);
         };
@@ -322,6 +333,9 @@ impl Arithmetic {
         if let Some(known) = self.forms.get(&(term, sign)) {
             return known.clone();
         }
+        if cx.is_spent() {
+            return None;
+        }
         let (terms, mut reader) = (cx.pool.terms_mut(), Reader::new(&self.whole));
         let polynomial = match sign {
             None => reader.read(terms, term),
@@ -330,10 +344,8 @@ impl Arithmetic {
                 reader.inequality(terms, formula)
             }
         };
-        let form = polynomial
-            .ok()
-            .and_then(|polynomial| self.number(polynomial, reader.atoms))
-            .map(Rc::new);
+        cx.meter.charge(Technique::Arithmetic, reader.size().saturating_sub(work::FREE_READING));
+        let form = polynomial.ok().map(|polynomial| Rc::new(self.number(polynomial, reader.atoms)));
         self.forms.insert((term, sign), form.clone());
         form
     }
@@ -342,11 +354,12 @@ impl Arithmetic {
     pub(super) fn slacks(&mut self, cx: &mut Context, factor: Term) -> Vec<Term> {
         let own = self.form(cx, factor, None).map(|form| form.atoms.clone()).unwrap_or_default();
         let negated = cx.pool.terms_mut().unary(Op::Negate, factor);
-        let mut slacks = vec![if self.model_value(cx, factor).is_some_and(|value| value < 0) {
-            negated
-        } else {
-            factor
-        }];
+        let mut slacks =
+            vec![if self.model_value(cx, factor).is_some_and(|value| value.is_negative()) {
+                negated
+            } else {
+                factor
+            }];
         for lit in cx.branch.filed(Kind::Comparison).to_vec().into_iter().rev() {
             let Some(form) = self.form(cx, cx.sat.literal(lit).right, Some(lit.is_positive()))
             else {
@@ -359,11 +372,10 @@ impl Arithmetic {
                 && slacks.len() < cap::SLACKS
                 && form.atoms.iter().any(|atom| own.contains(atom))
             {
-                let parts = form
-                    .sum
-                    .iter()
-                    .map(|&(monomial, coefficient)| (&monomials[monomial][..], coefficient.into()));
-                let constant = (form.constant != 0).then(|| (&[][..], form.constant.into()));
+                let parts = form.sum.iter().map(|(monomial, coefficient)| {
+                    (&monomials[*monomial][..], coefficient.floor())
+                });
+                let constant = (!form.constant.is_zero()).then(|| (&[][..], form.constant.floor()));
                 let slack = sum(cx.pool.terms_mut(), parts.chain(constant));
                 slacks.extend(Some(slack).filter(|slack| !slacks.contains(slack)));
             }
@@ -371,28 +383,20 @@ impl Arithmetic {
         slacks
     }
 
-    /// `None` if a coefficient is too large. A large constant is cut down, which keeps its sign.
-    fn number(&mut self, polynomial: Polynomial, atoms: Vec<Term>) -> Option<Form> {
-        let mut form = Form { sum: Vec::new(), constant: 0, atoms };
+    fn number(&mut self, polynomial: Polynomial, atoms: Vec<Term>) -> Form {
+        let mut form = Form { sum: Vec::new(), constant: Number::ZERO, atoms };
         for (monomial, coefficient) in polynomial.0 {
-            let small = i64::try_from(&coefficient)
-                .ok()
-                .filter(|_| coefficient.bits() <= cap::COEFFICIENT_BITS);
             if monomial.is_empty() {
-                form.constant = small.unwrap_or(if coefficient.is_negative() {
-                    -1 << cap::COEFFICIENT_BITS
-                } else {
-                    1 << cap::COEFFICIENT_BITS
-                });
+                form.constant = Number::from(&coefficient);
                 continue;
             }
             let number = *self.numbers.entry(monomial.clone()).or_insert_with(|| {
                 self.monomials.push(monomial);
                 self.monomials.len() - 1
             });
-            form.sum.push((number, small?));
+            form.sum.push((number, Number::from(&coefficient)));
         }
-        Some(form)
+        form
     }
 }
 

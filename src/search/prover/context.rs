@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::branch::Branch;
@@ -66,6 +66,12 @@ impl Context {
         own + self.meter.total() > self.strategy.budget || super::interrupt::is_raised()
     }
 
+    /// Charges work, and tells whether the search may go on.
+    pub(super) fn spend(&mut self, technique: Technique, units: u64) -> bool {
+        self.meter.charge(technique, units);
+        !self.is_spent()
+    }
+
     /// Adds all the work so far to `statistics`.
     pub(super) fn account(&self, statistics: &mut Statistics) {
         statistics.add(&self.meter);
@@ -77,12 +83,19 @@ impl Context {
 
     /// Dates the parts of `term` that are new to the branch.
     pub(super) fn arrive(&mut self, term: Term, generation: Generation) {
-        if !self.egraph.contains(term) && self.terms().is_closed(term) && !self.pool.is_given(term)
+        self.arrive_once(term, generation, &mut FxHashSet::default());
+    }
+
+    fn arrive_once(&mut self, term: Term, generation: Generation, seen: &mut FxHashSet<Term>) {
+        if !self.egraph.contains(term)
+            && self.terms().is_closed(term)
+            && !self.pool.is_given(term)
+            && seen.insert(term)
         {
             self.pool.date(term, generation);
             let (terms, shapes) = self.pool.shaped();
             for child in shapes.shape(terms, term).children {
-                self.arrive(child, generation);
+                self.arrive_once(child, generation, seen);
             }
         }
     }

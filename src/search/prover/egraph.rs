@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::sat::Lit;
 use super::shape::{Head, Shape, Shapes};
+use super::tuning::cap;
 use kernel::{Link, Op, Term, Terms};
 
 type List = SmallVec<[Term; 2]>;
@@ -108,6 +109,11 @@ impl EGraph {
         &self.class(term).watchers
     }
 
+    /// The numeral that it is equal to.
+    pub(super) fn numeral(&self, term: Term) -> Option<Term> {
+        self.class(term).values[0]
+    }
+
     pub(super) fn members(&self, term: Term) -> impl Iterator<Item = Term> {
         std::iter::successors(Some(term), move |&member| {
             Some(self.node(member).next).filter(|&next| next != term)
@@ -141,12 +147,24 @@ impl EGraph {
         shapes: &mut Shapes,
         term: Term,
     ) -> Option<Term> {
+        self.lookup_within(terms, shapes, term, &mut { cap::TREE })
+    }
+
+    /// `None` also if the parts that are no nodes, read as a tree, are more than `fuel`.
+    fn lookup_within(
+        &self,
+        terms: &mut Terms,
+        shapes: &mut Shapes,
+        term: Term,
+        fuel: &mut u32,
+    ) -> Option<Term> {
         if self.contains(term) {
             return Some(term);
         }
+        *fuel = fuel.checked_sub(1)?;
         let mut shape = shapes.shape(terms, term);
         for child in &mut shape.children {
-            *child = self.lookup(terms, shapes, *child)?;
+            *child = self.lookup_within(terms, shapes, *child, fuel)?;
         }
         self.find(shape.head, &shape.children)
     }

@@ -9,6 +9,7 @@ use super::equality;
 use super::matching::Index;
 use super::members::{Members, is_function, is_set};
 use super::moves::{Move, Moves};
+use super::number::Number;
 use super::pool::Generation;
 use super::sat::Lit;
 use super::shape::{Head, builds_function, builds_set, is_arithmetic};
@@ -17,10 +18,10 @@ use super::tuning::{cap, cost, work};
 use kernel::{Axiom, Literal, Op, Term};
 
 /// How an argument is compared when looking for terms that are nearly congruent.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Likeness {
     Class(Term),
-    Integer(i64),
+    Integer(Number),
     Set,
     Function,
 }
@@ -36,6 +37,9 @@ pub(super) fn offer_structure(cx: &mut Context, index: &Index, moves: &mut Moves
         }
     }
     for &except in index.with(Op::Except) {
+        if cx.is_spent() {
+            return;
+        }
         let (base, point) = (cx.terms().arguments(except)[0], cx.terms().arguments(except)[1]);
         let own = cx.generation(except);
         offer_term(cx, Op::Application, &[except, point], own + cx.strategy.costs.instance, moves);
@@ -51,10 +55,6 @@ pub(super) fn offer_structure(cx: &mut Context, index: &Index, moves: &mut Moves
                 );
             }
         }
-    }
-    for &power in index.with(Op::Power) {
-        let operands = [0, 1].map(|side| cx.terms().arguments(power)[side]);
-        moves.offer_axiom(cx, Lit::TRUE, Axiom::Power, operands, cost::POWER);
     }
 }
 
@@ -144,6 +144,9 @@ fn offer_coincidences(cx: &mut Context, index: &Index, members: &mut Members, mo
     for &term in index.terms() {
         let (op, operands) = cx.terms().parts(term);
         let own = cx.generation(term);
+        if (builds_set(op) || builds_function(op)) && cx.is_spent() {
+            return;
+        }
         if op == Op::Tuple && operands.len() <= cap::PROJECTED_TUPLE {
             offer_projections(cx, term, own + cost::PROJECTIONS, moves);
         }
@@ -269,9 +272,10 @@ fn offer_near_congruences(
                 // A set or a function is known by its members and its values already.
                 match (op, position) {
                     (Op::In, 1) | (Op::Application, 0) => Likeness::Class(class),
-                    _ => *likenesses
+                    _ => likenesses
                         .entry(class)
-                        .or_insert_with(|| likeness(cx, arithmetic, class, extensional)),
+                        .or_insert_with(|| likeness(cx, arithmetic, class, extensional))
+                        .clone(),
                 }
             });
             let key: Vec<_> = key.collect();
@@ -368,7 +372,11 @@ fn offer_emptiness(cx: &mut Context, arithmetic: &Arithmetic, index: &Index, mov
         return;
     };
     for &length in index.with(Op::Len) {
-        if cx.egraph.members(length).any(|equal| arithmetic.model_value(cx, equal) == Some(0)) {
+        if cx
+            .egraph
+            .members(length)
+            .any(|equal| arithmetic.model_value(cx, equal) == Some(Number::ZERO))
+        {
             let equal = Literal::equation(cx.terms().arguments(length)[0], empty);
             moves.offer_split(cx, !equal, cx.generation(length) + cost::EMPTINESS);
         }

@@ -16,6 +16,11 @@ pub fn interruptible<T>(monitor: &Monitor, work: impl FnOnce() -> T) -> T {
     result
 }
 
+/// What interrupts this thread's searches.
+pub(super) fn monitor() -> Option<Monitor> {
+    MONITOR.with_borrow(Clone::clone)
+}
+
 pub(super) fn is_raised() -> bool {
     MONITOR.with_borrow(|monitor| monitor.as_ref().is_some_and(Monitor::is_cancelled))
 }

@@ -14,7 +14,9 @@ mod log;
 mod matching;
 mod members;
 mod moves;
+mod number;
 mod pool;
+mod powers;
 mod products;
 mod reuse;
 pub mod sample;
@@ -60,7 +62,7 @@ use strategy::{derive_counting, derive_within_counting};
 pub struct Options<'a> {
     /// Prove only the step on this line.
     pub line: Option<u32>,
-    /// Multiplies every budget.
+    /// Multiplies the budgets of the search, and with `help_all` those of a repair.
     pub effort: u32,
     /// What it proved, or failed to prove with as much effort, is not searched for.
     pub earlier: Option<&'a Certificate>,
@@ -117,12 +119,18 @@ impl Outcome {
 
 pub fn prove(spec: &Spec, options: &Options) -> (Report, Option<Certificate>) {
     let outline = Outline::of(spec);
+    // What was cut short shows nothing: neither an outline, nor a search that seems to have failed.
+    let cancelled = || Some((Report::failure(Verdict::Limit, spec.monitor.cancellation()?), None));
+    if let Some(cancelled) = cancelled() {
+        return cancelled;
+    }
     let wanted = match options.line.map(|line| obligations_on(spec, &outline, line)) {
         None => 0..outline.obligations.len(),
         Some(Ok(wanted)) => wanted,
         Some(Err(diagnostic)) => return (Report::failure(Verdict::Usage, diagnostic), None),
     };
-    let earlier = options.earlier.map(Earlier::of).unwrap_or_default();
+    let earlier =
+        options.earlier.map(|earlier| Earlier::of(earlier, &spec.monitor)).unwrap_or_default();
     let effort = options.effort;
     let attempt =
         |(index, obligation): (usize, &Obligation), statistics: &mut Statistics| match wanted
@@ -156,8 +164,8 @@ pub fn prove(spec: &Spec, options: &Options) -> (Report, Option<Certificate>) {
     };
     let outcomes: Vec<Outcome> =
         outline.obligations.par_iter().with_max_len(1).enumerate().map(watched).collect();
-    if let Some(diagnostic) = monitor.cancellation() {
-        return (Report::failure(Verdict::Limit, diagnostic), None);
+    if let Some(cancelled) = cancelled() {
+        return cancelled;
     }
 
     let claim = Claim { line: options.line };
@@ -165,6 +173,9 @@ pub fn prove(spec: &Spec, options: &Options) -> (Report, Option<Certificate>) {
     let mut report = Report::from(proof::report(spec, &outline, &claim, &proved));
     if options.budget.is_none() {
         report.diagnostics.extend(help::diagnostics(spec, &outline, &outcomes, options));
+    }
+    if let Some(cancelled) = cancelled() {
+        return cancelled;
     }
     let count = |is: fn(&&Outcome) -> bool| outcomes.iter().filter(is).count().into();
     report.details.extend([

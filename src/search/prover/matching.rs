@@ -85,7 +85,7 @@ impl Index {
             let mut extended = Vec::new();
             for partial in &matches {
                 self.extend(cx, members, source, partial, limit, &mut extended);
-                if extended.len() > cap::MATCH_SURPLUS * cap::MATCHES {
+                if extended.len() > cap::MATCH_SURPLUS * cap::MATCHES || cx.is_spent() {
                     break;
                 }
             }
@@ -185,6 +185,9 @@ impl Index {
         out: &mut Vec<Match>,
     ) {
         cx.meter.charge(Technique::Matching, 1);
+        if cx.meter.total() > cx.strategy.budget {
+            return;
+        }
         let Some((pattern, term)) = pairs.pop() else {
             out.push(found.clone());
             return;

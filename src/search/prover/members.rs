@@ -8,6 +8,7 @@ use super::arithmetic::Arithmetic;
 use super::context::Context;
 use super::equality;
 use super::matching::Index;
+use super::number::Number;
 use super::pool::Generation;
 use super::shape::{Head, builds_function, builds_set};
 use super::statistics::Technique;
@@ -22,13 +23,16 @@ pub(super) struct Members<'a> {
     arithmetic: &'a Arithmetic,
     /// By the root of the set.
     known: FxHashMap<Term, Rc<[(Term, Generation)]>>,
+    /// Those of the sets that the e-graph has not met, by the limit that they were found under.
+    unmet: FxHashMap<(Term, Generation), Rc<[(Term, Generation)]>>,
     /// Nothing past this generation is wanted.
     limit: Generation,
 }
 
 impl<'a> Members<'a> {
     pub(super) fn new(index: &'a Index, arithmetic: &'a Arithmetic) -> Self {
-        Self { index, arithmetic, known: FxHashMap::default(), limit: Generation::MAX }
+        let (known, unmet) = Default::default();
+        Self { index, arithmetic, known, unmet, limit: Generation::MAX }
     }
 
     pub(super) fn set_limit(&mut self, limit: Generation) {
@@ -38,7 +42,16 @@ impl<'a> Members<'a> {
     /// Each with the generation at which it is worth trying.
     pub(super) fn of(&mut self, cx: &mut Context, set: Term) -> Rc<[(Term, Generation)]> {
         let Some(set) = equality::lookup(cx, set) else {
-            return self.built_members(cx, set).into();
+            // No class remembers these, and sets share their parts.
+            if let Some(known) = self.unmet.get(&(set, self.limit)) {
+                return known.clone();
+            }
+            let members: Rc<[_]> = self.built_members(cx, set).into();
+            if members.len() > cap::MATCHES {
+                cx.meter.charge(Technique::Matching, members.len() as u64);
+            }
+            self.unmet.insert((set, self.limit), members.clone());
+            return members;
         };
         let root = cx.egraph.root(set);
         if let Some(known) = self.known.get(&root) {
@@ -70,6 +83,9 @@ impl<'a> Members<'a> {
     }
 
     fn built_members(&mut self, cx: &mut Context, set: Term) -> Candidates {
+        if cx.is_spent() {
+            return Vec::new();
+        }
         let (op, operands) = cx.terms().parts(set);
         let index = self.index;
         let active = |cx: &Context, cost: Generation, test: &dyn Fn(Term) -> bool| -> Candidates {
@@ -240,25 +256,26 @@ impl<'a> Members<'a> {
         }
         let zero = cx.pool.terms_mut().numeral(0);
         members.extend((op != Op::Interval).then_some((zero, cost::NUMERAL)));
-        if let &[low, high] = bounds {
-            let [low, high] = [low, high]
-                .map(|bound| cx.terms().integer(bound).and_then(|value| i64::try_from(value).ok()));
-            if let Some((low, high)) = low.zip(high) {
-                members.extend(
-                    (low..=high)
-                        .take(cap::INTERVAL_NUMERALS)
-                        .map(|value| (cx.pool.terms_mut().numeral(value), cost::NUMERAL)),
-                );
-            }
+        if let &[low, high] = bounds
+            && let [Some(low), Some(high)] =
+                [low, high].map(|bound| cx.terms().integer(bound).cloned())
+        {
+            let first = (0..cap::INTERVAL_NUMERALS).map(|offset| &low + offset);
+            members.extend(
+                first
+                    .take_while(|value| *value <= high)
+                    .map(|value| (cx.pool.terms_mut().numeral(value), cost::NUMERAL)),
+            );
         }
         let value = |term: &Term| self.arithmetic.model_value(cx, *term);
         let (low, high) = (
-            if op == Op::Nat { Some(0) } else { bounds.first().and_then(value) },
+            if op == Op::Nat { Some(Number::ZERO) } else { bounds.first().and_then(value) },
             bounds.get(1).and_then(value),
         );
         members.retain(|(member, _)| {
             value(member).is_none_or(|own| {
-                low.is_none_or(|low| low <= own) && high.is_none_or(|high| own <= high)
+                low.as_ref().is_none_or(|low| *low <= own)
+                    && high.as_ref().is_none_or(|high| own <= *high)
             })
         });
         members

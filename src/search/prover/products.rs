@@ -18,6 +18,9 @@ pub(super) fn offer_products(
     moves: &mut Moves,
 ) {
     for &product in index.with(Op::Multiply) {
+        if cx.is_spent() {
+            return;
+        }
         let factors = [0, 1].map(|side| cx.terms().arguments(product)[side]);
         let own = cx.generation(product);
         if factors.iter().any(|&factor| cx.terms().integer(factor).is_some())
@@ -26,9 +29,8 @@ pub(super) fn offer_products(
             continue;
         }
         let values = factors.map(|factor| arithmetic.model_value(cx, factor));
-        if values[0]
-            .zip(values[1])
-            .is_some_and(|(a, b)| a.checked_mul(b) == arithmetic.model_value(cx, product))
+        if let [Some(a), Some(b)] = &values
+            && Some(a * b) == arithmetic.model_value(cx, product)
         {
             continue;
         }

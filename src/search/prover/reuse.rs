@@ -9,6 +9,8 @@ use checker::obligation::Outline;
 use format::codec::encode;
 use format::{Certificate, Digest, Kind};
 use kernel::{Derivation, Sequent, Term};
+use language::Monitor;
+use language::spec::Spec;
 
 #[derive(Default)]
 pub(super) struct Earlier {
@@ -18,15 +20,16 @@ pub(super) struct Earlier {
 
 impl Earlier {
     /// Whatever cannot be read is simply searched for again.
-    pub(super) fn of(certificate: &Certificate) -> Self {
+    pub(super) fn of(certificate: &Certificate, monitor: &Monitor) -> Self {
         let Some(spec) = checker::spec_of(certificate) else { return Self::default() };
-        let outline = Outline::of(&spec);
+        let outline = Outline::of(&Spec { monitor: monitor.clone(), ..spec });
         let sections = certificate.sections(Kind::Derivations);
         let derivations: Vec<Option<Derivation>> = sections
             .par_iter()
             .flat_map_iter(|section| section.decode::<Vec<_>>().unwrap_or_default())
             .collect();
-        let pairs = outline.obligations.par_iter().zip(derivations);
+        let pairs =
+            outline.obligations.par_iter().zip(derivations).filter(|_| !monitor.is_cancelled());
         let keyed = pairs.filter_map(|(obligation, derivation)| {
             Some((key(&outline.sequent(obligation).ok()?), derivation?))
         });
@@ -40,7 +43,7 @@ impl Earlier {
         }
         let key = key(sequent);
         if let Some(derivation) = self.derivations.get(&key) {
-            let holds = kernel::check(sequent.clone(), derivation).is_ok();
+            let holds = super::strategy::replay(sequent, derivation).is_ok();
             return holds.then(|| Outcome::Reused(derivation.clone()));
         }
         let attempt = self.attempts.get(&key).filter(|attempt| attempt.effort >= effort)?;

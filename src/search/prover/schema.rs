@@ -71,7 +71,13 @@ impl Schemas {
         cx.meter.charge(Technique::Schemas, parts.len() as u64);
         let mut found = Vec::new();
         for part in parts.iter() {
-            let mut matcher = Matcher { terms, operator: part.operator, found: None, liberties: 0 };
+            let mut matcher = Matcher {
+                terms,
+                operator: part.operator,
+                found: None,
+                liberties: 0,
+                fuel: cap::TREE,
+            };
             let is_bare = matcher.is_operator(part.term, 0);
             if !is_bare && matcher.matches(part.term, term, 0) {
                 found.extend(matcher.found.map(|operator| {
@@ -182,6 +188,8 @@ struct Matcher<'a> {
     found: Option<Term>,
     /// Closed subterms that differ, and may yet be equal.
     liberties: Generation,
+    /// Terms are walked as trees, and sharing can hide an exponential size.
+    fuel: u32,
 }
 
 impl Matcher<'_> {
@@ -192,7 +200,9 @@ impl Matcher<'_> {
     /// The lemma's other variables match anything, and so does an application that is no pattern.
     fn matches(&mut self, pattern: Term, term: Term, depth: u32) -> bool {
         let ((op, ours), (other, theirs)) = (self.terms.parts(pattern), self.terms.parts(term));
+        self.fuel = self.fuel.saturating_sub(1);
         match op {
+            _ if self.fuel == 0 => false,
             _ if pattern == term && self.terms.is_closed(term) => true,
             _ if self.is_operator(pattern, depth) => {
                 self.found = self.found.or_else(|| self.abstraction(&ours, term, depth));
@@ -218,11 +228,18 @@ impl Matcher<'_> {
         }
     }
 
-    fn mentions_operator(&self, pattern: Term, depth: u32) -> bool {
+    fn mentions_operator(&mut self, pattern: Term, depth: u32) -> bool {
         let inner = depth + u32::from(self.terms.op(pattern) == Op::Lambda);
+        self.fuel = self.fuel.saturating_sub(1);
         self.terms.free(pattern) > self.operator + depth
-            && (self.is_operator(pattern, depth)
-                || self.terms.arguments(pattern).iter().any(|&a| self.mentions_operator(a, inner)))
+            && (self.fuel == 0
+                || self.is_operator(pattern, depth)
+                || self
+                    .terms
+                    .parts(pattern)
+                    .1
+                    .into_iter()
+                    .any(|a| self.mentions_operator(a, inner)))
     }
 
     /// `term` as an operator of `arguments`, if they are bound variables and it has no others.

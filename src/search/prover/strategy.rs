@@ -4,14 +4,15 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::interrupt::is_raised;
 use super::pool::Generation;
 use super::shape::subterms;
-use super::statistics::Statistics;
+use super::statistics::{Statistics, Technique};
 use super::tableau::Search;
 use super::template::Pulling;
 use super::temporal;
-use super::tuning::{FIRST, STRATEGIES, budget, cap};
-use kernel::{Derivation, Kernel, Literal, Modality, Op, Sequent, Term, Terms};
+use super::tuning::{FIRST, STRATEGIES, budget, cap, work};
+use kernel::{Derivation, Kernel, Literal, Modality, NewTerm, Op, Rule, Sequent, Term, Terms};
 use language::expr::Level;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -111,13 +112,11 @@ fn attempt(
     temporal_budget: u64,
     statistics: &mut Statistics,
 ) -> Result<Derivation, Failure> {
-    let mut kernel = Kernel::new(sequent.clone());
-    let formulas = sequent.hypotheses.iter().map(|hypothesis| hypothesis.0).chain([sequent.goal]);
-    let expanded =
-        formulas.map(|formula| kernel.expander.expand(&mut kernel.sequent.terms, formula));
-    let expanded = expanded.collect::<Result<Vec<_>, _>>().map_err(|_| Failure::TooLarge)?;
+    let most = budgets.iter().fold(temporal_budget, |most, &budget| most.max(budget));
+    let (kernel, expanded) = unfolded(sequent, most, statistics)?;
     let (terms, base) = (&kernel.sequent.terms, sequent.terms.len());
-    let checked = |derivation: Derivation| match kernel::check(sequent.clone(), &derivation) {
+    let checked = |derivation: Derivation| match replay(sequent, &derivation) {
+        Ok(_) if !can_be_stored(&derivation) => Err(Failure::TooLarge),
         Ok(_) => Ok(derivation),
         Err(_) => Err(Failure::Internal),
     };
@@ -136,6 +135,11 @@ fn attempt(
     for &budget in budgets {
         let mut unfinished = Vec::new();
         for strategy in strategies {
+            // Even to begin takes time in proportion to the terms.
+            if work::TERM * terms.len() as u64 > budget || is_raised() {
+                unfinished.push(strategy);
+                continue;
+            }
             match Search::new(kernel.clone(), Strategy { budget, ..strategy })
                 .derive(base, statistics)
                 .and_then(checked)
@@ -150,6 +154,43 @@ fn attempt(
     Err(if strategies.is_empty() { failure } else { failure.max(Failure::Budget) })
 }
 
+/// A kernel that has unfolded the formulas of `sequent`, and those formulas.
+fn unfolded(
+    sequent: &Sequent,
+    budget: u64,
+    statistics: &mut Statistics,
+) -> Result<(Kernel, Vec<Term>), Failure> {
+    let mut kernel = Kernel::new(sequent.clone());
+    kernel.terms().give_up_when(move |terms| work::TERM * terms as u64 > budget || is_raised());
+    let formulas = sequent.hypotheses.iter().map(|hypothesis| hypothesis.0).chain([sequent.goal]);
+    let expanded =
+        formulas.map(|formula| kernel.expander.expand(&mut kernel.sequent.terms, formula));
+    let expanded = expanded.collect::<Result<Vec<_>, _>>();
+    statistics.charge(Technique::Terms, kernel.terms().len() as u64);
+    kernel.terms().give_up_when(|_| is_raised());
+    Ok((kernel, expanded.map_err(|_| Failure::TooLarge)?))
+}
+
+/// Has the kernel check `derivation`, unless the search is interrupted.
+pub(super) fn replay(
+    sequent: &Sequent,
+    derivation: &Derivation,
+) -> Result<kernel::Theorem, kernel::RuleError> {
+    let mut sequent = sequent.clone();
+    sequent.terms.give_up_when(|_| is_raised());
+    kernel::check(sequent, derivation)
+}
+
+/// Whether a recheck would read all its numbers. A digit holds more than three bits.
+fn can_be_stored(derivation: &Derivation) -> bool {
+    let fits = |number: &num_bigint::BigInt| number.bits() <= 3 * kernel::MAX_DIGITS as u64;
+    derivation.terms.iter().all(|term| !matches!(term, NewTerm::Numeral(value) if !fits(value)))
+        && derivation.rules.iter().all(|rule| match rule {
+            Rule::Farkas(weighted, _) => weighted.iter().all(|(_, weight)| fits(&weight.0)),
+            _ => true,
+        })
+}
+
 fn has_state_theorem(Sequent { terms, hypotheses, .. }: &Sequent) -> bool {
     hypotheses.iter().any(|&(formula, modality)| {
         modality == Modality::Always && terms.level(formula) == Level::State
@@ -162,5 +203,6 @@ pub(super) fn open_branch(
     budget: u64,
 ) -> Option<(Terms, Vec<Term>, Vec<Literal>)> {
     let strategy = Strategy { budget, depth: cap::OPEN_BRANCH_DEPTH, ..FIRST };
-    Search::new(Kernel::new(sequent.clone()), strategy).open_branch()
+    let (kernel, _) = unfolded(sequent, budget, &mut Statistics::default()).ok()?;
+    Search::new(kernel, strategy).open_branch()
 }

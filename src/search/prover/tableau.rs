@@ -16,6 +16,7 @@ use super::matching::Index;
 use super::members::Members;
 use super::moves::{Move, Moves};
 use super::pool::Generation;
+use super::powers::Powers;
 use super::sat::{Analysis, ClauseRef, Conflict, Lit};
 use super::schema::Schemas;
 use super::statistics::{Count, Statistics};
@@ -29,6 +30,7 @@ pub(super) struct Search {
     cx: Context,
     theory: Theory,
     arithmetic: Arithmetic,
+    powers: Powers,
     instances: Instances,
     schemas: Schemas,
     /// For each decision, the state before it.
@@ -47,6 +49,7 @@ impl Search {
             cx: Context::new(kernel, strategy),
             theory: Theory::new(strategy.horizon),
             arithmetic: Arithmetic::default(),
+            powers: Powers::default(),
             instances: Instances::default(),
             schemas: Schemas::default(),
             marks: Vec::new(),
@@ -122,7 +125,8 @@ impl Search {
         if self.cx.is_spent() || self.justify()? {
             return Ok(true);
         }
-        Ok(self.arithmetic.check(&mut self.cx, self.theory.horizon())? || self.round()?)
+        let gained = self.arithmetic.check(&mut self.cx, self.theory.horizon())?;
+        Ok(gained || self.cx.is_spent() || self.round()?)
     }
 
     /// Propagates, and applies the axioms that need no choice.
@@ -201,13 +205,14 @@ impl Search {
 
     /// Plays the earliest moves that a complete branch suggests. False if it is saturated.
     fn round(&mut self) -> Result<bool, Conflict> {
-        let Self { cx, theory, arithmetic, instances, schemas, .. } = self;
+        let Self { cx, theory, arithmetic, powers, instances, schemas, .. } = self;
         cx.meter.count(Count::Rounds, 1);
         let index = Index::of(cx);
         let mut members = Members::new(&index, arithmetic);
         let mut moves = Moves::new(&cx.strategy);
         theory.offer_deferred(cx, &mut moves);
         guesses::offer_structure(cx, &index, &mut moves);
+        powers.offer(cx, &index, &mut moves);
         schemas.offer(cx, &index, &mut moves);
         for cheap in [true, false] {
             instances.offer(cx, &index, &mut members, &mut moves, cheap);
@@ -218,6 +223,9 @@ impl Search {
         let earliest = moves.earliest(cx.strategy.width);
         let found = !earliest.is_empty();
         for (generation, next) in earliest {
+            if self.cx.is_spent() {
+                break;
+            }
             self.theory.widen(generation + self.cx.strategy.horizon / cost::HORIZON_DIVISOR);
             self.play(generation, next)?;
         }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::shape::{Holes, MAX_HOLES, Shapes, as_hole, hole};
 use super::trigger::{Pattern, Trigger, triggers};
-use super::tuning::cap;
+use super::tuning::{cap, work};
 use kernel::{Arguments, Axiom, Literal, Op, Term, Terms};
 
 pub(super) struct Template {
@@ -20,6 +20,8 @@ pub(super) struct Template {
     /// The holes that take only constants.
     pub(super) rigid: Holes,
     pub(super) triggers: Vec<Trigger>,
+    /// The work that it took to make.
+    pub(super) effort: u64,
 }
 
 #[derive(Clone, Default)]
@@ -63,7 +65,8 @@ pub(super) fn templates(
         let worth = |&(formula, sign): &(Term, bool)| {
             conjuncts(terms, formula, sign).is_some_and(|parts| parts.len() <= room)
                 && draft.is_deep
-                && uncovers(terms, formula, sign, false)
+                && draft.script.len() < cap::SCRIPT
+                && uncovers(terms, formula, sign, false, &mut { cap::TREE })
         };
         let Some(position) = draft.literals.iter().rposition(worth) else {
             if !drafts.iter().any(|other: &Draft| other.literals == draft.literals) {
@@ -78,7 +81,8 @@ pub(super) fn templates(
     }
     // Patterns are trees, and a term that shares subterms can be a huge one.
     drafts.retain(|draft| draft.literals.iter().all(|literal| shapes.is_small(terms, literal.0)));
-    drafts.into_iter().map(|draft| Rc::new(finish(terms, shapes, draft))).collect()
+    let drafts = drafts.into_iter().take_while(|_| !super::interrupt::is_raised());
+    drafts.map(|draft| Rc::new(finish(terms, shapes, draft))).collect()
 }
 
 /// The template that says what `function`, built by `|->`, maps each point to.
@@ -109,6 +113,7 @@ fn flatten(terms: &mut Terms, draft: &mut Draft, mut open: Vec<(Term, bool)>) {
         let (op, operands) = terms.parts(formula);
         let mut step = (Axiom::Connective, Arguments::from_slice(&[formula]));
         let parts = match (op, sign) {
+            _ if draft.script.len() + open.len() > cap::SCRIPT => None,
             (Op::Not, _) => {
                 open.push((operands[0], !sign));
                 continue;
@@ -180,7 +185,11 @@ fn conjuncts(terms: &Terms, formula: Term, sign: bool) -> Option<Vec<Vec<(Term, 
 }
 
 /// Whether a universal quantifier, or an equation that defines a hole, lies under the connectives.
-fn uncovers(terms: &Terms, formula: Term, sign: bool, either: bool) -> bool {
+fn uncovers(terms: &Terms, formula: Term, sign: bool, either: bool, fuel: &mut u32) -> bool {
+    if *fuel == 0 {
+        return false;
+    }
+    *fuel -= 1;
     let operands = terms.arguments(formula);
     match (terms.op(formula), operands) {
         (Op::Forall, _) => sign || either,
@@ -191,14 +200,17 @@ fn uncovers(terms: &Terms, formula: Term, sign: bool, either: bool) -> bool {
                 && (operands.iter().any(|&side| as_hole(terms, side).is_some())
                     || is_pair_of_tuples(terms, operands))
         }
-        (Op::Not, &[operand]) => uncovers(terms, operand, !sign, either),
+        (Op::Not, &[operand]) => uncovers(terms, operand, !sign, either, fuel),
         (Op::Implies, &[premise, conclusion]) => {
-            uncovers(terms, premise, !sign, either) || uncovers(terms, conclusion, sign, either)
+            uncovers(terms, premise, !sign, either, fuel)
+                || uncovers(terms, conclusion, sign, either, fuel)
         }
         (Op::And | Op::Or, parts) | (Op::If, [_, parts @ ..]) => {
-            parts.iter().any(|&part| uncovers(terms, part, sign, either))
+            parts.iter().any(|&part| uncovers(terms, part, sign, either, fuel))
         }
-        (Op::Equivalent, parts) => parts.iter().any(|&part| uncovers(terms, part, sign, true)),
+        (Op::Equivalent, parts) => {
+            parts.iter().any(|&part| uncovers(terms, part, sign, true, fuel))
+        }
         _ => false,
     }
 }
@@ -225,7 +237,10 @@ fn finish(terms: &mut Terms, shapes: &mut Shapes, mut draft: Draft) -> Template 
         }
     }
     let Draft { literals, script, arity, .. } = draft;
+    let size = shapes.with_holes(terms, literals.iter().map(|literal| literal.0)).len() as u64;
     Template {
+        effort: work::PLANNED_TERM * size
+            + size * size.min(cap::SEEDS as u64) / work::PLANS_PER_UNIT,
         patterns: literals
             .iter()
             .map(|&(formula, sign)| (Pattern::of(terms, shapes, formula), sign))

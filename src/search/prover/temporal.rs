@@ -119,6 +119,11 @@ impl Temporal {
         Ok((initial, steps))
     }
 
+    fn heed(&self) -> Result<(), Stop> {
+        let is_spent = self.sat.work() > self.budget || super::interrupt::is_raised();
+        if is_spent { Err(Stop::Failed(Failure::Budget)) } else { Ok(()) }
+    }
+
     fn next(&mut self, lit: Lit) -> Result<Lit, Stop> {
         let Literal { left, right, positive } = self.sat.literal(lit);
         let Kernel { sequent, expander, .. } = &mut self.kernel;
@@ -138,6 +143,7 @@ impl Temporal {
         if left != Term::TRUE || !self.defined.insert(lit.variable()) {
             return Ok(());
         }
+        self.heed()?;
         let Kernel { sequent, expander, .. } = &mut self.kernel;
         let (axiom, argument) = match sequent.terms.op(formula) {
             Op::Always => {
@@ -204,9 +210,7 @@ impl Temporal {
         }
         loop {
             self.sat.charge(self.atoms.len() as u64 / work::ATOMS_PER_UNIT + 1);
-            if self.sat.work() > self.budget || super::interrupt::is_raised() {
-                return Err(Stop::Failed(Failure::Budget));
-            }
+            self.heed()?;
             let open = assumptions.iter().copied().find(|&lit| self.sat.value(lit) != Some(true));
             if let Some(lit) = open.filter(|&lit| self.sat.value(lit) == Some(false)) {
                 let (clause, step) = self.sat.analyse_final(lit);

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use num_traits::{One, Signed};
+use rustc_hash::FxHashSet;
 
 use super::pool::Generation;
 use super::shape::{Head, Holes, Shapes, as_hole, is_arithmetic, is_connective};
@@ -91,15 +92,17 @@ pub(super) fn triggers(
 
     let mut plans = vec![complete(&offers, None, all, Preference::Bounds)];
     for preference in [Preference::Bounds, Preference::Connected, Preference::Separate] {
-        plans.extend((0..offers.len()).map(|seed| complete(&offers, Some(seed), all, preference)));
+        plans.extend(
+            (0..offers.len().min(cap::SEEDS))
+                .map(|seed| complete(&offers, Some(seed), all, preference)),
+        );
     }
-    let mut seen = Vec::new();
+    let mut seen = FxHashSet::default();
     let mut triggers: Vec<Trigger> = Vec::new();
     for plan in plans {
         let mut key = plan.clone();
         key.sort_unstable();
-        if !seen.contains(&key) {
-            seen.push(key);
+        if seen.insert(key) {
             let (mut filled, mut joins) = (0, 0);
             for &index in &plan {
                 let offer = &offers[index];
@@ -268,11 +271,12 @@ impl Offers<'_> {
                 Op::Tuple | Op::Enumeration | Op::Interval | Op::Seq | Op::PowerSet
             )
         };
-        for &term in &candidates {
+        let is_candidate: FxHashSet<Term> = candidates.iter().copied().collect();
+        for &term in candidates.iter().take(cap::SEEDS) {
             let fills = self.holes(term);
             let inner = self.shapes.with_holes(self.terms, [term]).split_off(1);
             let is_minimal = !inner.into_iter().any(|other| {
-                candidates.contains(&other)
+                is_candidate.contains(&other)
                     && !is_loose(self.terms, other)
                     && self.shapes.holes(self.terms, other) == fills
             });

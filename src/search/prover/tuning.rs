@@ -73,11 +73,17 @@ pub(super) mod budget {
     /// In a short attempt, the temporal procedure gets this many times the budget of a strategy.
     pub(crate) const SHORT_TEMPORAL: u64 = 4;
     /// For testing one likely cause of a failure, which should take less than the failure did.
-    pub(crate) const CAUSE: u64 = 200_000;
+    pub(crate) const CAUSE: u64 = 100_000;
     /// For one trial of a repair: first a glance at every candidate, then a longer look.
     pub(crate) const TRIALS: [u64; 2] = [25_000, 250_000];
+    /// For all the trials of a repair that nobody asked for, which the verdict waits for.
+    pub(crate) const REPAIR: u64 = 1_200_000;
+    /// The same under `--fix`, where the repair is what is wanted. It is enough for every trial.
+    pub(crate) const WANTED_REPAIR: u64 = 40_000_000;
     /// The moves of the local search for a counterexample, which every helped step may wait for.
     pub(crate) const COUNTEREXAMPLE: u32 = 2_000;
+    /// The evaluator's fuel for all those moves.
+    pub(crate) const EVALUATION: u64 = 3_000_000;
 }
 
 /// What a move adds to the generation. A round plays the earliest moves, so only the relative sizes
@@ -236,8 +242,17 @@ pub(super) mod cap {
     pub(crate) const TEMPLATES: usize = 48;
     /// The largest term that is walked as a tree, since sharing can hide an exponential size.
     pub(crate) const TREE: u32 = 20_000;
-    /// Coefficients up to this size leave the simplex room to work in.
-    pub(crate) const COEFFICIENT_BITS: u64 = 40;
+    /// The axioms that flatten one universal formula, for the same reason.
+    pub(crate) const SCRIPT: usize = 2_000;
+    /// The patterns of a template that a trigger may start from, since each is tried with all others.
+    pub(crate) const SEEDS: usize = 512;
+    /// The cells of a simplex tableau, which is dense: this many take 128 MB.
+    pub(crate) const CELLS: usize = 8 << 20;
+    /// Powers with a smaller exponent are unfolded, which takes the search no longer.
+    pub(crate) const LEAST_EVALUATED_EXPONENT: usize = 2;
+    /// The bits of a base times its exponent, if the power is to be evaluated. The derivation has
+    /// every smaller power, so it grows as the square of this.
+    pub(crate) const POWER_BITS: u64 = 1 << 13;
     /// Only inequalities this short are multiplied, to keep their products small.
     pub(crate) const SLACK_MONOMIALS: usize = 2;
     /// The inequalities of each factor that are multiplied, since pairs grow as the square.
@@ -252,6 +267,12 @@ pub(super) mod cap {
     pub(crate) const MINIMISATION_DEPTH: u32 = 32;
     /// The candidates of each kind that are tried alone as a repair, at each budget of a trial.
     pub(crate) const SINGLES: [usize; 2] = [60, 8];
+    /// The uncited facts that are ranked, the nearest first, since each is read whole.
+    pub(crate) const RANKED_FACTS: usize = 2_000;
+    /// The usable facts that a diagnostic quotes, the latest first, since a proof may have thousands.
+    pub(crate) const QUOTED_FACTS: usize = 100;
+    /// The bytes of a step written out for the evaluator, since loading them spends no fuel.
+    pub(crate) const STEP_TEXT: usize = 200_000;
     /// Searching for help takes longer than failing, so only this many failed steps get it unasked.
     pub(crate) const HELPED_STEPS: usize = 20;
 }
@@ -277,6 +298,26 @@ pub(super) mod work {
     pub(crate) const SCANNED_TERMS_PER_UNIT: u64 = 8;
     /// Having the kernel add up a refutation of arithmetic.
     pub(crate) const FARKAS: u64 = 40;
+    /// Computing a number that does not fit in a word, which allocates.
+    pub(crate) const LARGE_NUMBER: u64 = 4;
+    /// Products of two words, in multiplying such numbers.
+    pub(crate) const WORD_PRODUCTS_PER_UNIT: u64 = 64;
+    /// More for each word of its denominator, since reducing a fraction takes a step for each bit.
+    pub(crate) const GCD_WORD: u64 = 24;
+    /// Raising an exponent by one, which records a dozen rules.
+    pub(crate) const POWER: u64 = 20;
+    /// The bits of the value of such a power.
+    pub(crate) const BITS_PER_UNIT: u64 = 64;
+    /// Reading a polynomial of the usual size is paid for by the terms that it is read from.
+    pub(crate) const FREE_READING: u64 = 64;
+    /// Making a pattern of a term of a template.
+    pub(crate) const PLANNED_TERM: u64 = 2;
+    /// Pairs of such terms, which are weighed as triggers.
+    pub(crate) const PLANS_PER_UNIT: u64 = 16;
+    /// Making the templates of a formula of the usual size is likewise paid for by its terms.
+    pub(crate) const FREE_PLANNING: u64 = 5_000;
+    /// Looking at a term of a fact, to rank it or to find its definitions.
+    pub(crate) const SURVEYED_TERM: u64 = 1;
     /// Cells of a new simplex tableau.
     pub(crate) const CELLS_PER_UNIT: usize = 16;
     /// Rows and columns that a pivot looks at.
@@ -350,6 +391,16 @@ pub(super) mod sampling {
     pub(crate) const BORROWS: u8 = 3;
     /// A subset of a larger set is built from a few draws, so that it stays small.
     pub(crate) const SMALL_SET: usize = 12;
+    /// The predicates that are taken apart, and the nodes of a distance, since definitions share parts.
+    pub(crate) const PARTS: u32 = 5_000;
+    /// The largest set that is listed, and the results of a drawn function with those inside them.
+    pub(crate) const LARGEST: u64 = 1 << 16;
+    /// A longer interval is not listed. A draw from it is near an end, where claims tend to fail.
+    pub(crate) const SHORT_INTERVAL: u64 = 1 << 8;
+    /// The evaluator's fuel for a draw, which may have to substitute in a definition.
+    pub(crate) const DRAW: u64 = 8;
+    /// The values that are copied for a unit of that fuel.
+    pub(crate) const COPIES_PER_UNIT: u64 = 8;
     /// Draws from `Nat`: small, and with repeats, so that two draws are often equal.
     pub(crate) const NATURALS: [i64; 6] = [0, 0, 1, 1, 2, 3];
     /// Draws from `Int`, likewise.

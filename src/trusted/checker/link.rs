@@ -3,7 +3,7 @@
 //! Facts are matched by the hash of their statements, never by name. The result is a least fixed
 //! point, so a cycle discharges nothing.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use crate::{Assumed, Conclusion, TheoremStatus, Verdict};
 use format::Digest;
@@ -42,24 +42,28 @@ fn proofs<'a>(confirmed: impl Iterator<Item = &'a Conclusion>) -> Proofs<'a> {
 
 fn discharge(proofs: &Proofs) -> Discharged {
     let mut discharged = Discharged::new();
+    // For each statement, those that have a proof which assumes it.
+    let mut users: BTreeMap<Digest, Vec<&Digest>> = BTreeMap::new();
+    for (statement, candidates) in proofs {
+        for fact in candidates.iter().copied().flatten() {
+            users.entry(fact.statement).or_default().push(statement);
+        }
+    }
     // A statement may have several proofs, so those that leave nothing on trust go first.
     for may_trust in [false, true] {
-        loop {
-            let before = discharged.len();
-            for (statement, candidates) in proofs {
-                let settled = |fact: &Assumed| {
-                    fact.hypothesis
-                        || discharged.contains_key(&fact.statement)
-                        || (may_trust && !proofs.contains_key(&fact.statement))
-                };
-                if !discharged.contains_key(statement)
-                    && let Some(assumes) = candidates.iter().find(|facts| facts.iter().all(settled))
-                {
-                    discharged.insert(*statement, substitute(assumes, &discharged));
-                }
-            }
-            if discharged.len() == before {
-                break;
+        let mut pending = VecDeque::from_iter(proofs.keys());
+        while let Some(statement) = pending.pop_front() {
+            let settled = |fact: &Assumed| {
+                fact.hypothesis
+                    || discharged.contains_key(&fact.statement)
+                    || (may_trust && !proofs.contains_key(&fact.statement))
+            };
+            if !discharged.contains_key(statement)
+                && let Some(assumes) =
+                    proofs[statement].iter().find(|facts| facts.iter().all(settled))
+            {
+                discharged.insert(*statement, substitute(assumes, &discharged));
+                pending.extend(users.get(statement).into_iter().flatten());
             }
         }
     }

@@ -50,6 +50,9 @@ pub(super) fn replay(
     certificate: &Certificate,
     shard: Shard,
 ) -> Result<Vec<bool>, Fault> {
+    // The outline, or a replay, may have been cut short.
+    let heed = || if spec.monitor.is_cancelled() { Err(Fault::Cancelled) } else { Ok(()) };
+    heed()?;
     let sections = certificate.sections(Kind::Derivations);
     let groups = outline.obligations.par_chunks(OBLIGATIONS_PER_SECTION);
     let miscounted = || Fault::unfounded("it does not have one entry for each obligation");
@@ -58,9 +61,7 @@ pub(super) fn replay(
     }
     let (done, total) = (AtomicUsize::new(0), outline.obligations.len());
     let checked = groups.zip(sections).enumerate().map(|(unit, (obligations, section))| {
-        if spec.monitor.is_cancelled() {
-            return Err(Fault::Cancelled);
-        }
+        heed()?;
         let derivations: Vec<Option<Derivation>> = section.decode()?;
         if derivations.len() != obligations.len() {
             return Err(miscounted());
@@ -73,7 +74,9 @@ pub(super) fn replay(
                     "the derivation of the goal on line {line} is wrong: {why}"
                 ))
             };
-            let sequent = outline.sequent(obligation).map_err(|why| wrong(&why.what))?;
+            let mut sequent = outline.sequent(obligation).map_err(|why| wrong(&why.what))?;
+            let monitor = spec.monitor.clone();
+            sequent.terms.give_up_when(move |_| monitor.is_cancelled());
             let _: kernel::Theorem =
                 kernel::check(sequent, derivation).map_err(|why| wrong(&why))?;
         }
@@ -81,11 +84,9 @@ pub(super) fn replay(
         spec.monitor.report(Progress::RecheckingProofs { done, total });
         Ok(derivations.iter().map(Option::is_some).collect())
     });
-    let proved = checked
-        .collect::<Vec<Result<Vec<bool>, Fault>>>()
-        .into_iter()
-        .collect::<Result<Vec<_>, _>>()?;
-    Ok(proved.concat())
+    let checked: Vec<Result<Vec<bool>, Fault>> = checked.collect();
+    heed()?;
+    Ok(checked.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 /// What is claimed and assumed, without checking it.
@@ -98,8 +99,8 @@ pub fn describe(spec: &Spec, certificate: &Certificate) -> Result<Conclusion, Fa
         outline.theorems.iter().map(|t| crate::Claim::Theorem(text(t.fact))).collect();
     let assumed: BTreeSet<_> =
         outline.theorems.iter().flat_map(|theorem| &theorem.rests_on.facts).collect();
-    let foreign =
-        assumed.into_iter().filter(|&&fact| outline.theorems.iter().all(|t| t.fact != fact));
+    let own: BTreeSet<_> = outline.theorems.iter().map(|theorem| &theorem.fact).collect();
+    let foreign = assumed.difference(&own).copied();
     described.rests_on = foreign.map(|&fact| Caveat::Fact(text(fact))).collect();
     described.rests_on.extend(claim.line.map(Caveat::OneStep));
     Ok(described)

@@ -91,6 +91,12 @@ impl Reader {
         Self { whole: whole.to_vec(), ..Self::default() }
     }
 
+    /// The words of all the coefficients read so far, which measures the work done.
+    pub fn size(&self) -> u64 {
+        let coefficients = self.memo.values().flat_map(|polynomial| polynomial.0.values());
+        coefficients.map(|coefficient| coefficient.bits().div_ceil(64)).sum()
+    }
+
     pub fn read(&mut self, terms: &Terms, term: Term) -> Result<Polynomial, RuleError> {
         if let Some(value) = terms.integer(term) {
             return Ok(Polynomial::constant(value.clone()));
@@ -98,6 +104,7 @@ impl Reader {
         if let Some(done) = self.memo.get(&term) {
             return Ok(done.clone());
         }
+        terms.within_limits(Term::TRUE)?;
         let operands = if self.whole.contains(&term) { &[] } else { terms.arguments(term) };
         let polynomial = match (terms.op(term), operands) {
             (Op::Add, &[a, b]) => self.read(terms, a)?.plus(&1.into(), &self.read(terms, b)?),

@@ -22,6 +22,9 @@ pub use level::Level;
 pub use substitution::Expander;
 pub use term::{Arguments, Name, Op, Term, Terms};
 
+/// The longest numeral or weight that a stored derivation may have, with its sign.
+pub const MAX_DIGITS: usize = 20_000;
+
 /// Hypotheses and a goal, over terms of their own. A name has a body only if it may be unfolded.
 #[derive(Clone, Debug)]
 pub struct Sequent {
@@ -116,6 +119,7 @@ pub fn check(sequent: Sequent, derivation: &Derivation) -> Result<Theorem, RuleE
         });
     }
     for rule in &derivation.rules {
+        kernel.terms().within_limits(Term::TRUE)?;
         let mut rule = rule.clone();
         for term in rule.terms_mut() {
             *term = find(&table, *term)?;
@@ -233,7 +237,7 @@ mod decimal {
     use num_bigint::BigInt;
     use serde::{Deserialize, Deserializer, Serializer, de::Error};
 
-    const MAX_DIGITS: usize = 20_000;
+    use super::MAX_DIGITS;
 
     pub(super) fn serialize<S: Serializer>(value: &BigInt, out: S) -> Result<S::Ok, S::Error> {
         out.serialize_str(&value.to_string())

@@ -174,8 +174,19 @@ struct Node {
     depth: u32,
 }
 
+/// Given the number of terms, tells whether to give up, as if a limit had been reached.
+#[derive(Clone)]
+struct Guard(Arc<dyn Fn(usize) -> bool + Send + Sync>);
+
+impl std::fmt::Debug for Guard {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("Guard")
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Terms {
+    guard: Option<Guard>,
     nodes: Vec<Node>,
     table: FxHashMap<(Op, Arguments), Term>,
     numerals: Vec<BigInt>,
@@ -189,6 +200,7 @@ pub struct Terms {
 impl Default for Terms {
     fn default() -> Self {
         let mut terms = Self {
+            guard: None,
             nodes: Vec::new(),
             table: FxHashMap::default(),
             numerals: Vec::new(),
@@ -313,8 +325,17 @@ impl Terms {
         self.within_limits(term)
     }
 
+    /// Once `stop` holds of the number of terms, every term is past the limits. That ends a
+    /// substitution, an unfolding or a replay early.
+    pub fn give_up_when(&mut self, stop: impl Fn(usize) -> bool + Send + Sync + 'static) {
+        self.guard = Some(Guard(Arc::new(stop)));
+    }
+
     pub fn within_limits(&self, term: Term) -> Result<Term, RuleError> {
-        if self.nodes[term.index()].depth > MAX_DEPTH || self.nodes.len() > MAX_TERMS {
+        if self.nodes[term.index()].depth > MAX_DEPTH
+            || self.nodes.len() > MAX_TERMS
+            || self.guard.as_ref().is_some_and(|Guard(stop)| stop(self.nodes.len()))
+        {
             return Err(RuleError::TooLarge);
         }
         Ok(term)

@@ -63,7 +63,7 @@ pub fn load(root: Source, library: &dyn Library) -> Loaded {
 pub fn load_as(version: Version, root: Source, library: &dyn Library) -> Loaded {
     let mut loader = resolve::Loader::new(library);
     loader.tables.spec.version = version;
-    let root = loader.file(root);
+    let root = loader.root(root);
     conclude(loader, root)
 }
 
@@ -75,7 +75,7 @@ pub fn load_observed(
 ) -> Loaded {
     let mut loader = resolve::Loader::new(library);
     loader.observer = Some(observer);
-    let root = loader.file(root);
+    let root = loader.root(root);
     loader.observer.take().into_iter().for_each(|observer| observer.finish(&loader.tables.spec));
     conclude(loader, root)
 }

@@ -1,7 +1,8 @@
 //! Trusted. A root module and all that it imports, resolved and level-checked.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use rpds::RedBlackTreeMapSync;
 
 use super::expr::{Expr, Level};
 use super::proof::{Citations, Fact};
@@ -54,6 +55,9 @@ table!(DefinitionId, definitions, Definition);
 table!(LocalId, locals, Local);
 table!(FactId, facts, Fact);
 
+/// Persistent, so that a module shares the names of the one that it extends.
+pub type ByName<T> = RedBlackTreeMapSync<Arc<str>, T>;
+
 #[derive(Clone, Debug)]
 pub struct Module {
     pub name: Arc<str>,
@@ -64,10 +68,10 @@ pub struct Module {
     pub parameters: Vec<SymbolId>,
     /// Every name visible at its end, `LOCAL` ones too. An instance's are spelt `I!Op`, and an
     /// operator symbol in its canonical ASCII form.
-    pub names: BTreeMap<Arc<str>, Name>,
+    pub names: ByName<Name>,
     /// The route of each of those names that has passed through an instance.
-    pub(crate) routes: BTreeMap<Arc<str>, RouteId>,
-    /// In source order, after those of the extended modules, each of which appears once.
+    pub(crate) routes: ByName<RouteId>,
+    /// In source order. In the root module, those of the extended modules come first, each once.
     pub units: Vec<Unit>,
     /// How many of the units are those of extended modules.
     pub inherited: usize,

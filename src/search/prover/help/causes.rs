@@ -1,12 +1,16 @@
 //! Untrusted. The usual reasons why a step that looks right is not proved.
 
+use rustc_hash::FxHashSet;
+
 use crate::shape::subterms;
 use crate::strategy::{derive_within, open_branch};
 use crate::tuning::budget;
-use kernel::{Literal, Modality, Op, Rule, Sequent, Term, Terms};
+use kernel::{Literal, Modality, Op, Rule, Sequent, Term};
 use notation::formula::Printer;
 
 const MAX_CAUSES: usize = 3;
+/// Each is read whole, and written out.
+const MAX_CANDIDATES: usize = 100;
 
 /// The hypotheses that hold only now, if the step would be proved did they hold always.
 pub(super) fn not_always(sequent: &Sequent) -> Vec<usize> {
@@ -24,20 +28,18 @@ pub(super) fn missing_memberships(sequent: &Sequent) -> Vec<String> {
     let Some((mut terms, untyped, literals)) = open_branch(sequent, budget::CAUSE) else {
         return Vec::new();
     };
-    let applied = |terms: &Terms, argument: Term| {
-        let sides =
-            subterms(terms, literals.iter().flat_map(|literal| [literal.left, literal.right]));
-        sides
-            .into_iter()
-            .any(|term| terms.op(term) == Op::Application && terms.arguments(term)[1] == argument)
-    };
+    let sides = subterms(&terms, literals.iter().flat_map(|literal| [literal.left, literal.right]));
+    let applications = sides.into_iter().filter(|&term| terms.op(term) == Op::Application);
+    let applied: FxHashSet<Term> = applications.map(|term| terms.arguments(term)[1]).collect();
     let outside = literals.iter().filter_map(|&Literal { left, right, positive }| {
         let is_membership = left == Term::TRUE && !positive && terms.op(right) == Op::In;
-        (is_membership && right != sequent.goal && applied(&terms, terms.arguments(right)[0]))
+        (is_membership && right != sequent.goal && applied.contains(&terms.arguments(right)[0]))
             .then_some(right)
     });
     let mut missing: Vec<Term> = outside.collect();
     missing.extend(untyped.into_iter().map(|atom| terms.is_int(atom)));
+    let mut seen = FxHashSet::default();
+    missing.retain(|&formula| seen.len() < MAX_CANDIDATES && seen.insert(formula));
     missing.retain(|&formula| {
         subterms(&terms, [formula]).into_iter().all(|term| terms.op(term) != Op::Choose)
     });

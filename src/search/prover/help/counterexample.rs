@@ -5,10 +5,14 @@
 
 use std::fmt::Write;
 
-use crate::sample::Sampler;
-use crate::shape::subterms;
+use rustc_hash::FxHashSet;
+
+use crate::interrupt;
+use crate::sample::{Sampler, frugal};
+use crate::shape::subterms_where;
+use crate::tuning::cap;
 use checker::obligation::{Hypothesis, Label, Obligation, Outline};
-use checker::reference::{Machine, Value};
+use checker::reference::Value;
 use kernel::{Op, Term, Terms};
 use language::expr::Level;
 use language::model::Model;
@@ -23,7 +27,8 @@ pub fn counterexample(
     spec: &Spec,
     outline: &Outline,
     obligation: &Obligation,
-    steps: u32,
+    moves: u32,
+    fuel: u64,
 ) -> Option<Vec<(String, String)>> {
     let terms = &outline.terms;
     // A theorem holds whatever the values, and may well be too general to evaluate.
@@ -41,9 +46,11 @@ pub fn counterexample(
     }
     let (text, symbols) = module(spec, outline, &facts, goal)?;
     let loaded = language::load(Source::new("Step.tla", None, &text), &Alone).spec?;
+    let monitor = interrupt::monitor().unwrap_or_else(|| spec.monitor.clone());
+    let loaded = Spec { monitor, ..loaded };
     let config = Source::new("Step.cfg", None, "INIT Facts NEXT Steps ACTION_CONSTRAINT Goal");
     let model = Model::new(loaded, config).ok()?;
-    let (machine, behavior) = (Machine::new(&model), model.behavior.as_ref()?);
+    let (machine, behavior) = (frugal(&model, fuel), model.behavior.as_ref()?);
     let is_false = |state: &[Value], next: &[Value]| {
         matches!(
             machine.evaluate(&model.action_constraints[0].expr, state, next),
@@ -51,7 +58,7 @@ pub fn counterexample(
         )
     };
     let mut sampler = Sampler::new(&machine, std::slice::from_ref(&behavior.init));
-    let (state, next) = sampler.find(steps, &mut |sampler, state| {
+    let (state, next) = sampler.find(moves, &mut |sampler, state| {
         sampler
             .successors(state)
             .into_iter()
@@ -88,12 +95,18 @@ fn module(
 ) -> Option<(String, Vec<u32>)> {
     let terms = &outline.terms;
     let is_built_in =
-        |index: u32| outline.definitions.get(&index).is_some_and(|(id, _)| spec[*id].built_in);
+        |index: u32| outline.definitions.get(&index).is_some_and(|&id| spec[id].built_in);
     let (mut names, mut pending) = (Vec::new(), [facts, &[goal]].concat());
+    let (mut named, mut seen) = (FxHashSet::default(), FxHashSet::default());
     while let Some(formula) = pending.pop() {
-        for term in subterms(terms, [formula]) {
+        let new = subterms_where(terms, [formula], |term| !seen.contains(&term));
+        seen.extend(new.iter().copied());
+        if seen.len() > cap::STEP_TEXT {
+            return None;
+        }
+        for term in new {
             match terms.op(term) {
-                Op::Name { index, .. } if !names.contains(&index) && !is_built_in(index) => {
+                Op::Name { index, .. } if !is_built_in(index) && named.insert(index) => {
                     names.push(index);
                     pending.extend(terms.names[index as usize].body);
                 }
@@ -133,13 +146,18 @@ fn module(
             steps.push(format!("(UNCHANGED n{index} \\/ n{index}' = 0 \\/ n{index}' = 1)"));
         }
     }
+    let mut room = cap::STEP_TEXT;
+    let mut fitted = |part: String| {
+        room = room.checked_sub(part.len())?;
+        Some(part)
+    };
     for index in definitions {
-        let _ = writeln!(text, "{}", printer.definition(index)?);
+        let _ = writeln!(text, "{}", fitted(printer.definition(index)?)?);
     }
-    let all = |formulas: &[Term]| {
+    let mut all = |formulas: &[Term]| {
         formulas
             .iter()
-            .map(|&fact| Some(format!("({})", printer.text(fact)?)))
+            .map(|&fact| fitted(format!("({})", printer.text(fact)?)))
             .collect::<Option<Vec<_>>>()
     };
     steps.extend(all(&of_steps)?);
@@ -149,15 +167,15 @@ fn module(
         "Facts == {}\nSteps == {}\nGoal == {}\n====",
         facts.join(" /\\ "),
         steps.join(" /\\ "),
-        printer.text(goal)?
+        fitted(printer.text(goal)?)?
     );
     Some((text, symbols))
 }
 
 /// The names that stand under a prime in `actions`.
-fn primed_names(terms: &Terms, actions: &[Term]) -> Vec<u32> {
+fn primed_names(terms: &Terms, actions: &[Term]) -> FxHashSet<u32> {
     let mut pending: Vec<_> = actions.iter().map(|&action| (action, false)).collect();
-    let (mut seen, mut names) = (rustc_hash::FxHashSet::default(), Vec::new());
+    let (mut seen, mut names) = (FxHashSet::default(), FxHashSet::default());
     while let Some((term, primed)) = pending.pop() {
         if seen.insert((term, primed)) {
             if let Op::Name { index, .. } = terms.op(term) {

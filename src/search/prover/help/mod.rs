@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::attempts::Attempt;
 use super::strategy::Failure;
-use super::{Options, Outcome};
+use super::{Options, Outcome, interruptible};
 use crate::tuning::{budget, cap};
 use checker::obligation::{Leaf, Needs, Obligation, Outline, Unsupported};
 use citations::Proofs;
@@ -27,6 +27,24 @@ use suggest::Trials;
 
 /// Characters of a fact to quote.
 const QUOTE_LENGTH: usize = 100;
+
+/// How hard to look for a repair.
+#[derive(Clone, Copy)]
+struct Effort {
+    /// Multiplies the budget of each trial.
+    trial: u32,
+    /// The work of all of them together.
+    total: u64,
+}
+
+impl Effort {
+    /// The verdict waits for this help, so `--effort` does not lengthen it.
+    const UNASKED: Self = Self { trial: 1, total: budget::REPAIR };
+
+    fn wanted(effort: u32) -> Self {
+        Self { trial: effort, total: budget::WANTED_REPAIR * u64::from(effort) }
+    }
+}
 
 pub(super) fn diagnostics(
     spec: &Spec,
@@ -48,10 +66,16 @@ pub(super) fn diagnostics(
         steps.clone().filter_map(|(leaf, mut own)| Some((leaf, own.find(has_failed)?))).collect();
     let explained =
         failed.par_iter().enumerate().filter_map(|(rank, &(leaf, index))| match outcomes[index] {
+            _ if spec.monitor.is_cancelled() => None,
             Outcome::Failed(_, Attempt { failure, .. }) => {
-                let effort =
-                    if rank < cap::HELPED_STEPS || options.help_all { options.effort } else { 0 };
-                Some(diagnose(spec, outline, leaf, &outline.obligations[index], failure, effort))
+                let effort = match options.help_all {
+                    true => Some(Effort::wanted(options.effort)),
+                    false => (rank < cap::HELPED_STEPS).then_some(Effort::UNASKED),
+                };
+                let obligation = &outline.obligations[index];
+                Some(interruptible(&spec.monitor, || {
+                    explain(spec, outline, leaf, obligation, failure, effort)
+                }))
             }
             Outcome::StillOpen(_, Attempt { failure, .. }) => {
                 let known = diagnose(spec, outline, leaf, &outline.obligations[index], failure, 0);
@@ -71,7 +95,8 @@ pub(super) fn diagnostics(
                 let derived = own.map(|index| {
                     Some((&outline.obligations[index], outcomes[index].derivation()?))
                 });
-                unused::unused(&proofs, outline, leaf, &derived.collect::<Option<Vec<_>>>()?)
+                let derived = derived.collect::<Option<Vec<_>>>()?;
+                interruptible(&spec.monitor, || unused::unused(&proofs, outline, leaf, &derived))
             },
         ));
     }
@@ -95,6 +120,17 @@ pub fn diagnose(
     failure: Failure,
     effort: u32,
 ) -> Diagnostic {
+    explain(spec, outline, leaf, obligation, failure, (effort > 0).then_some(Effort::UNASKED))
+}
+
+fn explain(
+    spec: &Spec,
+    outline: &Outline,
+    leaf: &Leaf,
+    obligation: &Obligation,
+    failure: Failure,
+    effort: Option<Effort>,
+) -> Diagnostic {
     let (code, label, advice) = match failure {
         Failure::Saturated => (
             "tlacert::proof::unproved",
@@ -108,7 +144,7 @@ pub fn diagnose(
         ),
         Failure::TooLarge => (
             "tlacert::proof::too_large",
-            "its definitions unfold past the limit on size",
+            "its formulas or numbers grow past the limit on size",
             "unfold fewer definitions in one step",
         ),
         Failure::Internal => (
@@ -122,16 +158,22 @@ pub fn diagnose(
         .label(obligation.goal.span, "the goal");
     let sequent = outline.sequent(obligation).ok();
     let mut help = advice.to_owned();
-    if let Some(sequent) = sequent.as_ref().filter(|_| effort > 0 && failure != Failure::TooLarge) {
+    if let (Some(sequent), Some(effort)) = (&sequent, effort)
+        && failure != Failure::TooLarge
+    {
         diagnostic.fixes.extend(repair(spec, outline, leaf, obligation, effort));
         help = match diagnostic.fixes.first() {
             Some(fix) => format!("it is proved by `{}`, which `prove --fix` writes", fix.title),
-            None => reasons(spec, outline, obligation, sequent, effort) + advice,
+            None => reasons(spec, outline, obligation, sequent) + advice,
         };
     }
     let _ = write!(help, "\ngoal: {}\nusable facts:", quote(spec, obligation.goal.span));
     help += if obligation.hypotheses.is_empty() { " none" } else { "" };
-    for hypothesis in &obligation.hypotheses {
+    let earlier = obligation.hypotheses.iter().count().saturating_sub(cap::QUOTED_FACTS);
+    if earlier > 0 {
+        let _ = write!(help, "\n  ({earlier} earlier ones)");
+    }
+    for hypothesis in obligation.hypotheses.iter().skip(earlier) {
         let _ = write!(help, "\n  {}", quote(spec, hypothesis.formula.span));
     }
     let names = sequent.iter().flat_map(|sequent| &sequent.terms.names);
@@ -153,27 +195,22 @@ fn repair(
     outline: &Outline,
     leaf: &Leaf,
     obligation: &Obligation,
-    effort: u32,
+    effort: Effort,
 ) -> Option<language::Fix> {
     let (fuller, proofs) = (outline.with_facts(spec), Proofs::of(spec));
     let step = outline.steps.iter().position(|other| std::ptr::eq(other, leaf))?;
     let index = outline.obligations.iter().position(|other| std::ptr::eq(other, obligation))?;
-    let more =
-        Trials::new(spec, fuller, &fuller.obligations[index], step).smallest(&proofs, effort)?;
+    // A cancelled outline may lack obligations.
+    let trials = Trials::new(fuller, fuller.obligations.get(index)?, effort.total);
+    let more = trials.citing(spec, step).smallest(&proofs, effort)?;
     proofs.citing(leaf.span, &more)
 }
 
 /// Lines that say why no citation helps.
-fn reasons(
-    spec: &Spec,
-    outline: &Outline,
-    obligation: &Obligation,
-    sequent: &Sequent,
-    effort: u32,
-) -> String {
+fn reasons(spec: &Spec, outline: &Outline, obligation: &Obligation, sequent: &Sequent) -> String {
     let mut lines = String::new();
     if let Some(values) =
-        counterexample(spec, outline, obligation, budget::COUNTEREXAMPLE.saturating_mul(effort))
+        counterexample(spec, outline, obligation, budget::COUNTEREXAMPLE, budget::EVALUATION)
     {
         lines += "the usable facts hold, and the goal is false";
         lines += if values.is_empty() { "\n" } else { ", when\n" };
@@ -181,8 +218,9 @@ fn reasons(
         return lines;
     }
     if sequent.terms.level(sequent.goal) > Level::State {
+        let hypotheses = Vec::from_iter(obligation.hypotheses.iter());
         for index in causes::not_always(sequent) {
-            let fact = quote(spec, obligation.hypotheses[index].formula.span);
+            let fact = quote(spec, hypotheses[index].formula.span);
             let _ = writeln!(
                 lines,
                 "`{fact}` is needed always, but is or rests on an assumption about the present only"
@@ -194,7 +232,7 @@ fn reasons(
             .iter()
             .for_each(|formula| _ = writeln!(lines, "the usable facts may lack `{formula}`"));
     }
-    let folded = Trials { outline, obligation, uncited: Vec::new() }.folded(&[]);
+    let folded = Trials::new(outline, obligation, budget::CAUSE).folded(&[]);
     let proofs = Proofs::of(spec);
     let names: Vec<_> = folded.into_iter().filter_map(|citable| proofs.spelling(citable)).collect();
     if !names.is_empty() {

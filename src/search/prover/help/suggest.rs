@@ -1,61 +1,69 @@
 //! Untrusted. The fewest uncited facts and definitions that close a failed step.
 
-use std::sync::Arc;
+use std::cell::Cell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Effort;
 use super::citations::{Citable, Proofs};
-use crate::shape::subterms;
-use crate::strategy::derive_within;
-use crate::tuning::{budget, cap, relevance};
-use checker::obligation::{Hypothesis, Label, Obligation, Outline};
+use crate::interrupt;
+use crate::shape::{subterms, subterms_where};
+use crate::statistics::Statistics;
+use crate::strategy::derive_within_counting;
+use crate::tuning::{budget, cap, relevance, work};
+use checker::obligation::{Hypothesis, Label, Obligation, Outline, Usable};
 use kernel::{Derivation, Op, Rule, Term};
-use language::spec::{DefinitionId, Spec};
+use language::spec::Spec;
 
 pub(super) struct Trials<'a> {
-    pub(super) outline: &'a Outline,
-    pub(super) obligation: &'a Obligation,
+    outline: &'a Outline,
+    obligation: &'a Obligation,
     /// What is in scope, but not usable.
-    pub(super) uncited: Vec<Hypothesis>,
+    uncited: Vec<Hypothesis>,
+    /// The work that may yet be done.
+    allowance: Cell<u64>,
 }
 
 impl<'a> Trials<'a> {
-    /// `outline` must list the module's facts.
-    pub(super) fn new(
-        spec: &Spec,
-        outline: &'a Outline,
-        obligation: &'a Obligation,
-        leaf: usize,
-    ) -> Self {
+    /// With no fact to cite.
+    pub(super) fn new(outline: &'a Outline, obligation: &'a Obligation, allowance: u64) -> Self {
+        Self { outline, obligation, uncited: Vec::new(), allowance: Cell::new(allowance) }
+    }
+
+    /// With the facts in scope at that leaf. The outline must list the module's facts.
+    pub(super) fn citing(self, spec: &Spec, leaf: usize) -> Self {
+        let Self { outline, obligation, .. } = self;
         let theorem =
             outline.theorems.iter().find(|theorem| theorem.rests_on.steps.contains(&leaf));
         let own = theorem.map(|theorem| Label::Fact(theorem.fact));
         let earlier =
             outline.facts.iter().take_while(|fact| fact.name != own).filter(|_| own.is_some());
-        let is_new = |fact: &&Hypothesis| {
-            obligation.hypotheses.iter().all(|usable| usable.name != fact.name)
-        };
+        let usable: FxHashSet<_> = obligation.hypotheses.iter().map(|fact| fact.name).collect();
+        let is_new = |fact: &&Hypothesis| !usable.contains(&fact.name);
         let is_pragma = |fact: &&Hypothesis| spec.sources.get(fact.formula.span.source).built_in;
         let facts = earlier.filter(is_new).filter(|fact| !is_pragma(fact));
-        Self {
-            outline,
-            obligation,
-            uncited: facts
-                .chain(&obligation.uncited)
-                .filter(|fact| fact.formula.term.is_ok())
-                .copied()
-                .collect(),
-        }
+        let all = facts.chain(obligation.uncited()).filter(|fact| fact.formula.term.is_ok());
+        let mut uncited: Vec<_> = all.copied().collect();
+        uncited.drain(..uncited.len().saturating_sub(cap::RANKED_FACTS));
+        Self { uncited, ..self }
+    }
+
+    fn spend(&self, units: u64) {
+        self.allowance.set(self.allowance.get().saturating_sub(units));
+    }
+
+    fn has_more_than(&self, units: u64) -> bool {
+        self.allowance.get() > units && !interrupt::is_raised()
     }
 
     fn with(&self, more: &[Citable]) -> Obligation {
         let mut obligation = self.obligation.clone();
         for &citable in more {
             match citable {
-                Citable::Definition(id) => _ = Arc::make_mut(&mut obligation.usable).insert(id),
+                Citable::Definition(id) => obligation.usable.insert_mut(id),
                 Citable::Fact(name) => obligation
                     .hypotheses
-                    .extend(self.uncited.iter().filter(|fact| fact.name == Some(name))),
+                    .extend(self.uncited.iter().filter(|fact| fact.name == Some(name)).copied()),
             }
         }
         obligation
@@ -63,9 +71,15 @@ impl<'a> Trials<'a> {
 
     /// If `more` closes the step: its definitions, and those of its facts that the derivation uses.
     fn attempt(&self, more: &[Citable], budget: u64) -> Option<Vec<Citable>> {
-        let obligation = self.with(more);
-        let derivation = derive_within(&self.outline.sequent(&obligation).ok()?, budget).ok()?;
-        let used = used_facts(&obligation, &derivation);
+        let budget = budget.min(self.allowance.get() / budget::SHORT_STRATEGIES as u64);
+        if budget == 0 || interrupt::is_raised() {
+            return None;
+        }
+        let (obligation, mut statistics) = (self.with(more), Statistics::default());
+        let sequent = self.outline.sequent(&obligation).ok()?;
+        let derivation = derive_within_counting(&sequent, budget, &mut statistics);
+        self.spend(statistics.total() + work::TERM * (sequent.terms.len() + more.len()) as u64);
+        let used = used_facts(&obligation, &derivation.ok()?);
         Some(
             more.iter()
                 .copied()
@@ -74,7 +88,7 @@ impl<'a> Trials<'a> {
         )
     }
 
-    pub(super) fn smallest(&self, proofs: &Proofs, effort: u32) -> Option<Vec<Citable>> {
+    pub(super) fn smallest(&self, proofs: &Proofs, effort: Effort) -> Option<Vec<Citable>> {
         let can_cite = |mut list: Vec<Citable>| {
             list.retain(|&citable| proofs.spelling(citable).is_some());
             list
@@ -98,17 +112,20 @@ impl<'a> Trials<'a> {
             everything,
         ];
         budget::TRIALS.into_iter().zip(cap::SINGLES).find_map(|(budget, count)| {
-            let budget = budget * u64::from(effort);
+            let budget = budget * u64::from(effort.trial);
             let kinds = [&definitions, &steps, &facts];
             let singles = (0..count).flat_map(|rank| {
                 kinds.into_iter().filter_map(move |kind| Some(vec![*kind.get(rank)?]))
             });
+            // Half is kept for the groups, and for what comes after them.
+            let kept = self.allowance.get() / 2;
+            let singles = singles.take_while(|_| self.has_more_than(kept));
             let mut tried = FxHashSet::default();
             let mut trials = singles
                 .chain(groups.clone())
                 .filter(|more| !more.is_empty() && tried.insert(more.clone()));
             let mut needed = trials.find_map(|more| self.attempt(&more, budget))?;
-            for citable in needed.clone().into_iter().rev() {
+            for citable in needed.clone().into_iter().rev().take_while(|_| self.has_more_than(0)) {
                 let fewer: Vec<_> =
                     needed.iter().copied().filter(|&other| other != citable).collect();
                 if !fewer.is_empty() && fewer.len() < needed.len() {
@@ -130,30 +147,27 @@ impl<'a> Trials<'a> {
         let with_bodies = names
             .into_iter()
             .filter(|&index| self.outline.terms.names[index as usize].body.is_some());
-        let defined = with_bodies.filter_map(|index| Some(self.outline.definitions.get(&index)?.0));
+        let defined = with_bodies.filter_map(|index| self.outline.definitions.get(&index).copied());
         defined.filter(|id| !obligation.usable.contains(id)).map(Citable::Definition).collect()
     }
 
     /// The names in `formulas`, and in the usable definitions that they reach.
-    fn names(
-        &self,
-        formulas: impl Iterator<Item = Term>,
-        usable: &FxHashSet<DefinitionId>,
-    ) -> Vec<u32> {
+    fn names(&self, formulas: impl Iterator<Item = Term>, usable: &Usable) -> Vec<u32> {
         let terms = &self.outline.terms;
         let (mut names, mut pending): (Vec<u32>, Vec<Term>) = (Vec::new(), formulas.collect());
         pending.reverse();
-        while let Some(formula) = pending.pop() {
-            for term in subterms(terms, [formula]) {
+        let (mut named, mut seen) = (FxHashSet::default(), FxHashSet::default());
+        while let Some(formula) = pending.pop().filter(|_| self.has_more_than(0)) {
+            let new = subterms_where(terms, [formula], |term| !seen.contains(&term));
+            seen.extend(new.iter().copied());
+            self.spend(work::SURVEYED_TERM * new.len() as u64);
+            for term in new {
                 if let Op::Name { index, .. } = terms.op(term)
-                    && !names.contains(&index)
+                    && named.insert(index)
                 {
                     names.push(index);
-                    let unfolds = self
-                        .outline
-                        .definitions
-                        .get(&index)
-                        .is_some_and(|(id, _)| usable.contains(id));
+                    let unfolds =
+                        self.outline.definitions.get(&index).is_some_and(|id| usable.contains(id));
                     pending.extend(terms.names[index as usize].body.filter(|_| unfolds));
                 }
             }
@@ -164,13 +178,14 @@ impl<'a> Trials<'a> {
     /// The uncited facts: first those whose names and operators the step shares, then the nearest.
     fn by_relevance(&self) -> Vec<Citable> {
         let (terms, obligation) = (&self.outline.terms, self.obligation);
+        let kept = self.allowance.get() / 2;
         let features = |formulas: Vec<Term>| -> FxHashSet<Op> {
+            if !self.has_more_than(kept) {
+                return FxHashSet::default();
+            }
             let names = self.names(formulas.iter().copied(), &obligation.usable);
             let is_unfolded = |index: &u32| {
-                self.outline
-                    .definitions
-                    .get(index)
-                    .is_some_and(|(id, _)| obligation.usable.contains(id))
+                self.outline.definitions.get(index).is_some_and(|id| obligation.usable.contains(id))
             };
             let bodies = names
                 .iter()
@@ -192,6 +207,7 @@ impl<'a> Trials<'a> {
         let own: Vec<_> = self
             .uncited
             .iter()
+            .rev()
             .map(|fact| features(fact.formula.term.into_iter().collect()))
             .collect();
         let mut counts: FxHashMap<Op, i64> = FxHashMap::default();
@@ -215,7 +231,7 @@ impl<'a> Trials<'a> {
             shared.sum::<i64>() * relevance::SCALE
                 / (relevance::SMOOTHING + features.iter().map(weight).sum::<i64>())
         };
-        let mut ranked: Vec<_> = self.uncited.iter().zip(&own).rev().collect();
+        let mut ranked: Vec<_> = self.uncited.iter().rev().zip(&own).collect();
         ranked.sort_by_cached_key(|(_, features)| -score(features));
         let mut seen = FxHashSet::default();
         ranked
@@ -229,8 +245,9 @@ impl<'a> Trials<'a> {
 
 /// The names of the hypotheses that `derivation` starts from.
 pub(super) fn used_facts(obligation: &Obligation, derivation: &Derivation) -> FxHashSet<Label> {
+    let names: Vec<_> = obligation.hypotheses.iter().map(|fact| fact.name).collect();
     let name = |rule: &Rule| match *rule {
-        Rule::Hypothesis(index) => obligation.hypotheses.get(index as usize)?.name,
+        Rule::Hypothesis(index) => *names.get(index as usize)?,
         _ => None,
     };
     derivation.rules.iter().filter_map(name).collect()

@@ -1,7 +1,5 @@
 //! Untrusted. The cited facts and definitions that a proved step does not need.
 
-use std::sync::Arc;
-
 use super::citations::{Citable, Proofs};
 use super::suggest::used_facts;
 use crate::derive;
@@ -25,6 +23,9 @@ pub(super) fn unused(
     let cited = proofs.cited(leaf.span);
     let mut idle = Vec::new();
     for &(citable, span) in &cited {
+        if crate::interrupt::is_raised() {
+            return None;
+        }
         // One name may stand for several definitions.
         if matches!(citable, Citable::Fact(name) if used.contains(&name)) || idle.contains(&span) {
             continue;
@@ -39,9 +40,7 @@ pub(super) fn unused(
                 Citable::Fact(name) => {
                     without[obligation].hypotheses.retain(|fact| fact.name != Some(name))
                 }
-                Citable::Definition(id) => {
-                    _ = Arc::make_mut(&mut without[obligation].usable).remove(&id)
-                }
+                Citable::Definition(id) => _ = without[obligation].usable.remove_mut(&id),
             }
         }
         if without.iter().all(|obligation| {

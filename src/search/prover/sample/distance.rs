@@ -3,6 +3,8 @@
 //! A false atom is at distance 1. Distances add up under `/\` and `\A`. Under `\/` and `\E` they
 //! combine like resistances in parallel, so progress on any one alternative shows.
 
+use std::cell::Cell;
+
 use crate::tuning::sampling;
 use checker::reference::{Machine, Value};
 use language::expr::{Binder, Expr, Kind, Operator};
@@ -15,10 +17,10 @@ pub(super) struct Gauge {
 }
 
 impl Gauge {
-    pub(super) fn new(machine: &Machine, predicate: &Expr) -> Self {
+    pub(super) fn new(machine: &Machine, predicate: &Expr, parts: &Cell<u32>) -> Self {
         Self {
             predicate: predicate.clone(),
-            tree: tree(machine, predicate, true, sampling::DISTANCE_DEPTH),
+            tree: tree(machine, predicate, true, sampling::DISTANCE_DEPTH, parts),
         }
     }
 
@@ -36,7 +38,9 @@ impl Gauge {
     }
 }
 
-fn tree(machine: &Machine, formula: &Expr, wanted: bool, depth: u32) -> Expr {
+/// `left` counts down the parts that may yet be looked into.
+fn tree(machine: &Machine, formula: &Expr, wanted: bool, depth: u32, left: &Cell<u32>) -> Expr {
+    left.set(left.get().saturating_sub(1));
     let node = |kind| build(kind, formula.span, formula.level);
     let operator = |operator, operands| node(Kind::Operator(operator, operands));
     let branch = |all, parts| operator(Operator::Tuple, vec![node(Kind::Boolean(all)), parts]);
@@ -44,9 +48,9 @@ fn tree(machine: &Machine, formula: &Expr, wanted: bool, depth: u32) -> Expr {
         true => formula.clone(),
         false => operator(Operator::Not, vec![formula.clone()]),
     };
-    let part = |part: &Expr, wanted| tree(machine, part, wanted, depth - 1);
+    let part = |part: &Expr, wanted| tree(machine, part, wanted, depth - 1, left);
     match &formula.kind {
-        _ if depth == 0 => atom(),
+        _ if depth == 0 || left.get() == 0 => atom(),
         Kind::Operator(Operator::Not, operands) => part(&operands[0], !wanted),
         Kind::Operator(junction @ (Operator::And | Operator::Or), operands) => {
             let parts = operands.iter().map(|operand| part(operand, wanted)).collect();

@@ -6,6 +6,7 @@
 
 mod distance;
 
+use std::cell::Cell;
 use std::mem::discriminant;
 
 use fastrand::Rng;
@@ -14,6 +15,7 @@ use crate::tuning::sampling;
 use checker::reference::{Cause, Error, Machine, State, Value, Values};
 use distance::Gauge;
 use language::expr::{Expr, Head, Kind, Operator};
+use language::model::Model;
 use language::model::rebuild::unfold;
 use language::walk::each_node;
 
@@ -28,6 +30,13 @@ pub struct Sampler<'a> {
     /// Out of 8: how often a function repeats its last result, and a subset takes an element.
     sameness: u8,
     density: u8,
+    /// How many results the function that is being drawn may have, with those inside them.
+    room: u64,
+}
+
+/// An evaluator for samplers. They find nothing more once it has spent `fuel`.
+pub fn frugal(model: &Model, fuel: u64) -> Machine<'_> {
+    Machine::new(model).with_fuel(fuel).listing_at_most(sampling::LARGEST)
 }
 
 #[derive(Clone)]
@@ -49,19 +58,23 @@ impl<'a> Sampler<'a> {
             random: Rng::with_seed(1),
             sameness: 0,
             density: sampling::EVEN_DENSITY,
+            room: sampling::LARGEST,
         };
-        predicates.iter().for_each(|predicate| sampler.read(predicate, sampling::NESTING));
+        let parts = Cell::new(sampling::PARTS);
+        predicates.iter().for_each(|predicate| sampler.read(predicate, sampling::NESTING, &parts));
         sampler.guess_pools();
         sampler
     }
 
-    fn read(&mut self, predicate: &Expr, fuel: u32) {
+    fn read(&mut self, predicate: &Expr, depth: u32, left: &Cell<u32>) {
         let model = self.machine.model;
+        left.set(left.get().saturating_sub(1));
         match (&predicate.kind, unfold(&model.spec, predicate)) {
+            _ if left.get() == 0 => {}
             (Kind::Operator(Operator::And, parts), _) => {
-                return parts.iter().for_each(|part| self.read(part, fuel));
+                return parts.iter().for_each(|part| self.read(part, depth, left));
             }
-            (_, Some(body)) if fuel > 0 => return self.read(&body, fuel - 1),
+            (_, Some(body)) if depth > 0 => return self.read(&body, depth - 1, left),
             (Kind::Operator(operator, sides), _) if sides.len() == 2 => {
                 let source = match operator {
                     Operator::Equal => Some(Source::Equal(sides[1].clone())),
@@ -75,7 +88,7 @@ impl<'a> Sampler<'a> {
             }
             _ => {}
         }
-        self.conjuncts.push(Gauge::new(self.machine, predicate));
+        self.conjuncts.push(Gauge::new(self.machine, predicate, left));
     }
 
     fn variable(&self, expr: &Expr) -> Option<usize> {
@@ -142,7 +155,7 @@ impl<'a> Sampler<'a> {
         successors
     }
 
-    /// Offers `accept` the states that it finds within `moves`, until it takes one.
+    /// Offers `accept` the states that it finds within `moves` and the machine's fuel, until it takes one.
     pub fn find<T>(
         &mut self,
         moves: u32,
@@ -161,6 +174,13 @@ impl<'a> Sampler<'a> {
             }
             let mut distance = f32::INFINITY;
             for step in 0..sampling::MOVES_PER_START {
+                // Each evaluation copies the state.
+                self.machine
+                    .spend(
+                        (state.len() * (state.len() + self.conjuncts.len())) as u64
+                            / sampling::COPIES_PER_UNIT,
+                    )
+                    .ok()?;
                 let moved = if step == 0 { state.clone() } else { self.moved(&state) };
                 let bar =
                     distance + if self.random.u8(..sampling::SETBACKS) == 0 { 1.0 } else { 0.0 };
@@ -260,6 +280,7 @@ impl<'a> Sampler<'a> {
 
     fn member(&mut self, set: &Expr, state: &[Value], fuel: u32) -> Option<Value> {
         let (model, fuel) = (self.machine.model, fuel.checked_sub(1)?);
+        self.machine.spend(sampling::DRAW).ok()?;
         match &set.kind {
             Kind::Apply(Head::Definition(id), arguments) if model.spec[*id].built_in => {
                 match (&*model.spec[*id].name, &arguments[..]) {
@@ -270,6 +291,11 @@ impl<'a> Sampler<'a> {
                     ("Int", _) => {
                         let index = self.random.usize(..sampling::INTEGERS.len());
                         return Some(Value::Integer(sampling::INTEGERS[index]));
+                    }
+                    ("..", [low, high]) => {
+                        if let Some(near) = self.near_an_end([low, high], state) {
+                            return Some(Value::Integer(near));
+                        }
                     }
                     ("Seq", [items]) => {
                         return (0..self.random.u8(..4))
@@ -299,13 +325,12 @@ impl<'a> Sampler<'a> {
             }
             Kind::Operator(Operator::FunctionSet, sets) => {
                 let domain = self.machine.evaluate(&sets[0], state, &[]).ok()?.as_set()?.clone();
-                let mut results = Values::new();
-                for _ in 0..domain.len() {
-                    let repeated =
-                        results.first().filter(|_| self.random.u8(..8) < self.sameness).cloned();
-                    results.push(repeated.or_else(|| self.member(&sets[1], state, fuel))?);
-                }
-                return Some(Value::function(domain, results));
+                let (size, room) = (domain.len(), self.room);
+                self.machine.spend(size as u64).ok().filter(|()| size as u64 <= room)?;
+                self.room /= size.max(1) as u64;
+                let results = self.results(size, &sets[1], state, fuel);
+                self.room = room;
+                return Some(Value::function(domain, results?));
             }
             Kind::RecordSet(fields) => {
                 let fields = fields.iter().map(|(name, set)| {
@@ -328,6 +353,32 @@ impl<'a> Sampler<'a> {
             (_, Kind::Binder(_, bounds, _)) => self.member(bounds[0].set.as_ref()?, state, fuel),
             _ => None,
         }
+    }
+
+    fn results(&mut self, count: usize, set: &Expr, state: &[Value], fuel: u32) -> Option<Values> {
+        let mut results = Values::new();
+        for _ in 0..count {
+            let repeated = results.first().filter(|_| self.random.u8(..8) < self.sameness).cloned();
+            results.push(repeated.or_else(|| self.member(set, state, fuel))?);
+        }
+        Some(results)
+    }
+
+    /// A draw from an interval, if it is too long to list.
+    fn near_an_end(&mut self, ends: [&Expr; 2], state: &[Value]) -> Option<i64> {
+        let [low, high] = ends.map(|end| match self.machine.evaluate(end, state, &[]) {
+            Ok(Value::Integer(end)) => Some(end),
+            _ => None,
+        });
+        let (low, high) = (low?, high?);
+        (low < high && low.abs_diff(high) > sampling::SHORT_INTERVAL).then(|| {
+            let offset = sampling::NATURALS[self.random.usize(..sampling::NATURALS.len())];
+            match self.random.u8(..5) {
+                0 | 1 => low + offset,
+                2 | 3 => high - offset,
+                _ => self.random.i64(low..=high),
+            }
+        })
     }
 
     fn subset(&mut self, set: &Expr, state: &[Value], fuel: u32) -> Option<Value> {

@@ -207,7 +207,7 @@ impl Tree<'_> {
         html! {
             dl .obligation {
                 @if !obligation.hypotheses.is_empty() { dt { "Assume" } }
-                @for hypothesis in &obligation.hypotheses {
+                @for hypothesis in obligation.hypotheses.iter() {
                     dd {
                         code { (self.printer.formula(&hypothesis.formula)) }
                         @if is_temporal && hypothesis.modality == Modality::Now {

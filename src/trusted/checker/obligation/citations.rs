@@ -1,15 +1,12 @@
 //! Trusted. What `BY`, `USE` and `HIDE` make usable.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashSet;
 
-use super::context::Context;
-use super::translate::Translated;
+use super::context::{Context, stated_by};
 use super::units::Builder;
 use super::{Formula, Hypothesis, Label};
-use kernel::{Op, Term};
-use language::expr::{Expr, Head, Kind, Level};
+use kernel::Op;
+use language::expr::{Expr, Head, Kind};
 use language::proof::{Citation, Citations};
 
 impl<'a> Builder<'a> {
@@ -23,7 +20,7 @@ impl<'a> Builder<'a> {
 
     /// Makes usable what `citations` lists. A cited formula must itself be proved.
     pub(super) fn cite(&mut self, context: &mut Context, citations: &'a Citations) {
-        let before: Vec<bool> = context.known.iter().map(|known| known.visible).collect();
+        let first = context.end();
         self.cite_names(context, citations);
         let mut pragmas = Vec::new();
         for (citation, _) in &citations.facts {
@@ -37,12 +34,7 @@ impl<'a> Builder<'a> {
             context.assert(&self.translator.terms, formula, None, true);
         }
         if citations.only {
-            for (known, _) in context.known.iter_mut().zip(before).filter(|(_, before)| *before) {
-                // The bounds of `NEW` stay, as they have no name to be cited by.
-                let Hypothesis { formula, name, .. } = known.hypothesis;
-                known.visible = name.is_none()
-                    && formula.term.is_ok_and(|term| self.translator.terms.op(term) == Op::In);
-            }
+            context.hide_before(first);
             self.cite_names(context, citations);
         }
         if pragmas.iter().any(|pragma| pragma.starts_with("ENABLED")) {
@@ -54,10 +46,7 @@ impl<'a> Builder<'a> {
 
     /// Leaves out the formulas. Those of an extended module's `USE` are proved there, not here.
     pub(super) fn cite_names(&mut self, context: &mut Context, citations: &'a Citations) {
-        if !citations.definitions.is_empty() {
-            Arc::make_mut(&mut context.usable)
-                .extend(citations.definitions.iter().map(|cited| cited.0));
-        }
+        context.unfold(citations.definitions.iter().map(|cited| cited.0));
         for (citation, _) in &citations.facts {
             let facts = match citation {
                 Citation::Step(step) => {
@@ -74,7 +63,8 @@ impl<'a> Builder<'a> {
             for (fact, arguments) in facts {
                 // Inside its own proof, a theorem's name means its assumptions.
                 if self.spec[fact].instance.is_some() || !context.reveal(Label::Fact(fact)) {
-                    context.admit(self.cite_fact(fact, arguments));
+                    let hypothesis = self.cite_fact(fact, arguments);
+                    context.admit(&self.translator.terms, hypothesis);
                 }
             }
         }
@@ -83,13 +73,8 @@ impl<'a> Builder<'a> {
     /// For `ENABLEDaxioms` and its kin: adds `~ENABLED ~A` for each action known of every step.
     fn cite_for_any_step(&mut self, context: &mut Context) {
         let terms = &mut self.translator.terms;
-        for known in
-            context.known.clone().into_iter().filter(|known| known.visible && known.of_any_step)
-        {
-            let Hypothesis { formula, name, .. } = known.hypothesis;
-            if let Some(action) =
-                formula.term.ok().filter(|&term| terms.level(term) == Level::Action)
-            {
+        for Hypothesis { formula, name, .. } in context.of_any_step() {
+            if let Ok(action) = formula.term {
                 let term = [Op::Not, Op::Enabled, Op::Not]
                     .into_iter()
                     .fold(action, |term, op| terms.unary(op, term));
@@ -101,11 +86,7 @@ impl<'a> Builder<'a> {
     /// For `AutoUSE`: makes usable each definition that changes with time under `ENABLED` or `\cdot`.
     pub(super) fn unfold_actions(&self, context: &mut Context, goal: Formula) {
         let (terms, mut seen) = (&self.translator.terms, FxHashSet::default());
-        let visible = context
-            .known
-            .iter()
-            .filter(|known| known.visible)
-            .map(|known| known.hypothesis.formula);
+        let visible = context.visible().map(|known| known.formula);
         let mut pending: Vec<_> =
             visible.chain([goal]).filter_map(|formula| Some((formula.term.ok()?, false))).collect();
         while let Some((term, inside)) = pending.pop() {
@@ -116,7 +97,7 @@ impl<'a> Builder<'a> {
                 && let Some(defined) = self.translator.names.defined.get(&index)
             {
                 if inside {
-                    Arc::make_mut(&mut context.usable).insert(defined.id);
+                    context.unfold([defined.id]);
                 }
                 let body = terms.names[index as usize]
                     .body
@@ -145,44 +126,36 @@ impl<'a> Builder<'a> {
     /// The facts in scope, usable or not, that state `formula` or have it as a conjunct.
     fn restated(&mut self, context: &Context, formula: Formula) -> Vec<Hypothesis> {
         let Ok(wanted) = formula.term else { return Vec::new() };
-        let hidden =
-            context.known.iter().filter(|known| !known.visible).map(|known| known.hypothesis);
-        let mut found: Vec<_> =
-            hidden.filter(|known| self.states(known.formula.term, wanted)).collect();
-        for fact in self.stated.clone() {
-            let statement = self.statement(fact, &[]);
-            if self.states(statement, wanted) {
-                found.push(self.cite_fact(fact, &[]));
+        for position in self.indexed..self.stated.len() {
+            if let Ok(statement) = self.statement(self.stated[position], &[]) {
+                for formula in stated_by(&self.translator.terms, statement) {
+                    self.stating.entry(formula).or_default().insert(position);
+                }
             }
+        }
+        self.indexed = self.stated.len();
+        let mut found = context.hidden_stating(wanted);
+        for position in self.stating.get(&wanted).cloned().unwrap_or_default() {
+            found.push(self.cite_fact(self.stated[position], &[]));
         }
         found
     }
 
-    fn states(&self, fact: Translated, wanted: Term) -> bool {
-        let terms = &self.translator.terms;
-        fact.is_ok_and(|fact| {
-            fact == wanted || (terms.op(fact) == Op::And && terms.arguments(fact).contains(&wanted))
-        })
-    }
-
     pub(super) fn hide(&mut self, context: &mut Context, citations: &'a Citations) {
         for (definition, _) in &citations.definitions {
-            Arc::make_mut(&mut context.usable).remove(definition);
+            context.usable.remove_mut(definition);
         }
         for (citation, _) in &citations.facts {
-            let term = match citation {
-                Citation::Formula(expr) => self.translator.closed(expr).ok(),
-                _ => None,
-            };
-            for known in &mut context.known {
-                known.visible &= !match (citation, known.hypothesis.name) {
-                    (Citation::Step(step), name) => name == Some(Label::Step(*step)),
-                    (Citation::Fact(fact, _), name) => name == Some(Label::Fact(*fact)),
-                    (Citation::Module(module), Some(Label::Fact(fact))) => {
-                        self.spec[fact].module == *module
-                    }
-                    _ => term.is_some() && known.hypothesis.formula.term.ok() == term,
-                };
+            match *citation {
+                Citation::Step(step) => context.hide(Label::Step(step)),
+                Citation::Fact(fact, _) => context.hide(Label::Fact(fact)),
+                Citation::Module(module) => {
+                    let is_own = |name: &Label| matches!(*name, Label::Fact(fact) if self.spec[fact].module == module);
+                    let names = context.visible().filter_map(|known| known.name).filter(is_own);
+                    Vec::from_iter(names).into_iter().for_each(|name| context.hide(name));
+                }
+                // The resolver refuses it.
+                Citation::Formula(_) => {}
             }
         }
     }

@@ -1,29 +1,88 @@
 //! Trusted. Hashes of statements that do not depend on the module that makes them.
 //!
-//! A definition counts by its body. A module's constant or variable counts by its name, arity and
-//! level, since two that are in scope together have different names. Whatever else has no term
-//! matches only itself, in the very same specification.
+//! A definition counts by its body. One that has no term, such as a `RECURSIVE` one, counts by its
+//! name, and by the resolved text of all that it reaches. A module's constant or variable counts by
+//! its name, arity and level, since two that are in scope together have different names. Whatever
+//! else has no term matches only itself, in the very same specification.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::names::{is_introduced, label, level_of};
 use super::translate::{Translated, Translator};
 use format::Digest;
 use format::codec::encode;
 use kernel::{Op, Term};
-use language::spec::FactId;
+use language::model::encode_with;
+use language::spec::{DefinitionId, FactId, SymbolKind};
 
 #[derive(Default)]
 pub(super) struct Fingerprints {
     known: FxHashMap<Term, Digest>,
     specification: Option<Digest>,
+    /// The hash of each definition that has no term.
+    opaque: FxHashMap<DefinitionId, Digest>,
+    /// For each such hash, the first definition in the text that had it.
+    owners: FxHashMap<Digest, DefinitionId>,
+    /// Whether two definitions in the text have had one such hash.
+    has_twins: bool,
 }
 
 impl Fingerprints {
     pub(super) fn of(&mut self, translator: &Translator, id: FactId, fact: Translated) -> Digest {
         match fact {
             Ok(term) => self.term(translator, term),
-            Err(_) => Digest::of(&self.itself(translator, "fact", id.0)),
+            Err(_) => self.only_here(translator, id),
         }
+    }
+
+    /// A hash that no other fact has, in any specification.
+    pub(super) fn only_here(&mut self, translator: &Translator, id: FactId) -> Digest {
+        Digest::of(&self.itself(translator, "fact", id.0))
+    }
+
+    /// Whether `formulas`, which have been hashed, mention two definitions that have no term and
+    /// read alike. Nothing says that `I!F` equals `J!F`, so `F = F` must not vouch for that.
+    pub(super) fn confuses(&self, translator: &Translator, mut formulas: Vec<Term>) -> bool {
+        let (terms, mut seen) = (&translator.terms, FxHashSet::default());
+        let mut owners = FxHashMap::default();
+        while let Some(term) = formulas.pop().filter(|_| self.has_twins) {
+            if !seen.insert(term) {
+                continue;
+            }
+            formulas.extend(terms.arguments(term));
+            let Op::Name { index, .. } = terms.op(term) else { continue };
+            formulas.extend(terms.names[index as usize].body);
+            if let Some(defined) = translator.names.defined.get(&index)
+                && let Some(digest) = self.opaque.get(&defined.id)
+            {
+                let original = translator.spec.original(defined.id);
+                if *owners.entry(digest).or_insert(original) != original {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    fn opaque(&mut self, translator: &Translator, id: DefinitionId) -> Digest {
+        if let Some(&known) = self.opaque.get(&id) {
+            return known;
+        }
+        let (spec, original) = (translator.spec, translator.spec.original(id));
+        let text = encode_with(spec, id, |id| {
+            let (arity, kind) = (spec[id].arity as u32, spec[id].kind);
+            Some(match is_introduced(kind) {
+                true => self.itself(translator, "symbol", id.0),
+                false => {
+                    let is_shadow = kind == SymbolKind::Shadow;
+                    encode(&("declared", &*label(spec, id), arity, level_of(kind), is_shadow))
+                }
+            })
+        });
+        let digest = Digest::of(&encode(&(&*spec[original].name, text)));
+        self.has_twins |= *self.owners.entry(digest).or_insert(original) != original;
+        self.opaque.insert(id, digest);
+        digest
     }
 
     /// An entry of one of the specification's tables.
@@ -60,7 +119,7 @@ impl Fingerprints {
         if let Some(body) = name.body {
             encode(&("defined", primed, self.term(translator, body)))
         } else if let Some(defined) = defined.filter(|defined| defined.opaque.is_some()) {
-            encode(&("opaque", primed, self.itself(translator, "definition", defined.id.0)))
+            encode(&("opaque", primed, name, self.opaque(translator, defined.id)))
         } else if let Some(symbol) = translator.names.introduced.get(&index) {
             encode(&("introduced", primed, self.itself(translator, "symbol", symbol.0)))
         } else {

@@ -1,16 +1,12 @@
 //! Trusted. The obligations that make an invariant inductive, one for each action and conjunct.
 
-use std::sync::Arc;
-
-use rustc_hash::FxHashSet;
-
 use super::binders::locals;
 use super::translate::{Scope, Translator};
-use super::{Formula, Hypothesis, Obligation, Outline};
+use super::{Formula, Hypotheses, Hypothesis, Obligation, Outline, Usable};
 use kernel::{Modality, Op, Term};
 use language::expr::{Binder, Expr, Head, Kind, Level, Operator};
 use language::source::SourceId;
-use language::spec::{DefinitionId, Spec, SymbolId};
+use language::spec::{Spec, SymbolId};
 
 /// Actions and conjuncts are not split through more definitions and connectives than this.
 const MAX_NESTING: u32 = 32;
@@ -109,26 +105,32 @@ impl Question<'_> {
         let implied: Vec<_> = self.implied.iter().map(|named| formula(&named.expr)).collect();
         let (configured, usable) = self.configuration(&mut translator);
 
-        let usable = Arc::new(usable);
-        let obligation = |given: &[Formula], goal| {
-            let all = configured.iter().chain(&assumptions).chain(given);
-            let hypotheses = all
-                .map(|&formula| Hypothesis { formula, modality: Modality::Now, name: None })
-                .collect();
-            Obligation::new(hypotheses, goal, usable.clone())
+        let given = |earlier: &Hypotheses, formulas: &[Formula]| {
+            let mut all = earlier.clone();
+            all.extend(formulas.iter().map(|&formula| Hypothesis {
+                formula,
+                modality: Modality::Now,
+                name: None,
+            }));
+            all
         };
+        let obligation = |hypotheses: &Hypotheses, goal| {
+            let (hypotheses, in_scope) = (hypotheses.clone(), Hypotheses::default());
+            Obligation { hypotheses, goal, usable: usable.clone(), in_scope }
+        };
+        let constant = given(&given(&Hypotheses::default(), &configured), &assumptions);
+        let (initial, inside) = (given(&constant, &[init]), given(&constant, &invariant));
         let mut obligations: Vec<_> =
-            invariant.iter().map(|&goal| obligation(&[init], goal)).collect();
+            invariant.iter().map(|&goal| obligation(&initial, goal)).collect();
         for action in &actions {
             let bounds = action.constants.iter().filter_map(|constant| constant.1);
-            let given: Vec<_> =
-                invariant.iter().copied().chain(bounds).chain([action.formula]).collect();
+            let step = given(&inside, &Vec::from_iter(bounds.chain([action.formula])));
             for conjunct in &invariant {
                 let term = conjunct.term.map(|term| translator.terms.unary(Op::Prime, term));
-                obligations.push(obligation(&given, Formula { term, ..*conjunct }));
+                obligations.push(obligation(&step, Formula { term, ..*conjunct }));
             }
         }
-        obligations.extend(implied.iter().map(|&goal| obligation(&invariant, goal)));
+        obligations.extend(implied.iter().map(|&goal| obligation(&inside, goal)));
         Induction { outline: Outline::new(translator, obligations), conjuncts, actions, configured }
     }
 
@@ -136,15 +138,12 @@ impl Question<'_> {
     ///
     /// A constant keeps its name and gets an equation, so a derivation is free to ignore its value.
     /// The definitions of `FiniteSets` stay folded, since nothing follows from them without induction.
-    fn configuration(
-        &self,
-        translator: &mut Translator,
-    ) -> (Vec<Formula>, FxHashSet<DefinitionId>) {
+    fn configuration(&self, translator: &mut Translator) -> (Vec<Formula>, Usable) {
         let spec = self.spec;
         let mut defined: Vec<_> =
             translator.names.defined.iter().map(|(&index, defined)| (index, defined.id)).collect();
         defined.sort_unstable();
-        let (mut formulas, mut usable) = (Vec::new(), FxHashSet::default());
+        let (mut formulas, mut usable) = (Vec::new(), Usable::default());
         for (index, id) in defined {
             let (definition, terms) = (&spec[id], &mut translator.terms);
             if let Some(value) = terms.names[index as usize].body
@@ -157,14 +156,15 @@ impl Question<'_> {
                     span: definition.span,
                 });
             } else if !(definition.built_in && &*spec[definition.module].name == "FiniteSets") {
-                usable.insert(id);
+                usable.insert_mut(id);
             }
         }
         // As in TLC, a model value differs from every other value.
         let values: Vec<_> =
             self.model_values.iter().map(|&value| translator.symbol(value, &[], 0)).collect();
         let terms = &mut translator.terms;
-        for (position, &value) in values.iter().enumerate() {
+        let wanted = values.iter().take_while(|_| !spec.monitor.is_cancelled());
+        for (position, &value) in wanted.enumerate() {
             let strings = terms.node(Op::Strings, &[]);
             let mut denied = vec![
                 terms.is_int(value),

@@ -8,6 +8,7 @@ mod citations;
 mod conditions;
 mod context;
 mod fingerprint;
+mod hypotheses;
 pub mod induction;
 mod names;
 mod sequent;
@@ -18,11 +19,12 @@ mod tuples;
 mod units;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rpds::RedBlackTreeSetSync;
+use rustc_hash::FxHashMap;
 
 use format::Digest;
+pub use hypotheses::Hypotheses;
 use kernel::{Modality, Term, Terms};
 use language::Version;
 use language::proof::StepId;
@@ -33,8 +35,10 @@ use language::spec::{DefinitionId, FactId, Spec};
 pub struct Outline {
     version: Version,
     pub terms: Terms,
-    /// The definition behind each name that has one, and why it cannot be unfolded, if it cannot.
-    pub definitions: FxHashMap<u32, (DefinitionId, Option<Unsupported>)>,
+    /// The definition behind each name that has one.
+    pub definitions: FxHashMap<u32, DefinitionId>,
+    /// Those that cannot be unfolded, each with why, in the order of the text.
+    opaque: Vec<(DefinitionId, Unsupported)>,
     pub obligations: Vec<Obligation>,
     pub steps: Vec<Leaf>,
     pub theorems: Vec<Theorem>,
@@ -46,18 +50,21 @@ pub struct Outline {
 }
 
 impl Outline {
+    /// If the specification's monitor is cancelled, this ends early and the result means nothing.
     pub fn of(spec: &Spec) -> Self {
         let (builder, theorems) = units::build(spec);
         builder.finish(theorems)
     }
 
     fn new(translator: translate::Translator, obligations: Vec<Obligation>) -> Self {
-        let defined = translator.names.defined.iter();
+        let defined = &translator.names.defined;
+        let opaque = defined.values().filter_map(|defined| Some((defined.id, defined.opaque?)));
+        let mut opaque: Vec<_> = opaque.collect();
+        opaque.sort_by_key(|&(id, why)| (why.span, id));
         Self {
             version: translator.spec.version,
-            definitions: defined
-                .map(|(&index, defined)| (index, (defined.id, defined.opaque)))
-                .collect(),
+            definitions: defined.iter().map(|(&index, defined)| (index, defined.id)).collect(),
+            opaque,
             terms: translator.terms,
             obligations,
             steps: Vec::new(),
@@ -83,23 +90,24 @@ impl Outline {
     }
 }
 
-impl Obligation {
-    fn new(
-        hypotheses: Vec<Hypothesis>,
-        goal: Formula,
-        usable: Arc<FxHashSet<DefinitionId>>,
-    ) -> Self {
-        Self { hypotheses, goal, usable, uncited: Vec::new() }
-    }
-}
-
+/// Its collections are persistent, so the obligations of a proof share most of theirs.
 #[derive(Clone)]
 pub struct Obligation {
-    pub hypotheses: Vec<Hypothesis>,
+    pub hypotheses: Hypotheses,
     pub goal: Formula,
-    pub usable: Arc<FxHashSet<DefinitionId>>,
+    pub usable: Usable,
+    /// Usable or not.
+    in_scope: Hypotheses,
+}
+
+/// The definitions that may be unfolded.
+pub type Usable = RedBlackTreeSetSync<DefinitionId>;
+
+impl Obligation {
     /// The steps in scope that are not usable, for suggestions.
-    pub uncited: Vec<Hypothesis>,
+    pub fn uncited(&self) -> impl Iterator<Item = &Hypothesis> {
+        self.in_scope.without(&self.hypotheses)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -110,7 +118,7 @@ pub struct Hypothesis {
     pub name: Option<Label>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Label {
     Step(StepId),
     Fact(FactId),

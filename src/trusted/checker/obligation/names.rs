@@ -29,7 +29,7 @@ pub(super) struct Names {
     /// The proofs' symbols that the definition in hand mentions.
     mentioned: Vec<SymbolId>,
     /// The definitions being translated. A configuration can make them cyclic.
-    open: Vec<DefinitionId>,
+    open: FxHashSet<DefinitionId>,
     under_modality: FxHashMap<(Term, u32, bool), bool>,
     pub(super) shadows: Shadows,
 }
@@ -53,7 +53,7 @@ impl Names {
             definitions: FxHashMap::default(),
             defined: FxHashMap::default(),
             mentioned: Vec::new(),
-            open: Vec::new(),
+            open: FxHashSet::default(),
             under_modality: FxHashMap::default(),
             shadows: Shadows::new(spec),
         }
@@ -82,13 +82,10 @@ impl<'a> Translator<'a> {
             return self.terms.node(Op::Bound { index: depth - at - 1, level }, arguments);
         }
         let symbol = &self.spec[id];
-        let is_introduced = matches!(symbol.kind, SymbolKind::New(_) | SymbolKind::NewVariable);
+        let is_introduced = is_introduced(symbol.kind);
         self.names.mentioned.extend(is_introduced.then_some(id));
         let index = self.names.symbols.get(&id).copied().unwrap_or_else(|| {
-            let label = match symbol.kind {
-                SymbolKind::Shadow => format!("{}#{}", symbol.name, id.0).into(),
-                _ => symbol.name.clone(),
-            };
+            let label = label(self.spec, id);
             let index = self.declare(label, vec![0; symbol.arity], level_of(symbol.kind));
             // A `NEW VARIABLE` may be instantiated with any variable, so it is independent of none.
             self.terms.names[index as usize].variable =
@@ -145,7 +142,7 @@ impl<'a> Translator<'a> {
             return defined.clone();
         }
         let definition = &self.spec[id];
-        self.names.open.push(id);
+        self.names.open.insert(id);
         let generalised = std::mem::take(&mut self.generalised);
         let outer = std::mem::take(&mut self.names.mentioned);
         let body = definition.body.as_ref().map(|body| match definition.recursive {
@@ -153,7 +150,7 @@ impl<'a> Translator<'a> {
             false => self.lambda(&definition.parameters, body, &Scope::at(0)),
         });
         self.generalised = generalised;
-        self.names.open.pop();
+        self.names.open.remove(&id);
         let mut mentions = std::mem::replace(&mut self.names.mentioned, outer);
 
         let count = definition.parameters.len();
@@ -184,6 +181,9 @@ impl<'a> Translator<'a> {
         let (mut level, mut seen) = (Level::Constant, FxHashSet::default());
         let mut pending: Vec<&Expr> = expr.into_iter().collect();
         while let Some(expr) = pending.pop() {
+            if self.spec.monitor.is_cancelled() {
+                return Level::Temporal;
+            }
             if !seen.insert(Arc::as_ptr(&expr.0)) {
                 continue;
             }
@@ -228,6 +228,18 @@ impl<'a> Translator<'a> {
             });
         self.names.under_modality.insert((term, index, modal), found);
         found
+    }
+}
+
+/// Whether it is a name of a proof, and not of a module.
+pub(super) fn is_introduced(kind: SymbolKind) -> bool {
+    matches!(kind, SymbolKind::New(_) | SymbolKind::NewVariable)
+}
+
+pub(super) fn label(spec: &Spec, id: SymbolId) -> Arc<str> {
+    match spec[id].kind {
+        SymbolKind::Shadow => format!("{}#{}", spec[id].name, id.0).into(),
+        _ => spec[id].name.clone(),
     }
 }
 

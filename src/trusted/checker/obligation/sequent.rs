@@ -19,7 +19,7 @@ impl Outline {
         };
         let goal = copy.term(obligation.goal.term?);
         let mut hypotheses = Vec::new();
-        for hypothesis in &obligation.hypotheses {
+        for hypothesis in obligation.hypotheses.iter() {
             hypotheses.push((hypothesis.formula.term?, hypothesis.modality));
         }
         if self.version.settles_misfit_tuples()
@@ -36,10 +36,8 @@ impl Outline {
 
     /// The definitions that `obligation` asks to unfold, but that cannot be unfolded.
     pub fn opaque(&self, obligation: &Obligation) -> Vec<Unsupported> {
-        let cited = self.definitions.values().filter(|(id, _)| obligation.usable.contains(id));
-        let mut opaque: Vec<_> = cited.filter_map(|(_, why)| *why).collect();
-        opaque.sort_by_key(|why| why.span);
-        opaque
+        let cited = self.opaque.iter().filter(|(id, _)| obligation.usable.contains(id));
+        cited.map(|&(_, why)| why).collect()
     }
 }
 
@@ -79,7 +77,7 @@ impl Copy<'_> {
 
     fn unfolds(&self, name: u32) -> bool {
         let definition = self.outline.definitions.get(&name);
-        definition.is_some_and(|(id, _)| self.obligation.usable.contains(id))
+        definition.is_some_and(|id| self.obligation.usable.contains(id))
     }
 
     fn name(&mut self, index: u32) -> u32 {

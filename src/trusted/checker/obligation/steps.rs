@@ -1,7 +1,5 @@
 //! Trusted. What each kind of step asserts, assumes and leaves to be shown.
 
-use std::sync::Arc;
-
 use super::binders::locals;
 use super::context::Context;
 use super::translate::{Scope, Translated};
@@ -116,7 +114,7 @@ impl<'a> Builder<'a> {
                 });
                 self.reduce(context, goal, Formula { term, span }, first);
             }
-            StepKind::Define(definitions) => Arc::make_mut(&mut context.usable).extend(definitions),
+            StepKind::Define(definitions) => context.unfold(definitions.iter().copied()),
             StepKind::Use(citations) => self.use_step(context, citations),
             StepKind::Hide(citations) => self.hide(context, citations),
             StepKind::Qed(proof) => self.proof(context.clone(), *goal, proof, span),

@@ -185,7 +185,7 @@ impl<'a> Translator<'a> {
     pub(super) fn expr(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Translated {
         self.work += 1;
         let too_large = Unsupported::new("an expression that unfolds to this size", expr.span);
-        if self.work > MAX_WORK {
+        if self.work > MAX_WORK || self.spec.monitor.is_cancelled() {
             return Err(too_large);
         }
         let term = match &expr.kind {

@@ -1,5 +1,7 @@
 //! Trusted. The top level of a module: its theorems, and the facts that they may cite.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
@@ -8,7 +10,7 @@ use super::translate::{Scope, Translated, Translator};
 use super::{Formula, Hypothesis, Label, Leaf, Obligation, Outline, Support, Theorem, Unsupported};
 use format::Digest;
 use format::codec::encode;
-use kernel::{Modality, Op};
+use kernel::{Modality, Op, Term};
 use language::expr::{Expr, Level};
 use language::proof::FactKind;
 use language::spec::{FactId, Spec, Unit};
@@ -22,6 +24,10 @@ pub(super) struct Builder<'a> {
     pub(super) support: Support,
     /// The facts stated so far.
     pub(super) stated: Vec<FactId>,
+    /// For each formula, the positions in `stated` of the facts that state it or have it as a
+    /// conjunct. Only the first `indexed` of them have been looked at.
+    pub(super) stating: FxHashMap<Term, BTreeSet<usize>>,
+    pub(super) indexed: usize,
     /// The theorem in hand and those after it, which it may not use.
     unproved: FxHashSet<FactId>,
     statements: FxHashMap<FactId, Translated>,
@@ -35,6 +41,8 @@ pub(super) fn build(spec: &Spec) -> (Builder<'_>, Vec<Theorem>) {
         steps: Vec::new(),
         support: Support::default(),
         stated: Vec::new(),
+        stating: FxHashMap::default(),
+        indexed: 0,
         unproved: (0..spec.facts.len() as u32)
             .map(FactId)
             .filter(|&id| is_ours(spec, id))
@@ -106,15 +114,19 @@ impl<'a> Builder<'a> {
     fn fingerprint(&mut self, fact: FactId, fingerprints: &mut Fingerprints) -> Digest {
         let spec = self.spec;
         let assumptions = &spec[spec[fact].module].assumptions[..spec[fact].given];
-        let mut digests = Vec::new();
+        let (mut digests, mut formulas) = (Vec::new(), Vec::new());
         for &id in [fact].iter().chain(assumptions) {
             let statement = self.statement(id, &[]);
             let digest = fingerprints.of(&self.translator, id, statement);
+            formulas.extend(statement);
             // An auditor accepts an `ASSUME` unasked, so one may not stand in for an axiom.
             let is_axiom = id != fact && spec[id].kind == FactKind::Axiom;
             digests.push(if is_axiom { Digest::of(&encode(&("axiom", digest))) } else { digest });
         }
         digests[1..].sort_unstable();
+        if fingerprints.confuses(&self.translator, formulas) {
+            return fingerprints.only_here(&self.translator, fact);
+        }
         Digest::of(&encode(&digests))
     }
 

@@ -94,6 +94,7 @@ impl Machine<'_> {
     #[inline(never)]
     fn compute(&self, node: &Node, scope: &Scope, world: &World) -> Result<Value> {
         use Operator::*;
+        self.burn(1);
         let operands = &node.operands[..];
         match &node.op {
             Op::Literal(value) => Ok(value.clone()),
@@ -120,7 +121,7 @@ impl Machine<'_> {
             Op::Record(fields) => self.record(fields, operands, scope, world),
             Op::Except => {
                 let function = self.eval(&operands[0], scope, world)?;
-                self.except(function, &operands[1..], scope, world)
+                self.except(self.built(function), &operands[1..], scope, world)
             }
             Op::Binder(Binder::Function | Binder::RecursiveFunction(_), _) => {
                 self.whole_function(node, scope, world)
@@ -131,7 +132,7 @@ impl Machine<'_> {
             | Op::Operator(
                 Cup | Cap | SetMinus | PowerSet | BigUnion | Enumeration | Product | Booleans
                 | Strings | FunctionSet,
-            ) => self.build_set(node, scope, world),
+            ) => self.build_set(node, scope, world).map(|set| self.built(set)),
             Op::Binder(Binder::Forall | Binder::Exists, _)
             | Op::Keep(_)
             | Op::Operator(
@@ -189,6 +190,7 @@ impl Machine<'_> {
 
     fn decide(&self, node: &Node, scope: &Scope, world: &World) -> Result<bool> {
         use Operator::*;
+        self.burn(1);
         let operands = &node.operands[..];
         let test = |index: usize| self.test(&operands[index], scope, world);
         let eval = |index: usize| self.eval(&operands[index], scope, world);

@@ -41,6 +41,8 @@ pub struct Machine<'m> {
     pub(super) volatile_reads: Cell<u64>,
     /// The largest set that may be generated.
     pub(super) budget: Cell<u64>,
+    /// What evaluation may yet spend: a unit for each operator, call and element.
+    fuel: Cell<i64>,
     stack_base: usize,
     pub(super) printer: Option<fn(std::fmt::Arguments)>,
     pub(super) oracle: Option<Oracle>,
@@ -63,6 +65,7 @@ impl<'m> Machine<'m> {
             versions: Cell::new(0),
             volatile_reads: Cell::new(0),
             budget: Cell::new(u64::MAX),
+            fuel: Cell::new(i64::MAX),
             stack_base: stack_position(),
             printer: None,
             oracle: None,
@@ -76,8 +79,37 @@ impl<'m> Machine<'m> {
     }
 
     /// Makes it an error to list a larger set.
-    pub(crate) fn listing_at_most(self, size: u64) -> Self {
+    pub fn listing_at_most(self, size: u64) -> Self {
         Self { budget: Cell::new(size), ..self }
+    }
+
+    /// Makes all evaluation fail, as if cancelled, once it has done about that many operations.
+    pub fn with_fuel(self, fuel: u64) -> Self {
+        Self { fuel: Cell::new(fuel.try_into().unwrap_or(i64::MAX)), ..self }
+    }
+
+    /// Counts work. The next loop or call fails if there was not enough fuel for it.
+    #[inline(always)]
+    pub(super) fn burn(&self, units: u64) {
+        self.fuel.set(self.fuel.get() - units as i64);
+    }
+
+    /// Counts the work of building a value out of parts that were at hand.
+    pub(super) fn built(&self, value: Value) -> Value {
+        self.burn(match &value {
+            Value::Set(set) => set.len(),
+            Value::Function(function) => function.domain().len(),
+            Value::String(word) => word.text.len(),
+            _ => 0,
+        } as u64);
+        value
+    }
+
+    /// Counts work, and fails once the fuel is spent or the work is cancelled.
+    #[inline]
+    pub fn spend(&self, units: u64) -> Result<()> {
+        self.burn(units);
+        self.heed()
     }
 
     /// Gives values to the operators that are not repeatable.
@@ -209,6 +241,10 @@ impl<'m> Machine<'m> {
     /// Fails once the work is cancelled. Recursions and loops over sets come here.
     #[inline]
     pub(super) fn heed(&self) -> Result<()> {
+        self.burn(1);
+        if self.fuel.get() < 0 {
+            return Err(Error::new(Cause::Cancelled, "the evaluation has spent its fuel"));
+        }
         if self.model.spec.monitor.is_cancelled() {
             return Err(Error::new(Cause::Cancelled, "the run was cancelled"));
         }

@@ -29,7 +29,9 @@ impl Machine<'_> {
                 let left = self.integer(&operands[0], scope, world)?;
                 arithmetic(native, left, self.integer(&operands[1], scope, world)?)
             }
-            Nat | Int | Range | Seq | Any => self.build_set(node, scope, world),
+            Nat | Int | Range | Seq | Any => {
+                self.build_set(node, scope, world).map(|set| self.built(set))
+            }
             Cardinality => {
                 let size = self.elements(&operands[0], scope, world)?.size();
                 size.try_into().map(Value::Integer).map_err(|_| overflow())
@@ -44,7 +46,7 @@ impl Machine<'_> {
                 self.higher_order(native, operands, scope, world)
             }
             Refused(why) => Err(self.refusal(node, why)),
-            _ => self.apply(native, &self.eval_all(operands, scope, world)?),
+            _ => Ok(self.built(self.apply(native, &self.eval_all(operands, scope, world)?)?)),
         }
     }
 

@@ -9,17 +9,35 @@
 //! other is the word `define`, the list of its parameters, each a name and an arity, and its body. An
 //! expression is a word for its form and then its parts, as [`Encoder::expr`] lists them.
 
+use rustc_hash::FxHashMap;
+
 use crate::expr::{Binder, Bound, Expr, Head, Kind, Operator, Pattern};
-use crate::spec::{DefinitionId, LocalId, Spec};
+use crate::spec::{DefinitionId, LocalId, Spec, SymbolId};
 
 /// A definition that mentions a constant or a variable has none.
 pub(super) fn encode(spec: &Spec, id: DefinitionId) -> Option<Vec<u8>> {
-    let mut encoder = Encoder { spec, names: vec![Head::Definition(id)], bytes: Vec::new() };
+    encode_with(spec, id, |_| None)
+}
+
+/// The encoding in which each declared name that is reached is the word `declared`, and then the list
+/// of the bytes that `declared` gives for it.
+pub fn encode_with(
+    spec: &Spec,
+    id: DefinitionId,
+    mut declared: impl FnMut(SymbolId) -> Option<Vec<u8>>,
+) -> Option<Vec<u8>> {
+    let head = Head::Definition(id);
+    let numbers = FxHashMap::from_iter([(head, 0)]);
+    let mut encoder = Encoder { spec, names: vec![head], numbers, bytes: Vec::new() };
     let mut done = 0;
     while let Some(&head) = encoder.names.get(done) {
         done += 1;
         match head {
-            Head::Symbol(_) => return None,
+            Head::Symbol(id) => {
+                _ = encoder
+                    .word("declared")
+                    .list(&declared(id)?, |this, &byte| this.bytes.push(byte))
+            }
             Head::Local(_) => {}
             Head::Definition(id) => encoder.definition(id),
         }
@@ -30,6 +48,8 @@ pub(super) fn encode(spec: &Spec, id: DefinitionId) -> Option<Vec<u8>> {
 struct Encoder<'s> {
     spec: &'s Spec,
     names: Vec<Head>,
+    /// The position of each in `names`.
+    numbers: FxHashMap<Head, usize>,
     bytes: Vec<u8>,
 }
 
@@ -45,9 +65,9 @@ impl Encoder<'_> {
     }
 
     fn name(&mut self, head: Head) -> &mut Self {
-        let known = self.names.iter().position(|&other| other == head);
-        self.number(known.unwrap_or(self.names.len()));
-        self.names.extend(known.is_none().then_some(head));
+        let number = *self.numbers.entry(head).or_insert(self.names.len());
+        self.names.extend((number == self.names.len()).then_some(head));
+        self.number(number);
         self
     }
 

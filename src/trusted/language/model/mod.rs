@@ -22,6 +22,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub use self::assumptions::InstanceAssumption;
+pub use self::encoding::encode_with;
 pub use self::native::{Edges, Native};
 pub use self::premise::Premise;
 pub use self::recognise::unrepeatable_use;

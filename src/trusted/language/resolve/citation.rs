@@ -86,7 +86,7 @@ impl Resolver<'_, '_, '_> {
             }
             Meaning::Instance(_) => {
                 let prefix = format!("{}!", target.spelling);
-                let names = self.scope.since(0).filter(|(name, _)| name.starts_with(&prefix));
+                let names = self.scope.all().filter(|(name, _)| name.starts_with(&prefix));
                 Some(names.flat_map(|(name, e)| self.definitions_named(name, e.meaning)).collect())
             }
             Meaning::Step(step) => Some(self.loader.steps[step.index()].definitions.clone()),
@@ -109,7 +109,7 @@ impl Resolver<'_, '_, '_> {
     /// The definitions in scope whose text is in that module.
     fn module_definitions(&mut self, name: Name) -> Option<Vec<DefinitionId>> {
         let module = self.cited_module(name)?;
-        let all = self.scope.since(0).flat_map(|(name, e)| self.definitions_named(name, e.meaning));
+        let all = self.scope.all().flat_map(|(name, e)| self.definitions_named(name, e.meaning));
         Some(all.filter(|&id| self.loader.tables.spec[id].module == module).collect())
     }
 

@@ -32,7 +32,17 @@ impl<'l> Loader<'l> {
     }
 
     /// Nothing if the file, or one that it imports, cannot be read as a module.
-    pub(crate) fn file(&mut self, source: Source) -> Option<ModuleId> {
+    pub(crate) fn root(&mut self, source: Source) -> Option<ModuleId> {
+        let root = self.file(source)?;
+        let (spec, lineage) = (&mut self.tables.spec, &self.interfaces[root.index()].lineage);
+        let units: Vec<_> = lineage.iter().flat_map(|&id| spec[id].units.clone()).collect();
+        let module = &mut spec.modules[root.index()];
+        module.inherited = units.len() - module.units.len();
+        module.units = units;
+        Some(root)
+    }
+
+    fn file(&mut self, source: Source) -> Option<ModuleId> {
         let stem = source.name.rsplit_once('.').map_or(&*source.name, |(stem, _)| stem).to_owned();
         let id = self.tables.spec.sources.add(source);
         self.module(stem, id, 0)

@@ -44,7 +44,9 @@ impl Resolver<'_, '_, '_> {
             )
         });
         let mut interface = self.loader.interfaces[module.index()].clone();
-        interface.facts.retain(|_| with_facts);
+        let lineage = interface.lineage.iter().filter(|_| with_facts);
+        let facts = lineage.flat_map(|ancestor| &self.loader.interfaces[ancestor.index()].facts);
+        interface.facts = facts.copied().collect();
         let prefix = name.map_or(String::new(), |name| format!("{}!", name.text));
         let id =
             self.tables().add_instance(prefix, declared, &substitution, &interface.outer_symbols);
@@ -128,7 +130,7 @@ impl Resolver<'_, '_, '_> {
         let variables: Vec<_> =
             substitution.iter().map(|(symbol, _)| is_variable(*symbol)).collect();
         let is_constant = !variables.contains(&true)
-            && interface.exports.values().all(|entry| match entry.meaning {
+            && interface.exports.iter().all(|(_, entry)| match entry.meaning {
                 Meaning::Definition(known) => {
                     tables.definition_level(known) == Level::Constant || !tables.changes(id, known)
                 }
@@ -185,7 +187,8 @@ impl Resolver<'_, '_, '_> {
         span: Span,
     ) -> Imported {
         let prefix = self.loader.tables.instance(id).prefix.clone();
-        let mut exports: Vec<_> = interface.exports.into_iter().collect();
+        let mut exports: Vec<_> =
+            interface.exports.iter().map(|(name, entry)| (name.clone(), entry.clone())).collect();
         // In this order a copy seldom has to wait for another.
         exports.sort_by_key(|(_, entry)| match entry.meaning {
             Meaning::Definition(definition) => Some(definition),
@@ -225,9 +228,9 @@ impl Resolver<'_, '_, '_> {
                 let add = || self.tables().spec.routes.add(hop, rest);
                 entry.route = *routes.entry((hop, rest)).or_insert_with(add);
             }
-            entry.passed.push(id);
+            entry.passed.push_front_mut(id);
             if !prefix.is_empty() {
-                entry.takes.insert(0, meaning != entry.meaning);
+                entry.takes.push_front_mut(meaning != entry.meaning);
             }
             let name = if prefix.is_empty() { name } else { format!("{prefix}{name}").into() };
             if let Some(entry) = self.merge(&name, Entry { meaning, ..entry }, span) {

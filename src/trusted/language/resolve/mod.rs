@@ -5,6 +5,7 @@
 
 mod citation;
 mod definition;
+mod exports;
 mod expression;
 mod import;
 mod instance;

@@ -1,34 +1,33 @@
 //! Trusted. The units of a module, and what it passes on to the modules that import it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::Resolver;
 use super::definition::Recursion;
+use super::exports::Exports;
 use super::observer::Event;
 use super::scope::{Entry, Meaning, module_key};
 use crate::expr::Head;
 use crate::proof::FactKind;
-use crate::route::RouteId;
 use crate::source::Span;
-use crate::spec::{self, FactId, Module, ModuleId, SymbolId, SymbolKind, Unit};
+use crate::spec::{ByName, FactId, Module, ModuleId, SymbolId, SymbolKind, Unit};
 use crate::syntax::tree::{self, Name};
 use crate::{Diagnostic, limits};
 
 #[derive(Clone, Default)]
 pub(super) struct Interface {
     /// Every name that it does not keep `LOCAL`.
-    pub(super) exports: BTreeMap<Arc<str>, Entry>,
-    /// What an instance copies, in order. The theorems of its nested modules are not among them.
+    pub(super) exports: Exports,
+    /// What an instance copies, in order, after those of the modules that it extends. The theorems
+    /// of its nested modules are not among them.
     pub(super) facts: Vec<FactId>,
     /// For a nested module, the constants and variables in scope where it starts.
     pub(super) outer_symbols: BTreeSet<SymbolId>,
     /// The modules that it extends, through any number of others, and then itself.
     pub(super) lineage: Vec<ModuleId>,
-    /// Where its own facts start, after those of the modules that it extends.
-    inherited: usize,
 }
 
 impl Resolver<'_, '_, '_> {
@@ -39,8 +38,8 @@ impl Resolver<'_, '_, '_> {
             span: tree.span,
             enclosing,
             parameters: Vec::new(),
-            names: BTreeMap::new(),
-            routes: BTreeMap::new(),
+            names: ByName::default(),
+            routes: ByName::default(),
             units: Vec::new(),
             inherited: 0,
             assumptions: Vec::new(),
@@ -53,26 +52,23 @@ impl Resolver<'_, '_, '_> {
         for &name in &tree.extends {
             self.extend(name);
         }
-        self.output().inherited = self.output().units.len();
-        self.interface().inherited = self.interface().facts.len();
         let mut recursion = Recursion::default();
         for unit in &tree.units {
             self.unit(unit, &mut recursion);
         }
         self.require_defined(&mut recursion);
         self.tell(Event::Module(tree.name, tree.span));
-        let names = self.scope.since(0).filter_map(|(name, entry)| {
-            let meaning = match entry.meaning {
-                Meaning::Symbol(id) => spec::Name::Symbol(id),
-                Meaning::Definition(id) => spec::Name::Definition(id),
-                Meaning::Fact(id) => spec::Name::Fact(id),
-                _ => return None,
-            };
-            Some((name.clone(), meaning))
-        });
-        self.output().names = names.collect();
-        let routes = self.scope.since(0).filter(|(_, entry)| entry.route != RouteId::DIRECT);
-        self.output().routes = routes.map(|(name, entry)| (name.clone(), entry.route)).collect();
+        let mut visible = match enclosing {
+            None => self.interface().exports.clone(),
+            Some(_) => self.scope.inherited.clone(),
+        };
+        for (name, entry) in self.scope.since(0) {
+            if visible.get(name).is_none() {
+                visible.insert(name.clone(), entry.clone());
+            }
+        }
+        let module = self.output();
+        (module.names, module.routes) = visible.into_names_and_routes();
         let cost = limits::SHARE * self.scope.mark();
         self.incomplete |= !self.tables().spend(cost, tree.name.span);
 
@@ -83,7 +79,7 @@ impl Resolver<'_, '_, '_> {
     }
 
     fn symbols_in_scope(&self) -> BTreeSet<SymbolId> {
-        let symbols = self.scope.since(0).filter_map(|(_, entry)| match entry.meaning {
+        let symbols = self.scope.all().filter_map(|(_, entry)| match entry.meaning {
             Meaning::Symbol(id) => Some(id),
             _ => None,
         });
@@ -114,27 +110,48 @@ impl Resolver<'_, '_, '_> {
 
     fn extend(&mut self, name: Name) {
         let Some(base) = self.import(name) else { return };
+        if self.interface().lineage.contains(&base) {
+            return;
+        }
         self.assume_as(base, name.span);
-        let Interface { exports, lineage, .. } = self.loader.interfaces[base.index()].clone();
-        self.tables().spend(limits::SHARE * exports.len(), name.span);
-        for (spelling, entry) in exports {
-            if let Some(entry) = self.merge(&spelling, entry, name.span) {
-                self.interface().exports.insert(spelling, entry);
+        let Interface { exports, mut lineage, .. } = self.loader.interfaces[base.index()].clone();
+        match self.output().enclosing {
+            None => self.inherit(exports, name.span),
+            Some(_) => {
+                self.tables().spend(limits::SHARE * exports.len(), name.span);
+                for (spelling, entry) in exports.iter() {
+                    if let Some(entry) = self.merge(spelling, entry.clone(), name.span) {
+                        self.interface().exports.insert(spelling.clone(), entry);
+                    }
+                }
             }
         }
         let known: FxHashSet<_> = self.interface().lineage.iter().copied().collect();
-        for ancestor in lineage.into_iter().filter(|ancestor| !known.contains(ancestor)) {
-            let interface = &self.loader.interfaces[ancestor.index()];
-            let module = &self.loader.tables.spec[ancestor];
-            let facts = interface.facts[interface.inherited..].to_vec();
-            let units = module.units[module.inherited..].to_vec();
-            self.interface().facts.extend(facts);
-            self.interface().lineage.push(ancestor);
-            self.output().units.extend(units);
-        }
+        lineage.retain(|ancestor| !known.contains(ancestor));
+        self.interface().lineage.extend(lineage);
         let known: FxHashSet<_> = self.output().parameters.iter().copied().collect();
         let parameters = self.loader.tables.spec[base].parameters.clone();
+        self.tables().spend(known.len() + parameters.len(), name.span);
         self.output().parameters.extend(parameters.iter().filter(|id| !known.contains(id)));
+    }
+
+    /// Merges each of `theirs` into a scope that holds only inherited names, all of them exported.
+    /// Only the smaller of the two is gone through.
+    fn inherit(&mut self, theirs: Exports, import: Span) {
+        let ours = self.scope.inherited.clone();
+        let (smaller, mut all) = match ours.len() < theirs.len() {
+            true => (&ours, theirs.clone()),
+            false => (&theirs, ours.clone()),
+        };
+        self.tables().spend(limits::SHARE * smaller.len(), import);
+        for (name, entry) in smaller.iter() {
+            if let (Some(_), Some(second)) = (ours.get(name), theirs.get(name)) {
+                self.merge(name, second.clone(), import);
+            }
+            all.insert(name.clone(), ours.get(name).unwrap_or(entry).clone());
+        }
+        self.interface().exports = all.clone();
+        self.scope.inherited = all;
     }
 
     /// Brings an imported name into scope. Where two definitions of one shape meet, the first
@@ -245,8 +262,7 @@ impl Resolver<'_, '_, '_> {
         }
         let id = self.nested(|this| this.module(tree, Some(this.module)));
         let spec = &self.loader.tables.spec;
-        let own = &spec[id].units[spec[id].inherited..];
-        let theorems = own.iter().filter(|unit| {
+        let theorems = spec[id].units.iter().filter(|unit| {
             matches!(**unit, Unit::Fact(fact)
                 if spec[fact].kind == FactKind::Theorem && spec[fact].instance.is_none())
         });

@@ -50,7 +50,7 @@ impl View<'_> {
 
     /// Each name in scope, with its meaning and where it was introduced.
     pub fn names(&self) -> impl Iterator<Item = (&Arc<str>, Meaning, Span)> {
-        self.scope.since(0).map(|(name, entry)| (name, entry.meaning, entry.span))
+        self.scope.all().map(|(name, entry)| (name, entry.meaning, entry.span))
     }
 }
 

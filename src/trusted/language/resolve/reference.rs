@@ -36,6 +36,7 @@ pub(super) struct Target<'p, 's> {
     pub(super) spelling: Cow<'s, str>,
     /// The instances passed, each with whether the target takes its arguments.
     pub(super) instances: Vec<(Meaning, &'p Segment<'s>, bool)>,
+    /// Innermost first.
     pub(super) passed: Vec<InstanceId>,
     pub(super) segment: &'p Segment<'s>,
     /// The selectors of a subexpression.
@@ -113,7 +114,9 @@ impl Resolver<'_, '_, '_> {
                     for (instance, &takes) in instances.iter_mut().zip(&entry.takes) {
                         instance.2 = takes;
                     }
-                    let (route, passed) = (entry.route, entry.passed.clone());
+                    let (route, mut passed) =
+                        (entry.route, Vec::from_iter(entry.passed.iter().copied()));
+                    passed.reverse();
                     return Some(Target {
                         meaning,
                         route,
@@ -133,11 +136,11 @@ impl Resolver<'_, '_, '_> {
         if let StepLevel::Number(number) = level {
             return format!("<{number}>{label}");
         }
-        let steps = self.scope.since(0).filter(|(name, entry)| {
+        let step = self.scope.since(0).rfind(|(name, entry)| {
             matches!(entry.meaning, Meaning::Step(_))
                 && name.split_once('>').is_some_and(|(_, own)| own == label)
         });
-        steps.last().map_or_else(|| format!("<*>{label}"), |(name, _)| name.to_string())
+        step.map_or_else(|| format!("<*>{label}"), |(name, _)| name.to_string())
     }
 
     /// The arguments that the target takes from the instances in its name.

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use rpds::ListSync;
 use rustc_hash::FxHashMap;
 
 use super::Resolver;
+use super::exports::Exports;
 use super::expression::built_in_operator;
 use super::observer::Event;
 use crate::proof::StepId;
@@ -34,15 +36,17 @@ pub(super) struct Entry {
     pub(super) span: Span,
     /// For each instance in a name such as `I!J!Op`, whether the definition takes its arguments. It
     /// does not if that instance left it as it was.
-    pub(super) takes: Vec<bool>,
+    pub(super) takes: ListSync<bool>,
     pub(super) route: RouteId,
-    /// Every instance that it came through, named or not, innermost first.
-    pub(super) passed: Vec<InstanceId>,
+    /// Every instance that it came through, named or not, outermost first.
+    pub(super) passed: ListSync<InstanceId>,
 }
 
 /// The names of an instance are spelt `I!Op`, and those of steps `<1>a`.
 #[derive(Default)]
 pub(super) struct Scope {
+    /// What the `EXTENDS` of the file's outermost module brings. It comes before every mark.
+    pub(super) inherited: Exports,
     entries: FxHashMap<Arc<str>, Entry>,
     /// In order of binding.
     names: Vec<Arc<str>>,
@@ -50,7 +54,7 @@ pub(super) struct Scope {
 
 impl Scope {
     pub(super) fn get(&self, name: &str) -> Option<&Entry> {
-        self.entries.get(name)
+        self.entries.get(name).or_else(|| self.inherited.get(name))
     }
 
     /// The name must not be in scope.
@@ -69,8 +73,15 @@ impl Scope {
         }
     }
 
+    pub(super) fn all(&self) -> impl Iterator<Item = (&Arc<str>, &Entry)> {
+        self.inherited.iter().chain(self.since(0))
+    }
+
     /// What was bound after the mark, in order.
-    pub(super) fn since(&self, mark: usize) -> impl Iterator<Item = (&Arc<str>, &Entry)> {
+    pub(super) fn since(
+        &self,
+        mark: usize,
+    ) -> impl DoubleEndedIterator<Item = (&Arc<str>, &Entry)> {
         self.names[mark..].iter().map(|name| (name, &self.entries[name]))
     }
 }
@@ -111,7 +122,7 @@ impl Resolver<'_, '_, '_> {
         if self.incomplete || !self.loader.tables.has_room(Severity::Error) {
             return;
         }
-        let nearest = nearest(name, self.scope.since(0).map(|(known, _)| &**known));
+        let nearest = nearest(name, self.scope.all().map(|(known, _)| &**known));
         let help = match (super::import::standard_home(name), nearest) {
             (Some(module), _) => format!("`{module}` defines it: add `EXTENDS {module}`"),
             _ if name.starts_with('<') && name.contains('>') => {
