@@ -81,7 +81,7 @@ fn a_false_assumption_and_a_wrong_name_are_named() {
 }
 
 #[test]
-fn the_emitted_proof_is_accepted_and_never_overwritten() {
+fn the_emitted_proof_is_accepted_and_not_overwritten_once_edited() {
     let project = lock();
     for (name, config) in [("General", ""), ("Fixed", "--config Two.cfg")] {
         let command = format!(
@@ -89,6 +89,8 @@ fn the_emitted_proof_is_accepted_and_never_overwritten() {
         );
         project.tlacert(&command).exits(0);
         project.tlacert(&format!("prove {name}.tla")).exits(0);
+        project.tlacert(&command).exits(0);
+        project.edit(&format!("{name}.tla"), "====", "Mine == 1\n====");
         project.tlacert(&command).exits(153);
     }
 }

@@ -1,7 +1,7 @@
 //! Untrusted. From a Promela or UPPAAL file to a model that can be explored and certified.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Narrator, Program, Property, Translation, promela, uppaal};
 use checker::Verdict;
@@ -21,7 +21,7 @@ pub enum Notation {
 
 impl Notation {
     pub fn of(file: &Path) -> Option<Self> {
-        match file.extension()?.to_str()? {
+        match &*file.extension()?.to_str()?.to_ascii_lowercase() {
             "pml" => Some(Self::Promela),
             "xml" => Some(Self::Uppaal),
             _ => None,
@@ -99,11 +99,14 @@ impl Imported {
     pub fn read(file: &Path, question: &Question) -> Result<Self, Report> {
         let notation = Notation::of(file).ok_or_else(|| misuse("this notation is not known"))?;
         question.suit(Some(notation))?;
+        let root = folders::read(file).map_err(|error| refusal(error, &Sources::default()))?;
+        Self::new(notation, root, question)
+    }
+
+    pub fn new(notation: Notation, root: Source, question: &Question) -> Result<Self, Report> {
         let mut sources = Sources::default();
-        let program = folders::read(file).and_then(|root| {
-            sources.add(root);
-            notation.read(&mut sources, question.query.as_deref())
-        });
+        sources.add(root);
+        let program = notation.read(&mut sources, question.query.as_deref());
         let program = program.map_err(|error| refusal(error, &sources))?;
         let properties = program.properties();
         let chosen = match (&question.property, &question.query) {
@@ -194,6 +197,10 @@ fn module_name(file: &str) -> String {
 }
 
 impl Provenance {
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.sources.iter().filter_map(|source| source.path.as_ref())
+    }
+
     /// The files that were read, the model first. A certificate knows files by their names alone.
     pub fn originals(&self) -> Vec<Source> {
         let (mut paths, mut names) = (BTreeSet::new(), BTreeSet::new());
@@ -214,25 +221,44 @@ impl Provenance {
     ) -> (Report, Option<Certificate>) {
         let certificate =
             certificate.map(|plain| evidence::with_origin(plain, &self.origin, &self.originals()));
+        let Some(claimed) = certificate.as_ref().map(host::certificates::describe) else {
+            return (self.narrate(report, None, Vec::new()), None);
+        };
+        let claimed = claimed.conclusion;
+        report.verdict = match report.verdict {
+            Verdict::Io | Verdict::Incomplete => report.verdict.and(claimed.verdict),
+            _ => claimed.verdict,
+        };
+        (report.claim, report.rests_on) = (claimed.claim, claimed.rests_on);
+        report.translation = claimed.translation;
+        (self.narrate(report, Some(claimed.verdict), claimed.diagnostics), certificate)
+    }
+
+    /// The recheck of a certificate of this translation, in the original's terms.
+    pub fn reword(&self, mut report: Report) -> Report {
+        let (labelled, unexplained) =
+            report.diagnostics.drain(..).partition(|found| !found.labels.is_empty());
+        report.diagnostics = labelled;
+        let verdict = report.verdict;
+        self.narrate(report, Some(verdict), unexplained)
+    }
+
+    /// `unexplained` stands in for the narrator where it has nothing to say of the claimed verdict.
+    fn narrate(
+        &self,
+        mut report: Report,
+        claimed: Option<Verdict>,
+        unexplained: Vec<Diagnostic>,
+    ) -> Report {
         let mut own = self.warnings.clone();
-        if let Some(claimed) =
-            certificate.as_ref().map(|it| host::certificates::describe(it).conclusion)
-        {
-            report.verdict = match report.verdict {
-                Verdict::Io | Verdict::Incomplete => report.verdict.and(claimed.verdict),
-                _ => claimed.verdict,
-            };
-            let explanation = self.narrator.explain(claimed.verdict, report.trace.as_ref());
-            if explanation.is_some() || claimed.verdict == Verdict::Ok {
-                // The errors that point into the translation are the violations.
-                report
-                    .diagnostics
-                    .retain(|found| found.severity != Severity::Error || found.labels.is_empty());
-            }
-            own.extend(explanation.map_or(claimed.diagnostics, |diagnostic| vec![diagnostic]));
-            (report.claim, report.rests_on) = (claimed.claim, claimed.rests_on);
-            report.translation = claimed.translation;
+        let explanation = claimed.and_then(|it| self.narrator.explain(it, report.trace.as_ref()));
+        if explanation.is_some() || claimed == Some(Verdict::Ok) {
+            // The errors that point into the translation are the violations.
+            report
+                .diagnostics
+                .retain(|found| found.severity != Severity::Error || found.labels.is_empty());
         }
+        own.extend(explanation.map_or(unexplained, |diagnostic| vec![diagnostic]));
         report.diagnostics.retain(|found| {
             self.narrator
                 .explain_abort(&found.message)
@@ -249,6 +275,6 @@ impl Provenance {
             span.source = moved[span.source.index()];
         }
         report.diagnostics.extend(own);
-        (report, certificate)
+        report
     }
 }

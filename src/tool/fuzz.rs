@@ -2,12 +2,15 @@
 
 use std::sync::LazyLock;
 
+use crate::cli::edit;
+use archive::manifest::Manifest;
 use checker::Verdict;
 use format::{Certificate, Kind, Limits};
 use host::certificates::recheck;
 use host::report::Report;
 use host::{folders, workers};
-use language::source::Source;
+use import::{Imported, Notation, Question};
+use language::source::{Source, Sources};
 
 /// Runs on a worker's stack, then renders the report both ways.
 fn run(work: impl FnOnce() -> Report + Send) {
@@ -43,6 +46,52 @@ pub fn config(input: &[u8]) {
         Ok(model) => Report::new(Verdict::Ok, model.spec.sources),
         Err(refusal) => checker::Conclusion::invalid_config(refusal).into(),
     });
+}
+
+/// Translates an algorithm, and loads the module that results.
+pub fn pluscal(input: &[u8]) {
+    run(|| {
+        let mut sources = Sources::default();
+        let id = sources.add(source("M.tla", input));
+        let edits = import::pluscal::translate(&sources, id).and_then(|translated| {
+            std::hint::black_box((translated.staleness(), translated.edits(false).ok()));
+            translated.edits(true)
+        });
+        match edits {
+            Ok(edits) => folders::report_on(load(source("M.tla", &edit::applied(input, edits)))).0,
+            Err(error) => folders::failure(error, Verdict::InvalidModule).about(sources),
+        }
+    });
+}
+
+/// Translates a model for its first questions, and loads each module. It includes no file.
+pub fn promela(input: &[u8]) {
+    if !input.windows(7).any(|word| word == b"include") {
+        translate(Notation::Promela, source("m.pml", input));
+    }
+}
+
+/// As [`promela`].
+pub fn uppaal(input: &[u8]) {
+    translate(Notation::Uppaal, source("m.xml", input));
+}
+
+fn translate(notation: Notation, root: Source) {
+    let read =
+        |property| Imported::new(notation, root.clone(), &Question { property, query: None });
+    run(|| {
+        let checked = read(None).and_then(|imported| {
+            let mut first = imported.checks().into_iter().take(3);
+            first.try_for_each(|property| read(property)?.model().map(drop))
+        });
+        checked.err().unwrap_or_else(|| Report::together(&[]))
+    });
+}
+
+/// Reads a `tlacert.toml`.
+pub fn manifest(input: &[u8]) {
+    let parse = || Manifest::parse(&source("tlacert.toml", input), "project".as_ref());
+    run(|| parse().err().unwrap_or_else(|| Report::together(&[])));
 }
 
 /// Rechecks a file. Input without the magic bytes is given valid hashes first: it is read as

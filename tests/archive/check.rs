@@ -163,6 +163,29 @@ fn a_folder_with_nothing_to_check_is_not_ok() {
 }
 
 #[test]
+fn a_source_is_gone_only_where_it_was_looked_for() {
+    let project = Project::new();
+    for module in ["here/specs/Own", "a/specs/A", "a/specs/Old", "b/specs/B", "b/lib/L"] {
+        project.module(module, "THEOREM TRUE OBVIOUS");
+    }
+    let check = |arguments| project.shell(&format!("cd here; $TLACERT check {arguments}"));
+    let count = || project.shell("find here -name '*.tlacert'").stdout.lines().count();
+    for _ in 0..2 {
+        for path in [".", "../a/specs", "../b/specs", "../b/lib"] {
+            check(format!("{path} --prune")).exits(0);
+            check(format!("{path} --frozen")).exits(0);
+        }
+        assert_eq!(count(), 5);
+    }
+    std::fs::remove_file(project.path("a/specs/Old.tla")).unwrap();
+    check("--frozen".into()).exits(0);
+    check("../a/specs --frozen".into()).exits(3).says("Old.proof.tlacert is gone");
+    project.write("here/certificates/specs/Notes.proof.tlacert", "mine");
+    check(". ../a/specs --prune".into()).exits(0).says("removed certificates/specs/Old");
+    assert_eq!(count(), 5);
+}
+
+#[test]
 fn an_archive_may_be_anywhere() {
     let (project, elsewhere) = (project(), Project::new());
     let check =

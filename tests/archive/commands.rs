@@ -54,11 +54,13 @@ fn one_line_is_incomplete() {
 #[test]
 fn bad_input_has_its_status_and_names_its_cause() {
     let project = project();
-    project.module("Lost", "EXTENDS SequencesExt").write("Latin.tla", b"\n\\* caf\xe9");
+    project
+        .module("Lost", "EXTENDS SequencesExt")
+        .write("Latin.tla", b"---- MODULE Latin ----\nA == \"caf\xe9\"\n====");
     project.write("Bad.cfg", "CONSTANT Hours = 1 INIT Nothing NEXT Next");
     project.tlacert("parse Absent.tla").exits(153).says("Absent.tla");
     project.tlacert("parse Lost.tla").exits(150).says("CommunityModules").says("TLA_LIBRARY");
-    project.tlacert("parse Latin.tla").exits(150).says("line 2 of Latin.tla is not UTF-8");
+    project.tlacert("parse Latin.tla").exits(150).says("not UTF-8").says("Latin.tla:2:6");
     project.tlacert("explore Sums.tla").exits(153).says("Sums.cfg");
     project.tlacert("explore Clock.tla --config Bad.cfg -o c").exits(151).says("Nothing");
     assert!(!project.path("c").exists());

@@ -9,6 +9,8 @@ mod commands;
 mod damage;
 mod format;
 mod linking;
+mod outputs;
+mod saved;
 mod shards;
 mod statements;
 mod writing;

@@ -63,7 +63,7 @@ impl Project {
     pub fn command(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).current_dir(self.root());
-        command.env_remove("TLA_LIBRARY").stdin(Stdio::null());
+        command.env_remove("TLA_LIBRARY").env_remove("GITHUB_WORKSPACE").stdin(Stdio::null());
         command
     }
 

@@ -146,7 +146,7 @@ fn a_deleted_import_is_reported_until_it_returns() {
 #[test]
 fn an_unreadable_import_and_a_broken_manifest_are_named() {
     let mut editor = Editor::new();
-    editor.project.write("Base.tla", b"\xff").write("tlacert.toml", "library = 3");
+    editor.project.write("Base.tla", b"\xff\xfe").write("tlacert.toml", "library = 3");
     editor.set("M.tla", &module("M", "EXTENDS Base"));
     let codes = ["tlacert::source::encoding", "tlacert::manifest::invalid"];
     assert_eq!(each(&editor.diagnostics("M.tla"), "/code"), codes);

@@ -68,6 +68,54 @@ fn an_expected_failure_has_no_annotation() {
 }
 
 #[test]
+fn a_path_starts_from_the_repository_however_the_result_was_reached() {
+    let project = Project::new();
+    project.write(".git/HEAD", "").module("tla/specs/M", COUNTER);
+    project.write("tla/specs/M.cfg", COUNTER_CONFIG);
+    project.write("tla/specs/p.pml", "byte n;\ninit { assert(n == 1) }");
+    let run = |arguments| project.shell(&format!("cd tla; $TLACERT {arguments}")).exits(12);
+    for command in ["check", "check", "check --frozen"] {
+        let run = run(format!("{command} --format github"));
+        run.says("file=tla/specs/M.tla,line=6,").says("file=tla/specs/p.pml,line=2,");
+    }
+    for command in ["recheck certificates", "recheck certificates --against .."] {
+        let run = run(format!("{command} --format github"));
+        run.says("file=tla/specs/M.tla,").says("file=tla/certificates/specs/p.pml.model.tlacert,");
+    }
+    run("check --format short".into()).says("specs/M.tla:6:");
+}
+
+#[test]
+fn every_sarif_result_has_a_location() {
+    let project = counter();
+    project.module("Old", "THEOREM TRUE OBVIOUS").tlacert("check").exits(12);
+    std::fs::remove_file(project.path("Old.tla")).unwrap();
+    for (command, file) in [
+        ("parse Absent.tla", "Absent.tla"),
+        ("explore M.tla --config Absent.cfg", "M.tla"),
+        ("recheck M.cfg", "M.cfg"),
+        ("check", "."),
+    ] {
+        let results = results(&project.tlacert(&format!("{command} --format sarif")));
+        let place = &results.last().unwrap()["locations"][0]["physicalLocation"];
+        assert_eq!(place["artifactLocation"]["uri"], file, "{command}");
+    }
+}
+
+#[test]
+fn a_long_trace_keeps_its_ends() {
+    let project = Project::new();
+    let body =
+        "EXTENDS Naturals\nVARIABLE x\nInit == x = 1\nNext == x' = x + 1\nEmpty == x < 12000";
+    project.module("M", body).write("M.cfg", COUNTER_CONFIG);
+    let results = results(&project.tlacert("explore M.tla --format sarif").exits(12));
+    let steps = results[0]["codeFlows"][0]["threadFlows"][0]["locations"].as_array().unwrap();
+    assert_eq!((steps.len(), &steps[999]["state"]["x"]["text"]), (1000, &json!("12000")));
+    let run = project.tlacert("explore M.tla --format github").says("x = 12000");
+    assert!(run.stdout.replace("%0A", "\n").len() < 4200);
+}
+
+#[test]
 fn a_shard_prints_its_receipts_in_any_format() {
     let project = Project::new();
     project.module("M", "THEOREM TRUE OBVIOUS").tlacert("check").exits(0);
@@ -97,7 +145,8 @@ fn text_cannot_become_a_workflow_command() {
     ] {
         let run = project.tlacert(&format!("check --format {format}")).exits(1);
         assert!(run.stdout.starts_with(start) && !run.stdout.contains('\u{1b}'), "{run:?}");
-        assert_eq!((run.stdout.lines().count(), run.stderr.lines().count()), (1, 1), "{run:?}");
+        assert_eq!(run.stdout.lines().count(), 1, "{run:?}");
+        assert!(run.stderr.lines().all(|line| !line.trim_start().starts_with("::")), "{run:?}");
     }
     project.tlacert("check --format github").says("\"100%250A\"");
 }
@@ -143,6 +192,24 @@ fn applying_a_sarif_fix_proves_the_step() {
     );
     project.edit("M.tla", "OBVIOUS", replacement["insertedContent"]["text"].as_str().unwrap());
     project.tlacert("prove M.tla").exits(0);
+}
+
+#[test]
+fn where_tlaps_groups_otherwise_both_readings_are_offered() {
+    let fixes = |formula: &str| {
+        let project = Project::new();
+        project.module("M", &format!("EXTENDS Naturals\nA(S, T) == {formula}"));
+        let results = results(&project.tlacert("parse M.tla --format sarif").exits(0));
+        let fixes = results.iter().flat_map(|result| result["fixes"].as_array().unwrap());
+        let text = "/artifactChanges/0/replacements/0/insertedContent/text";
+        Vec::from_iter(fixes.map(|fix| fix.pointer(text).unwrap().as_str().unwrap().to_owned()))
+    };
+    assert_eq!(fixes("T \\in SUBSET 1..3 + 1 /\\ TRUE"), ["(SUBSET 1)", "(1..3 + 1)"]);
+    assert_eq!(fixes("UNION S \\cup T \\cup S = T"), ["(UNION S)", "(S \\cup T \\cup S)"]);
+    assert_eq!(fixes("DOMAIN S .. T \\cup S"), ["(DOMAIN S)", "(S .. T)"]);
+    for agreed in ["DOMAIN S \\cup T", "(SUBSET S) \\ T", "S \\cup UNION T", "SUBSET S = T"] {
+        assert!(fixes(agreed).is_empty(), "{agreed}");
+    }
 }
 
 #[test]

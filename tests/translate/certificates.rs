@@ -36,7 +36,13 @@ fn a_certificate_holds_the_original_and_the_translation() {
     for (embedded, file) in
         [("m.xml", "m.xml"), ("m.q", "m.q"), ("m.tla", "fresh/m.tla"), ("m.cfg", "fresh/m.cfg")]
     {
-        assert_eq!(project.read(&format!("out/{embedded}")), project.read(file));
+        // What `translate` writes has one more line, with a checksum.
+        let (embedded, written) = (project.read(&format!("out/{embedded}")), project.read(file));
+        let rest = written.strip_prefix(&embedded[..]).unwrap();
+        assert_eq!(
+            rest.split_inclusive(|&byte| byte == b'\n').count(),
+            usize::from(file.contains('/'))
+        );
     }
     project.tlacert("explore fresh/m.tla").exits(12);
 }
@@ -53,6 +59,24 @@ fn check_runs_every_query_and_keeps_its_certificate_current() {
     project.edit("m.xml", "int n;", "int n; // A remark.").tlacert("check --frozen").exits(3);
     project.tlacert("check").exits(0);
     project.write("m.q", "").tlacert("check --prune").exits(0).says("removed certificates/m.xml+3");
+}
+
+#[test]
+fn an_audit_finds_what_a_model_includes() {
+    let project = crate::common::Project::new();
+    let model = "#include \"a/defs.inc\"\n#include \"../.b/defs.inc\"\ninit { assert(A + B == C) }";
+    let included = [
+        ("m/a/defs.inc", "#include \"more\"\n#define A 1"),
+        ("m/a/more", "#define C 3"),
+        (".b/defs.inc", "#define B 2"),
+    ];
+    included.iter().for_each(|(file, text)| _ = project.write(file, text));
+    project.write("m/m.pml", model).write("more", "#define C 3").tlacert("check").exits(0);
+    for (file, text) in included {
+        project.recheck("--against . certificates").exits(0);
+        project.write(file, format!("{text}0")).recheck("--against . certificates").exits(3);
+        project.write(file, text);
+    }
 }
 
 #[test]

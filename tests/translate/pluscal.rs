@@ -125,9 +125,7 @@ fn names_are_found_as_tla_finds_them() {
     ends_with(instance, "x", "", "1");
     let lambda = "--algorithm A { variable x = 0; define { On(F(_, _)) == F(1, 2) }
         macro m(b) { x := On(LAMBDA a, b : b) } { l: m(3) } }";
-    let project = project(lambda, "");
-    project.tlacert("translate M.tla").exits(0);
-    project.tlacert("parse M.tla").exits(150);
+    refused(lambda, "is left as it was");
 }
 
 #[test]
@@ -149,7 +147,7 @@ fn a_name_with_two_meanings_is_refused() {
             "--algorithm A {{ variable x = 0; macro m(v) {{ with ({binder}) x := v }}
              {{ a: with (k = 1) m(k) }} }}"
         );
-        explore(&algorithm, "[](x # 1)").exits(150);
+        refused(&algorithm, "already has a meaning");
     }
 }
 

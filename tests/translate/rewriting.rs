@@ -24,7 +24,8 @@ fn only_the_lines_between_the_markers_change() {
     let plain = project(MARKED);
     plain.tlacert("translate M.tla").exits(0);
     let fresh = text(&plain);
-    assert!(fresh.starts_with(&format!("{HEAD}\\** BEGIN TRANSLATION (a remark)\nVARIABLES")));
+    assert!(fresh.starts_with(&format!("{HEAD}\\** BEGIN TRANSLATION (chksum(pcal)")));
+    assert!(fresh.contains("\") (a remark)\n"));
     assert!(fresh.ends_with(&format!("\\* END TRANSLATION \n{TAIL}")) && !fresh.contains("Old"));
     for line_end in ["\r\n", "\r"] {
         let saved = |text: &str| format!("\u{feff}{}", text.replace('\n', line_end));
@@ -40,7 +41,7 @@ fn a_first_translation_follows_the_algorithm() {
     project.tlacert("translate --check M.tla").exits(1);
     project.tlacert("translate M.tla").exits(0);
     let once = text(&project);
-    assert!(once.starts_with(&format!("{HEAD}\\* BEGIN TRANSLATION\n")));
+    assert!(once.starts_with(&format!("{HEAD}\\* BEGIN TRANSLATION (chksum")));
     project.tlacert("translate M.tla").exits(0);
     assert_eq!(text(&project), once);
     project.tlacert("check").exits(0);
@@ -69,7 +70,7 @@ fn a_translation_is_stale_when_its_meaning_differs() {
     project.tlacert("translate --check M.tla").exits(1).says("the translation is stale");
     project.tlacert("check").exits(1).says("the translation is stale");
     assert_eq!(text(&project), edited);
-    project.tlacert("translate M.tla").exits(0);
+    project.tlacert("translate --overwrite M.tla").exits(0);
     project.tlacert("check").exits(12);
 }
 
@@ -81,7 +82,8 @@ fn translated() -> Project {
 }
 
 fn respell(project: &Project, begin: &str, end: &str) {
-    project.edit("M.tla", "\\* BEGIN TRANSLATION", begin).edit("M.tla", "\\* END TRANSLATION", end);
+    let marker = text(project).lines().find(|line| line.contains("BEGIN")).unwrap().to_owned();
+    project.edit("M.tla", &marker, begin).edit("M.tla", "\\* END TRANSLATION", end);
 }
 
 #[test]
@@ -156,4 +158,85 @@ fn links_and_permissions_stay() {
     project.tlacert("translate Link.tla").exits(0);
     assert!(project.path("Link.tla").is_symlink() && text(&project).contains("Init =="));
     assert_eq!(project.path("M.tla").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn an_edited_translation_is_replaced_only_on_request() {
+    let project = translated();
+    let remarked = text(project.edit("M.tla", "Init ==", "\\* Mine.\nInit =="));
+    project.tlacert("translate M.tla").exits(0);
+    assert_eq!(text(&project), remarked);
+    let edited = text(project.edit("M.tla", "x' = 1", "x' = 0"));
+    project.tlacert("translate M.tla").exits(150).says("has been edited");
+    assert_eq!(text(&project), edited);
+    project.tlacert("translate M.tla --overwrite").exits(0);
+    assert_eq!(text(&project), text(&translated()));
+}
+
+#[test]
+fn the_standard_checksums_are_read_and_kept_true() {
+    // The standard check value of CRC-32.
+    let marked = |sum| {
+        let begin = format!("\\* BEGIN TRANSLATION (chksum(pcal) = \"1f\" /\\ chksum(tla) {sum})");
+        project(&format!("{begin}\n1234\n56789\n\\* END TRANSLATION\n"))
+    };
+    marked("= \"cbf43927\"").tlacert("translate M.tla").exits(150);
+    let project = marked("= \"cbf43926\"");
+    project.tlacert("translate M.tla").exits(0);
+    assert_eq!(text(&project), text(&translated()));
+    let project = marked("\\in STRING");
+    project.tlacert("translate M.tla").exits(0);
+    assert!(text(&project).contains("(chksum(pcal) \\in STRING /\\ chksum(tla) \\in STRING)\n"));
+}
+
+#[test]
+fn fairness_from_a_command_line_is_not_dropped_in_silence() {
+    let processes = "process (P \\in 1..2) { a: x := 1 } fair process (Q = 3) { b: x := 2 }";
+    for (body, fairness, option) in [
+        ("{ a: x := 1 }", "WF_vars(Next)", "wf"),
+        (processes, "WF_vars(Next) /\\ WF_vars(Q)", "wfNext"),
+        (
+            processes,
+            "WF_vars(Q) /\\ \\A self \\in 1..2 : SF_vars((pc[self] # \"a\") /\\ P(self))",
+            "sf",
+        ),
+        (processes, "WF_vars(Q) /\\ \\A self \\in 1..2 : WF_vars(Renamed(self))", "wf"),
+        (processes, "WF_vars(Q)", ""),
+    ] {
+        let project = Project::new();
+        let algorithm =
+            format!("EXTENDS Naturals\n(* --algorithm A {{ variable x = 0; {body} }} *)");
+        let old =
+            format!("\\* BEGIN TRANSLATION\nSpec == Init /\\ {fairness}\n\\* END TRANSLATION");
+        project.module("M", &format!("{algorithm}\n{old}"));
+        if !option.is_empty() {
+            let options = format!("PlusCal options ({option})");
+            project.tlacert("translate M.tla").exits(150).says(&options);
+            project.edit("M.tla", "(*", &format!("(* {options}"));
+        }
+        project.tlacert("translate M.tla").exits(0);
+        // What our own translation has came from the module, and goes when that changes.
+        project.module("M", &format!("{}\n{}", algorithm.replace("fair", ""), own(&project)));
+        project.tlacert("translate M.tla").exits(0);
+        assert!(!text(&project).contains("F_vars"));
+    }
+}
+
+fn own(project: &Project) -> String {
+    let text = text(project);
+    text[text.find("\\* BEGIN").unwrap()..text.rfind("\n====").unwrap()].into()
+}
+
+#[test]
+fn a_module_that_would_not_load_is_not_written() {
+    for (old, new) in [("b: skip", "Small: skip"), ("x := 1", "x := y"), ("skip", "print x")] {
+        let project = project("");
+        let before = text(project.edit("M.tla", old, new));
+        project.tlacert("translate M.tla").exits(150).says("is left as it was");
+        assert_eq!(text(&project), before);
+    }
+    let project = project("");
+    project.edit("M.tla", "Integers", "Integers, Absent").edit("M.tla", "x := 1", "x := 1 +");
+    project.tlacert("translate M.tla").exits(150);
+    project.edit("M.tla", "1 +", "y").tlacert("translate M.tla").exits(0).says("only the syntax");
 }

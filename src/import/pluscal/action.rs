@@ -7,7 +7,9 @@ use super::tree::{Assignment, Choice, Kind, Name, Statement};
 use super::{Outcome, unknown};
 use language::Diagnostic;
 use language::source::{Sources, Span};
+use notation::Expression;
 use notation::layout::{conjunction, disjunction, hang, tuple};
+use notation::symbol::{EQUAL, PRIME, UNCHANGED};
 
 /// The variables that the step has assigned so far.
 type Changed = BTreeSet<String>;
@@ -15,6 +17,7 @@ type Changed = BTreeSet<String>;
 pub(super) struct Writer<'a> {
     pub(super) sources: &'a Sources,
     pub(super) variables: &'a [String],
+    pub(super) declared: &'a BTreeSet<String>,
     /// The variables that are functions from processes.
     pub(super) indexed: &'a BTreeSet<String>,
     /// What `self` is.
@@ -84,14 +87,14 @@ impl Writer<'_> {
                     .rfold(body, |body, binder| format!("{binder}\n{}", hang(&["  ", &body])))
             }
             Kind::Await(condition) => text(condition),
-            Kind::Print(value) => hang(&["PrintT(", &text(value), ")"]),
+            Kind::Print(value) => Expression::call("PrintT", &[text(value)]).to_string(),
             Kind::Assert(condition) => {
                 let call =
                     statement.called_at.map(|at| format!(" of macro called at {}", self.place(at)));
                 let place = self.place(statement.span) + &call.unwrap_or_default();
-                let arguments =
-                    format!("{},\n\"Failure of assertion at {place}.\"", text(condition));
-                hang(&["Assert(", &arguments, ")"])
+                let message = Expression::string(&format!("Failure of assertion at {place}."));
+                Expression::call("Assert", &[format!("{},\n{message}", text(condition))])
+                    .to_string()
             }
             Kind::Skip => "TRUE".into(),
             Kind::While(..) | Kind::Goto(_) | Kind::Call(..) | Kind::Return | Kind::Macro(..) => {
@@ -123,12 +126,13 @@ impl Writer<'_> {
 
     fn unchanged(&self, is_left: impl Fn(&String) -> bool) -> Option<String> {
         let left: Vec<_> = self.variables.iter().filter(|variable| is_left(variable)).collect();
-        match left[..] {
-            [] => None,
-            [short] if short.len() <= 5 => Some(format!("{short}' = {short}")),
-            [long] => Some(format!("UNCHANGED {long}")),
-            _ => Some(hang(&["UNCHANGED ", &tuple(&left)])),
-        }
+        let unchanged = match left[..] {
+            [] => return None,
+            [short] if short.len() <= 5 => becomes(short, &Expression::name(&**short)),
+            [long] => Expression::name(&**long).unary(UNCHANGED),
+            _ => Expression::closed(tuple(&left)).unary(UNCHANGED),
+        };
+        Some(unchanged.to_string())
     }
 
     /// All the right sides are read before any variable changes.
@@ -144,7 +148,7 @@ impl Writer<'_> {
     fn update(&self, group: &[&Assignment], changed: &Changed) -> Outcome<String> {
         let variable = &group[group.len() - 1].variable;
         let name = &variable.text;
-        if !self.variables.contains(name) {
+        if !self.declared.contains(name) {
             return Err(unknown("variable", variable).help("declare it after `variables`"));
         }
         let is_whole = group.iter().any(|assignment| assignment.path.words.is_empty());
@@ -157,11 +161,9 @@ impl Writer<'_> {
         let process = match self.indexed.contains(name) {
             true => self.process.between("[", "]").to_string(),
             false if is_whole => {
-                return Ok(hang(&[
-                    name,
-                    "' = ",
-                    &self.after(&group[0].value, changed).as_operand(),
-                ]));
+                return Ok(
+                    becomes(name, &self.after(&group[0].value, changed).operand()).to_string()
+                );
             }
             false => String::new(),
         };
@@ -171,8 +173,13 @@ impl Writer<'_> {
             hang(&["!", &process, &path.to_string(), " = ", &value.to_string()])
         };
         let clauses = group.iter().map(clause).collect::<Vec<_>>().join(",\n");
-        Ok(hang(&[name, "' = [", name, " EXCEPT ", &clauses, "]"]))
+        let updated = Expression::closed(hang(&["[", name, " EXCEPT ", &clauses, "]"]));
+        Ok(becomes(name, &updated).to_string())
     }
+}
+
+fn becomes(variable: &str, value: &Expression) -> Expression {
+    Expression::name(variable).unary(PRIME).binary(EQUAL, value)
 }
 
 /// One conjunct needs no bullet.

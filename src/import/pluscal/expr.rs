@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::scanner::Scanner;
+use notation::Expression;
 
 #[derive(Clone, Debug, Default)]
 pub struct Expr {
@@ -123,8 +124,14 @@ impl Expr {
         Self::new(words)
     }
 
-    /// As the right side of `=` or `\in`, with parentheses where the standard translator has them.
-    pub(super) fn as_operand(&self) -> String {
+    /// For a place that delimits it, such as an argument. Any operator puts it in parentheses.
+    pub(super) fn whole(&self) -> Expression {
+        Expression::open(self.to_string())
+    }
+
+    /// For the right side of `=` or `\in`, which then has parentheses where the standard translator
+    /// has them. Those are more than are needed, but its output must count as current.
+    pub(super) fn operand(&self) -> Expression {
         let reaches_right = |word: &Word| matches!(&*word.text, "IF" | "LET" | "CASE" | "CHOOSE");
         let is_prefixed = self.words.first().is_some_and(reaches_right);
         let mut depth = 0;
@@ -137,7 +144,7 @@ impl Expr {
             };
             depth == 0 && is_loose && !(is_prefixed && word.line > 0)
         });
-        if binds_loosely { self.between("(", ")") } else { self.clone() }.to_string()
+        if binds_loosely { self.whole() } else { Expression::closed(self.to_string()) }
     }
 }
 

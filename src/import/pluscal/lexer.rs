@@ -3,7 +3,7 @@
 use super::expr::Expr;
 use super::scanner::{Lexeme, Scanner};
 use language::Diagnostic;
-use language::source::{SourceId, Span};
+use language::source::{SourceId, Span, undecodable};
 
 const MOST_WORDS: usize = 200_000;
 
@@ -52,6 +52,8 @@ type Tokens = Vec<(u32, Token, u32)>;
 /// From the algorithm's name, which follows `from`, to its end.
 pub(super) fn tokens(source: SourceId, text: &str, from: usize) -> Result<Tokens, Diagnostic> {
     let lexemes: Vec<_> = Scanner::new(text, from).take(MOST_WORDS).collect();
+    let refusal =
+        |it: &Lexeme| undecodable(&it.word.text, Span { source, start: it.start, end: it.end });
     let braces = lexemes.get(1).is_some_and(|second| second.word.text == "{");
     let mut lexer =
         Lexer { source, lexemes: &lexemes, tokens: Vec::new(), braces, arguments: false };
@@ -69,7 +71,8 @@ pub(super) fn tokens(source: SourceId, text: &str, from: usize) -> Result<Tokens
         lexer.tokens.push((lexeme.start, token, lexeme.end));
         depth += lexeme.word.nesting();
         if lexer.before(1) == "algorithm" || (braces && depth == 0 && lexer.before(1) == "}") {
-            return Ok(lexer.tokens);
+            let mut read = lexemes[..lexemes.len() - rest.len()].iter();
+            return read.find_map(refusal).map_or(Ok(lexer.tokens), Err);
         }
         lexer.expression_if_due()?;
     }

@@ -4,6 +4,8 @@
 //! `action` writes each step, and `module` the rest. `place` puts the result between the markers.
 
 mod action;
+mod checksum;
+mod earlier;
 pub mod expr;
 mod fairness;
 mod labels;
@@ -62,8 +64,13 @@ pub fn translate(sources: &Sources, source: SourceId) -> Outcome<Translated> {
     macros::expand(&mut algorithm)?;
     labels::complete(&mut algorithm, &options)?;
     let remarks = names::distinguish(&mut algorithm)?;
-    let translation = remarks.concat() + &module::write(&algorithm, &options, sources)?;
-    Translated::new(text, Span { source, start: start as u32, end }, translation)
+    let body = module::write(&algorithm, &options, sources)?;
+    let translation = [earlier::MARK, &remarks.concat(), &body].concat();
+    let mut translated =
+        Translated::new(text, Span { source, start: start as u32, end }, translation)?;
+    translated.lost_option =
+        translated.present().and_then(|old| earlier::lost_option(old, &algorithm, &options));
+    Ok(translated)
 }
 
 fn too_large(span: Span, what: &str) -> Diagnostic {

@@ -10,7 +10,12 @@ use super::tree::{Algorithm, Choice, Declaration, Kind, Routine, every};
 use super::{Outcome, fairness};
 use language::Diagnostic;
 use language::source::Sources;
-use notation::layout::{commas, definition, hang, tuple};
+use notation::Expression;
+use notation::layout::{commas, conjunction, definition, disjunction, hang, tuple};
+use notation::symbol::{AND, CUP, EQUAL, EVENTUALLY, IN, OR, Symbol, UNCHANGED, UNION};
+
+/// Each `\/` of an infix disjunction nests once more, and the parser limits that. A list does not.
+const LONGEST_CHAIN: usize = language::limits::DEPTH / 2;
 
 pub(super) fn write(
     algorithm: &Algorithm,
@@ -38,7 +43,7 @@ pub(super) fn write(
     }
     text += &definition("Spec", &fairness::specification(algorithm, options));
     if module.has_pc && module.terminates {
-        text += &definition("Termination", &format!("<>({})", module.done()));
+        text += &definition("Termination", module.done().unary(EVENTUALLY).text());
     }
     Ok(text)
 }
@@ -50,6 +55,7 @@ struct Module<'a> {
     has_pc: bool,
     terminates: bool,
     variables: Vec<String>,
+    declared: BTreeSet<String>,
     /// How many of them the `define` section sees.
     global_count: usize,
     indexed: BTreeSet<String>,
@@ -87,13 +93,15 @@ impl<'a> Module<'a> {
             indexed.insert("pc".into());
             indexed.extend((!algorithm.procedures.is_empty()).then(|| "stack".to_owned()));
         }
-        Self { algorithm, sources, has_pc, terminates, variables, global_count, indexed }
+        let declared = variables.iter().cloned().collect();
+        Self { algorithm, sources, has_pc, terminates, variables, declared, global_count, indexed }
     }
 
     fn writer(&self, process: Expr) -> Writer<'_> {
         Writer {
             sources: self.sources,
             variables: &self.variables,
+            declared: &self.declared,
             indexed: &self.indexed,
             process,
         }
@@ -121,11 +129,12 @@ impl<'a> Module<'a> {
         };
         text += &definition("vars", &tuple(&self.variables));
         let sets = processes.iter().filter_map(|process| match process.identity.as_ref()? {
-            Choice::Equal(one) => Some(one.between("{", "}").to_string()),
-            Choice::Among(set) => Some(set.between("(", ")").to_string()),
+            Choice::Equal(one) => Some(Expression::set([one])),
+            Choice::Among(set) => Some(set.whole()),
         });
-        if let Some(union) = sets.reduce(|left, right| hang(&[&left, " \\cup ", &right])) {
-            text += &definition("ProcSet", &union);
+        if self.algorithm.is_multiprocess() {
+            text +=
+                &definition("ProcSet", Expression::wrapped(CUP, &Vec::from_iter(sets), 4).text());
         }
         text
     }
@@ -134,16 +143,16 @@ impl<'a> Module<'a> {
         let Algorithm { globals, procedures, processes, .. } = self.algorithm;
         let is_multiprocess = self.algorithm.is_multiprocess();
         let mut lines = Vec::new();
-        let mut section = |heading: String, conjuncts: Vec<String>| {
+        let mut section = |heading: String, conjuncts: Vec<Expression>| {
             lines.extend((!conjuncts.is_empty() && !heading.is_empty()).then_some(heading));
-            lines.extend(conjuncts.iter().map(|conjunct| hang(&["/\\ ", conjunct])));
+            lines.extend(conjuncts.iter().map(|conjunct| hang(&["/\\ ", conjunct.text()])));
         };
         let this = self.writer(Expr::of("self"));
         let plain = |variable: &Declaration| initially(variable, variable.initial().expr());
         section("(* Global variables *)".into(), globals.iter().map(plain).collect());
         for procedure in procedures {
             let each = |variable: &Declaration| match is_multiprocess {
-                true => for_each(variable, "ProcSet", &this),
+                true => for_each(variable, &all_processes(), &this),
                 false => plain(variable),
             };
             let heading = format!("(* Procedure {} *)", procedure.name.text);
@@ -154,57 +163,64 @@ impl<'a> Module<'a> {
             let conjuncts = process.locals.iter().map(|local| self.local(local, identity));
             section(format!("(* Process {} *)", process.name.text), conjuncts.collect());
         }
-        let per_process = |name: &str, value: &str| match is_multiprocess {
-            true => hang(&[name, " = [self \\in ProcSet |-> ", value, "]"]),
-            false => format!("{name} = {value}"),
+        let per_process = |name: &str, value: &Expression| {
+            let each =
+                is_multiprocess.then(|| Expression::function("self", &all_processes(), value));
+            Expression::name(name).binary(EQUAL, each.as_ref().unwrap_or(value))
         };
-        let stack = (!procedures.is_empty()).then(|| per_process("stack", "<< >>"));
+        let empty = Expression::closed("<< >>");
+        let stack = (!procedures.is_empty()).then(|| per_process("stack", &empty));
         let pc = self.has_pc.then(|| per_process("pc", &self.first_labels()));
         section(String::new(), stack.into_iter().chain(pc).collect());
         lines.join("\n")
     }
 
-    fn local(&self, variable: &Declaration, identity: &Choice) -> String {
-        let (set, value) = match (identity, variable.initial()) {
+    fn local(&self, variable: &Declaration, identity: &Choice) -> Expression {
+        let this = self.writer(Expr::of("self"));
+        let (set, own) = match (identity, variable.initial()) {
             (Choice::Equal(one), value) => {
                 return initially(variable, &self.writer(one.clone()).expression(value.expr()));
             }
             (Choice::Among(set), Choice::Equal(_)) => {
-                return for_each(variable, &set.to_string(), &self.writer(Expr::of("self")));
+                return for_each(variable, &set.whole(), &this);
             }
-            (Choice::Among(set), Choice::Among(value)) => (set.to_string(), value),
+            (Choice::Among(set), Choice::Among(value)) => (set.whole(), this.expression(&value)),
         };
-        let (name, own) = (&variable.name.text, self.writer(Expr::of("self")).expression(&value));
-        let values = own.to_string();
+        let name = Expression::name(&*variable.name.text);
+        let within = |range: &Expression| name.binary(IN, &Expression::functions(&set, range));
         if !own.words.iter().any(|word| word.text == "self") {
-            return hang(&[name, " \\in [", &set, " -> ", &values, "]"]);
+            return within(&own.whole());
         }
-        let any = hang(&["[", &set, " -> UNION {", &values, " : self \\in ", &set, "}]"]);
-        let each = hang(&["\\A self \\in ", &set, " : ", name, "[self] \\in ", &own.as_operand()]);
-        [hang(&["/\\ ", name, " \\in ", &any]), hang(&["/\\ ", &each])].join("\n")
+        let any = within(&Expression::image(&own.whole(), "self", &set).unary(UNION));
+        let is_own = name.select("[self]").binary(IN, &own.operand());
+        let each = Expression::quantified("\\A", "self", &set, &is_own);
+        Expression::open(conjunction(&[any.to_string(), each.to_string()]))
     }
 
-    fn first_labels(&self) -> String {
+    fn first_labels(&self) -> Expression {
         let start =
-            |process: &Routine| format!("\"{}\"", first_label(&process.body).unwrap_or_default());
+            |process: &Routine| Expression::string(first_label(&process.body).unwrap_or_default());
         if let [only] = &self.algorithm.processes[..] {
             return start(only);
         }
         let arm = |(index, process): (usize, &Routine)| {
             let identity = process.identity.as_ref()?;
-            let keyword = if index == 0 { "CASE self" } else { "  [] self" };
-            let test = relation(identity);
-            Some(hang(&[keyword, test, &identity.expr().to_string(), " -> ", &start(process)]))
+            // The standard translator puts no parentheses here.
+            let set = Expression::closed(identity.expr().to_string());
+            let test = Expression::name("self").binary(relation(identity), &set);
+            let keyword = if index == 0 { "CASE " } else { "  [] " };
+            Some(hang(&[keyword, test.text(), " -> ", start(process).text()]))
         };
-        self.algorithm.processes.iter().enumerate().filter_map(arm).collect::<Vec<_>>().join("\n")
+        let arms = self.algorithm.processes.iter().enumerate().filter_map(arm);
+        Expression::open(Vec::from_iter(arms).join("\n"))
     }
 
     /// The definitions of a routine's steps, and of itself if it has a name; and the steps' names.
-    fn actions(&self, routine: &Routine, is_procedure: bool) -> Outcome<(String, Vec<String>)> {
-        let (process, argument) = match &routine.identity {
-            Some(Choice::Equal(one)) => (one.clone(), ""),
-            _ if self.algorithm.is_multiprocess() => (Expr::of("self"), "(self)"),
-            _ => (Expr::of("self"), ""),
+    fn actions(&self, routine: &Routine, is_procedure: bool) -> Outcome<(String, Vec<Expression>)> {
+        let (process, arguments) = match &routine.identity {
+            Some(Choice::Equal(one)) => (one.clone(), &[][..]),
+            _ if self.algorithm.is_multiprocess() => (Expr::of("self"), &["self"][..]),
+            _ => (Expr::of("self"), &[][..]),
         };
         let writer = self.writer(process);
         let cutter = Cutter {
@@ -220,79 +236,82 @@ impl<'a> Module<'a> {
                 (false, "") => "Next",
                 (false, _) => own_name,
             };
-            names.push(format!("{name}{argument}"));
-            text += &definition(&names[names.len() - 1], &writer.action(&step.body)?);
+            let call = Expression::call(name, arguments);
+            text += &definition(call.text(), &writer.action(&step.body)?);
+            names.push(call);
         }
         if self.has_pc && !own_name.is_empty() {
-            text += &definition(&format!("{own_name}{argument}"), &any_of(&names, 4));
+            text +=
+                &definition(Expression::call(own_name, arguments).text(), any_of(&names, 4).text());
         }
         Ok((text, names))
     }
 
     /// `steps` are those of the last process, which matter if it is the only one.
-    fn next(&self, steps: Vec<String>, options: &Options) -> String {
+    fn next(&self, steps: Vec<Expression>, options: &Options) -> String {
         let Algorithm { procedures, processes, .. } = self.algorithm;
-        let called = |argument: &str| -> Vec<_> {
-            procedures.iter().map(|procedure| procedure.name.text.clone() + argument).collect()
-        };
+        let call = |routine: &Routine, with: &[&str]| Expression::call(&routine.name.text, with);
+        let some = |set: &Expression, body| Expression::quantified("\\E", "self", set, &body);
         let mut disjuncts = Vec::new();
         if self.algorithm.is_multiprocess() {
             let single = processes.iter().filter(|p| matches!(p.identity, Some(Choice::Equal(_))));
-            disjuncts.extend(single.map(|process| process.name.text.clone()));
+            disjuncts.extend(single.map(|process| call(process, &[])));
             if !procedures.is_empty() {
-                disjuncts.push(hang(&[
-                    "(\\E self \\in ProcSet: ",
-                    &any_of(&called("(self)"), 3),
-                    ")",
-                ]));
+                let called = Vec::from_iter(procedures.iter().map(|it| call(it, &["self"])));
+                disjuncts.push(some(&all_processes(), any_of(&called, 3)));
             }
             for process in processes {
                 if let Some(Choice::Among(set)) = &process.identity {
-                    let (set, name) = (set.to_string(), &process.name.text);
-                    disjuncts.push(hang(&["(\\E self \\in ", &set, ": ", name, "(self))"]));
+                    disjuncts.push(some(&set.whole(), call(process, &["self"])));
                 }
             }
         } else {
-            disjuncts.extend(called("").into_iter().chain(steps));
+            disjuncts.extend(procedures.iter().map(|it| call(it, &[])).chain(steps));
         }
         let mut text = String::new();
         if self.terminates && !options.no_done_disjunct {
+            let (done, still) = (self.done(), Expression::name("vars").unary(UNCHANGED));
             let stutter = match self.algorithm.is_multiprocess() {
-                true => format!("/\\ {}\n/\\ UNCHANGED vars", self.done()),
-                false => format!("{} /\\ UNCHANGED vars", self.done()),
+                true => conjunction(&[done.to_string(), still.to_string()]),
+                false => done.binary(AND, &still).to_string(),
             };
             text += "(* An algorithm that has terminated is not deadlocked. *)\n";
             text += &definition("Terminating", &stutter);
-            disjuncts.push("Terminating".into());
+            disjuncts.push(Expression::name("Terminating"));
         }
-        text + &definition("Next", &any_of(&disjuncts, 1))
+        text + &definition("Next", any_of(&disjuncts, 1).text())
     }
 
-    fn done(&self) -> &'static str {
-        match self.algorithm.is_multiprocess() {
-            true => "\\A self \\in ProcSet: pc[self] = \"Done\"",
-            false => "pc = \"Done\"",
+    fn done(&self) -> Expression {
+        let (pc, done) = (Expression::name("pc"), Expression::string("Done"));
+        if !self.algorithm.is_multiprocess() {
+            return pc.binary(EQUAL, &done);
         }
+        let is_done = pc.select("[self]").binary(EQUAL, &done);
+        Expression::quantified("\\A", "self", &all_processes(), &is_done)
     }
 }
 
-fn relation(choice: &Choice) -> &'static str {
-    if matches!(choice, Choice::Equal(_)) { " = " } else { " \\in " }
+fn all_processes() -> Expression {
+    Expression::name("ProcSet")
 }
 
-fn initially(variable: &Declaration, value: &Expr) -> String {
-    hang(&[&variable.name.text, relation(&variable.initial()), &value.as_operand()])
+fn relation(choice: &Choice) -> Symbol {
+    if matches!(choice, Choice::Equal(_)) { EQUAL } else { IN }
 }
 
-fn for_each(variable: &Declaration, set: &str, writer: &Writer) -> String {
-    let value = writer.expression(variable.initial().expr()).to_string();
-    hang(&[&variable.name.text, " = [self \\in ", set, " |-> ", &value, "]"])
+fn initially(variable: &Declaration, value: &Expr) -> Expression {
+    Expression::name(&*variable.name.text).binary(relation(&variable.initial()), &value.operand())
 }
 
-/// An infix disjunction, with so many disjuncts on each line.
-fn any_of(disjuncts: &[String], on_a_line: usize) -> String {
-    let line = |(index, some): (usize, &[String])| {
-        hang(&[if index == 0 { "" } else { "   \\/ " }, &some.join(" \\/ ")])
-    };
-    disjuncts.chunks(on_a_line).enumerate().map(line).collect::<Vec<_>>().join("\n")
+fn for_each(variable: &Declaration, set: &Expression, writer: &Writer) -> Expression {
+    let value = writer.expression(variable.initial().expr()).whole();
+    Expression::name(&*variable.name.text).binary(EQUAL, &Expression::function("self", set, &value))
+}
+
+fn any_of(disjuncts: &[Expression], on_a_line: usize) -> Expression {
+    if disjuncts.len() <= LONGEST_CHAIN {
+        return Expression::wrapped(OR, disjuncts, on_a_line);
+    }
+    Expression::open(disjunction(&Vec::from_iter(disjuncts.iter().map(Expression::to_string))))
 }

@@ -1,8 +1,7 @@
 //! Untrusted. The place of a translation in its module, and whether the one there is current.
 
-use std::ops::Range;
-
 use super::Outcome;
+use super::checksum::Checksums;
 use super::scanner::{Scanner, comment_end};
 use crate::likeness::same_module;
 use language::Diagnostic;
@@ -15,12 +14,14 @@ const END: &str = "END TRANSLATION";
 /// A fresh translation, and where it belongs.
 pub struct Translated {
     text: String,
-    /// The lines that it replaces, from 0.
-    lines: Range<usize>,
+    /// What it replaces.
+    lines: Span,
     /// Absent if the module has no markers yet.
-    present: Option<String>,
+    present: Option<(String, Checksums)>,
     /// The first marker, or else the start of the algorithm.
     span: Span,
+    /// An option for fairness that the present translation shows, and the module does not give.
+    pub(super) lost_option: Option<&'static str>,
 }
 
 pub(super) fn has_marker(module: &str) -> bool {
@@ -53,6 +54,8 @@ impl Translated {
     pub(super) fn new(module: &str, algorithm: Span, text: String) -> Outcome<Self> {
         let lines: Vec<_> = module.split_inclusive('\n').collect();
         let line_of = |offset: usize| module[..offset].matches('\n').count();
+        let offset = |line: usize| lines[..line].iter().map(|line| line.len() as u32).sum();
+        let between = |from, to| Span { start: offset(from), end: offset(to), ..algorithm };
         let marker = |words, from| find_marker(&lines, words, from);
         let refuse = |span, message: &str, help: &str| {
             Diagnostic::error("tlacert::pluscal::markers", message).label(span, "here").help(help)
@@ -67,10 +70,10 @@ impl Translated {
                         "put the algorithm between `(*` and `*)`, before the module's last line";
                     refuse(span, "there is no place for the translation", help)
                 })?;
-            let text = format!("\\* {BEGIN}\n{text}\\* {END}\n");
-            return Ok(Self { text, lines: after..after, present: None, span });
+            let lines = between(after, after);
+            return Ok(Self { text, lines, present: None, span, lost_option: None });
         };
-        let start = lines[..begin].iter().map(|line| line.len() as u32).sum();
+        let start = offset(begin);
         let span = Span { start, end: start + lines[begin].trim_end().len() as u32, ..algorithm };
         let own = line_of(algorithm.start as usize)..=line_of(algorithm.end as usize);
         let end = marker(END, begin + 1).filter(|&end| end < *own.start() || begin > *own.end());
@@ -86,25 +89,62 @@ impl Translated {
                 help,
             ));
         }
-        let present = Some(lines[begin + 1..end].concat());
-        Ok(Self { text, lines: begin + 1..end, present, span })
+        let before = before_marker(lines[begin], BEGIN).unwrap_or_default().len();
+        let words =
+            lines[begin][before..].split_inclusive("TRANSLATION").next().unwrap_or_default();
+        let after = before + words.len();
+        let place = Span { start: start + after as u32, ..span };
+        let checksums = Checksums::read(&lines[begin][after..], place);
+        let present = Some((lines[begin + 1..end].concat(), checksums));
+        Ok(Self { text, lines: between(begin + 1, end), present, span, lost_option: None })
     }
 
-    /// The file with the fresh translation. Every other byte stays as it is.
-    pub fn splice(&self, file: &str) -> String {
-        let is_line_end =
-            |&(at, end): &(usize, &str)| end == "\n" || !file[at..].starts_with("\r\n");
-        let ends = file.match_indices(['\n', '\r']).filter(is_line_end).map(|(at, _)| at + 1);
-        let starts: Vec<_> = [0].into_iter().chain(ends).collect();
-        let (before, after) = (&file[..starts[self.lines.start]], &file[starts[self.lines.end]..]);
-        let line_end = ["\r\n", "\r"].into_iter().find(|end| before.ends_with(end));
-        [before, &self.text.replace('\n', line_end.unwrap_or("\n")), after].concat()
+    pub(super) fn present(&self) -> Option<&str> {
+        self.present.as_ref().map(|(text, _)| &**text)
+    }
+
+    fn is_current(&self) -> bool {
+        self.present().is_some_and(|it| same_module(&essence(it), &essence(&self.text)))
+    }
+
+    /// What to replace by what, in the order of the text. Unless it may `overwrite`, it refuses to
+    /// lose anything that the present translation has and the algorithm has not.
+    pub fn edits(&self, overwrite: bool) -> Outcome<Vec<(Span, String)>> {
+        let Some((present, checksums)) = &self.present else {
+            let (checksums, text) = (Checksums::fresh(&self.text), &self.text);
+            return Ok(vec![(self.lines, format!("\\* {BEGIN} {checksums}\n{text}\\* {END}\n"))]);
+        };
+        let is_current = self.is_current();
+        let is_edited = !present.trim().is_empty() && checksums.disown(present);
+        match self.lost_option {
+            _ if overwrite => {}
+            _ if is_edited && is_current => return Ok(Vec::new()),
+            _ if is_edited => {
+                let message = "the translation has been edited since it was written";
+                return Err(Diagnostic::error("tlacert::pluscal::edited", message)
+                    .label(self.span, "what follows does not have this checksum")
+                    .help("move the change into the algorithm; `--overwrite` discards it"));
+            }
+            Some(option) => {
+                let message = "the translation has fairness that the algorithm does not ask for";
+                return Err(Diagnostic::error("tlacert::pluscal::fairness", message)
+                    .label(self.span, format!("this seems to be made with `-{option}`"))
+                    .help(format!(
+                        "to keep it, put `PlusCal options ({option})` in a comment above the \
+                         algorithm; `--overwrite` drops it"
+                    )));
+            }
+            None => {}
+        }
+        let mut edits = checksums.edits(&self.text, is_current);
+        edits.push((self.lines, self.text.clone()));
+        Ok(edits)
     }
 
     /// Says so if the module's translation does not mean what the fresh one does.
     pub fn staleness(&self) -> Option<Diagnostic> {
         let label = match &self.present {
-            Some(present) if same_module(&essence(present), &essence(&self.text)) => return None,
+            Some(_) if self.is_current() => return None,
             Some(_) => "this is not the translation of the algorithm as it is now",
             None => {
                 "this has no translation between `\\* BEGIN TRANSLATION` and `\\* END TRANSLATION`"

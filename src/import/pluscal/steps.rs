@@ -5,7 +5,9 @@ use super::tree::{After, Assignment, Kind, Name, Routine, Statement, every};
 use super::{Outcome, wrong_arity};
 use language::Diagnostic;
 use language::source::Span;
+use notation::Expression;
 use notation::layout::hang;
+use notation::symbol::EQUAL;
 
 /// Its statements have no label, loop or jump.
 pub(super) struct Step {
@@ -61,10 +63,8 @@ impl Cutter<'_> {
                 _ => self.closed(self.straight(step, after)?, first, &[], after),
             };
             if self.has_pc {
-                cut.head.insert(
-                    0,
-                    like(first, Kind::Await(Expr::implicit(&format!("pc = \"{label}\"")))),
-                );
+                let is_here = Expression::name("pc").binary(EQUAL, &Expression::string(label));
+                cut.head.insert(0, like(first, Kind::Await(Expr::implicit(is_here.text()))));
             }
             steps.push(Step { label: label.into(), body: cut.head });
             steps.extend(cut.labelled.into_iter().chain(cut.nested));

@@ -98,7 +98,7 @@ impl Routine {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fairness {
     Unfair,
     Weak,

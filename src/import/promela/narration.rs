@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::Promela;
 use super::model::*;
-use super::tla::{Action, Names};
+use super::tla::{Action, Names, RELEASE};
 use super::value::{elements, field, number, text};
 use crate::Narrator;
-use checker::{Trace, TraceState, Value, Verdict};
+use checker::{Call, Trace, TraceState, Value, Verdict};
 use language::Diagnostic;
 
 pub(super) struct Narration {
@@ -96,13 +96,14 @@ impl Narration {
 
     /// The action that led to a state, and its process.
     fn action(&self, state: &TraceState) -> Option<(&Action, usize)> {
-        let (name, pid) = state.action.as_ref()?.strip_suffix(')')?.split_once('(')?;
-        Some((self.actions.get(name)?, pid.parse().ok()?))
+        let Call { name, arguments } = state.call.as_ref()?;
+        let [Some(pid)] = &arguments[..] else { return None };
+        Some((self.actions.get(name)?, number(pid)?.try_into().ok()?))
     }
 
     fn step(&self, before: &TraceState, after: &TraceState) -> Option<String> {
         let earlier = self.processes(before)?;
-        if after.action.as_deref() == Some("Release") {
+        if after.call.as_ref()?.name == RELEASE {
             let holder =
                 earlier.get(usize::try_from(number(variable(before, "atomic")?)?).ok()?)?;
             return Some(format!("{} blocks inside atomic", self.who(holder.proctype, holder.pid)));

@@ -9,7 +9,7 @@ use super::parse::{Parser, Synchronisation};
 use super::tree::{Binder, Declaration, Expr, Name, Parameter};
 use super::{Outcome, too_large, unsupported};
 use language::Diagnostic;
-use language::source::{SourceId, Span};
+use language::source::{SourceId, Span, undecodable};
 
 const MOST_NODES: u32 = 200_000;
 
@@ -181,6 +181,7 @@ impl Reader<'_> {
             locations.push(location);
         }
         let name = self.child(node, "name");
+        undecodable(&name.text, name.whole()).map_or(Ok(()), Err)?;
         Ok(Template {
             name: Name { text: name.text.trim().into(), span: name.whole() },
             parameters: self.parser.parameters(&self.child(node, "parameter"))?,
@@ -192,10 +193,12 @@ impl Reader<'_> {
     }
 
     fn location(&self, node: Node) -> Outcome<Location> {
+        let id = node.attribute("id").unwrap_or_default();
         let name = match self.child(node, "name").text.trim() {
-            "" => format!("_{}", node.attribute("id").unwrap_or_default()),
+            "" => format!("_{id}"),
             name => name.to_owned(),
         };
+        undecodable(&format!("{id}{name}"), self.span(node)).map_or(Ok(()), Err)?;
         Ok(Location {
             name: name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"),
             invariant: self.parser.expressions(&self.label(node, "invariant"))?,

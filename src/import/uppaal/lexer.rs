@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::tree::{Binary, Comparison, Goal, Qualifier};
 use super::{Outcome, syntax, too_large, unsupported};
-use language::source::{SourceId, Span};
+use language::source::{SourceId, Span, undecodable};
 
 const MOST_TOKENS: usize = 100_000;
 
@@ -89,6 +89,7 @@ impl Passage {
             let length = if word > 0 { word } else { symbol().unwrap_or(first.len_utf8()) };
             let (spelling, after) = rest.split_at(length);
             let span = self.span(start, start + length);
+            undecodable(spelling, span).map_or(Ok(()), Err)?;
             let previous = tokens.last().map(|lexeme| &lexeme.1);
             let refused = match (spelling, previous) {
                 ("<", _) if in_system_line => Some(("a priority among processes", PRIORITY)),

@@ -27,7 +27,7 @@ pub mod tree;
 mod value;
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use self::document::Document;
 use self::lexer::Passage;
@@ -69,8 +69,8 @@ pub(super) fn read(
 ) -> Outcome<Box<dyn Program>> {
     let mut document = document::read(root, &sources.get(root).text)?;
     let mut passages = std::mem::take(&mut document.queries);
-    let beside = sources.get(root).path.as_ref().map(|path| path.with_extension("q"));
-    if let Some(file) = beside.filter(|file| file.exists()) {
+    let beside = |path: &PathBuf| ["q", "Q"].map(|extension| path.with_extension(extension));
+    if let Some(file) = sources.get(root).path.iter().flat_map(beside).find(|file| file.exists()) {
         let source = sources.add(folders::read(&file)?);
         passages.extend(lines(&Passage::plain(source, 0, &sources.get(source).text))?);
     }

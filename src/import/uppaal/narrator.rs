@@ -8,9 +8,10 @@ use super::machine::{Abort, Machine};
 use super::scope::Process;
 use super::transition::Action;
 use crate::Narrator;
-use checker::{Trace, TraceState, Value, Verdict};
+use checker::{Call, Trace, TraceState, Value, Verdict};
 use language::Diagnostic;
 use language::source::Span;
+use notation::layout::list;
 
 pub(super) struct Story {
     /// The description of each action, by its name.
@@ -84,12 +85,13 @@ impl Narrator for Story {
 
     fn retell(&self, trace: &mut Trace) {
         for state in &mut trace.states {
-            if let Some(action) = &mut state.action {
-                let (name, selection) = action.split_at(action.find('(').unwrap_or(action.len()));
-                let selecting = if selection.is_empty() { "" } else { ", selecting " };
-                if let Some(description) = self.actions.get(name) {
-                    *action = format!("{description}{selecting}{selection}");
-                }
+            if let Some(Call { name, arguments }) = &state.call
+                && let Some(description) = self.actions.get(name)
+            {
+                state.action = Some(match &arguments[..] {
+                    [] => description.clone(),
+                    _ => format!("{description}, selecting ({})", list(arguments.iter().flatten())),
+                });
             }
             self.mark_stopped_clocks(state);
             state.variables.truncate(self.variables.len());

@@ -1,5 +1,6 @@
-//! Untrusted. Writes certificates, for the searches.
+//! Untrusted. Makes certificates for the searches, and writes every output file.
 
+pub mod output;
 pub mod rows;
 #[cfg(test)]
 mod tests;

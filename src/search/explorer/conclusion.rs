@@ -12,6 +12,7 @@ use super::{Options, picture};
 use crate::{dot, itf};
 use checker::Verdict;
 use checker::reference::{self, State};
+use evidence::output::{self, Kind};
 use format::Certificate;
 use format::model::{Finding, ModelEvidence};
 use host::report::Report;
@@ -157,10 +158,11 @@ impl Results {
         let shown = self.counterexamples.iter().find(|example| !example.states.is_empty());
         if let (Some(file), Some(Counterexample { states, back_to, .. })) = (&options.trace, shown)
         {
-            write_file(file, format!("{:#}\n", itf::write(model, states, *back_to)), report);
+            let trace = format!("{:#}\n", itf::write(model, states, *back_to));
+            write_file(file, Kind::Trace, trace, report);
         }
         match (&options.dot, &self.picture) {
-            (Some(file), Some(graph)) => write_file(file, graph.to_string(), report),
+            (Some(file), Some(graph)) => write_file(file, Kind::Graph, graph.to_string(), report),
             (Some(file), None) if self.states as usize > picture::MOST_STATES => {
                 let message = format!(
                     "`{}` is not written: there are {} states",
@@ -178,11 +180,8 @@ impl Results {
     }
 }
 
-fn write_file(file: &Path, content: String, report: &mut Report) {
-    if let Err(error) = std::fs::write(file, content) {
-        let message = format!("`{}` cannot be written: {error}", file.display());
-        let help = "check that its folder exists and is writable";
-        report.diagnostics.push(Diagnostic::error("tlacert::io::write", message).help(help));
-        report.verdict = report.verdict.and(Verdict::Io);
+fn write_file(file: &Path, kind: Kind, content: String, report: &mut Report) {
+    if let Err(error) = output::write(file, kind, content.as_bytes()) {
+        report.fail(Verdict::Io, output::unwritable(file, error));
     }
 }

@@ -75,9 +75,10 @@ impl Expression {
         if self.top == Top::Open { self.parenthesized() } else { self.clone() }
     }
 
-    /// In parentheses, unless it binds tighter than `symbol`.
+    /// In parentheses, unless it binds tighter than `symbol`, for TLAPS too.
     pub fn under(&self, symbol: Symbol) -> Self {
         match self.top {
+            Top::Operator(top) if top.reaches_further_in_tlaps(symbol) => self.parenthesized(),
             Top::Operator(top) if top.binds_tighter_than(symbol) => self.clone(),
             _ => self.enclosed(),
         }
@@ -114,6 +115,18 @@ impl Expression {
         Self::chain(symbol, operands, operands.len())
     }
 
+    /// As [`Self::associative`], with so many operands on each line.
+    pub fn wrapped(symbol: Symbol, operands: &[Self], on_a_line: usize) -> Self {
+        let line = |(index, some): (usize, &[Self])| {
+            let start = if index == 0 { String::new() } else { format!("   {} ", symbol.name()) };
+            hang(&[&start, Self::associative(symbol, some).text()])
+        };
+        Self::headed(
+            symbol,
+            Vec::from_iter(operands.chunks(on_a_line).enumerate().map(line)).join("\n"),
+        )
+    }
+
     /// The first `merged` operands need no parentheses around a use of the same symbol.
     fn chain(symbol: Symbol, operands: &[Self], merged: usize) -> Self {
         let operands = operands.iter().enumerate().map(|(index, operand)| {
@@ -141,6 +154,29 @@ impl Expression {
 
     pub fn conditional([test, then, otherwise]: &[Self; 3]) -> Self {
         Self::open(hang(&["IF ", test.text(), " THEN ", then.text(), " ELSE ", otherwise.text()]))
+    }
+
+    /// `quantifier` is `\A` or `\E`.
+    pub fn quantified(quantifier: &str, name: &str, set: &Self, body: &Self) -> Self {
+        Self::open(hang(&[quantifier, " ", name, " \\in ", set.text(), " : ", body.text()]))
+    }
+
+    pub fn function(name: &str, set: &Self, body: &Self) -> Self {
+        Self::closed(hang(&["[", name, " \\in ", set.text(), " |-> ", body.text(), "]"]))
+    }
+
+    pub fn functions(domain: &Self, range: &Self) -> Self {
+        Self::closed(hang(&["[", domain.text(), " -> ", range.text(), "]"]))
+    }
+
+    /// `{body : name \in set}`.
+    pub fn image(body: &Self, name: &str, set: &Self) -> Self {
+        Self::closed(hang(&["{", body.text(), " : ", name, " \\in ", set.text(), "}"]))
+    }
+
+    /// `text` needs no escape.
+    pub fn string(text: &str) -> Self {
+        Self::name(format!("\"{text}\""))
     }
 
     /// `path` is such as `[i].field`.

@@ -58,7 +58,7 @@ impl Certificate {
         self.0.to_bytes()
     }
 
-    /// Writes the certificate atomically, in place of any file of that name.
+    /// Writes the certificate whole or not at all. It replaces only an empty file or a certificate.
     #[cfg(feature = "search")]
     pub fn save(&self, file: &Path) -> std::io::Result<()> {
         archive::store::write(&self.0, file)

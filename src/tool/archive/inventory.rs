@@ -146,8 +146,8 @@ fn hides_work(entry: &DirEntry, root: &Path) -> bool {
 /// Other languages have `.q` files too.
 fn has_queries(file: &Path) -> bool {
     let marks = ["A[]", "A<>", "E[]", "E<>", "-->"];
-    let is_query = |text: String| marks.iter().any(|mark| text.replace(' ', "").contains(mark));
-    folders::read_text(file).map_or(true, is_query)
+    let is_query = |text: &str| marks.iter().any(|mark| text.replace(' ', "").contains(mark));
+    folders::read(file).map_or(true, |source| is_query(&source.text))
 }
 
 fn is_hidden(path: &Path) -> bool {

@@ -6,6 +6,7 @@ use super::manifest::Expected;
 use super::store::{self, Clash};
 use crate::subject::{self, Finding, Subject};
 use checker::{StepStatus, Verdict};
+use evidence::output::{self, Kind};
 use format::{Certificate, Contents};
 use host::report::Report;
 use import::{Imported, Notation, Question};
@@ -21,6 +22,8 @@ pub struct Job {
     pub property: Option<String>,
     pub certificate: PathBuf,
     pub expect: Expected,
+    /// The folder that the archive mirrors, for this job.
+    pub(super) home: PathBuf,
     pub(super) search_path: Vec<PathBuf>,
 }
 
@@ -55,7 +58,8 @@ impl Job {
             let rejected = Report::new(Verdict::Rejected, Default::default());
             return Ok((rejected.with(diagnostics), Origin::Stale));
         }
-        Ok((host::certificates::recheck_watched(&certificate, monitor), Origin::Reused))
+        let report = host::certificates::recheck_watched(&certificate, monitor);
+        Ok((subject.adopt(&config, report), Origin::Reused))
     }
 
     pub(super) fn update(
@@ -71,24 +75,46 @@ impl Job {
                 Some(Ok(earlier)) => Some(earlier),
                 Some(Err(fault)) => {
                     warnings.push(self.unusable(&fault));
+                    warnings.extend(self.clear_place()?);
                     None
                 }
                 None => None,
             };
         let reused =
             earlier.as_ref().and_then(|old| self.reuse(old, &subject, &config, &mut warnings));
-        let (Finding { mut report, certificate }, origin) = match reused {
+        let is_searched = reused.is_none();
+        let (finding, origin) = match reused {
             Some(finding) => (finding, Origin::Reused),
-            None => search(subject, config, earlier.as_ref(), effort),
+            None => {
+                // A certificate that is in place may well stay there.
+                if earlier.is_none() {
+                    subject.admit(&[(&self.certificate, Kind::Certificate)], config.as_ref())?;
+                }
+                search(subject, config, earlier.as_ref(), effort)
+            }
         };
+        let found = &finding.report;
+        let passes =
+            self.expect.is_met_by(found.verdict) || (allow_omitted && found.only_omissions);
+        let clash = if passes { Clash::Replace } else { Clash::Keep };
+        let recheck =
+            |finding: Finding| if is_searched { finding.rechecked(monitor) } else { finding };
+        let mut report = store::save_and_recheck(finding, &self.certificate, clash, recheck).report;
         report.diagnostics.splice(..0, warnings);
-        if let Some(certificate) = certificate {
-            let passes =
-                self.expect.is_met_by(report.verdict) || (allow_omitted && report.only_omissions);
-            let clash = if passes { Clash::Replace } else { Clash::Keep };
-            store::save(&certificate, &self.certificate, clash, &mut report);
-        }
         Ok((report, origin))
+    }
+
+    /// What is no certificate at all may be someone's work, so it is kept.
+    fn clear_place(&self) -> Result<Option<Diagnostic>, Report> {
+        let file = &self.certificate;
+        if !file.is_file() || Kind::Certificate.describes(file).unwrap_or(true) {
+            return Ok(None);
+        }
+        let moved = store::move_aside(file)
+            .map_err(|error| Report::failure(Verdict::Io, output::unwritable(file, error)))?;
+        let message = format!("what was in {} is now in {}", file.display(), moved.display());
+        let warning = Diagnostic::warning("tlacert::archive::kept", message);
+        Ok(Some(warning.help("delete it if it is not wanted")))
     }
 
     /// What the earlier evidence shows without any search. The finding has a certificate only if
@@ -121,7 +147,7 @@ impl Job {
         }
         // Only the prover can say why a step is open, and with more effort it may close it.
         let open = report.count(StepStatus::Failed) > 0 && self.expect != Expected::Incomplete;
-        (!open).then_some(Finding { report, certificate })
+        (!open).then(|| Finding { report: subject.adopt(config, report), certificate })
     }
 
     fn load(&self, monitor: &Monitor) -> Result<(Subject, Option<Source>), Report> {
@@ -162,7 +188,6 @@ fn search(
     earlier: Option<&Certificate>,
     effort: u32,
 ) -> (Finding, Origin) {
-    let monitor = subject.spec.monitor.clone();
     let finding = match config {
         Some(config) => subject.explore(config, &explorer::Options::default()),
         None => subject.prove(&prover::Options { effort, earlier, ..Default::default() }),
@@ -174,7 +199,7 @@ fn search(
         (Some(1..), _) => Origin::Updated,
         _ => Origin::New,
     };
-    (finding.rechecked(&monitor), origin)
+    (finding, origin)
 }
 
 /// What a certificate made now would embed.

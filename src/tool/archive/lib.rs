@@ -1,8 +1,10 @@
 //! Untrusted. A folder of certificates that mirrors the folders of their sources.
 
+mod homes;
 mod inventory;
 mod job;
 pub mod manifest;
+mod orphans;
 pub mod store;
 pub mod subject;
 mod survey;
@@ -16,7 +18,6 @@ use survey::{Obstacle, Survey};
 
 use audit::Policy;
 use checker::Verdict;
-use host::folders::folder_of;
 use host::report::Report;
 use host::watchdog::{self, Watch};
 use language::Diagnostic;
@@ -69,6 +70,10 @@ pub struct Checked {
 }
 
 impl Check {
+    pub fn first_path(&self) -> &Path {
+        &self.paths[0]
+    }
+
     /// Calls `starting` with each file before the work on it, and `finished` after.
     pub fn run(
         &self,
@@ -83,7 +88,7 @@ impl Check {
 
         let mut overall = Report::together(&[]);
         overall.diagnostics.extend(surveys.iter().flat_map(|survey| survey.inventory.warnings()));
-        let pruned = self.tidy(&surveys, &jobs, &mut overall);
+        let pruned = self.tidy(&archive, &surveys, &jobs, &mut overall);
         if jobs.is_empty() && !pruned {
             let diagnostic =
                 Diagnostic::error("tlacert::usage::nothing", "there is nothing to check")
@@ -135,51 +140,6 @@ impl Check {
         };
         let (report, origin) = done.unwrap_or_else(|refusal| (refusal, Origin::Missing));
         (Row { file, job: Some(job), origin, time: start.elapsed() }, report)
-    }
-
-    /// Removes or points out the certificates whose sources are gone. Says whether it removed any.
-    fn tidy(
-        &self,
-        surveys: &[Survey],
-        jobs: &[Result<Job, Obstacle>],
-        report: &mut Report,
-    ) -> bool {
-        let wanted: Vec<_> = jobs.iter().flatten().map(|job| job.certificate.as_path()).collect();
-        let mut orphans = Vec::new();
-        for survey in surveys {
-            match survey.orphans() {
-                Ok(found) => orphans.extend(found),
-                Err(unreadable) => report.fail(Verdict::Io, unreadable),
-            }
-        }
-        orphans.retain(|orphan| !wanted.contains(&orphan.as_path()));
-        orphans.sort();
-        orphans.dedup();
-        for orphan in &orphans {
-            let name = orphan.display();
-            let gone = format!("the source of {name} is gone");
-            let help = "`tlacert check --prune` removes it";
-            if self.frozen {
-                report.fail(Verdict::Rejected, audit::stale(gone).help(help));
-            } else if !self.prune {
-                let diagnostic = Diagnostic::warning("tlacert::archive::orphan", gone);
-                report.diagnostics.push(diagnostic.help(help));
-            } else if let Err(error) = std::fs::remove_file(orphan) {
-                report.fail(Verdict::Io, store::unwritable(orphan, error));
-            } else {
-                report.notes.push(format!("removed {name}"));
-            }
-        }
-        if self.prune {
-            let mut folders: Vec<_> = wanted.into_iter().map(folder_of).collect();
-            folders.dedup();
-            for folder in folders {
-                if let Err(error) = store::sweep(folder) {
-                    report.fail(Verdict::Io, store::unwritable(folder, error));
-                }
-            }
-        }
-        self.prune && !orphans.is_empty()
     }
 }
 

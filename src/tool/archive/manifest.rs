@@ -1,9 +1,11 @@
 //! Untrusted. `tlacert.toml`: library folders, exclusions, models and expected verdicts.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
+use toml::de::{DeTable, DeValue};
 
 use super::normal;
 use checker::Verdict;
@@ -11,7 +13,7 @@ use host::folders;
 use host::report::Report;
 use import::Notation;
 use language::Diagnostic;
-use language::source::{Sources, Span};
+use language::source::{Source, SourceId, Sources, Span, undecodable};
 
 pub const FILE_NAME: &str = "tlacert.toml";
 
@@ -98,28 +100,57 @@ impl Expected {
 impl Manifest {
     /// The nearest one at or above `path`, which is absolute.
     pub fn governing(path: &Path) -> Result<Self, Report> {
-        let found =
-            path.ancestors().map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file());
-        found.map_or_else(|| Ok(Self::default()), |file| Self::read(&file))
+        for file in path.ancestors().map(|folder| folder.join(FILE_NAME)) {
+            if file.is_file() {
+                return Self::read(&file);
+            }
+            if let Some(other) = folders::other_case(&file) {
+                let refusal = invalid(&folders::case_counts(&super::shown(&other)));
+                return Err(Report::failure(Verdict::InvalidConfig, refusal.help("rename it")));
+            }
+        }
+        Ok(Self::default())
     }
 
     fn read(file: &Path) -> Result<Self, Report> {
         let source = crate::subject::read_config(&super::shown(file))?;
-        let mut manifest: Self = toml::from_str(&source.text).map_err(|error| {
+        Self::parse(&source, folders::folder_of(file))
+    }
+
+    /// Its paths start from `folder`.
+    pub fn parse(source: &Source, folder: &Path) -> Result<Self, Report> {
+        let span = |range: Range<usize>| Span {
+            source: SourceId(0),
+            start: range.start as u32,
+            end: range.end as u32,
+        };
+        let refusal = |diagnostic| {
             let mut sources = Sources::default();
-            let range = error.span().unwrap_or_default();
-            let (start, end) = (range.start as u32, range.end as u32);
-            let span = Span { source: sources.add(source.clone()), start, end };
-            Report::new(Verdict::InvalidConfig, sources)
-                .with([invalid(error.message()).label(span, "")])
-        })?;
+            sources.add(source.clone());
+            Report::new(Verdict::InvalidConfig, sources).with([diagnostic])
+        };
+        let misread = |error: toml::de::Error| {
+            refusal(invalid(error.message()).label(span(error.span().unwrap_or_default()), ""))
+        };
+        let document = DeTable::parse(&source.text).map_err(misread)?;
+        let mut values = Vec::from_iter(document.get_ref().values());
+        while let Some(value) = values.pop() {
+            match value.get_ref() {
+                DeValue::Table(table) => values.extend(table.values()),
+                DeValue::Array(items) => values.extend(items.iter()),
+                DeValue::String(text) => {
+                    undecodable(text, span(value.span())).map(refusal).map_or(Ok(()), Err)?;
+                }
+                _ => {}
+            }
+        }
+        let mut manifest: Self = toml::from_str(&source.text).map_err(misread)?;
         for model in &manifest.models {
             if let Some(key) = model.idle_key() {
                 let why = format!("`{key}` does not apply to {}", model.module.display());
                 return Err(Report::failure(Verdict::InvalidConfig, invalid(&why)));
             }
         }
-        let folder = folders::folder_of(file);
         let models =
             manifest.models.iter_mut().flat_map(|m| m.config.iter_mut().chain([&mut m.module]));
         let proofs = manifest.proofs.iter_mut().map(|proof| &mut proof.module);

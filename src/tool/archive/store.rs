@@ -1,18 +1,17 @@
 //! Untrusted. Puts certificates on disk, so that no failure damages or loses a good one.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
-use std::path::Path;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use crate::subject::Finding;
 use checker::Verdict;
+use evidence::output::{self, Kind, UNFINISHED, unwritable};
 use format::{Certificate, Limits, Shard};
 use host::folders::folder_of;
 use host::report::Report;
 use language::Diagnostic;
-
-/// Starts the name of a file that is being written, which a kill may leave behind.
-const UNFINISHED: &str = ".tlacert-unfinished-";
 
 /// What becomes of a certificate that is in the way, and has a better [`standing`] than the new one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,25 +23,51 @@ pub enum Clash {
     SetAside,
 }
 
-/// Writes the certificate, and adds to the report what the user must know of that.
-pub fn save(certificate: &Certificate, file: &Path, clash: Clash, report: &mut Report) {
-    match try_save(certificate, standing(report), file, clash) {
-        Ok(warning) => report.diagnostics.extend(warning),
-        Err(error) => report.fail(Verdict::Io, unwritable(file, error)),
+/// Saves the certificate before `recheck` starts, so that stopping the recheck loses no search.
+/// If the rechecker rejects it, the file becomes what it was.
+pub fn save_and_recheck(
+    finding: Finding,
+    file: &Path,
+    clash: Clash,
+    recheck: impl FnOnce(Finding) -> Finding,
+) -> Finding {
+    let Some(certificate) = &finding.certificate else { return finding };
+    let digest = certificate.digest();
+    // The handle keeps the earlier content after its name is taken.
+    let earlier = file.is_file().then(|| File::open(file).ok()).flatten();
+    let mut saved = save(certificate, standing(&finding.report), file, clash);
+    let mut finding = recheck(finding);
+    if finding.report.verdict == Verdict::Rejected
+        && file.is_file()
+        && host::certificates::open(file).is_ok_and(|present| present.digest() == digest)
+    {
+        saved = restore(file, earlier).map(|()| None);
     }
+    match saved {
+        Ok(warning) => finding.report.diagnostics.extend(warning),
+        Err(error) => finding.report.fail(Verdict::Io, unwritable(file, error)),
+    }
+    finding
 }
 
-fn try_save(
+fn restore(file: &Path, earlier: Option<File>) -> io::Result<()> {
+    let Some(mut earlier) = earlier else { return fs::remove_file(file.canonicalize()?) };
+    let mut content = Vec::new();
+    earlier.read_to_end(&mut content)?;
+    output::write(file, Kind::Certificate, &content)
+}
+
+fn save(
     certificate: &Certificate,
     new_standing: u8,
     file: &Path,
     clash: Clash,
 ) -> io::Result<Option<Diagnostic>> {
-    // A device or a pipe must not be replaced by a file.
-    if file.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-        return write_to(certificate, &File::create(file)?).map(|()| None);
+    if file.exists() && !file.is_file() {
+        return write(certificate, file).map(|()| None);
     }
-    let target = if file.is_symlink() { file.canonicalize()? } else { file.to_owned() };
+    let linked = file.canonicalize().ok().filter(|_| file.is_symlink());
+    let target = linked.unwrap_or_else(|| file.to_owned());
     fs::create_dir_all(folder_of(&target))?;
     let _turn = take_turn(folder_of(&target));
 
@@ -60,7 +85,10 @@ fn try_save(
     } else {
         let mut previous = target.clone().into_os_string();
         previous.push(".previous");
-        write(&good, previous.as_ref())?;
+        write(&good, previous.as_ref()).map_err(|error| {
+            let why = format!("its good certificate cannot become {}", previous.display());
+            io::Error::new(error.kind(), format!("{why}: {error}"))
+        })?;
         write(certificate, &target)?;
         format!("the good certificate in {} is now {}", file.display(), previous.display())
     };
@@ -73,36 +101,22 @@ fn standing(report: &Report) -> u8 {
     if report.verdict == Verdict::Ok { 2 } else { report.only_omissions.into() }
 }
 
-pub fn write(certificate: &Certificate, file: &Path) -> io::Result<()> {
-    atomically(file, |handle| write_to(certificate, handle))
-}
-
 /// Refuses to write what would be too large to read.
-fn write_to(certificate: &Certificate, mut output: impl Write) -> io::Result<()> {
+pub fn write(certificate: &Certificate, file: &Path) -> io::Result<()> {
     certificate.fits(&Limits::default()).map_err(io::Error::other)?;
-    output.write_all(&certificate.to_bytes())
+    output::write(file, Kind::Certificate, &certificate.to_bytes())
 }
 
-/// Writes any other result, such as a report, and makes its folder.
-pub fn replace(file: &Path, content: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(folder_of(file))?;
-    atomically(file, |mut handle| io::Write::write_all(&mut handle, content))
-}
-
-/// The file is either as it was or complete, whenever the process or the machine stops.
-fn atomically(file: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
-    let unfinished = tempfile::Builder::new()
-        .prefix(UNFINISHED)
-        .make_in(folder_of(file), |path| File::create_new(path))?;
-    fill(unfinished.as_file())?;
-    unfinished.as_file().sync_all()?;
-    unfinished.persist(file)?;
-    Ok(())
+/// Moves a file that has a certificate's place in the archive, but is none, to a free name.
+pub(super) fn move_aside(file: &Path) -> io::Result<PathBuf> {
+    let name = |number| PathBuf::from(format!("{}.unknown-{number}", file.display()));
+    let free = (1..).map(name).find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
+    fs::rename(file, &free).map(|()| free)
 }
 
 /// Keeps other runs from writing in the folder until the result is dropped. Where a folder cannot
 /// be locked, or another program holds its lock, writes are still atomic.
-fn take_turn(folder: &Path) -> Option<File> {
+pub(super) fn take_turn(folder: &Path) -> Option<File> {
     let handle = File::open(folder).ok()?;
     let deadline = Instant::now() + Duration::from_secs(30);
     loop {
@@ -128,7 +142,31 @@ pub(super) fn sweep(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-pub fn unwritable(file: &Path, error: io::Error) -> Diagnostic {
-    Diagnostic::error("tlacert::io::write", format!("cannot write {}: {error}", file.display()))
-        .help("check the path, its permissions and the space on its disk")
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use language::Version;
+
+    fn finding(content: &[u8]) -> Finding {
+        let sections = vec![evidence::raw_section(format::Kind::Notes, content)];
+        let certificate = Certificate { version: Version::NEWEST, sections };
+        Finding { report: Report::together(&[]), certificate: Some(certificate) }
+    }
+
+    #[test]
+    fn a_certificate_is_on_disk_during_its_recheck_and_withdrawn_if_rejected() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = &folder.path().join("c");
+        let save = |content, verdict| {
+            save_and_recheck(finding(content), file, Clash::Replace, |finding| {
+                assert_eq!(fs::read(file).unwrap(), finding.certificate.unwrap().to_bytes());
+                Report::new(verdict, Default::default()).into()
+            });
+            fs::read(file).ok()
+        };
+        assert_eq!(save(b"one", Verdict::Rejected), None);
+        let good = save(b"two", Verdict::Limit);
+        assert!(good.is_some());
+        assert_eq!(save(b"six", Verdict::Rejected), good);
+    }
 }

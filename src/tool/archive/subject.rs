@@ -1,9 +1,11 @@
 //! Untrusted. From files to a finding and its certificate, and from those to a confirmed verdict.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use checker::reference::mixed::Mixture;
 use checker::{Conclusion, Verdict};
+use evidence::output::{self, Kind};
 use format::Certificate;
 use host::folders;
 use host::report::Report;
@@ -57,6 +59,25 @@ impl Subject {
     /// Whether the configuration makes a model of this specification.
     pub fn fits(self, config: Source) -> bool {
         language::model::Model::new(self.spec, config).is_ok()
+    }
+
+    /// Refuses outputs that cannot be written, or would destroy something, before a search starts.
+    pub fn admit(&self, outputs: &[(&Path, Kind)], config: Option<&Source>) -> Result<(), Report> {
+        let originals = self.provenance.iter().flat_map(Provenance::files);
+        let sources = self.spec.sources.iter().chain(config);
+        output::admit(outputs, sources.filter_map(|it| it.path.as_ref()).chain(originals))
+            .map_err(|refusal| Report::failure(Verdict::Io, refusal))
+    }
+
+    /// Makes the recheck of a certificate about these sources point where a search would.
+    pub(crate) fn adopt(&self, config: &Option<Source>, mut report: Report) -> Report {
+        let sources = self.spec.sources.iter().chain(config);
+        let paths: BTreeMap<_, _> = sources.map(|source| (&source.name, &source.path)).collect();
+        report.locate(|embedded| (*paths.get(&embedded.name)?).clone());
+        match &self.provenance {
+            Some(provenance) => provenance.reword(report),
+            None => report,
+        }
     }
 
     pub fn finding(self, found: (Report, Option<Certificate>)) -> Finding {

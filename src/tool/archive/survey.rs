@@ -22,11 +22,11 @@ use language::syntax::token::Token;
 
 /// One of the paths given to `check`. All paths here are absolute.
 pub(super) struct Survey {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     /// The archive mirrors the folders under this one.
-    base: PathBuf,
+    pub(super) base: PathBuf,
     archive: PathBuf,
-    manifest: Manifest,
+    pub(super) manifest: Manifest,
     search_path: Vec<PathBuf>,
     pub(super) inventory: Inventory,
 }
@@ -172,50 +172,14 @@ impl Survey {
             property: None,
             certificate: shown(&self.mirror(folder_of(source)).join(format!("{name}.{EXTENSION}"))),
             expect,
+            home: self.base.clone(),
             search_path: self.search_path.clone(),
         }
     }
 
-    fn mirror(&self, folder: &Path) -> PathBuf {
+    pub(super) fn mirror(&self, folder: &Path) -> PathBuf {
         self.archive.join(folder.strip_prefix(&self.base).unwrap_or(Path::new("")))
     }
-
-    /// The certificates that `check` would have written for files under the path that are gone.
-    pub(super) fn orphans(&self) -> Result<Vec<PathBuf>, Diagnostic> {
-        let mirror = self.mirror(&self.path);
-        if !(self.path.is_dir() && mirror.is_dir()) {
-            return Ok(Vec::new());
-        }
-        let is_orphan = |certificate: &PathBuf| {
-            let inner = certificate.strip_prefix(&mirror).unwrap_or(certificate);
-            let is_gone = |(name, property): (String, Option<String>)| {
-                let source = self.path.join(inner).with_file_name(name);
-                let question = Question { property, query: None };
-                let is_unknown = |refusal: Report| refusal.verdict == Verdict::Usage;
-                source.try_exists().is_ok_and(|exists| !exists)
-                    || (question.property.is_some()
-                        && Imported::read(&source, &question).is_err_and(is_unknown))
-            };
-            !self.manifest.excludes(certificate) && source_name(certificate).is_some_and(is_gone)
-        };
-        let all = folders::files_under(&mirror, &[EXTENSION])?;
-        Ok(all.into_iter().filter(is_orphan).map(|certificate| shown(&certificate)).collect())
-    }
-}
-
-/// The file, and the property in it, after which a certificate was named, if it was.
-fn source_name(certificate: &Path) -> Option<(String, Option<String>)> {
-    let name = certificate.file_stem()?.to_str()?;
-    if let Some(module) = name.strip_suffix(".proof") {
-        return Some((format!("{module}.tla"), None));
-    }
-    let model = name.strip_suffix(".model")?;
-    let (file, rest) = model.rsplit_once('+').map_or((model, None), |(a, b)| (a, Some(b.into())));
-    Some(match [model, file].map(|name| Notation::of(Path::new(name))) {
-        [Some(_), _] => (model.into(), None),
-        [_, Some(_)] => (file.into(), rest),
-        _ => (format!("{file}.cfg"), None),
-    })
 }
 
 /// Whatever is certified of such a module is not about the algorithm that it shows.
@@ -232,7 +196,7 @@ fn stale_translation(module: &Path) -> Option<Obstacle> {
 
 /// TLC reads a `---- CONFIG Name ----` that follows the module in its file.
 fn inner_configuration(module: &Path) -> Option<Obstacle> {
-    let text = folders::read_text(module).ok()?;
+    let text = folders::read(module).ok()?.text;
     let opens = |line: &str| {
         let rest = line.trim_start().strip_prefix("----").map(|rest| rest.trim_start_matches('-'));
         rest.is_some_and(|rest| rest.split_whitespace().next() == Some("CONFIG"))

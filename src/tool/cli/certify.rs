@@ -1,16 +1,18 @@
 //! Untrusted. The `prove` and `explore` commands.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Output;
 use archive::store::{self, Clash};
 use archive::subject::{self, Finding, Subject};
 use audit::Policy;
 use checker::Verdict;
+use evidence::output::{Kind, unwritable};
 use host::report::Report;
 use host::watchdog::Watch;
 use import::{Imported, Notation, Question, misuse};
 use language::Monitor;
+use language::source::Source;
 
 #[derive(clap::Args)]
 pub(super) struct Prove {
@@ -51,10 +53,13 @@ impl Prove {
         };
         let watch = Watch::foreground();
         let prove = || {
-            Subject::load(&self.module, search_path).map_or_else(Finding::from, |subject| {
-                subject.watched_by(&watch.monitor).prove(&options)
-            })
+            Subject::load(&self.module, search_path)
+                .and_then(|subject| self.certify.admit(&subject, None, &[]).map(|()| subject))
+                .map_or_else(Finding::from, |subject| {
+                    subject.watched_by(&watch.monitor).prove(&options)
+                })
         };
+        output.about(&self.module);
         let mut finding = prove();
         let repairs = finding
             .report
@@ -63,7 +68,7 @@ impl Prove {
             .filter(|diagnostic| diagnostic.code.starts_with("tlacert::proof"));
         let fixes: Vec<_> = repairs.filter_map(|diagnostic| diagnostic.fixes.first()).collect();
         if let Some(first) = fixes.first().filter(|_| self.fix) {
-            finding = match super::fix::apply(
+            finding = match super::edit::fix(
                 &self.module,
                 finding.report.sources.get(first.span.source),
                 &fixes,
@@ -72,9 +77,7 @@ impl Prove {
                     output.remark(&format!("repaired {} of the steps\n", fixes.len()));
                     prove()
                 }
-                Err(error) => {
-                    Report::failure(Verdict::Io, store::unwritable(&self.module, error)).into()
-                }
+                Err(error) => Report::failure(Verdict::Io, unwritable(&self.module, error)).into(),
             };
         }
         let policy = Policy { allow_omitted: self.allow_omitted, ..Policy::default() };
@@ -100,23 +103,28 @@ pub(super) struct Explore {
 
 impl Explore {
     pub(super) fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
+        output.about(&self.module);
         let watch = Watch::foreground();
         let finding = self.search(search_path, &watch.monitor).unwrap_or_else(Finding::from);
         self.certify.conclude(finding, watch, &Policy::default(), output)
     }
 
     fn search(&self, search_path: &[PathBuf], monitor: &Monitor) -> Result<Finding, Report> {
+        let files = [(&self.options.trace, Kind::Trace), (&self.options.dot, Kind::Graph)];
         if Notation::of(&self.module).is_none() {
             self.question.suit(None)?;
             let config = self.config.clone().unwrap_or_else(|| self.module.with_extension("cfg"));
             let subject = Subject::load(&self.module, search_path)?.watched_by(monitor);
-            return Ok(subject.explore(subject::read_config(&config)?, &self.options));
+            let config = subject::read_config(&config)?;
+            self.certify.admit(&subject, Some(&config), &files)?;
+            return Ok(subject.explore(config, &self.options));
         }
         if self.config.is_some() {
             return Err(misuse("`--config` is for TLA+ modules"));
         }
         let imported = Imported::read(&self.module, &self.question)?;
         let (subject, config) = Subject::translated(&imported)?;
+        self.certify.admit(&subject, None, &files)?;
         let mut finding = subject.watched_by(monitor).explore(config, &self.options);
         imported.mention_unchecked(&mut finding.report);
         Ok(finding)
@@ -134,10 +142,23 @@ pub(super) struct Certify {
 }
 
 impl Certify {
-    /// Shows the finding at once, then rechecks it, writes it and gives the verdict.
+    /// Refuses the certificate's file, or one of the others, before the search starts.
+    pub(super) fn admit(
+        &self,
+        subject: &Subject,
+        config: Option<&Source>,
+        others: &[(&Option<PathBuf>, Kind)],
+    ) -> Result<(), Report> {
+        let all = [(&self.output, Kind::Certificate)].into_iter().chain(others.iter().copied());
+        let named: Vec<(&Path, _)> =
+            all.filter_map(|(file, kind)| Some((file.as_deref()?, kind))).collect();
+        subject.admit(&named, config)
+    }
+
+    /// Shows the finding at once, then writes it, rechecks it and gives the verdict.
     pub(super) fn conclude(
         &self,
-        mut finding: Finding,
+        finding: Finding,
         watch: Watch,
         policy: &Policy,
         output: &Output,
@@ -146,20 +167,23 @@ impl Certify {
         if !output.is_json() {
             output.findings(&finding.report);
         }
-        if !self.no_recheck && finding.certificate.is_some() {
+        let recheck = |finding: Finding| {
+            if self.no_recheck || finding.certificate.is_none() {
+                return finding;
+            }
             if !output.is_json() {
                 output.write(&format!("found       {}\n", finding.report.summary()));
             }
-            finding = finding.rechecked(&watch.monitor);
-        }
+            finding.rechecked(&watch.monitor)
+        };
+        let clash = if found == Verdict::Ok { Clash::Replace } else { Clash::SetAside };
+        let Finding { mut report, .. } = match &self.output {
+            Some(file) => store::save_and_recheck(finding, file, clash, recheck),
+            None => recheck(finding),
+        };
         drop(watch);
-        let Finding { mut report, certificate } = finding;
-        let shown = if report.verdict == found { shown } else { 0 };
-        if let (Some(file), Some(certificate)) = (&self.output, &certificate) {
-            let clash =
-                if report.verdict == Verdict::Ok { Clash::Replace } else { Clash::SetAside };
-            store::save(certificate, file, clash, &mut report);
-        }
+        let is_unchanged = report.verdict == found || report.verdict == Verdict::Io;
+        let shown = if is_unchanged { shown.min(report.diagnostics.len()) } else { 0 };
         policy.apply(std::slice::from_mut(&mut report));
         if output.is_json() {
             return output.report(&report);

@@ -10,6 +10,7 @@ use checker::Verdict;
 use host::report::{Report, printable};
 
 pub(super) fn run(check: &Check, output: &Output, search_path: &[PathBuf]) -> Verdict {
+    output.about(check.first_path());
     let starting = |file: &Path| {
         if std::io::stderr().is_terminal() {
             output.remark(&format!("checking {}\n", printable(&file.to_string_lossy())));

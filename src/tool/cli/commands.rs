@@ -71,7 +71,7 @@ pub fn main() -> ! {
         Command::Typeset(args) => args.run(output),
         Command::Lsp(args) => args.run(output, search_path),
         Command::Explain(args) => args.run(output),
-        Command::Translate(args) => args.run(output),
+        Command::Translate(args) => args.run(output, search_path),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Tlacert::command(), "tlacert", &mut script);
@@ -106,6 +106,7 @@ struct Parse {
 
 impl Parse {
     fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
+        output.about(&self.module);
         output.report(&if self.syntax_only {
             match folders::read(&self.module) {
                 Ok(source) => folders::report_on(language::check_syntax(source)).0,

@@ -1,15 +1,14 @@
 //! Untrusted. The `induct` command.
 
-use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Output;
 use super::certify::Certify;
-use archive::store;
 use archive::subject::{Finding, Subject, read_config};
 use audit::Policy;
 use checker::Verdict;
+use evidence::output::{self, Kind};
 use host::watchdog::Watch;
 use induct::Outcome;
 use language::source::Source;
@@ -39,6 +38,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
+        output.about(&self.module);
         let watch = Watch::foreground();
         let config = self.config.as_deref().map(read_config).transpose();
         let finding = match (Subject::load(&self.module, search_path), config) {
@@ -51,6 +51,10 @@ impl Args {
     }
 
     fn search(&self, subject: Subject, config: Option<&Source>) -> Finding {
+        let files = [(&self.emit_proof, Kind::Proof)];
+        if let Err(refusal) = self.certify.admit(&subject, config, &files) {
+            return refusal.into();
+        }
         let stem = self.emit_proof.as_deref().and_then(Path::file_stem);
         let options = induct::Options {
             invariants: self.invariants.clone(),
@@ -61,20 +65,15 @@ impl Args {
         let Outcome { mut report, certificate, proof } =
             induct::induct(&subject.spec, config, &options);
         if let Some(file) = self.emit_proof.as_ref().filter(|_| certificate.is_some())
-            && let Err(error) = create(file, proof)
+            && let Err(error) = emit(file, proof)
         {
-            report.diagnostics.push(
-                store::unwritable(file, error)
-                    .help("name a file that does not exist yet, in a folder that does"),
-            );
-            report.verdict = report.verdict.and(Verdict::Io);
+            report.fail(Verdict::Io, output::unwritable(file, error));
         }
         subject.finding((report, certificate))
     }
 }
 
-/// Never replaces a file: someone may have finished that proof by hand.
-fn create(file: &Path, proof: Option<String>) -> io::Result<()> {
+fn emit(file: &Path, proof: Option<String>) -> io::Result<()> {
     let text = proof.ok_or_else(|| io::Error::other("there is no proof to write as TLA+"))?;
-    File::create_new(file)?.write_all(text.as_bytes())
+    output::write(file, Kind::Proof, text.as_bytes())
 }

@@ -3,8 +3,8 @@
 mod certify;
 mod check;
 mod commands;
+pub(crate) mod edit;
 mod explain;
-mod fix;
 mod induct;
 mod lsp;
 mod progress_bar;

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::Output;
-use archive::store;
 use audit::{Audit, Audited, Checkout, Policy, Work};
 use checker::Verdict;
+use evidence::output::{self, Kind};
 use host::report::Report;
 use render::html;
 
@@ -35,13 +35,14 @@ fn page(file: PathBuf) -> Result<PathBuf, &'static str> {
 
 impl Args {
     pub(super) fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
+        output.about(&self.certificates[0]);
         let Audited { mut each, mut overall, .. } = match self.audit(search_path) {
             Ok(audited) => audited,
             Err(refusal) => return output.report(&refusal),
         };
-        match store::replace(&self.output, html::write(&each, &overall).as_bytes()) {
+        match output::write(&self.output, Kind::Page, html::write(&each, &overall).as_bytes()) {
             Ok(()) => overall.notes.push(format!("wrote {}", self.output.display())),
-            Err(error) => overall.fail(Verdict::Io, store::unwritable(&self.output, error)),
+            Err(error) => overall.fail(Verdict::Io, output::unwritable(&self.output, error)),
         }
         for (file, report) in &mut each {
             report.details.insert("certificate", file.to_string_lossy().into());
@@ -65,6 +66,8 @@ impl Args {
             path.metadata().map_err(unreadable)?;
         }
         let files = audit::certificates_in(&self.certificates)?;
+        output::admit(&[(&self.output, Kind::Page)], &files)
+            .map_err(|refusal| Report::failure(Verdict::Io, refusal))?;
         let checkout = self.against.as_ref().map(|folder| Checkout::scan(folder, search_path));
         let checkout = checkout.transpose().map_err(|error| Report::failure(Verdict::Io, error))?;
         Ok(Audit { work: Work::Whole, checkout, expected: &[], policy: &self.policy }.run(files))

@@ -1,13 +1,13 @@
 //! Untrusted. The `show` command.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::Output;
-use archive::store;
 use checker::Verdict;
+use evidence::output::{self, Kind};
 use format::{Contents, Digest, Fault};
 use host::report::{Report, printable};
 use language::source::Source;
@@ -23,6 +23,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(&self, output: &Output) -> Verdict {
+        output.about(&self.certificate);
         let (mut report, contents) = match self.describe() {
             Ok(described) => described,
             Err(fault) => return output.report(&fault.into()),
@@ -30,7 +31,7 @@ impl Args {
         if let Some(folder) = &self.extract {
             for source in contents.iter() {
                 if let Err(error) = extract(source, folder) {
-                    report.fail(Verdict::Io, store::unwritable(&folder.join(&source.name), error));
+                    report.fail(Verdict::Io, output::unwritable(&folder.join(&source.name), error));
                 }
             }
         }
@@ -60,12 +61,14 @@ impl Args {
     }
 }
 
-/// Never overwrites, and so never writes through a link that leads out of the folder.
+/// The certificate chooses the name, so a link of that name must not lead out of the folder.
 fn extract(source: &Source, folder: &Path) -> io::Result<()> {
-    std::fs::create_dir_all(folder)?;
     let path = folder.join(&source.name);
-    if std::fs::read(&path).is_ok_and(|present| present == source.text.as_bytes()) {
+    if path.is_file() && host::folders::read(&path).is_ok_and(|it| it.text == source.text) {
         return Ok(());
     }
-    std::fs::File::create_new(path)?.write_all(source.text.as_bytes())
+    if path.symlink_metadata().is_ok_and(|present| !present.is_file()) {
+        return Err(output::occupied("it is not an ordinary file".into()));
+    }
+    output::write(&path, Kind::Copy, source.text.as_bytes())
 }

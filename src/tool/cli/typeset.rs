@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::Output;
-use archive::store;
 use checker::Verdict;
+use evidence::output::{self, Kind};
 use host::folders;
 use host::report::Report;
 use language::Diagnostic;
@@ -35,6 +35,7 @@ fn document(file: PathBuf) -> Result<PathBuf, &'static str> {
 
 impl Args {
     pub(super) fn run(&self, output: &Output) -> Verdict {
+        output.about(&self.module);
         output.report(&self.typeset().unwrap_or_else(|refusal| refusal))
     }
 
@@ -56,8 +57,12 @@ impl Args {
             }
             Some(Err(failure)) => return Err(Report::failure(Verdict::Io, no_pdf(&failure))),
         };
-        store::replace(&file, &content)
-            .map_err(|error| Report::failure(Verdict::Io, store::unwritable(&file, error)))?;
+        let kind = if has_extension(&file, "pdf") { Kind::Pdf } else { Kind::Latex };
+        output::admit(&[(&file, kind)], [&self.module])
+            .and_then(|()| {
+                output::write(&file, kind, &content).map_err(|e| output::unwritable(&file, e))
+            })
+            .map_err(|refusal| Report::failure(Verdict::Io, refusal))?;
         report.notes.push(format!("wrote {}", file.display()));
         report.details.insert("output", file.to_string_lossy().into());
         Ok(report)

@@ -88,7 +88,9 @@ fn neighbours(files: &Files, asking: &Path, declaring: Option<&Path>) -> Vec<Pat
     let configs = reader.manifest.models.iter().map(|model| model.config());
     paths.extend(configs.filter(|config| reader.exists(config)));
     if reader.search_path().any(|folder| Some(folder) == home) {
-        let each = files.roots.iter().map(|root| folders::files_under(root, &["tla", "cfg"]));
+        let is_source =
+            |file: &std::path::Path| file.extension().is_some_and(|it| it == "tla" || it == "cfg");
+        let each = files.roots.iter().map(|root| folders::files_under(root, is_source));
         paths.extend(each.flatten().flatten());
     }
     paths

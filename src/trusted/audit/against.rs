@@ -12,7 +12,7 @@ use host::report::file_name;
 use language::source::Source;
 use language::{Diagnostic, Library, Severity, standard};
 
-/// The modules and configurations under a folder, by file name.
+/// The files under a folder, by file name.
 pub struct Checkout<'a> {
     folder: &'a Path,
     search_path: &'a [PathBuf],
@@ -22,7 +22,8 @@ pub struct Checkout<'a> {
 impl<'a> Checkout<'a> {
     pub fn scan(folder: &'a Path, search_path: &'a [PathBuf]) -> Result<Self, Diagnostic> {
         let mut files = BTreeMap::<_, Vec<_>>::new();
-        for path in folders::files_under(folder, &["tla", "cfg", "pml", "xml", "q", "h"])? {
+        // A configuration may have any name.
+        for path in folders::files_under(folder, |_| true)? {
             files.entry(path.file_name().unwrap_or_default().to_owned()).or_default().push(path);
         }
         Ok(Self { folder, search_path, files })
@@ -38,14 +39,45 @@ impl<'a> Checkout<'a> {
         let archived = folder_of(file);
         if !contents.originals.is_empty() {
             // The translation is not kept in the folder.
-            let compare = |original: &Source| {
-                self.compare(original, &self.nearest(&original.name, archived, self.folder))
-            };
-            return contents.originals.iter().filter_map(compare).collect();
+            return self.differences_of_originals(archived, &contents.originals);
         }
         let roots = self.nearest(&contents.root.name, archived, self.folder);
         let each = roots.iter().map(|root| self.differences_at(root, archived, contents, policy));
         each.min_by_key(Vec::len).unwrap_or_else(|| vec![self.absent(&contents.root)])
+    }
+
+    /// The file here that a source of the certificate in `file` is.
+    pub(super) fn locate(&self, file: &Path, embedded: &Source) -> Option<PathBuf> {
+        let nearest = self.nearest(&embedded.name, folder_of(file), self.folder);
+        let named = self.files.get(std::ffi::OsStr::new(&embedded.name)).into_iter().flatten();
+        let library = self.search_path.iter().map(|folder| folder.join(&embedded.name));
+        let all = nearest.into_iter().map(PathBuf::from).chain(named.cloned()).chain(library);
+        first_copy(embedded, all)
+    }
+
+    /// The model comes first, and is found as a root module is.
+    fn differences_of_originals(&self, archived: &Path, originals: &[Source]) -> Vec<Diagnostic> {
+        let at = |model: &Path| {
+            let (mut found, mut homes) = (Vec::new(), Vec::<PathBuf>::new());
+            for (number, original) in originals.iter().enumerate() {
+                // The second of two files with one name has a number before that name.
+                let is_taken = |name: &&str| originals[..number].iter().any(|it| it.name == *name);
+                let name = original.name.strip_prefix(&format!("{number}-")).filter(is_taken);
+                let name = name.unwrap_or(&original.name);
+                let earlier = originals.iter().zip(&homes);
+                let mut paths: Vec<_> = earlier.flat_map(|(it, at)| quoted(it, at, name)).collect();
+                if paths.is_empty() {
+                    paths.push(if number == 0 { model.into() } else { model.with_file_name(name) });
+                }
+                let candidates =
+                    Vec::from_iter(paths.iter().map(PathBuf::as_path).filter(|it| it.exists()));
+                found.extend(self.compare(original, &candidates));
+                homes.push(first_copy(original, paths.iter().cloned()).unwrap_or(paths.remove(0)));
+            }
+            found
+        };
+        let each = self.nearest(&originals[0].name, archived, self.folder).into_iter().map(at);
+        each.min_by_key(Vec::len).unwrap_or_else(|| vec![self.absent(&originals[0])])
     }
 
     fn differences_at(
@@ -123,6 +155,30 @@ impl<'a> Checkout<'a> {
             "a library module may instead be found through `-I`, or admitted by `--allow-assumed`",
         )
     }
+}
+
+/// The file that a source of the certificate in `file` is, if an archive mirrors its folder.
+pub(super) fn mirrored(file: &Path, embedded: &Source) -> Option<PathBuf> {
+    let folder = folder_of(file);
+    let original = |archive: &Path| {
+        Some(archive.parent()?.join(folder.strip_prefix(archive).ok()?).join(&embedded.name))
+    };
+    first_copy(embedded, folder.ancestors().filter_map(original))
+}
+
+/// The files of this name that `source`, which lies at `path`, names in quotes, as `#include` does.
+fn quoted(source: &Source, path: &Path, name: &str) -> Vec<PathBuf> {
+    let quoted = source.text.lines().flat_map(|line| line.split('"').skip(1).step_by(2));
+    let named = quoted.filter(|inner| Path::new(inner).ends_with(name));
+    named
+        .map(|inner| path_clean::clean(path.with_file_name(inner)))
+        .filter(|it| it.is_file())
+        .collect()
+}
+
+fn first_copy(embedded: &Source, mut paths: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
+    let is_copy = |path: &Path| folders::read(path).is_ok_and(|it| it.text == embedded.text);
+    paths.find(|path| path.is_file() && is_copy(path)).map(path_clean::clean)
 }
 
 /// The certificate's modules, and a refusal wherever the folders have one that it lacks. Such a file

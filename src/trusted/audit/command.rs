@@ -33,6 +33,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
+        output.about(&self.certificates[0]);
         let Audited { mut each, mut overall, receipts } = match self.audit(search_path) {
             Ok(audited) => audited,
             Err(refusal) => return output.report(&refusal),

@@ -60,6 +60,14 @@ impl Audit<'_> {
         if !matches!(self.work, Work::Shard(_)) {
             self.policy.apply(&mut reports);
         }
+        for (file, report) in files.iter().zip(&mut reports) {
+            if report.diagnostics.iter().any(|diagnostic| !diagnostic.labels.is_empty()) {
+                report.locate(|embedded| match &self.checkout {
+                    Some(checkout) => checkout.locate(file, embedded),
+                    None => against::mirrored(file, embedded),
+                });
+            }
+        }
         let mut overall = Report::together(&reports);
         for digest in self.expected {
             if !reports.iter().any(|report| report.digest == Some(*digest)) {
@@ -116,6 +124,11 @@ fn unexpected(message: String) -> Diagnostic {
         .help("a digest changes with any source, the claim or the evidence")
 }
 
+/// By its name.
+pub fn is_certificate(file: &Path) -> bool {
+    file.extension().is_some_and(|found| found == EXTENSION)
+}
+
 /// Each file, and the certificates under each folder.
 pub fn certificates_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Report> {
     let mut files = Vec::new();
@@ -124,7 +137,7 @@ pub fn certificates_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Report> {
             files.push(path.clone());
             continue;
         }
-        let found = folders::files_under(path, &[EXTENSION])
+        let found = folders::files_under(path, is_certificate)
             .map_err(|diagnostic| Report::failure(Verdict::Io, diagnostic))?;
         if found.is_empty() {
             let message = format!("there is no certificate under {}", path.display());

@@ -88,9 +88,21 @@ pub struct Trace {
 pub struct TraceState {
     /// The action that led here, such as `Send(1)`; absent for the initial state.
     pub action: Option<String>,
+    /// The same, for a program.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub call: Option<Call>,
     /// Each variable with its value, or each field of the `ALIAS`.
     #[serde(serialize_with = "as_map")]
     pub variables: Vec<(String, Value)>,
+}
+
+/// The use of a definition by which a step is taken.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Call {
+    pub name: String,
+    /// Absent for one that is an action, or has no value.
+    pub arguments: Vec<Option<Value>>,
 }
 
 fn as_map<S: Serializer>(pairs: &[(String, Value)], serializer: S) -> Result<S::Ok, S::Error> {

@@ -20,7 +20,7 @@ mod verdict;
 
 pub use claims::{Caveat, Claim};
 pub use conclusion::Conclusion;
-pub use findings::{Assumed, Step, StepStatus, Theorem, TheoremStatus, Trace, TraceState};
+pub use findings::{Assumed, Call, Step, StepStatus, Theorem, TheoremStatus, Trace, TraceState};
 use format::{Certificate, Contents, Digest, Fault, Kind, Limits, Shard};
 use language::spec::Spec;
 use language::{Monitor, Progress, Refusal, Version};

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::report::Report;
 use checker::Verdict;
-use language::source::Source;
+use language::source::{self, Source};
 use language::spec::Spec;
 use language::{Diagnostic, Library, Loaded, Severity};
 
@@ -18,6 +18,14 @@ const FILE_BYTES: u64 = 16 << 20;
 pub struct Folders<'a> {
     pub beside: &'a Path,
     pub search_path: &'a [PathBuf],
+}
+
+impl Folders<'_> {
+    fn other_case(&self, module: &str) -> Option<PathBuf> {
+        let mut all =
+            [self.beside].into_iter().chain(self.search_path.iter().map(PathBuf::as_path));
+        all.find_map(|folder| other_case(&folder.join(format!("{module}.tla"))))
+    }
 }
 
 impl Library for Folders<'_> {
@@ -43,7 +51,15 @@ pub fn load(module: &Path, search_path: &[PathBuf]) -> (Report, Option<Spec>) {
     match read(module) {
         Ok(root) => {
             let folders = Folders { beside: folder_of(module), search_path };
-            report_on(language::load(root, &folders))
+            let mut loaded = language::load(root, &folders);
+            for error in
+                loaded.diagnostics.iter_mut().filter(|it| it.code == "tlacert::module::missing")
+            {
+                let name = error.labels.first().map(|&(span, _)| loaded.sources.text(span));
+                let other = name.and_then(|name| folders.other_case(name));
+                error.help = other.map(|other| case_counts(&other)).or(error.help.take());
+            }
+            report_on(loaded)
         }
         Err(diagnostic) => (failure(diagnostic, Verdict::InvalidModule), None),
     }
@@ -70,13 +86,17 @@ fn verdict_of(error: &Diagnostic, invalid: Verdict) -> Verdict {
     }
 }
 
+/// A byte that is not UTF-8 becomes U+FFFD, which each lexer takes only in a comment.
 pub fn read(path: &Path) -> Result<Source, Diagnostic> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    Ok(Source::new(name, Some(path.to_owned()), &read_text(path)?))
+    Ok(decode(path, &read_bytes(path)?))
 }
 
-/// With its own line ends and byte-order mark.
-pub fn read_text(path: &Path) -> Result<String, Diagnostic> {
+pub fn decode(path: &Path, bytes: &[u8]) -> Source {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    Source::new(name, Some(path.to_owned()), &String::from_utf8_lossy(bytes))
+}
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(FILE_BYTES + 1).read_to_end(&mut bytes))
@@ -86,20 +106,29 @@ pub fn read_text(path: &Path) -> Result<String, Diagnostic> {
         let message = format!("{shown} is larger than the limit of {} MiB", FILE_BYTES >> 20);
         return Err(Diagnostic::error("tlacert::limit::file", message).help("split the module"));
     }
-    let text = std::str::from_utf8(&bytes).map_err(|error| {
-        let line = 1 + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
-        Diagnostic::error(
-            "tlacert::source::encoding",
-            format!("line {line} of {shown} is not UTF-8"),
-        )
-        .help("save the file as UTF-8")
-    })?;
-    Ok(text.to_owned())
+    if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, ..] | [_, 0, ..] = bytes[..] {
+        let message = format!("{shown} is not UTF-8: it starts like UTF-16 or UTF-32");
+        return Err(source::misencoded(message));
+    }
+    Ok(bytes)
 }
 
 pub fn unreadable(path: &Path, error: impl Display) -> Diagnostic {
+    let help = other_case(path).map(|other| case_counts(&other));
     Diagnostic::error("tlacert::io::read", format!("cannot read {}: {error}", path.display()))
-        .help("check the path and its permissions")
+        .help(help.unwrap_or_else(|| "check the path and its permissions".into()))
+}
+
+/// If there is no such file, one whose name differs only in letter case.
+pub fn other_case(path: &Path) -> Option<PathBuf> {
+    let name = path.file_name().filter(|_| !path.exists())?;
+    let beside = folder_of(path).read_dir().ok()?.flatten().map(|entry| entry.file_name());
+    let other = beside.filter(|other| other != name && other.eq_ignore_ascii_case(name)).min()?;
+    Some(path.with_file_name(other))
+}
+
+pub fn case_counts(other: &Path) -> String {
+    format!("there is {}, but the letter case of a file's name counts", other.display())
 }
 
 /// `.` for a bare file name.
@@ -107,8 +136,11 @@ pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// The files under a folder that have one of the extensions, sorted. Hidden names are passed over.
-pub fn files_under(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Diagnostic> {
+/// The wanted files under a folder, sorted. Hidden names are passed over.
+pub fn files_under(
+    folder: &Path,
+    is_wanted: fn(&Path) -> bool,
+) -> Result<Vec<PathBuf>, Diagnostic> {
     let visible = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
@@ -116,8 +148,7 @@ pub fn files_under(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, D
     for entry in walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(visible)
     {
         let path = entry.map_err(|error| unreadable(folder, error))?.into_path();
-        let wanted = path.extension().is_some_and(|found| extensions.iter().any(|e| found == *e));
-        if wanted && !path.is_dir() {
+        if is_wanted(&path) && !path.is_dir() {
             files.push(path);
         }
     }

@@ -91,7 +91,8 @@ fn conclude(loader: resolve::Loader, root: Option<spec::ModuleId>) -> Loaded {
 pub fn check_syntax(root: Source) -> Loaded {
     let mut sources = Sources::default();
     let id = sources.add(root);
-    let diagnostics = syntax::parse(id, &sources.get(id).text, 0).errors;
+    let syntax::Parsed { errors, warnings, .. } = syntax::parse(id, &sources.get(id).text, 0);
+    let diagnostics = [errors, warnings].concat();
     Loaded { spec: None, sources, diagnostics }
 }
 

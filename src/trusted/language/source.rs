@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::Diagnostic;
+
 /// Declares a typed index into one of the tables of a specification.
 #[macro_export]
 macro_rules! index {
@@ -49,6 +51,17 @@ impl Source {
         let text = text.replace("\r\n", "\n").replace('\r', "\n").into();
         Self { name: name.into(), path, built_in: false, text }
     }
+}
+
+pub fn misencoded(message: String) -> Diagnostic {
+    Diagnostic::error("tlacert::source::encoding", message).help("save the file as UTF-8")
+}
+
+/// Refuses a token that holds U+FFFD. That stands for any bytes that are not UTF-8, so two
+/// different strings could be taken for one.
+pub fn undecodable(token: &str, span: Span) -> Option<Diagnostic> {
+    let refusal = || misencoded("this has a byte that is not UTF-8, outside a comment".into());
+    token.contains(char::REPLACEMENT_CHARACTER).then(|| refusal().label(span, "here"))
 }
 
 #[derive(Clone, Debug, Default)]

@@ -10,11 +10,11 @@ pub mod tree;
 use lalrpop_util::{ParseError, lalrpop_mod};
 
 use self::layout::Terminal;
-use self::lexer::Token;
+use self::lexer::{Class, Token};
 use self::tree::{Name, Site, Unit};
 use super::refusal::{Result, malformed};
 use language::Diagnostic;
-use language::source::{SourceId, Sources, Span};
+use language::source::{SourceId, Sources, Span, undecodable};
 
 lalrpop_mod!(
     #[allow(clippy::all, unreachable_pub)]
@@ -24,6 +24,9 @@ lalrpop_mod!(
 
 pub(super) fn parse(sources: &mut Sources, root: SourceId) -> Result<Vec<Unit>> {
     let tokens = inline::expand(preprocess::preprocess(sources, root)?)?;
+    // Nothing compares the strings of `printf`, so they may be in any encoding.
+    let mut read = tokens.iter().filter(|token| token.class != Class::Text);
+    read.find_map(|token| undecodable(&token.text, token.span)).map_or(Ok(()), Err)?;
     let tokens = Tokens(layout::terminals(&tokens)?);
     let located =
         tokens.0.iter().enumerate().map(|(at, &(terminal, _))| Ok((at, terminal, at + 1)));

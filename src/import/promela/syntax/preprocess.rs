@@ -10,7 +10,7 @@ use super::lexer::{self, Class, Token};
 use crate::promela::refusal::{NESTING, Result, TOKENS, within};
 use host::folders;
 use language::Diagnostic;
-use language::source::{SourceId, Sources, Span};
+use language::source::{SourceId, Sources, Span, undecodable};
 
 pub(super) fn preprocess(sources: &mut Sources, root: SourceId) -> Result<Vec<Token>> {
     let mut preprocessor = Preprocessor {
@@ -221,6 +221,7 @@ impl Preprocessor<'_> {
             let help = "write `#include \"file\"`; there is no search path for `<file>`";
             return Err(error(directive.span, "this `#include` names no file in quotes", help));
         };
+        undecodable(&file.text, file.span).map_or(Ok(()), Err)?;
         within(depth + 1, NESTING, file.span, "the nesting of included files")?;
         let including = self.sources.get(directive.span.source).path.clone().unwrap_or_default();
         let path = path_clean::clean(including.with_file_name(file.text.trim_matches('"')));

@@ -32,6 +32,9 @@ pub(super) struct Output {
 /// The definition that an `ltl` block becomes.
 pub(super) const PROPERTY: &str = "Property";
 
+/// The action by which a process that blocks inside `atomic` lets the others run.
+pub(super) const RELEASE: &str = "Release";
+
 pub(super) fn write(
     model: &Model,
     automata: &[Automaton],

@@ -3,7 +3,7 @@
 use super::action::{Action, Group};
 use super::ltl::Ltl;
 use super::term::{Term, quotable, tuple};
-use super::{PROPERTY, Writer, library};
+use super::{PROPERTY, RELEASE, Writer, library};
 use crate::promela::model::{Claim, VariableId};
 use notation::layout::{self, list, list_definition};
 use notation::symbol::{AND, OR};
@@ -222,9 +222,9 @@ impl Module<'_> {
                 ["atomic # None", "~ENABLED Moves", "atomic' = None"].map(str::to_owned);
             let conjuncts = conjuncts.into_iter().chain([format!("UNCHANGED {others}")]);
             let conjuncts = conjuncts.chain(writer.is_monitored.then(|| "Observe".to_owned()));
-            let release = list_definition("Release", AND, conjuncts);
+            let release = list_definition(RELEASE, AND, conjuncts);
             self.add(format!("\\* A blocked process loses control.\n{release}"));
-            next.push("Release".to_owned());
+            next.push(RELEASE.to_owned());
         }
         if checks_ends {
             let mut ends = Vec::new();

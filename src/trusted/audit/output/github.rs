@@ -2,12 +2,15 @@
 //!
 //! The runner obeys any line that starts like a command, so no text of a user's may start a line.
 
-use super::annotation::{Annotation, Place, annotations};
+use super::annotation::{Annotation, Place, abridged};
 use checker::Verdict;
 use host::report::{Report, printable};
 
-pub(crate) fn write(reports: &[&Report]) -> String {
-    annotations(reports).map(command).collect()
+/// The runner cuts a message off after 4,096 characters, and with it the end of a trace.
+const MESSAGE_CHARACTERS: usize = 4000;
+
+pub(super) fn write(annotations: Vec<Annotation>) -> String {
+    annotations.into_iter().map(command).collect()
 }
 
 fn command(annotation: Annotation) -> String {
@@ -42,7 +45,7 @@ fn message(annotation: &Annotation) -> String {
         alone.trace = Some(trace.clone());
         let _ = alone.write_findings(&mut message);
     }
-    message
+    abridged(&message, MESSAGE_CHARACTERS)
 }
 
 /// A carriage return is not printable, so it needs no escape.

@@ -8,10 +8,12 @@ mod short;
 
 use std::fmt::Write as _;
 use std::io::{ErrorKind, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use serde_json::Value;
 
+use annotation::{Style, annotations};
 use checker::Verdict;
 use host::report::{Report, printable};
 use host::watchdog::aside;
@@ -38,6 +40,8 @@ pub struct Output {
     colour: bool,
     /// The first failure to write a result.
     failure: OnceLock<std::io::Error>,
+    /// What the command was given.
+    input: OnceLock<PathBuf>,
 }
 
 impl Output {
@@ -49,7 +53,13 @@ impl Output {
             manual,
             colour: !plain && !dumb && std::io::stderr().is_terminal(),
             failure: OnceLock::new(),
+            input: OnceLock::new(),
         }
+    }
+
+    /// Names the place of a diagnostic that has no other, for a format that needs one.
+    pub fn about(&self, input: &Path) {
+        self.input.get_or_init(|| input.into());
     }
 
     /// Whether the report is one piece of output for a program, and so is written only at the end.
@@ -65,11 +75,15 @@ impl Output {
     /// The diagnostics of each input and of the whole, in a format that [annotates](Self::annotates).
     fn annotate<'a>(&self, overall: &'a Report, each: impl Iterator<Item = &'a Report>) {
         let reports: Vec<_> = each.chain([overall]).collect();
+        let all = |style| Vec::from_iter(annotations(&reports, style));
+        let input = self.input.get().map_or(Path::new("."), PathBuf::as_path);
         match self.format {
             Format::Text | Format::Json => {}
-            Format::Short => self.write(&short::write(&reports)),
-            Format::Sarif => self.json(&sarif::write(&reports, overall.verdict, self.manual)),
-            Format::Github => self.write(&github::write(&reports)),
+            Format::Short => self.write(&short::write(all(Style::Terminal))),
+            Format::Sarif => {
+                self.json(&sarif::write(all(Style::Review), input, overall.verdict, self.manual));
+            }
+            Format::Github => self.write(&github::write(all(Style::Review))),
         }
         self.remark(&verdict_line(overall));
     }

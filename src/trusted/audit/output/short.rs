@@ -1,10 +1,10 @@
 //! Trusted. One line for each diagnostic, as compilers print them.
 
-use super::annotation::{Annotation, annotations};
-use host::report::{Report, printable};
+use super::annotation::Annotation;
+use host::report::printable;
 
-pub(crate) fn write(reports: &[&Report]) -> String {
-    annotations(reports).map(line).collect()
+pub(super) fn write(annotations: Vec<Annotation>) -> String {
+    annotations.into_iter().map(line).collect()
 }
 
 fn line(annotation: Annotation) -> String {

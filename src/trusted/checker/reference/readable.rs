@@ -3,8 +3,8 @@
 use super::code::{Node, Op};
 use super::error::Result;
 use super::scope::{Scope, Slots, World};
-use super::{Machine, State};
-use crate::{Trace, TraceState};
+use super::{Machine, State, Value};
+use crate::{Call, Trace, TraceState};
 use language::expr::{Binder, Level, Operator};
 
 /// Where the alias has no value, or is no record, a state shows its variables.
@@ -13,7 +13,7 @@ pub fn readable_trace(machine: &Machine, states: &[State], back_to: Option<u32>)
     let loops_to = back_to.map(|index| index as usize);
     let readable = |(index, state): (usize, &State)| {
         machine.set_level(index as u64);
-        let action = index.checked_sub(1).map(|before| machine.action_name(&states[before], state));
+        let taken = index.checked_sub(1).map(|before| machine.taken(&states[before], state));
         machine.set_level(index as u64 + 1);
         let next =
             states.get(index + 1).or(loops_to.and_then(|to| states.get(to))).unwrap_or(state);
@@ -25,21 +25,44 @@ pub fn readable_trace(machine: &Machine, states: &[State], back_to: Option<u32>)
         let names = model.variables.iter().map(|&symbol| model.spec[symbol].name.to_string());
         let variables =
             aliased.unwrap_or_else(|| names.zip(state.iter().map(Into::into)).collect());
-        TraceState { action, variables }
+        TraceState {
+            action: taken.as_ref().map(Taken::text),
+            call: taken.map(Taken::call),
+            variables,
+        }
     };
     Trace { states: states.iter().enumerate().map(readable).collect(), loops_to }
 }
 
+/// A definition, with those of its arguments that have a value.
+#[derive(Clone)]
+struct Taken(String, Vec<Option<Value>>);
+
+impl Taken {
+    fn text(&self) -> String {
+        let show = |argument: &Option<Value>| argument.as_ref().map_or("_".into(), Value::brief);
+        match &self.1[..] {
+            [] => self.0.clone(),
+            all => format!("{}({})", self.0, Vec::from_iter(all.iter().map(show)).join(", ")),
+        }
+    }
+
+    fn call(self) -> Call {
+        let arguments = self.1.iter().map(|argument| argument.as_ref().map(Into::into)).collect();
+        Call { name: self.0, arguments }
+    }
+}
+
 impl Machine<'_> {
-    /// The innermost definition, with its arguments, that the next-state action takes this step by.
-    pub fn action_name(&self, state: &State, next: &State) -> String {
+    /// The innermost definition that the next-state action takes this step by.
+    fn taken(&self, state: &State, next: &State) -> Taken {
         let (now, next) = (Slots::of(state.iter().cloned()), Slots::of(next.iter().cloned()));
-        let name = self.model.behavior.as_ref().and_then(|behavior| {
-            self.name_in(&self.code(&behavior.next), &Scope::root(), &now, &next, "Next").ok()?
+        let plain = |name: &str| Taken(name.into(), Vec::new());
+        let found = self.model.behavior.as_ref().and_then(|behavior| {
+            let action = self.code(&behavior.next);
+            self.name_in(&action, &Scope::root(), &now, &next, &plain("Next")).ok()?
         });
-        name.unwrap_or_else(|| {
-            if *state == next.to_vec() { "stuttering" } else { "Next" }.to_owned()
-        })
+        found.unwrap_or_else(|| plain(if *state == next.to_vec() { "stuttering" } else { "Next" }))
     }
 
     fn name_in(
@@ -48,11 +71,11 @@ impl Machine<'_> {
         scope: &Scope,
         now: &Slots,
         next: &Slots,
-        name: &str,
-    ) -> Result<Option<String>> {
+        name: &Taken,
+    ) -> Result<Option<Taken>> {
         let world = &World::step(now, next);
         let mut found = None;
-        let mut search = |node: &Node, scope: &Scope, name: &str| {
+        let mut search = |node: &Node, scope: &Scope, name: &Taken| {
             found = self.name_in(node, scope, now, next, name)?;
             Ok(found.is_some())
         };
@@ -68,22 +91,18 @@ impl Machine<'_> {
                 self.any_binding(patterns, &node.operands, scope, world, &mut body)?
             }
             Op::Call(id) if node.level >= Level::Action => {
-                let show = |argument: &Node| match self.eval(argument, scope, world) {
-                    Ok(value) if argument.level < Level::Action => value.brief(),
-                    _ => "_".to_owned(),
+                let value = |argument: &Node| {
+                    self.eval(argument, scope, world)
+                        .ok()
+                        .filter(|_| argument.level < Level::Action)
                 };
-                let arguments: Vec<_> = node.operands.iter().map(show).collect();
-                let mut name = self.model.spec[*id].name.to_string();
-                if !arguments.is_empty() {
-                    name = format!("{name}({})", arguments.join(", "));
-                }
+                let arguments = node.operands.iter().map(value).collect();
+                let name = Taken(self.model.spec[*id].name.to_string(), arguments);
                 self.unfold(node, scope, world, |node, scope| search(node, scope, &name))?
             }
             Op::Let => self.unfold(node, scope, world, |node, scope| search(node, scope, name))?,
             _ => {
-                return Ok(self
-                    .is_satisfied(node, scope, Some(now), next)?
-                    .then(|| name.to_owned()));
+                return Ok(self.is_satisfied(node, scope, Some(now), next)?.then(|| name.clone()));
             }
         };
         Ok(found)

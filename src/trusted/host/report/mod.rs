@@ -6,11 +6,12 @@ mod text;
 
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
+use std::path::PathBuf;
 
 use checker::{Certified, Conclusion, Verdict};
 use format::{Digest, Fault};
 use language::Diagnostic;
-use language::source::Sources;
+use language::source::{Source, Sources};
 pub use text::{file_name, printable};
 
 /// What a search or a recheck found. It serialises to the JSON of `--format json`.
@@ -47,6 +48,15 @@ impl Report {
     pub fn about(mut self, sources: Sources) -> Self {
         self.sources = sources;
         self
+    }
+
+    /// Gives the sources out of a certificate the paths of the files that they are.
+    pub fn locate(&mut self, path_of: impl Fn(&Source) -> Option<PathBuf>) {
+        for source in std::mem::take(&mut self.sources).iter() {
+            let is_embedded = source.path.is_none() && !source.built_in;
+            let path = if is_embedded { path_of(source) } else { source.path.clone() };
+            self.sources.add(Source { path, ..source.clone() });
+        }
     }
 
     /// A report with nothing but the verdict on all these inputs.

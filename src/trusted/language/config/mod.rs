@@ -8,7 +8,7 @@ use std::sync::Arc;
 use lalrpop_util::{ParseError, lalrpop_mod};
 
 use self::lexer::{Keyword, Token};
-use super::source::{SourceId, Span};
+use super::source::{SourceId, Span, undecodable};
 use crate::Diagnostic;
 
 lalrpop_mod!(
@@ -65,6 +65,10 @@ impl Literal {
 }
 
 pub fn parse(source: SourceId, text: &str) -> Result<Vec<Entry>, Diagnostic> {
+    let refusal = |(start, _, end): (u32, Token, u32)| {
+        undecodable(&text[start as usize..end as usize], Span { source, start, end })
+    };
+    lexer::tokens(text).find_map(refusal).map_or(Ok(()), Err)?;
     let parsed = grammar::EntriesParser::new().parse(source, text, lexer::tokens(text));
     parsed.map_err(|error| {
         let (start, end, message, expected) = match error {

@@ -56,6 +56,7 @@ impl<'l> Loader<'l> {
         let tree = parsed.module.filter(|_| parsed.errors.is_empty());
         parsed.errors.into_iter().for_each(|error| self.tables.report(error));
         let tree = tree?;
+        parsed.warnings.into_iter().filter(|_| !built_in).for_each(|it| self.tables.report(it));
         if tree.name.text != stem {
             let message = format!("the module is `{}`, but its file is `{stem}`", tree.name.text);
             let error = Diagnostic::error("tlacert::module::misnamed", message)

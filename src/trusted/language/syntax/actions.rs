@@ -1,7 +1,7 @@
 //! Trusted. What the grammar does beyond building a node: it reads bounds, labels and fields as
 //! expressions, because they start alike, and reinterprets them here.
 
-use super::precedence::{Chain, Link};
+use super::precedence::{Chain, Dispute, Link};
 use super::token::{StepName, Token};
 use super::tree::{
     Bound, ExprId, Expressions, Form, Label, Name, Proof, Segment, Selector, Statement, Step,
@@ -20,14 +20,15 @@ pub(crate) struct Actions<'s> {
     pub(super) source: SourceId,
     pub(super) expressions: Expressions<'s>,
     pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) disputes: Vec<Dispute>,
     /// The errors that the parser recovered from.
     pub(super) recovered: Vec<ParseError<'s>>,
 }
 
 impl<'s> Actions<'s> {
     pub(super) fn new(source: SourceId) -> Self {
-        let (expressions, diagnostics, recovered) = Default::default();
-        Self { source, expressions, diagnostics, recovered }
+        let (expressions, diagnostics, disputes, recovered) = Default::default();
+        Self { source, expressions, diagnostics, disputes, recovered }
     }
 
     pub(super) fn span(&self, start: u32, end: u32) -> Span {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::operator::{Fixity, OPERATORS, Op};
 use super::token::{Lexeme, StepLevel, StepName, Token};
-use crate::source::{SourceId, Span};
+use crate::source::{SourceId, Span, undecodable};
 use crate::{Diagnostic, limits};
 
 /// The tokens of the first module after the offset `from`, or nothing if there is none.
@@ -21,7 +21,13 @@ pub fn tokens<'s>(
     let mut open_modules = 0;
     while lexer.skip_blanks() && lexer.diagnostics.len() < limits::DIAGNOSTICS {
         let (start, column) = (lexer.offset as u32, lexer.column + 1);
+        let reported = lexer.diagnostics.len();
         let (token, length) = lexer.token();
+        let span = Span { source, start, end: start + length as u32 };
+        if let Some(refusal) = undecodable(&lexer.rest()[..length], span) {
+            lexer.diagnostics.truncate(reported);
+            lexer.diagnostics.push(refusal);
+        }
         lexer.advance(length);
         lexemes.push(Lexeme { token, start, end: lexer.offset as u32, column });
         match token {

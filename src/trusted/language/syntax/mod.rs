@@ -27,6 +27,7 @@ pub struct Parsed<'s> {
     pub module: Option<Module<'s>>,
     pub expressions: Expressions<'s>,
     pub errors: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// Reads the first module after the offset `from`.
@@ -39,14 +40,15 @@ pub fn parse(source: SourceId, text: &str, from: usize) -> Parsed<'_> {
     let mut errors = actions.diagnostics;
     errors.sort_by_key(|error| error.labels.first().map(|(span, _)| span.start));
     errors.truncate(limits::DIAGNOSTICS);
-    Parsed { module, expressions: actions.expressions, errors }
+    let warnings = actions.disputes.iter().map(|dispute| dispute.warning(text)).collect();
+    Parsed { module, expressions: actions.expressions, errors, warnings }
 }
 
 /// What can be read of tokens that are laid out already. It reports nothing.
 pub fn parse_tokens(source: SourceId, tokens: Vec<Spanned<'_>>) -> Parsed<'_> {
     let mut actions = Actions::new(source);
     let module = grammar::ModuleParser::new().parse(&mut actions, tokens).ok();
-    Parsed { module, expressions: actions.expressions, errors: Vec::new() }
+    Parsed { module, expressions: actions.expressions, errors: Vec::new(), warnings: Vec::new() }
 }
 
 /// The tokens of each module of a file, with nothing for the text around them.

@@ -29,6 +29,20 @@ impl OperatorSymbol {
     pub fn binds_tighter_than(&self, other: Op) -> bool {
         self.low > other.high
     }
+
+    /// Whether `self a next b` is `(self a) next b` here and for SANY, but `self (a next b)` for TLAPS.
+    pub fn reaches_further_in_tlaps(&self, next: Op) -> bool {
+        self.binds_tighter_than(next) && !self.stops_in_tlaps_at(next)
+    }
+
+    /// Of a prefix operator. TLAPS gives three of them a lower precedence than SANY does.
+    pub(super) fn stops_in_tlaps_at(&self, next: Op) -> bool {
+        match self.name() {
+            "SUBSET" | "UNION" => next.high < 8,
+            "DOMAIN" => next.high < 9,
+            _ => self.binds_tighter_than(next),
+        }
+    }
 }
 
 const fn op(fixity: Fixity, low: u8, high: u8, spellings: &'static [&str]) -> OperatorSymbol {

@@ -4,7 +4,7 @@ use super::actions::Actions;
 use super::operator::{Fixity, NEGATIVE, Op};
 use super::tree::{ExprId, Form, Selector};
 use crate::source::Span;
-use crate::{Diagnostic, limits};
+use crate::{Diagnostic, Fix, limits};
 
 /// Operands with an infix operator between each two, and prefix operators before any.
 pub(crate) type Chain = Vec<Link>;
@@ -22,17 +22,49 @@ struct Pending {
     operands: Vec<ExprId>,
 }
 
+/// A prefix operator whose operand is longer for TLAPS.
+pub(super) struct Dispute {
+    prefix: (Op, Span),
+    operand: Span,
+    next: Op,
+    /// Where the operand ends for TLAPS.
+    end: u32,
+}
+
+impl Dispute {
+    pub(super) fn warning(&self, text: &str) -> Diagnostic {
+        let (prefix, next) = (self.prefix.0.name(), self.next.name());
+        let here = Span { end: self.operand.end, ..self.prefix.1 };
+        let in_tlaps = Span { end: self.end, ..self.operand };
+        let fix = |span: Span, whose: &str| Fix {
+            title: format!("Add the parentheses that {whose} reads"),
+            span,
+            text: format!("({})", &text[span.start as usize..span.end as usize]),
+        };
+        let message = format!(
+            "without parentheses, `{prefix} a {next} b` is `({prefix} a) {next} b` here and for \
+             TLC, but `{prefix} (a {next} b)` for TLAPS"
+        );
+        let warning = Diagnostic::warning("tlacert::syntax::ambiguous", message)
+            .label(here, "this is read first")
+            .help("add parentheses to say which applies first");
+        Diagnostic { fixes: vec![fix(here, "tlacert"), fix(in_tlaps, "TLAPS")], ..warning }
+    }
+}
+
 impl Actions<'_> {
     pub(super) fn reduce(&mut self, chain: Chain) -> ExprId {
         let mut stack: Vec<Pending> = Vec::new();
         let mut operand = None;
-        for link in chain {
+        for (index, &link) in chain.iter().enumerate() {
             match (link, operand.take()) {
                 (Link::Operand(id), _) => operand = Some(self.operand(id, &mut stack)),
                 (Link::Operator(op, span), None) => {
                     stack.push(Pending { op, span, operands: Vec::new() });
                 }
-                (Link::Operator(op, span), Some(left)) => self.infix(left, op, span, &mut stack),
+                (Link::Operator(op, span), Some(left)) => {
+                    self.infix(left, op, span, &chain[index..], &mut stack);
+                }
             }
         }
         let last = operand.expect("the grammar ends a chain with an operand");
@@ -68,7 +100,15 @@ impl Actions<'_> {
         id
     }
 
-    fn infix(&mut self, mut left: ExprId, op: Op, span: Span, stack: &mut Vec<Pending>) {
+    /// `rest` is the chain from `op` on.
+    fn infix(
+        &mut self,
+        mut left: ExprId,
+        op: Op,
+        span: Span,
+        rest: &[Link],
+        stack: &mut Vec<Pending>,
+    ) {
         while let Some(mut before) = stack.pop_if(|before| !op.binds_tighter_than(before.op)) {
             let repeats = before.op == op && op.fixity == Fixity::Left;
             if repeats && op.name() == "\\X" {
@@ -77,6 +117,9 @@ impl Actions<'_> {
             }
             if !repeats && !before.op.binds_tighter_than(op) {
                 self.conflict(&before, op, span);
+            }
+            if before.op.reaches_further_in_tlaps(op) && self.disputes.len() < limits::DIAGNOSTICS {
+                self.dispute(&before, left, op, rest);
             }
             left = self.complete(before, left);
         }
@@ -94,6 +137,18 @@ impl Actions<'_> {
         let start = operands.first().map_or(span, |&first| self.expressions[first].span).start;
         operands.push(last);
         self.add(start, Form::Operation(op, span, operands), self.expressions[last].span.end)
+    }
+
+    fn dispute(&mut self, before: &Pending, operand: ExprId, next: Op, rest: &[Link]) {
+        let goes_on = |link: &&Link| match link {
+            Link::Operator(op, _) => {
+                op.fixity == Fixity::Prefix || !before.op.stops_in_tlaps_at(op)
+            }
+            Link::Operand(_) => true,
+        };
+        let taken = Vec::from_iter(rest.iter().take_while(goes_on).copied());
+        let (operand, end) = (self.expressions[operand].span, self.chain_span(&taken).end);
+        self.disputes.push(Dispute { prefix: (before.op, before.span), operand, next, end });
     }
 
     fn conflict(&mut self, before: &Pending, op: Op, span: Span) {
