@@ -10,7 +10,7 @@ use serde_json::Value;
 const TRUSTED_PACKAGES: &str = "annotate-snippets bincode bytesize clap fastrand hashbrown hex \
     lalrpop lalrpop-util libc num-bigint num-integer num-traits path-clean percent-encoding rayon rpds \
     rlimit rustc-hash ruzstd serde serde_json sha2 signal-hook smallvec strsim strum sysinfo \
-    thiserror walkdir";
+    thiserror walkdir zip";
 
 /// Each may use only those before it.
 const LAYERS: &str = "grammar kernel language format checker host audit evidence notation prover \

@@ -261,7 +261,7 @@ fn check_liveness<'s, 'p, 'm>(
 }
 
 /// A line from `Print`. A closed standard error is no reason to stop.
-fn print(line: std::fmt::Arguments) {
+pub fn print(line: std::fmt::Arguments) {
     let _ = host::watchdog::aside(|| writeln!(std::io::stderr(), "{line}"));
 }
 

@@ -68,7 +68,7 @@ impl Homes {
 }
 
 /// A relative path, the same on every system.
-fn route(from: &Path, to: &Path) -> String {
+pub(super) fn route(from: &Path, to: &Path) -> String {
     let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
     if shared == 0 {
         return to.to_string_lossy().into();

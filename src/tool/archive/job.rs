@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::manifest::Expected;
+use super::expectation::{Expectation, Expected};
+use super::settings::Settings;
 use super::store::{self, Clash};
 use crate::subject::{self, Finding, Subject};
 use checker::{StepStatus, Verdict};
@@ -21,7 +22,8 @@ pub struct Job {
     /// Which property of a Promela or UPPAAL model.
     pub property: Option<String>,
     pub certificate: PathBuf,
-    pub expect: Expected,
+    pub settings: Settings,
+    pub expect: Expectation,
     /// The folder that the archive mirrors, for this job.
     pub(super) home: PathBuf,
     pub(super) search_path: Vec<PathBuf>,
@@ -94,8 +96,7 @@ impl Job {
             }
         };
         let found = &finding.report;
-        let passes =
-            self.expect.is_met_by(found.verdict) || (allow_omitted && found.only_omissions);
+        let passes = self.expect.is_met_by(found) || (allow_omitted && found.only_omissions);
         let clash = if passes { Clash::Replace } else { Clash::Keep };
         let recheck =
             |finding: Finding| if is_searched { finding.rechecked(monitor) } else { finding };
@@ -146,7 +147,8 @@ impl Job {
             return None;
         }
         // Only the prover can say why a step is open, and with more effort it may close it.
-        let open = report.count(StepStatus::Failed) > 0 && self.expect != Expected::Incomplete;
+        let open =
+            report.count(StepStatus::Failed) > 0 && self.expect.verdict != Expected::Incomplete;
         (!open).then(|| Finding { report: subject.adopt(config, report), certificate })
     }
 
@@ -157,28 +159,13 @@ impl Job {
             return Ok((subject.watched_by(monitor), Some(config)));
         }
         let subject = Subject::load(&self.module, &self.search_path)?.watched_by(monitor);
-        Ok((subject, self.config.as_deref().map(subject::read_config).transpose()?))
+        let config = self.config.as_deref().map(subject::read_config).transpose()?;
+        Ok((subject, config.map(|config| self.settings.applied_to(config))))
     }
 
     fn unusable(&self, why: &dyn std::fmt::Display) -> Diagnostic {
         let message = format!("{} cannot be reused: {why}", self.certificate.display());
         Diagnostic::warning("tlacert::archive::unusable", message).help("it is being made again")
-    }
-
-    /// A verdict that was expected counts as `ok`, and `ok` where another was expected does not.
-    pub(super) fn judge(&self, report: &mut Report) -> Verdict {
-        if self.expect.is_met_by(report.verdict) {
-            return Verdict::Ok;
-        }
-        if self.expect != Expected::Ok {
-            let (expected, found) = (self.expect.name(), report.verdict);
-            let message =
-                format!("tlacert.toml expects `{expected}`, and the verdict is `{found}`");
-            let diagnostic = Diagnostic::error("tlacert::archive::unexpected", message)
-                .help("correct the specification, or its `expect`");
-            report.diagnostics.push(diagnostic);
-        }
-        report.verdict.and(Verdict::Incomplete)
     }
 }
 

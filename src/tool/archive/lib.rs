@@ -1,10 +1,14 @@
 //! Untrusted. A folder of certificates that mirrors the folders of their sources.
 
+mod expectation;
+pub mod expression;
 mod homes;
+mod init;
 mod inventory;
 mod job;
 pub mod manifest;
 mod orphans;
+pub mod settings;
 pub mod store;
 pub mod subject;
 mod survey;
@@ -13,6 +17,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+pub use expectation::Expected;
+pub use init::init;
 pub use job::{Job, Origin};
 use survey::{Obstacle, Survey};
 
@@ -121,7 +127,7 @@ impl Check {
             let invalid = matches!(report.verdict, Verdict::InvalidModule | Verdict::InvalidConfig);
             let verdict = match &row.job {
                 _ if self.frozen && invalid => Verdict::Rejected,
-                Some(job) => job.judge(report),
+                Some(job) => job.expect.judge(report),
                 None => report.verdict,
             };
             overall.verdict = overall.verdict.and(verdict);
@@ -138,7 +144,8 @@ impl Check {
         } else {
             job.update(self.effort, self.policy.allow_omitted, &watch.monitor)
         };
-        let (report, origin) = done.unwrap_or_else(|refusal| (refusal, Origin::Missing));
+        let (mut report, origin) = done.unwrap_or_else(|refusal| (refusal, Origin::Missing));
+        job.expect.hold(&mut report);
         (Row { file, job: Some(job), origin, time: start.elapsed() }, report)
     }
 }
@@ -153,12 +160,20 @@ fn distinct_jobs(surveys: &[Survey]) -> Result<Vec<Result<Job, Obstacle>>, Repor
             let (place, owner) = match &job {
                 Ok(job) => {
                     let work = (job.module.clone(), job.config.clone(), job.property.clone());
-                    if let Some(other) = expectations.insert(work, job.expect)
+                    let work = (work, job.settings.clone());
+                    if let Some(other) = expectations.insert(work, job.expect.clone())
                         && other != job.expect
                     {
-                        return Err(manifest::conflict(&job.module, other, job.expect));
+                        return Err(manifest::conflict(
+                            &job.module,
+                            other.verdict,
+                            job.expect.verdict,
+                        ));
                     }
-                    (job.certificate.clone(), (job.module.clone(), job.config.clone()))
+                    (
+                        job.certificate.clone(),
+                        (job.module.clone(), Some((job.config.clone(), job.settings.clone()))),
+                    )
                 }
                 Err((file, report)) => {
                     // One file may be in the way for several reasons.

@@ -1,5 +1,6 @@
 //! Untrusted. `tlacert.toml`: library folders, exclusions, models and expected verdicts.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -7,7 +8,9 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 
+use super::expectation::{Expectation, Expected};
 use super::normal;
+use super::settings::{Constant, Settings};
 use checker::Verdict;
 use host::folders;
 use host::report::Report;
@@ -16,6 +19,9 @@ use language::Diagnostic;
 use language::source::{Source, SourceId, Sources, Span, undecodable};
 
 pub const FILE_NAME: &str = "tlacert.toml";
+
+/// How many combinations of constants one table may ask for.
+const MOST_VARIANTS: usize = 1000;
 
 /// In the file, paths start from its folder. Here they are absolute.
 #[derive(Default, Deserialize)]
@@ -42,17 +48,44 @@ pub(super) struct Proof {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Model {
     pub module: PathBuf,
     config: Option<PathBuf>,
     /// Of a Promela or UPPAAL model.
     pub(super) property: Option<String>,
     #[serde(default)]
-    pub(super) expect: Expected,
+    expect: Expected,
+    violates: Option<String>,
+    min_states: Option<u64>,
+    deadlock: Option<bool>,
+    /// Each is one value, or an array of values to try.
+    #[serde(default)]
+    constants: BTreeMap<String, toml::Value>,
+    /// One for each combination of the constants' values.
+    #[serde(skip)]
+    pub variants: Vec<Settings>,
 }
 
 impl Model {
+    pub(super) fn expectation(&self) -> Expectation {
+        let (violates, min_states) = (self.violates.clone(), self.min_states);
+        Expectation { verdict: self.expect, violates, min_states }
+    }
+
+    fn combinations(&self) -> Result<Vec<Settings>, String> {
+        let mut all = vec![Settings { constants: Vec::new(), check_deadlock: self.deadlock }];
+        for (name, given) in &self.constants {
+            let values = given.as_array().map_or(std::slice::from_ref(given), Vec::as_slice);
+            if values.is_empty() || all.len() * values.len() > MOST_VARIANTS {
+                return Err(format!("`constants` must make 1 to {MOST_VARIANTS} combinations"));
+            }
+            let values: Vec<_> = Result::from_iter(values.iter().map(|it| constant(name, it)))?;
+            all = Vec::from_iter(all.iter().flat_map(|old| values.iter().map(|it| old.with(it))));
+        }
+        Ok(all)
+    }
+
     pub fn config(&self) -> PathBuf {
         self.config.clone().unwrap_or_else(|| self.module.with_extension("cfg"))
     }
@@ -64,37 +97,27 @@ impl Model {
     /// A key that would have no effect.
     fn idle_key(&self) -> Option<&'static str> {
         match Notation::of(&self.module) {
-            Some(_) => self.config.as_ref().map(|_| "config"),
+            Some(_) => (self.config.as_ref().map(|_| "config"))
+                .or(self.violates.as_ref().map(|_| "violates"))
+                .or(self.deadlock.map(|_| "deadlock"))
+                .or(self.constants.keys().next().map(|_| "constants")),
             None => self.property.as_ref().map(|_| "property"),
         }
     }
 }
 
-/// The name of a verdict that a run may be meant to give.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, strum::IntoStaticStr)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Expected {
-    #[default]
-    Ok,
-    Incomplete,
-    Assumption,
-    Deadlock,
-    Safety,
-    Property,
-    Unreachable,
-    Error,
-    Invalid,
-}
-
-impl Expected {
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
-    pub fn is_met_by(self, verdict: Verdict) -> bool {
-        self.name() == verdict.name()
-    }
+/// A string is the text of a value, as a configuration would have it.
+fn constant(name: &str, value: &toml::Value) -> Result<Constant, String> {
+    let text = match value {
+        toml::Value::Integer(number) => number.to_string(),
+        toml::Value::Boolean(truth) => truth.to_string().to_uppercase(),
+        toml::Value::String(text) => text.clone(),
+        _ => {
+            return Err(format!("give `{name}` an integer, a Boolean, or a value's text in quotes"));
+        }
+    };
+    let sign = if text.starts_with("<-") { "" } else { "= " };
+    format!("{name} {sign}{text}").parse().map_err(|why| format!("the value of `{name}`: {why}"))
 }
 
 impl Manifest {
@@ -145,11 +168,16 @@ impl Manifest {
             }
         }
         let mut manifest: Self = toml::from_str(&source.text).map_err(misread)?;
-        for model in &manifest.models {
+        let refuse = |why: &str| Report::failure(Verdict::InvalidConfig, invalid(why));
+        for model in &mut manifest.models {
             if let Some(key) = model.idle_key() {
-                let why = format!("`{key}` does not apply to {}", model.module.display());
-                return Err(Report::failure(Verdict::InvalidConfig, invalid(&why)));
+                return Err(refuse(&format!(
+                    "`{key}` does not apply to {}",
+                    model.module.display()
+                )));
             }
+            model.expectation().contradiction().map(refuse).map_or(Ok(()), Err)?;
+            model.variants = model.combinations().map_err(|why| refuse(&why))?;
         }
         let models =
             manifest.models.iter_mut().flat_map(|m| m.config.iter_mut().chain([&mut m.module]));
@@ -162,6 +190,10 @@ impl Manifest {
             Report::failure(Verdict::InvalidConfig, invalid(&error.to_string()))
         })?;
         Ok(manifest)
+    }
+
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        self.folder == other.folder
     }
 
     pub(super) fn is_read_from(&self, file: &Path) -> bool {
@@ -190,8 +222,11 @@ fn patterns(texts: &[String]) -> Result<GlobSet, globset::Error> {
 }
 
 pub(super) fn conflict(module: &Path, one: Expected, other: Expected) -> Report {
-    let (module, one, other) = (module.display(), one.name(), other.name());
-    let why = format!("the same check of {module} is expected to give both `{one}` and `{other}`");
+    let outcomes = match one == other {
+        true => "two different outcomes".into(),
+        false => format!("both `{}` and `{}`", one.name(), other.name()),
+    };
+    let why = format!("the same check of {} is expected to give {outcomes}", module.display());
     Report::failure(Verdict::InvalidConfig, invalid(&why).help("keep one of the two tables"))
 }
 

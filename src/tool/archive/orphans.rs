@@ -5,6 +5,8 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::homes::Homes;
+use super::manifest::Manifest;
+use super::settings::Settings;
 use super::survey::{Obstacle, Survey};
 use super::{Check, Job, shown, store};
 use checker::Verdict;
@@ -74,9 +76,13 @@ impl Survey {
             return Ok(Vec::new());
         }
         let homes = Homes::read(archive)?;
+        let varied = BTreeSet::from_iter(wanted.iter().filter_map(|it| without_settings(it)));
         let is_orphan = |certificate: &PathBuf| {
             let inner = certificate.strip_prefix(archive).unwrap_or(certificate);
-            let is_gone_from = |home: &Path| is_gone(certificate, folder_of(&home.join(inner)));
+            let is_gone_from = |home: &Path| {
+                let folder = folder_of(&home.join(inner)).to_owned();
+                is_gone(certificate, &folder) || self.is_unlisted(certificate, &folder, &varied)
+            };
             !wanted.contains(&*shown(certificate))
                 && !self.manifest.excludes(certificate)
                 && match homes.of(certificate) {
@@ -89,6 +95,19 @@ impl Survey {
         let all = folders::files_under(&mirror, audit::is_certificate)?;
         Ok(all.into_iter().filter(is_orphan).map(|certificate| shown(&certificate)).collect())
     }
+
+    /// Whether a certificate that no job wants is for settings that the manifest no longer has.
+    /// `varied` has the names that the models with settings would have without them.
+    fn is_unlisted(&self, certificate: &Path, folder: &Path, varied: &BTreeSet<PathBuf>) -> bool {
+        (without_settings(certificate).is_some() || varied.contains(&shown(certificate)))
+            && Kind::Certificate.describes(certificate).unwrap_or(false)
+            && Manifest::governing(folder).is_ok_and(|other| other.is_same(&self.manifest))
+    }
+}
+
+fn without_settings(certificate: &Path) -> Option<PathBuf> {
+    let model = Settings::unsuffixed(certificate.file_stem()?.to_str()?.strip_suffix(".model")?)?;
+    Some(certificate.with_file_name(format!("{model}.model.{}", audit::EXTENSION)))
 }
 
 /// Whether the folder lacks what the certificate was named after.
@@ -122,10 +141,12 @@ fn source_name(certificate: &Path) -> Option<(String, Option<String>)> {
         return Some((format!("{module}.tla"), None));
     }
     let model = name.strip_suffix(".model")?;
+    let model = Settings::unsuffixed(model).unwrap_or(model);
     let (file, rest) = model.rsplit_once('+').map_or((model, None), |(a, b)| (a, Some(b.into())));
     Some(match [model, file].map(|name| Notation::of(Path::new(name))) {
         [Some(_), _] => (model.into(), None),
         [_, Some(_)] => (file.into(), rest),
+        _ if file.ends_with(".tla") => (file.into(), None),
         _ => (format!("{file}.cfg"), None),
     })
 }

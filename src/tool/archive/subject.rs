@@ -98,8 +98,24 @@ impl Subject {
     }
 }
 
+/// Of a module's file, this reads the configuration that follows the module.
 pub fn read_config(path: &Path) -> Result<Source, Report> {
-    folders::read(path).map_err(|diagnostic| folders::failure(diagnostic, Verdict::InvalidConfig))
+    let invalid = |diagnostic| folders::failure(diagnostic, Verdict::InvalidConfig);
+    let source = folders::read(path).map_err(invalid)?;
+    let Some(module) = source.name.strip_suffix(".tla") else { return Ok(source) };
+    language::config::inside(&source).ok_or_else(|| {
+        let message = format!("{} holds no configuration", path.display());
+        let help = format!("put one after the module, from `---- CONFIG {module} ----` to `====`");
+        invalid(Diagnostic::error("tlacert::config::absent", message).help(help))
+    })
+}
+
+/// `M.cfg`, unless there is none and the module's own file holds a configuration.
+pub fn default_config(module: &Path) -> PathBuf {
+    let namesake = module.with_extension("cfg");
+    let is_inside =
+        || folders::read(module).is_ok_and(|it| language::config::inside(&it).is_some());
+    if !namesake.exists() && is_inside() { module.into() } else { namesake }
 }
 
 /// The search has just made the certificate, so neither forgery nor damage can be the cause.

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use super::expectation::Expectation;
 use super::inventory::{Inventory, stray};
-use super::manifest::{Expected, Manifest};
+use super::manifest::Manifest;
+use super::settings::Settings;
 use super::{Job, shown};
 use crate::subject::{self, Subject};
 use audit::EXTENSION;
@@ -27,7 +29,7 @@ pub(super) struct Survey {
     pub(super) base: PathBuf,
     archive: PathBuf,
     pub(super) manifest: Manifest,
-    search_path: Vec<PathBuf>,
+    pub(super) search_path: Vec<PathBuf>,
     pub(super) inventory: Inventory,
 }
 
@@ -66,26 +68,32 @@ impl Survey {
             } else if is_module(&file) {
                 translated.insert(shown(&file));
                 jobs.extend(stale_translation(&shown(&file)).map(Err));
-                jobs.extend(inner_configuration(&shown(&file)).map(Err));
+                jobs.extend(self.inner_model(&file));
                 jobs.extend(later_proofs(&shown(&file)).map(Err));
                 jobs.extend(self.proof_in(&file).transpose());
             } else if !self.manifest.models.iter().any(|model| model.is_configured_by(&file)) {
                 let module = self.pair(&file);
-                jobs.push(module.map(|module| self.job(&module, Some(&file), Expected::Ok)));
+                jobs.push(module.map(|module| self.job(&module, Some(&file))));
             }
         }
         for model in &self.manifest.models {
             let config = model.config();
             if Notation::of(&model.module).is_some() {
-                let job = self.property_job(&model.module, model.property.clone(), model.expect);
+                let job = self.property_job(&model.module, model.property.clone());
+                let job = Job { expect: model.expectation(), ..job };
                 jobs.extend(model.module.starts_with(&self.path).then_some(Ok(job)));
             } else if config.starts_with(&self.path) || model.module.starts_with(&self.path) {
-                jobs.push(Ok(self.job(&model.module, Some(&config), model.expect)));
+                jobs.extend(model.variants.iter().map(|settings| {
+                    let job = self.varied_job(&model.module, Some(&config), settings.clone());
+                    Ok(Job { expect: model.expectation(), ..job })
+                }));
             }
         }
         let listed =
             self.manifest.proofs.iter().filter(|proof| proof.module.starts_with(&self.path));
-        jobs.extend(listed.map(|proof| Ok(self.job(&proof.module, None, proof.expect))));
+        jobs.extend(
+            listed.map(|it| Ok(Job { expect: it.expect.into(), ..self.job(&it.module, None) })),
+        );
         let roots: BTreeSet<_> = jobs.iter().flatten().map(|job| &job.module).collect();
         let imported: BTreeSet<_> = roots.iter().flat_map(|root| self.modules_of(root)).collect();
         let others = imported.difference(&translated);
@@ -108,13 +116,13 @@ impl Survey {
         };
         let all = Imported::read(&shown(file), &Question::default())?.checks().into_iter();
         let unlisted = all.filter(|property| !is_listed(property));
-        Ok(unlisted.map(|property| self.property_job(file, property, Expected::Ok)).collect())
+        Ok(unlisted.map(|property| self.property_job(file, property)).collect())
     }
 
-    fn property_job(&self, file: &Path, property: Option<String>, expect: Expected) -> Job {
+    fn property_job(&self, file: &Path, property: Option<String>) -> Job {
         let mut name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
         name.extend(property.iter().flat_map(|property| ["+", property]));
-        let job = self.job(file, None, expect);
+        let job = self.job(file, None);
         let certificate = job.certificate.with_file_name(format!("{name}.model.{EXTENSION}"));
         Job { certificate, property, ..job }
     }
@@ -125,27 +133,32 @@ impl Survey {
             return Ok(None);
         }
         let subject = self.load(module).map_err(|report| (shown(module), report))?;
-        let job = self.job(module, None, Expected::Ok);
+        let job = self.job(module, None);
         // Deleting the last proof of a module must not take it out of the check.
         Ok((has_proof(&subject.spec) || job.certificate.exists()).then_some(job))
     }
 
+    /// TLC reads a `---- CONFIG Name ----` that follows the module `Name` in its file.
+    fn inner_model(&self, module: &Path) -> Option<Result<Job, Obstacle>> {
+        let source = folders::read(module).ok()?;
+        let is_own = language::config::inside(&source).is_some();
+        let opens = |line: &&str| {
+            let rest =
+                line.trim_start().strip_prefix("----").map(|rest| rest.trim_start_matches('-'));
+            rest.is_some_and(|rest| rest.split_whitespace().next() == Some("CONFIG"))
+        };
+        let after = source.text.lines().skip_while(|line| !line.trim_start().starts_with("===="));
+        if after.filter(opens).count() > usize::from(is_own) {
+            let why = "it may hold only one configuration, which must have the module's name";
+            return Some(Err(stray(&shown(module), why)));
+        }
+        let is_listed = self.manifest.models.iter().any(|model| model.is_configured_by(module));
+        (is_own && !is_listed).then(|| Ok(self.job(module, Some(module))))
+    }
+
     /// The module of the same name, unless it does not fit and exactly one other beside it does.
     fn pair(&self, config: &Path) -> Result<PathBuf, Obstacle> {
-        let source =
-            subject::read_config(&shown(config)).map_err(|report| (shown(config), report))?;
-        let fits =
-            |module: &Path| self.load(module).map(|subject| subject.fits(source.clone())).ok();
-        let namesake = config.with_extension("tla");
-        if namesake.exists() && fits(&namesake) != Some(false) {
-            return Ok(namesake);
-        }
-        let beside = folder_of(config).read_dir().into_iter().flatten().flatten();
-        let mut fitting: Vec<_> = beside.map(|entry| entry.path()).collect();
-        fitting.retain(|file| {
-            is_module(file) && !self.manifest.excludes(file) && fits(file) == Some(true)
-        });
-        fitting.sort();
+        let (fitting, namesake) = (self.candidates(config)?, config.with_extension("tla"));
         match &fitting[..] {
             [only] => Ok(only.clone()),
             _ if namesake.exists() => Ok(namesake),
@@ -153,17 +166,44 @@ impl Survey {
         }
     }
 
-    fn load(&self, module: &Path) -> Result<Subject, Report> {
+    /// The module of the same name if it may fit, and otherwise those beside it that do.
+    pub(super) fn candidates(&self, config: &Path) -> Result<Vec<PathBuf>, Obstacle> {
+        let source =
+            subject::read_config(&shown(config)).map_err(|report| (shown(config), report))?;
+        let fits =
+            |module: &Path| self.load(module).map(|subject| subject.fits(source.clone())).ok();
+        let namesake = config.with_extension("tla");
+        if namesake.exists() && fits(&namesake) != Some(false) {
+            return Ok(vec![namesake]);
+        }
+        let beside = folder_of(config).read_dir().into_iter().flatten().flatten();
+        let mut fitting: Vec<_> = beside.map(|entry| entry.path()).collect();
+        fitting.retain(|file| {
+            is_module(file) && !self.manifest.excludes(file) && fits(file) == Some(true)
+        });
+        fitting.sort();
+        Ok(fitting)
+    }
+
+    pub(super) fn load(&self, module: &Path) -> Result<Subject, Report> {
         Subject::load(&shown(module), &self.search_path)
     }
 
-    fn job(&self, module: &Path, config: Option<&Path>, expect: Expected) -> Job {
+    fn job(&self, module: &Path, config: Option<&Path>) -> Job {
+        self.varied_job(module, config, Settings::default())
+    }
+
+    fn varied_job(&self, module: &Path, config: Option<&Path>, settings: Settings) -> Job {
+        let suffix = settings.suffix();
         let stem =
             |file: &Path| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let name = match config {
             None => format!("{}.proof", stem(module)),
-            Some(config) if stem(config) == stem(module) => format!("{}.model", stem(config)),
-            Some(config) => format!("{}+{}.model", stem(config), stem(module)),
+            Some(config) if config == module => format!("{}.tla{suffix}.model", stem(module)),
+            Some(config) if stem(config) == stem(module) => {
+                format!("{}{suffix}.model", stem(config))
+            }
+            Some(config) => format!("{}+{}{suffix}.model", stem(config), stem(module)),
         };
         let source = config.filter(|config| config.starts_with(&self.base)).unwrap_or(module);
         Job {
@@ -171,7 +211,8 @@ impl Survey {
             config: config.map(shown),
             property: None,
             certificate: shown(&self.mirror(folder_of(source)).join(format!("{name}.{EXTENSION}"))),
-            expect,
+            settings,
+            expect: Expectation::default(),
             home: self.base.clone(),
             search_path: self.search_path.clone(),
         }
@@ -194,18 +235,6 @@ fn stale_translation(module: &Path) -> Option<Obstacle> {
     Some((module.to_owned(), report.about(sources)))
 }
 
-/// TLC reads a `---- CONFIG Name ----` that follows the module in its file.
-fn inner_configuration(module: &Path) -> Option<Obstacle> {
-    let text = folders::read(module).ok()?.text;
-    let opens = |line: &str| {
-        let rest = line.trim_start().strip_prefix("----").map(|rest| rest.trim_start_matches('-'));
-        rest.is_some_and(|rest| rest.split_whitespace().next() == Some("CONFIG"))
-    };
-    let mut after = text.lines().skip_while(|line| !line.trim_start().starts_with("===="));
-    let why = "the configuration inside it must be a `.cfg` file of its own";
-    after.any(opens).then(|| stray(module, why))
-}
-
 /// `prove` checks the first module of a file, with those nested in it.
 fn later_proofs(module: &Path) -> Option<Obstacle> {
     let source = folders::read(module).ok()?;
@@ -216,7 +245,7 @@ fn later_proofs(module: &Path) -> Option<Obstacle> {
         .then(|| stray(module, why))
 }
 
-fn is_module(file: &Path) -> bool {
+pub(super) fn is_module(file: &Path) -> bool {
     file.extension() == Some(OsStr::new("tla"))
 }
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Output;
+use archive::settings::{Constant, Settings};
 use archive::store::{self, Clash};
 use archive::subject::{self, Finding, Subject};
 use audit::Policy;
@@ -93,6 +94,12 @@ pub(super) struct Explore {
     /// The configuration [default: M.cfg]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Set or replace a constant of the configuration
+    #[arg(long = "constant", value_name = "NAME=EXPR")]
+    constants: Vec<Constant>,
+    /// Allow states without a successor, as `CHECK_DEADLOCK FALSE` does
+    #[arg(long)]
+    no_deadlock: bool,
     #[command(flatten)]
     question: Question,
     #[command(flatten)]
@@ -111,16 +118,21 @@ impl Explore {
 
     fn search(&self, search_path: &[PathBuf], monitor: &Monitor) -> Result<Finding, Report> {
         let files = [(&self.options.trace, Kind::Trace), (&self.options.dot, Kind::Graph)];
+        let check_deadlock = self.no_deadlock.then_some(false);
+        let settings = Settings { constants: self.constants.clone(), check_deadlock };
         if Notation::of(&self.module).is_none() {
             self.question.suit(None)?;
-            let config = self.config.clone().unwrap_or_else(|| self.module.with_extension("cfg"));
+            let config =
+                self.config.clone().unwrap_or_else(|| subject::default_config(&self.module));
             let subject = Subject::load(&self.module, search_path)?.watched_by(monitor);
-            let config = subject::read_config(&config)?;
+            let config = settings.applied_to(subject::read_config(&config)?);
             self.certify.admit(&subject, Some(&config), &files)?;
             return Ok(subject.explore(config, &self.options));
         }
-        if self.config.is_some() {
-            return Err(misuse("`--config` is for TLA+ modules"));
+        if self.config.is_some() || !settings.is_empty() {
+            return Err(misuse(
+                "`--config`, `--constant` and `--no-deadlock` are for TLA+ modules",
+            ));
         }
         let imported = Imported::read(&self.module, &self.question)?;
         let (subject, config) = Subject::translated(&imported)?;

@@ -4,8 +4,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use super::Output;
-use archive::manifest::Expected;
-use archive::{Check, Checked, Finished, Origin, Row};
+use archive::{Check, Checked, Expected, Finished, Job, Origin, Row};
 use checker::Verdict;
 use host::report::{Report, printable};
 
@@ -57,11 +56,14 @@ fn show(&Finished { number, total, row, report, verdict }: &Finished, output: &O
             output.findings(&quiet);
         }
     }
-    let expect = row.job.as_ref().map(|job| job.expect).filter(|&it| it != Expected::Ok);
+    let expect = row.job.as_ref().map(|job| job.expect.verdict).filter(|&it| it != Expected::Ok);
     let verdict = match (verdict, expect) {
         (None, _) => "waits for linking".to_owned(),
         (Some(verdict), None) => verdict.to_string(),
         (Some(verdict), Some(_)) if is_expected => format!("{verdict} (expected)"),
+        (Some(verdict), Some(expect)) if expect.name() == verdict.name() => {
+            format!("{verdict} (not the expected one)")
+        }
         (Some(verdict), Some(expect)) => format!("{verdict} (`{}` is expected)", expect.name()),
     };
     let size = report.size().map_or(String::new(), |size| format!(", {size}"));
@@ -70,13 +72,15 @@ fn show(&Finished { number, total, row, report, verdict }: &Finished, output: &O
 }
 
 fn name(row: &Row) -> String {
-    let property = row.job.as_ref().and_then(|job| job.property.as_ref());
-    let property = property.map_or(String::new(), |name| format!(" ({name})"));
-    format!("{}{property}", row.file.display())
+    let variant = |job: &Job| job.property.clone().unwrap_or_else(|| job.settings.to_string());
+    match row.job.as_ref().map(variant).filter(|variant| !variant.is_empty()) {
+        Some(variant) => format!("{} ({variant})", row.file.display()),
+        None => row.file.display().to_string(),
+    }
 }
 
 fn fails_as_expected(row: &Row, report: &Report) -> bool {
-    let expected = row.job.as_ref().is_some_and(|job| job.expect.is_met_by(report.verdict));
+    let expected = row.job.as_ref().is_some_and(|job| job.expect.is_met_by(report));
     expected && report.verdict != Verdict::Ok
 }
 
@@ -107,6 +111,8 @@ fn add_details(row: &Row, report: &mut Report) {
         details.insert("module", path(&job.module));
         details.insert("certificate", path(&job.certificate));
         details.extend(job.property.clone().map(|name| ("property", name.into())));
-        details.insert("expected", job.expect.name().into());
+        details.insert("expected", job.expect.verdict.name().into());
+        let settings = Some(&job.settings).filter(|settings| !settings.is_empty());
+        details.extend(settings.map(|settings| ("settings", settings.to_string().into())));
     }
 }

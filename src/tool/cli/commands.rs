@@ -32,6 +32,13 @@ enum Command {
     Explore(Explore),
     /// Show that an invariant is inductive, or find a counterexample
     Induct(super::induct::Args),
+    /// Print the value of a constant expression
+    Eval(super::eval::Args),
+    /// Write a tlacert.toml that pairs the configurations under a folder with their modules
+    Init {
+        #[arg(value_name = "DIR", default_value = ".")]
+        folder: PathBuf,
+    },
     /// Recheck certificates
     Recheck(audit::command::Args),
     /// Print what a certificate claims, under which assumptions, from which sources
@@ -65,6 +72,10 @@ pub fn main() -> ! {
         Command::Prove(args) => args.run(output, search_path),
         Command::Explore(args) => args.run(output, search_path),
         Command::Induct(args) => args.run(output, search_path),
+        Command::Eval(args) => args.run(output, search_path),
+        Command::Init { folder } => {
+            output.report(&archive::init(&folder, search_path).unwrap_or_else(|refusal| refusal))
+        }
         Command::Recheck(args) => args.run(output, search_path),
         Command::Show(args) => args.run(output),
         Command::Report(args) => args.run(output, search_path),

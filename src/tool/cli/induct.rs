@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Output;
 use super::certify::Certify;
+use archive::settings::{Constant, Settings};
 use archive::subject::{Finding, Subject, read_config};
 use audit::Policy;
 use checker::Verdict;
@@ -12,6 +13,9 @@ use evidence::output::{self, Kind};
 use host::watchdog::Watch;
 use induct::Outcome;
 use language::source::Source;
+
+/// The name of a configuration that has only what `--constant` gives.
+const UNWRITTEN: &str = "constants.cfg";
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -26,6 +30,9 @@ pub(super) struct Args {
     /// Fix the constants as this configuration does [default: they stay symbolic]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Set or replace a constant of the configuration
+    #[arg(long = "constant", value_name = "NAME=EXPR")]
+    constants: Vec<Constant>,
     /// Write the proof as a TLAPS module
     #[arg(long, value_name = "FILE.tla")]
     emit_proof: Option<PathBuf>,
@@ -43,11 +50,17 @@ impl Args {
         let config = self.config.as_deref().map(read_config).transpose();
         let finding = match (Subject::load(&self.module, search_path), config) {
             (Ok(subject), Ok(config)) => {
-                self.search(subject.watched_by(&watch.monitor), config.as_ref())
+                self.search(subject.watched_by(&watch.monitor), self.configured(config).as_ref())
             }
             (Err(refusal), _) | (_, Err(refusal)) => refusal.into(),
         };
         self.certify.conclude(finding, watch, &Policy::default(), output)
+    }
+
+    fn configured(&self, config: Option<Source>) -> Option<Source> {
+        let settings = Settings { constants: self.constants.clone(), check_deadlock: None };
+        let blank = || (!settings.is_empty()).then(|| Source::new(UNWRITTEN, None, ""));
+        config.or_else(blank).map(|config| settings.applied_to(config))
     }
 
     fn search(&self, subject: Subject, config: Option<&Source>) -> Finding {

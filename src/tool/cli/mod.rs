@@ -4,6 +4,7 @@ mod certify;
 mod check;
 mod commands;
 pub(crate) mod edit;
+mod eval;
 mod explain;
 mod induct;
 mod lsp;

@@ -122,7 +122,8 @@ impl Files {
         if let Some(buffer) = self.buffers.get(path) {
             return Stamp::Buffer(buffer.text.clone());
         }
-        let metadata = path.metadata().ok().filter(|_| path.is_absolute());
+        let jar = path.parent().filter(|jar| folders::is_jar(jar) && folders::exists(path));
+        let metadata = jar.unwrap_or(path).metadata().ok().filter(|_| path.is_absolute());
         metadata.map_or(Stamp::Absent, |file| Stamp::Disk(file.modified().ok(), file.len()))
     }
 }

@@ -219,7 +219,16 @@ fn explore(files: &Files, module: &Path, config: &Path) -> Result<Report, Report
     let read = |path, invalid| reader.read(path).map_err(|error| folders::failure(error, invalid));
     let loaded = language::load(read(module, Verdict::InvalidModule)?, &reader.imports_of(module));
     let subject = Subject::new(folders::report_on(loaded))?.watched_by(&watch.monitor);
-    let finding =
-        subject.explore(read(config, Verdict::InvalidConfig)?, &explorer::Options::default());
+    let mut text = read(config, Verdict::InvalidConfig)?;
+    if config == module {
+        text = language::config::inside(&text).unwrap_or(text);
+    }
+    // A lens runs one model, so of several values for a constant it takes the first.
+    let listed =
+        reader.manifest.models.iter().find(|it| it.module == module && it.config() == config);
+    if let Some(settings) = listed.and_then(|listed| listed.variants.first()) {
+        text = settings.applied_to(text);
+    }
+    let finding = subject.explore(text, &explorer::Options::default());
     Ok(finding.rechecked(&watch.monitor).report)
 }

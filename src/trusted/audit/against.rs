@@ -10,7 +10,7 @@ use format::{Contents, Digest};
 use host::folders::{self, Folders, folder_of};
 use host::report::file_name;
 use language::source::Source;
-use language::{Diagnostic, Library, Severity, standard};
+use language::{Diagnostic, Library, Severity, config, library, standard};
 
 /// The files under a folder, by file name.
 pub struct Checkout<'a> {
@@ -90,7 +90,8 @@ impl<'a> Checkout<'a> {
         let home = folder_of(root);
         let mut found: Vec<_> = self.compare(&contents.root, &[root]).into_iter().collect();
         if let Some(config) = &contents.config {
-            found.extend(self.compare(config, &self.nearest(&config.name, archived, home)));
+            let candidates = self.nearest(&config.name, archived, home);
+            found.extend(self.compare_config(config, &contents.root, &candidates));
         }
         for import in &contents.imports {
             found.extend(self.compare_import(import, home, policy));
@@ -102,6 +103,24 @@ impl<'a> Checkout<'a> {
         found
     }
 
+    /// Settings are in no file. The claim names them, and the policy judges them.
+    fn compare_config(
+        &self,
+        config: &Source,
+        root: &Source,
+        files: &[&Path],
+    ) -> Option<Diagnostic> {
+        let (written, settings) = config::split_settings(&config.text);
+        let written = written.strip_suffix('\n').filter(|_| settings.is_some()).unwrap_or(written);
+        let is_it = |text: &str| text == written || text == &*config.text;
+        let is_inside =
+            config::inside(root).is_some_and(|it| it.name == config.name && is_it(&it.text));
+        let is_unwritten = files.is_empty() && settings.is_some() && written.is_empty();
+        let is_on_disk =
+            || files.iter().any(|file| folders::read(file).is_ok_and(|it| is_it(&it.text)));
+        if is_inside || is_unwritten || is_on_disk() { None } else { self.compare(config, files) }
+    }
+
     /// Looks where loading would, then anywhere in the folder.
     fn compare_import(&self, import: &Source, home: &Path, policy: &Policy) -> Option<Diagnostic> {
         let module = import.name.trim_end_matches(".tla");
@@ -109,7 +128,7 @@ impl<'a> Checkout<'a> {
         let search_path = if replaces_built_in { &[] } else { self.search_path };
         let folders = [home].into_iter().chain(search_path.iter().map(PathBuf::as_path));
         if let Some(path) =
-            folders.map(|folder| folder.join(&import.name)).find(|path| path.exists())
+            folders.map(|folder| folder.join(&import.name)).find(|path| folders::exists(path))
         {
             return self.compare(import, &[&path]);
         }
@@ -117,7 +136,9 @@ impl<'a> Checkout<'a> {
             return Some(stale(format!("{} is not in {}", import.name, home.display())));
         }
         let candidates = self.nearest(&import.name, home, home);
-        if candidates.is_empty() && policy.admits(module, Digest::of(import.text.as_bytes())) {
+        let is_admitted = policy.admits(module, Digest::of(import.text.as_bytes()));
+        let is_library = library::source(module).is_some_and(|own| own.text == import.text);
+        if is_library || (candidates.is_empty() && is_admitted) {
             return None;
         }
         self.compare(import, &candidates)

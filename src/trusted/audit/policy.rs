@@ -76,6 +76,16 @@ impl Policy {
                 .help(format!("review it, and add `--allow-assumed {module}@{digest}`"));
             report.fail(Verdict::Incomplete, diagnostic);
         }
+        for caveat in report.rests_on.clone() {
+            if let Caveat::Settings { file, digest, .. } = &caveat
+                && !self.admits(file, *digest)
+            {
+                let help =
+                    format!("move that into {file}, or add `--allow-assumed {file}@{digest}`");
+                let diagnostic = Diagnostic::error("tlacert::audit::assumed", caveat.to_string());
+                report.fail(Verdict::Incomplete, diagnostic.help(help));
+            }
+        }
         let mut denied = BTreeMap::<_, Vec<_>>::new();
         for fact in report.theorems.iter().flat_map(|theorem| &theorem.assumes) {
             if !(fact.hypothesis || is_built_in(fact) || self.admits(&fact.module, fact.source)) {

@@ -2,8 +2,11 @@
 
 use std::fmt;
 
+use format::Digest;
 use format::model::Violation;
+use language::config::split_settings;
 use language::model::Premise;
+use language::source::Source;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -36,6 +39,12 @@ pub enum Caveat {
     },
     /// What a translation's formulas stand for, in the words of the original.
     Question(String),
+    /// Entries that are not those of the configuration's file, and the digest of the whole.
+    Settings {
+        entries: String,
+        file: String,
+        digest: Digest,
+    },
     OmittedProofs,
     Receipts,
 }
@@ -59,6 +68,14 @@ impl fmt::Display for Claim {
     }
 }
 
+impl Caveat {
+    pub(crate) fn settings_of(config: &Source) -> Option<Self> {
+        let words = Vec::from_iter(split_settings(&config.text).1?.split_whitespace());
+        let (file, digest) = (config.name.clone(), Digest::of(config.text.as_bytes()));
+        Some(Self::Settings { entries: words.join(" "), file, digest })
+    }
+}
+
 impl fmt::Display for Caveat {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -70,6 +87,7 @@ impl fmt::Display for Caveat {
                 write!(out, "the translation of {file} into {module}, which the claim is about")
             }
             Self::Question(question) => write!(out, "that it stands for: {question}"),
+            Self::Settings { entries, file, .. } => write!(out, "set outside {file}: {entries}"),
             Self::OmittedProofs => {
                 out.write_str("the omitted and missing proofs (--allow-omitted)")
             }

@@ -85,7 +85,8 @@ fn conclude(
 ) -> Result<Conclusion, Fault> {
     let contents = certificate.contents()?;
     let spec = Spec { monitor: monitor.clone(), ..load(certificate.version, &contents)? };
-    match (contents.config, shard) {
+    let settings = contents.config.as_ref().and_then(Caveat::settings_of);
+    let mut conclusion = match (contents.config, shard) {
         (config, _) if certificate.has(Kind::InductionClaim) => {
             induction::recheck(spec, config, certificate, shard)
         }
@@ -93,7 +94,9 @@ fn conclude(
         (None, None) => proof::describe(&spec, certificate),
         (Some(config), Some(shard)) => model::recheck(spec, config, certificate, shard),
         (Some(config), None) => model::describe(spec, config, certificate),
-    }
+    }?;
+    conclusion.rests_on.extend(settings);
+    Ok(conclusion)
 }
 
 fn load(version: Version, contents: &Contents) -> Result<Spec, Fault> {
@@ -102,6 +105,12 @@ fn load(version: Version, contents: &Contents) -> Result<Spec, Fault> {
         let (sources, diagnostics) = (loaded.sources, loaded.diagnostics);
         return Err(Fault::Invalid(Refusal { sources, diagnostics }));
     };
+    // The library's text may change from one release to the next.
+    if let Some(absent) =
+        spec.sources.iter().find(|s| !s.built_in && contents.named(&s.name).is_none())
+    {
+        return Err(Fault::malformed(format!("it does not hold {}", absent.name)));
+    }
     // An auditor must not be shown a module that plays no part.
     let used = |name: &str| spec.sources.iter().any(|s| !s.built_in && s.name == name);
     match contents.imports.iter().find(|source| !used(&source.name)) {

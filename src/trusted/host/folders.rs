@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{ErrorKind, Read};
+use std::io::{self, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use crate::report::Report;
@@ -40,10 +40,31 @@ impl Library for Folders<'_> {
 
 fn module_in(folder: &Path, module: &str) -> Result<Option<Source>, Diagnostic> {
     let path = folder.join(format!("{module}.tla"));
-    match path.metadata() {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        _ => read(&path).map(Some),
+    exists(&path).then(|| read(&path)).transpose()
+}
+
+/// A file that cannot be looked for counts as there, so that reading it says why.
+pub fn exists(path: &Path) -> bool {
+    let found =
+        if is_in_jar(path) { with_file(path, |_| Ok(())) } else { path.metadata().map(drop) };
+    !found.is_err_and(|error| error.kind() == ErrorKind::NotFound)
+}
+
+/// Such a file counts as a folder.
+pub fn is_jar(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("jar")) && path.is_file()
+}
+
+fn is_in_jar(path: &Path) -> bool {
+    is_jar(folder_of(path))
+}
+
+fn with_file<T>(path: &Path, read: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> io::Result<T> {
+    if !is_in_jar(path) {
+        return read(&mut File::open(path)?);
     }
+    let mut jar = zip::ZipArchive::new(BufReader::new(File::open(folder_of(path))?))?;
+    read(&mut jar.by_name(&path.file_name().unwrap_or_default().to_string_lossy())?)
 }
 
 /// Loads a module with all that it imports. The report has the warnings.
@@ -98,8 +119,7 @@ pub fn decode(path: &Path, bytes: &[u8]) -> Source {
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(FILE_BYTES + 1).read_to_end(&mut bytes))
+    with_file(path, |file| file.take(FILE_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| unreadable(path, error))?;
     let shown = path.display();
     if bytes.len() as u64 > FILE_BYTES {

@@ -3,6 +3,7 @@
 pub mod config;
 mod diagnostic;
 pub mod expr;
+pub mod library;
 pub mod limits;
 pub mod model;
 mod monitor;
@@ -24,8 +25,8 @@ use spec::Spec;
 pub use tables::walk;
 pub use version::Version;
 
-/// Where imported modules come from. The built-in ones are looked for between these two places, and
-/// those that follow the root module in its own file after both.
+/// Where imported modules come from. The built-in ones are looked for between these two places.
+/// After both come those that follow the root module in its own file, and then the [`library`].
 pub trait Library {
     /// The module's file beside the root module.
     fn beside(&self, module: &str) -> Result<Option<Source>, Diagnostic>;

@@ -35,6 +35,9 @@ pub enum Kind {
     Module,
     #[strum(to_string = "a configuration as `tlacert translate` left it")]
     Config,
+    /// The user goes on to edit it, so it is never replaced.
+    #[strum(to_string = "replaced by `tlacert init`")]
+    Manifest,
     /// A source out of a certificate. Nothing tells it from the user's own.
     #[strum(to_string = "the same as the certificate's")]
     Copy,
@@ -42,7 +45,7 @@ pub enum Kind {
 
 impl Kind {
     pub(super) fn makes_folder(self) -> bool {
-        !matches!(self, Self::Trace | Self::Graph | Self::Proof)
+        !matches!(self, Self::Trace | Self::Graph | Self::Proof | Self::Manifest)
     }
 
     /// Whether the file is an earlier output of this kind.
@@ -67,7 +70,7 @@ impl Kind {
                 text.starts_with("<!DOCTYPE html><html") && text.contains("<title>tlacert report: ")
             }
             Self::Pdf => text.starts_with("%PDF") && text.contains("/Creator (tlacert)"),
-            Self::Copy => false,
+            Self::Manifest | Self::Copy => false,
             _ if text.contains(SEAL) => {
                 let last_line = text.trim_end().rfind('\n').map_or(0, |end| end + 1);
                 *self.sealed(&text.as_bytes()[..last_line]) == *text.as_bytes()

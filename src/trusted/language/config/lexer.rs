@@ -1,14 +1,20 @@
 //! Trusted. The tokens of a configuration, whose comments are those of TLA+.
 
+use super::Infix;
+use super::parts::SETTINGS;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Token<'t> {
     Constant,
     CheckDeadlock,
+    Settings,
     Single(Keyword),
     Plural(Keyword),
     Boolean(bool),
     Name(&'t str),
     Operator(&'t str),
+    /// An operator inside a value. The lexer leaves that to `values::refine`.
+    Infix(Infix),
     Number(i64),
     String(String),
     Mark(&'t str),
@@ -32,8 +38,8 @@ pub enum Keyword {
     Postcondition,
 }
 
-/// How deep the sets of a configuration may nest.
-const DEEPEST_SET: usize = 64;
+/// How deep the brackets of a configuration may nest.
+const DEEPEST: usize = 64;
 
 /// Each token between its offsets.
 pub fn tokens(text: &str) -> impl Iterator<Item = (u32, Token<'_>, u32)> {
@@ -45,13 +51,14 @@ pub fn tokens(text: &str) -> impl Iterator<Item = (u32, Token<'_>, u32)> {
             start += length;
             let token = match token {
                 None => continue,
-                Some(Token::Mark("{")) if depth == DEEPEST_SET => {
-                    Token::Invalid("sets nest too deep")
-                }
                 Some(token) => token,
             };
-            depth += usize::from(token == Token::Mark("{"));
-            depth = depth.saturating_sub(usize::from(token == Token::Mark("}")));
+            depth += usize::from(matches!(token, Token::Mark("{" | "<<" | "[" | "(")));
+            let closes = matches!(token, Token::Mark("}" | ">>" | "]" | ")"));
+            depth = depth.saturating_sub(closes.into());
+            let is_too_deep =
+                depth > DEEPEST && matches!(token, Token::Mark("{" | "<<" | "[" | "("));
+            let token = if is_too_deep { Token::Invalid("brackets nest too deep") } else { token };
             return Some(((start - length) as u32, token, start as u32));
         }
     })
@@ -71,7 +78,9 @@ fn next(text: &str) -> Option<(Option<Token<'_>>, usize)> {
             None => (Token::Invalid("this comment is not closed"), text.len()),
         },
         [b'"', ..] => string(text),
-        [b'<', b'-', ..] => (Token::Mark("<-"), 2),
+        [b'<', b'-' | b'<', ..] | [b'>', b'>', ..] => (Token::Mark(&text[..2]), 2),
+        [b'|', b'-', b'>', ..] => (Token::Mark("|->"), 3),
+        [b'=', b'<', b'<', ..] => (Token::Mark("="), 1),
         [b'(', b'+' | b'-' | b'.' | b'/', b')', ..] => (Token::Operator(&text[..3]), 3),
         [b'=', b'<' | b'>' | b'|', ..] | [b'!', b'!', ..] => (Token::Operator(&text[..2]), 2),
         [b'=' | b'!' | b',' | b'(' | b')' | b'[' | b']' | b'{' | b'}', ..] => {
@@ -133,6 +142,7 @@ fn word(word: &str) -> Token<'_> {
     match word {
         "CONSTANT" | "CONSTANTS" => Token::Constant,
         "CHECK_DEADLOCK" => Token::CheckDeadlock,
+        SETTINGS => Token::Settings,
         "INIT" => Token::Single(Init),
         "NEXT" => Token::Single(Next),
         "SPECIFICATION" => Token::Single(Specification),

@@ -1,6 +1,8 @@
 //! Trusted. The syntax of TLC's configuration files.
 
 pub mod lexer;
+mod parts;
+mod values;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -8,6 +10,8 @@ use std::sync::Arc;
 use lalrpop_util::{ParseError, lalrpop_mod};
 
 use self::lexer::{Keyword, Token};
+pub use self::parts::{SETTINGS, inside, split_settings};
+pub use self::values::Infix;
 use super::source::{SourceId, Span, undecodable};
 use crate::Diagnostic;
 
@@ -36,6 +40,7 @@ pub struct Assignment {
     /// The module in which to look for the name, if not the root.
     pub module: Option<Name>,
     pub replacement: Replacement,
+    pub is_setting: bool,
     pub span: Span,
 }
 
@@ -54,14 +59,47 @@ pub enum Literal {
     String(String),
     ModelValue(Arc<str>),
     Set(Vec<Literal>),
+    Tuple(Vec<Literal>),
+    Record(Vec<(Arc<str>, Literal)>),
+    Infix(Infix, Box<[Literal; 2]>),
 }
 
 impl Literal {
-    /// Equal for literals of one value.
-    pub(crate) fn canonical(&self) -> Self {
-        let Self::Set(elements) = self else { return self.clone() };
-        Self::Set(Vec::from_iter(BTreeSet::from_iter(elements.iter().map(Self::canonical))))
+    /// Equal for literals of one value. Absent if that takes more than sorting.
+    pub(crate) fn canonical(&self) -> Option<Self> {
+        Some(match self {
+            Self::Set(elements) => {
+                let elements: Option<BTreeSet<_>> = elements.iter().map(Self::canonical).collect();
+                Self::Set(Vec::from_iter(elements?))
+            }
+            Self::Tuple(items) => {
+                Self::Tuple(Option::from_iter(items.iter().map(Self::canonical))?)
+            }
+            Self::Record(_) | Self::Infix(..) => return None,
+            atom => atom.clone(),
+        })
     }
+}
+
+/// A setting takes the place of the entry that it replaces, since order decides that of model values.
+fn with_settings(mut entries: Vec<Entry>, settings: Vec<Entry>) -> Vec<Entry> {
+    for mut setting in settings {
+        if let Entry::Constant(assignment) = &mut setting {
+            assignment.is_setting = true;
+        }
+        let is_replaced = |entry: &Entry| match (entry, &setting) {
+            (Entry::CheckDeadlock(..), Entry::CheckDeadlock(..)) => true,
+            (Entry::Constant(old), Entry::Constant(new)) => {
+                old.name.text == new.name.text && old.module.is_none() && new.module.is_none()
+            }
+            _ => false,
+        };
+        // One that is new comes first, so that the others can be written in terms of it.
+        let place = entries.iter().position(is_replaced).unwrap_or(0);
+        entries.retain(|entry| !is_replaced(entry));
+        entries.insert(place, setting);
+    }
+    entries
 }
 
 pub fn parse(source: SourceId, text: &str) -> Result<Vec<Entry>, Diagnostic> {
@@ -69,8 +107,9 @@ pub fn parse(source: SourceId, text: &str) -> Result<Vec<Entry>, Diagnostic> {
         undecodable(&text[start as usize..end as usize], Span { source, start, end })
     };
     lexer::tokens(text).find_map(refusal).map_or(Ok(()), Err)?;
-    let parsed = grammar::EntriesParser::new().parse(source, text, lexer::tokens(text));
-    parsed.map_err(|error| {
+    let parsed =
+        grammar::EntriesParser::new().parse(source, text, values::refine(lexer::tokens(text)));
+    parsed.map(|(entries, settings)| with_settings(entries, settings)).map_err(|error| {
         let (start, end, message, expected) = match error {
             ParseError::UnrecognizedToken { token: (start, Token::Invalid(why), end), .. } => {
                 (start, end, why.to_owned(), Vec::new())
@@ -88,16 +127,18 @@ pub fn parse(source: SourceId, text: &str) -> Result<Vec<Entry>, Diagnostic> {
             .label(Span { source, start, end }, expectation(&expected))
             .help(
                 "a configuration has sections such as `SPECIFICATION Spec`, `INVARIANT Safe` and \
-                 `CONSTANT N = 3`; for a value that needs an expression, write `N <- Definition`",
+                 `CONSTANT N = 3`; for a value that needs more than sets, tuples, records and \
+                 arithmetic, write `N <- Definition`",
             )
     })
 }
 
 fn expectation(expected: &[String]) -> String {
     let describe = |terminal: &String| match terminal.trim_matches('"') {
-        "CONSTANT" | "CHECK_DEADLOCK" => "a keyword".to_owned(),
+        "CONSTANT" | "CHECK_DEADLOCK" | SETTINGS => "a keyword".to_owned(),
         keyword if keyword.starts_with("a keyword") => "a keyword".to_owned(),
-        mark if mark.len() <= 2 => format!("`{mark}`"),
+        infix if infix.starts_with("infix") => "an operator".to_owned(),
+        mark if mark.len() <= 3 => format!("`{mark}`"),
         kind => kind.to_owned(),
     };
     let mut kinds: Vec<_> = expected.iter().map(describe).collect();

@@ -45,6 +45,7 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
         id
     });
     let mut constants = Constants::new(&mut spec, &assignments)?;
+    natives.extend(constants.natives.drain(..));
     // A library's operator means what its definition says, with the overrides in it.
     natives.retain(|&id, native| {
         spec[id].built_in
@@ -105,6 +106,7 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
     model.read_behavior(&sections)?;
     model.read_properties(&sections)?;
     model.state_premises()?;
+    model.warn_if_idle();
     Ok(model)
 }
 
@@ -262,6 +264,19 @@ impl Model {
                     "those steps are not checked; make the subscript a tuple of all the variables",
                 ),
         );
+    }
+
+    fn warn_if_idle(&mut self) {
+        let claims_nothing = match self.behavior {
+            Some(_) => self.claims.is_empty(),
+            None => self.assumptions.is_empty(),
+        };
+        if claims_nothing && self.postconditions.is_empty() {
+            let message = format!("{} checks nothing", self.spec.sources.get(self.config).name);
+            let help =
+                "name a behavior with an `INVARIANT` or a `PROPERTY`, or let it check for deadlock";
+            self.warnings.push(Diagnostic::warning("tlacert::model::no_claim", message).help(help));
+        }
     }
 
     fn read_properties(&mut self, sections: &Sections) -> Outcome<()> {

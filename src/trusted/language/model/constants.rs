@@ -1,13 +1,13 @@
 //! Trusted. The `CONSTANT` section: which names are replaced, and by what.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::rebuild::build;
 use super::scope::{Named, Override, Scope};
-use super::{Outcome, Premise};
+use super::{Native, Outcome, Premise};
 use crate::Diagnostic;
-use crate::config::{Assignment, Literal, Name, Replacement};
+use crate::config::{Assignment, Infix, Literal, Name, Replacement};
 use crate::expr::{Expr, Head, Kind, Level, Operator};
 use crate::route::RouteId;
 use crate::source::Span;
@@ -20,6 +20,8 @@ pub(super) struct Constants {
     /// No replacement is itself replaced.
     pub(super) scope: Scope,
     pub(super) model_values: Vec<SymbolId>,
+    /// The operators that the values use.
+    pub(super) natives: Vec<(DefinitionId, Native)>,
     pub(super) premises: Vec<Premise>,
     pub(super) warnings: Vec<Diagnostic>,
 }
@@ -32,7 +34,12 @@ impl Constants {
         for assignment in assignments {
             if let Replacement::Value(arguments, value) = &assignment.replacement {
                 let Assignment { name, module, span, .. } = assignment;
-                let key = Vec::from_iter(arguments.iter().map(Literal::canonical));
+                let key: Option<Vec<_>> = arguments.iter().map(Literal::canonical).collect();
+                let key = key.ok_or_else(|| {
+                    let help = "use numbers, strings, model values, sets and tuples";
+                    wrong_value("the arguments of a row must be written out".into(), *span)
+                        .help(help)
+                })?;
                 if !key.is_empty()
                     && !rows.insert((&name.text, module.as_ref().map(|m| &m.text), key))
                 {
@@ -114,10 +121,12 @@ impl Constants {
         value: &Literal,
     ) -> Outcome<()> {
         let span = assignment.span;
-        let arguments: Vec<_> = arguments.iter().map(|a| self.literal(spec, a, span)).collect();
-        let mut body = self.literal(spec, value, span);
+        let arguments = self.literals(spec, arguments, span)?;
+        let mut body = self.literal(spec, value, span)?;
         let replaced = match target(spec, assignment) {
             Ok(replaced) => replaced,
+            // A misspelt setting would leave the model as it was.
+            Err(error) if assignment.is_setting => return Err(error),
             // The Toolbox declares model values so, whether or not the module has the name.
             Err(_) if matches!(value, Literal::ModelValue(name) if *name == assignment.name.text) =>
             {
@@ -183,15 +192,29 @@ impl Constants {
         }
     }
 
-    fn literal(&mut self, spec: &mut Spec, literal: &Literal, span: Span) -> Expr {
+    fn literals(&mut self, spec: &mut Spec, all: &[Literal], span: Span) -> Outcome<Vec<Expr>> {
+        all.iter().map(|literal| self.literal(spec, literal, span)).collect()
+    }
+
+    fn literal(&mut self, spec: &mut Spec, literal: &Literal, span: Span) -> Outcome<Expr> {
         let kind = match literal {
             Literal::Boolean(truth) => Kind::Boolean(*truth),
             Literal::Integer(number) => Kind::Integer((*number).into()),
             Literal::String(text) => Kind::String(text.as_str().into()),
-            Literal::Set(elements) => {
-                let elements = elements.iter().map(|element| self.literal(spec, element, span));
-                Kind::Operator(Operator::Enumeration, elements.collect())
+            Literal::Set(all) => {
+                Kind::Operator(Operator::Enumeration, self.literals(spec, all, span)?)
             }
+            Literal::Tuple(all) => Kind::Operator(Operator::Tuple, self.literals(spec, all, span)?),
+            Literal::Record(fields) => {
+                let mut record = BTreeMap::new();
+                for (name, value) in fields {
+                    if record.insert(name.clone(), self.literal(spec, value, span)?).is_some() {
+                        return Err(wrong_value(format!("the field `{name}` appears twice"), span));
+                    }
+                }
+                Kind::Record(Vec::from_iter(record))
+            }
+            Literal::Infix(infix, operands) => self.operation(spec, *infix, operands, span)?,
             Literal::ModelValue(name) => {
                 let known = self.model_values.iter().copied().find(|&id| spec[id].name == *name);
                 let symbol = known.unwrap_or_else(|| {
@@ -204,8 +227,55 @@ impl Constants {
                 Kind::Apply(Head::Symbol(symbol), Vec::new())
             }
         };
-        build(kind, span, Level::Constant)
+        Ok(build(kind, span, Level::Constant))
     }
+
+    /// An operator has its standard meaning here, whatever the modules import or define.
+    fn operation(
+        &mut self,
+        spec: &mut Spec,
+        infix: Infix,
+        operands: &[Literal; 2],
+        span: Span,
+    ) -> Outcome<Kind> {
+        let operand = |operand: &Literal| match operand {
+            Literal::ModelValue(name) if infix.is_arithmetic() || infix == Infix::Cup => {
+                self.earlier_value(spec, name, span)
+            }
+            _ => self.literal(spec, operand, span),
+        };
+        let operands = operands.iter().map(operand).collect::<Outcome<_>>()?;
+        let (name, native) = match infix {
+            Infix::Cup => return Ok(Kind::Operator(Operator::Cup, operands)),
+            Infix::Merge => ("@@", Native::Merge),
+            Infix::Pair => (":>", Native::Pair),
+            Infix::Range => ("..", Native::Range),
+            Infix::Plus => ("+", Native::Plus),
+            Infix::Minus => ("-", Native::Minus),
+            Infix::Times => ("*", Native::Times),
+            Infix::Quotient => ("\\div", Native::Quotient),
+            Infix::Power => ("^", Native::Power),
+        };
+        let parameters = new_parameters(spec, &[0, 0], span);
+        let id = define(spec, name.into(), span, parameters, None);
+        self.natives.push((id, native));
+        Ok(Kind::Apply(Head::Definition(id), operands))
+    }
+
+    /// A model value has no place in arithmetic or in a union, so a name there is a constant.
+    fn earlier_value(&self, spec: &Spec, name: &Arc<str>, span: Span) -> Outcome<Expr> {
+        let named = look_up(spec, spec.root, &Name { text: name.clone(), span })?;
+        let given = self.scope.of_operator(spec, named).map(|given| given.by.head);
+        let given = given.filter(|&head| signature(spec, head).is_empty()).ok_or_else(|| {
+            wrong_value(format!("`{name}` has no value yet"), span)
+                .help(format!("put `{name} = ...` before this, or write `<-` and a definition"))
+        })?;
+        Ok(build(Kind::Apply(given, Vec::new()), span, Level::Constant))
+    }
+}
+
+fn wrong_value(message: String, span: Span) -> Diagnostic {
+    Diagnostic::error("tlacert::config::value", message).label(span, "in this value")
 }
 
 pub(super) fn new_parameters(spec: &mut Spec, arities: &[usize], span: Span) -> Vec<LocalId> {

@@ -25,7 +25,7 @@ pub(super) fn string_ranks(spec: &Spec, config: SourceId) -> FxHashMap<Arc<str>,
             Token::Name(name) if is_value => meet(name),
             _ => {}
         }
-        is_value = matches!(token, Token::Mark("=" | "{" | "," | "(" | "]"));
+        is_value = matches!(token, Token::Mark("=" | "{" | "," | "(" | "]" | "<<" | "|->"));
     }
 
     let is_written = |module: &&Module| !spec.sources.get(module.span.source).built_in;

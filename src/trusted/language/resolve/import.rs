@@ -10,7 +10,7 @@ use crate::source::{Source, SourceId, Span};
 use crate::spec::ModuleId;
 use crate::syntax::tree::{Definition, Name, Unit};
 use crate::tables::Tables;
-use crate::{Diagnostic, Library, limits, standard, syntax};
+use crate::{Diagnostic, Library, library, limits, standard, syntax};
 
 const ROOT: SourceId = SourceId(0);
 
@@ -105,10 +105,10 @@ impl<'l> Loader<'l> {
             }
             (None, None) => match self.library.elsewhere(name.text)? {
                 Some(source) => self.file(source),
-                None => {
-                    let from = self.appended(name.text).ok_or_else(|| missing(name))?;
-                    self.module(name.text.to_owned(), ROOT, from)
-                }
+                None => match self.appended(name.text) {
+                    Some(from) => self.module(name.text.to_owned(), ROOT, from),
+                    None => self.file(library::source(name.text).ok_or_else(|| missing(name))?),
+                },
             },
         };
         self.files.insert(key, module);

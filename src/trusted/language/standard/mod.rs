@@ -21,7 +21,7 @@ modules! {
     TLC TLCExt Randomization Json Toolbox TLAPS
 }
 
-const PUBLISHED: [(&str, &str); 3] = [
+const PUBLISHED: [(&str, &str); 2] = [
     (
         "https://github.com/tlaplus/tlapm (folder `library`)",
         "BagsTheorems FiniteSetTheorems NaturalsInduction SequenceTheorems WellFoundedInduction",
@@ -33,7 +33,6 @@ const PUBLISHED: [(&str, &str); 3] = [
          GraphViz Graphs HTML IOUtils Quorum QuorumTheorems Relation SVG SequencesExt \
          SequencesExtTheorems ShiViz Statistics UndirectedGraphs VectorClocks",
     ),
-    ("https://github.com/apalache-mc/apalache (folder `src/tla`)", "Apalache Variants"),
 ];
 
 /// Where to get a well-known module that is not built in.
