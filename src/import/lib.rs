@@ -3,6 +3,7 @@
 //! PlusCal is translated inside its own module. A Promela or UPPAAL file is read into a [`Program`],
 //! which gives a [`Translation`] for each question that is asked of it.
 
+mod dispatch;
 mod imported;
 pub mod likeness;
 pub mod pluscal;

@@ -109,3 +109,13 @@ fn a_violation_cannot_be_passed_off_as_a_witness() {
     project.recheck(&format!("--deny-assumed {file}")).exits(1);
     project.tlacert("check --frozen").exits(3).says("another question");
 }
+
+#[test]
+fn each_step_of_a_long_proctype_is_found_and_told() {
+    let (project, body) =
+        (crate::common::Project::new(), "if :: x++ :: x > 298; c?x fi;\n".repeat(300));
+    let sender = "\nactive proctype S() { end: c!7 }";
+    let model = format!("short x; chan c = [0] of {{ short }};\ninit {{ {body} assert(x != 7) }}");
+    project.write("m.pml", model + sender);
+    project.tlacert("explore m.pml").exits(12).says("received by init").says("line 302: assert");
+}

@@ -312,3 +312,14 @@ fn expansion_has_limits() {
         project(&format!("--algorithm A {{ {rest} }}"), "").tlacert("translate M.tla").exits(152);
     }
 }
+
+#[test]
+fn each_step_of_a_long_body_is_found_and_named() {
+    let body: String = (1..=1100).map(|n| format!("L{n}: x := {n};\n")).collect();
+    for (start, step) in
+        [("", "L1100"), ("process (P \\in {1})", "L1100(1)"), ("process (P = 1)", "L1100")]
+    {
+        let algorithm = format!("--algorithm A {{ variable x = 0; {start} {{ {body} }} }}");
+        explore(&algorithm, "[](x < 1100)").exits(12).says(&format!("State 1101: {step}\n"));
+    }
+}

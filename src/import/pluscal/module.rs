@@ -6,15 +6,17 @@ use super::action::Writer;
 use super::expr::Expr;
 use super::options::Options;
 use super::steps::{Cutter, first_label};
-use super::tree::{Algorithm, Choice, Declaration, Kind, Routine, every};
+use super::tree::{After, Algorithm, Choice, Declaration, Kind, Routine, every};
 use super::{Outcome, fairness};
+use crate::dispatch::{self, Placed};
 use language::Diagnostic;
 use language::source::Sources;
 use notation::Expression;
 use notation::layout::{commas, conjunction, definition, disjunction, hang, tuple};
 use notation::symbol::{AND, CUP, EQUAL, EVENTUALLY, IN, OR, Symbol, UNCHANGED, UNION};
 
-/// Each `\/` of an infix disjunction nests once more, and the parser limits that. A list does not.
+/// Each `\/` of an infix disjunction nests once more, and the parser limits that. So a longer one
+/// departs from the standard translator, which could not be read anyway at twice the length.
 const LONGEST_CHAIN: usize = language::limits::DEPTH / 2;
 
 pub(super) fn write(
@@ -223,13 +225,15 @@ impl<'a> Module<'a> {
             _ => (Expr::of("self"), &[][..]),
         };
         let writer = self.writer(process);
+        let has_tail_call = routine.calls().any(|(_, after)| matches!(after, After::Return));
         let cutter = Cutter {
             procedures: &self.algorithm.procedures,
             procedure: is_procedure.then_some(routine),
-            is_reentered: is_procedure && self.algorithm.reenters(routine),
+            is_reentered: is_procedure && has_tail_call && self.algorithm.reenters(routine),
             has_pc: self.has_pc,
         };
         let (own_name, mut text, mut names) = (&routine.name.text, String::new(), Vec::new());
+        let mut placed = Vec::new();
         for step in cutter.steps(&routine.body, if is_procedure { "Error" } else { "Done" })? {
             let name = match (self.has_pc, own_name.as_str()) {
                 (true, _) => &step.label,
@@ -238,7 +242,17 @@ impl<'a> Module<'a> {
             };
             let call = Expression::call(name, arguments);
             text += &definition(call.text(), &writer.action(&step.body)?);
+            let place = Expression::string(&step.label).to_string();
+            placed.push(Placed { place, call: call.to_string() });
             names.push(call);
+        }
+        if names.len() > LONGEST_CHAIN {
+            let (here, mut count) = (writer.expression(&Expr::implicit("pc")).to_string(), 0);
+            let fresh = || {
+                count += 1;
+                format!("pc_at_{count}")
+            };
+            names = vec![Expression::open(dispatch::tree(&placed, &here, fresh))];
         }
         if self.has_pc && !own_name.is_empty() {
             text +=

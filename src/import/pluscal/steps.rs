@@ -19,7 +19,7 @@ pub(super) struct Cutter<'a> {
     pub(super) procedures: &'a [Routine],
     /// The one being cut, if it is not a process.
     pub(super) procedure: Option<&'a Routine>,
-    /// Whether that procedure can be called while an earlier call of it is still on the stack.
+    /// Whether that procedure has a tail call, and can be called while an earlier call of it is still on the stack.
     pub(super) is_reentered: bool,
     pub(super) has_pc: bool,
 }

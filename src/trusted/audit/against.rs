@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use super::Policy;
@@ -12,7 +12,7 @@ use host::report::file_name;
 use language::source::Source;
 use language::{Diagnostic, Library, Severity, config, library, standard};
 
-/// The files under a folder, by file name.
+/// The files under a folder, by file name, and then by their folders from the inside out.
 pub struct Checkout<'a> {
     folder: &'a Path,
     search_path: &'a [PathBuf],
@@ -25,6 +25,9 @@ impl<'a> Checkout<'a> {
         // A configuration may have any name.
         for path in folders::files_under(folder, |_| true)? {
             files.entry(path.file_name().unwrap_or_default().to_owned()).or_default().push(path);
+        }
+        for namesakes in files.values_mut() {
+            namesakes.sort_by(|a, b| outwards(a, folder).cmp(outwards(b, folder)));
         }
         Ok(Self { folder, search_path, files })
     }
@@ -49,7 +52,7 @@ impl<'a> Checkout<'a> {
     /// The file here that a source of the certificate in `file` is.
     pub(super) fn locate(&self, file: &Path, embedded: &Source) -> Option<PathBuf> {
         let nearest = self.nearest(&embedded.name, folder_of(file), self.folder);
-        let named = self.files.get(std::ffi::OsStr::new(&embedded.name)).into_iter().flatten();
+        let named = self.files.get(OsStr::new(&embedded.name)).into_iter().flatten();
         let library = self.search_path.iter().map(|folder| folder.join(&embedded.name));
         let all = nearest.into_iter().map(PathBuf::from).chain(named.cloned()).chain(library);
         first_copy(embedded, all)
@@ -160,13 +163,18 @@ impl<'a> Checkout<'a> {
     /// its sources, so those whose folder ends most like `archived` come first; then those in
     /// `home`; then the shallowest.
     fn nearest(&self, name: &str, archived: &Path, home: &Path) -> Vec<&Path> {
+        let mut all = self.files.get(OsStr::new(name)).map_or(&[][..], Vec::as_slice);
+        for (depth, wanted) in archived.iter().rev().map(Some).enumerate() {
+            let start = all.partition_point(|it| outwards(it, self.folder).nth(depth) < wanted);
+            let end = all.partition_point(|it| outwards(it, self.folder).nth(depth) <= wanted);
+            if start == end {
+                break;
+            }
+            all = &all[start..end];
+        }
         let rank = |path: &PathBuf| {
-            let folder = folder_of(path);
-            let inner = folder.strip_prefix(self.folder).unwrap_or(folder);
-            let shared = inner.iter().rev().zip(archived.iter().rev()).take_while(|(a, b)| a == b);
-            (shared.count(), folder == home, Reverse(inner.iter().count()))
+            (folder_of(path) == home, Reverse(outwards(path, self.folder).count()))
         };
-        let all = self.files.get(std::ffi::OsStr::new(name)).map_or(&[][..], Vec::as_slice);
         let best = all.iter().map(rank).max();
         all.iter().filter(|path| Some(rank(path)) == best).map(PathBuf::as_path).collect()
     }
@@ -176,6 +184,11 @@ impl<'a> Checkout<'a> {
             "a library module may instead be found through `-I`, or admitted by `--allow-assumed`",
         )
     }
+}
+
+/// The names of the folders between a file and `root`.
+fn outwards<'p>(file: &'p Path, root: &Path) -> impl Iterator<Item = &'p OsStr> + use<'p> {
+    folder_of(file).strip_prefix(root).unwrap_or(folder_of(file)).iter().rev()
 }
 
 /// The file that a source of the certificate in `file` is, if an archive mirrors its folder.

@@ -23,6 +23,7 @@ pub(crate) struct Action {
     pub proctype: ProctypeId,
     pub statements: Vec<NodeId>,
     pub failures: Vec<Failure>,
+    pub(super) location: NodeId,
     pub(super) group: Group,
     pub(super) body: String,
     /// Whether it may leave the whole state as it was.
@@ -71,7 +72,8 @@ impl<'a> Source<'a> {
     ) -> Option<Action> {
         (!step.is_impossible()).then(|| {
             let (body, failures) = step.finish();
-            Action { proctype: self.proctype, statements, failures, group, body, may_idle }
+            let (proctype, location) = (self.proctype, self.location);
+            Action { proctype, location, statements, failures, group, body, may_idle }
         })
     }
 

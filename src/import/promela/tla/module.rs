@@ -4,11 +4,15 @@ use super::action::{Action, Group};
 use super::ltl::Ltl;
 use super::term::{Term, quotable, tuple};
 use super::{PROPERTY, RELEASE, Writer, library};
+use crate::dispatch::{self, Placed};
 use crate::promela::model::{Claim, VariableId};
 use notation::layout::{self, list, list_definition};
 use notation::symbol::{AND, OR};
 
 const RULE: &str = "-----------------------------------------------------------------------------";
+
+/// Up to this many actions of a proctype, trying each in each state costs little.
+const LONGEST_LIST: usize = 256;
 
 struct Module<'a> {
     writer: &'a Writer<'a>,
@@ -183,8 +187,18 @@ impl Module<'_> {
             self.add(format!("{RULE}\n\\* proctype {proctype}"));
             self.paragraphs
                 .extend(members.iter().map(|(name, action)| action.definition(writer, name)));
-            let calls = members.iter().map(|(name, action)| action.call(writer, name));
-            let calls: String = calls.map(|call| format!("\n  \\/ {call}")).collect();
+            let placed = |(name, action): &&(String, Action)| Placed {
+                place: writer.names.location(action.proctype, action.location),
+                call: action.call(writer, name),
+            };
+            let placed: Vec<_> = members.iter().map(placed).collect();
+            let calls = if placed.len() <= LONGEST_LIST {
+                layout::disjunction(&Vec::from_iter(placed.into_iter().map(|it| it.call)))
+            } else {
+                let mut namer = writer.names.namer.clone();
+                dispatch::tree(&placed, "pc[pid]", || namer.fresh("at"))
+            };
+            let calls = format!("\n{}", layout::hang(&["  ", &calls]));
             let pids = match group {
                 Group::Receives => {
                     let sender = &writer.names.offer[0];
