@@ -96,7 +96,7 @@ impl Narration {
 
     /// The action that led to a state, and its process.
     fn action(&self, state: &TraceState) -> Option<(&Action, usize)> {
-        let Call { name, arguments } = state.call.as_ref()?;
+        let Call { name, arguments, .. } = state.call.as_ref()?;
         let [Some(pid)] = &arguments[..] else { return None };
         Some((self.actions.get(name)?, number(pid)?.try_into().ok()?))
     }

@@ -85,7 +85,7 @@ impl Narrator for Story {
 
     fn retell(&self, trace: &mut Trace) {
         for state in &mut trace.states {
-            if let Some(Call { name, arguments }) = &state.call
+            if let Some(Call { name, arguments, .. }) = &state.call
                 && let Some(description) = self.actions.get(name)
             {
                 state.action = Some(match &arguments[..] {

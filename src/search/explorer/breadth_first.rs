@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::crew::Crew;
+use super::listener::{Counts, Listener};
 use super::liveness::{Block, Labels};
 use super::program::Program;
 use super::run::Fault;
@@ -26,6 +27,8 @@ pub(super) struct Search<'p, 'm> {
     /// Present if liveness is checked, and so the steps are to be kept.
     pub(super) labels: Option<Labels>,
     pub(super) keep_going: bool,
+    listener: Option<&'p dyn Listener>,
+    counts_firsts: bool,
     /// A state of this level breaks an invariant. Nothing that its steps could show comes first.
     has_violation: AtomicBool,
     graph_bytes: AtomicUsize,
@@ -36,6 +39,8 @@ pub(super) struct Search<'p, 'm> {
 pub(super) struct Tally {
     /// By action.
     pub(super) steps: Vec<u64>,
+    /// By action, the states that it was the first to reach. Empty unless a listener asks.
+    pub(super) firsts: Vec<u64>,
     pub(super) fallbacks: u64,
     pub(super) used_oracle: bool,
 }
@@ -55,6 +60,8 @@ impl Tally {
     pub(super) fn add(&mut self, other: &Self) {
         self.steps.resize(self.steps.len().max(other.steps.len()), 0);
         self.steps.iter_mut().zip(&other.steps).for_each(|(sum, steps)| *sum += steps);
+        self.firsts.resize(self.firsts.len().max(other.firsts.len()), 0);
+        self.firsts.iter_mut().zip(&other.firsts).for_each(|(sum, firsts)| *sum += firsts);
         self.fallbacks += other.fallbacks;
         self.used_oracle |= other.used_oracle;
     }
@@ -78,6 +85,15 @@ pub(super) struct Explored {
     pub(super) tally: Tally,
 }
 
+impl Explored {
+    fn counts(&self, queue: &Range<usize>) -> Counts {
+        let generated = self.initial_count as u64 + self.tally.steps.iter().sum::<u64>();
+        let [distinct, queued, depth] =
+            [queue.end, queue.len(), self.levels.len()].map(|n| n as u64);
+        Counts { generated, distinct, queued, depth }
+    }
+}
+
 /// What one worker found in one level.
 #[derive(Default)]
 struct Harvest {
@@ -96,6 +112,8 @@ struct Scratch {
     identity: Vec<Val>,
     packed: Vec<Val>,
     hashes: Vec<u64>,
+    /// The action of each successor, if first arrivals are counted.
+    actions: Vec<Val>,
     /// The number of each successor.
     targets: Vec<u32>,
 }
@@ -124,9 +142,20 @@ impl<'p, 'm> Search<'p, 'm> {
         states: &'p States,
         labels: Option<Labels>,
         keep_going: bool,
+        listener: Option<&'p dyn Listener>,
     ) -> Self {
+        let counts_firsts = listener.is_some_and(|listener| listener.wishes().firsts);
         let (has_violation, graph_bytes) = Default::default();
-        Self { program, states, labels, keep_going, has_violation, graph_bytes }
+        Self {
+            program,
+            states,
+            labels,
+            keep_going,
+            listener,
+            counts_firsts,
+            has_violation,
+            graph_bytes,
+        }
     }
 
     pub(super) fn run<'s>(&'s self, crew: &mut Crew<'s, '_, Worker<'p, 'm>>) -> Explored {
@@ -152,6 +181,7 @@ impl<'p, 'm> Search<'p, 'm> {
                 return explored;
             }
             self.gather(harvests, level.clone(), &mut explored);
+            self.listener.inspect(|listener| listener.level(explored.counts(&level)));
             let is_fatal = |problem: &Problem| {
                 !self.keep_going || matches!(problem.trouble, Trouble::Failure(_))
             };
@@ -318,7 +348,7 @@ impl<'p, 'm> Search<'p, 'm> {
         harvest: &mut Harvest,
     ) -> Checked<()> {
         let States { visited, packing, variables, representatives } = self.states;
-        let Scratch { identity, packed, hashes, .. } = &mut harvest.scratch;
+        let Scratch { identity, packed, hashes, actions, .. } = &mut harvest.scratch;
         let keeps_arrivals = representatives.is_some() || self.program.has_effects;
         let needs_numbers = keeps_arrivals || self.labels.is_some();
         let near = source.map_or(&[][..], |number| visited.row(number));
@@ -338,9 +368,12 @@ impl<'p, 'm> Search<'p, 'm> {
             let hash = hash(&packed[start..]);
             visited.prefetch_cell(hash);
             hashes.push(hash);
+            if self.counts_firsts && source.is_some() {
+                actions.push(row[*variables]);
+            }
         }
         if needs_numbers || hashes.len() >= BATCH {
-            self.flush(&mut harvest.scratch)?;
+            self.flush(harvest)?;
         }
         if keeps_arrivals {
             for (row, &target) in rows.chunks_exact(variables + 1).zip(&harvest.scratch.targets) {
@@ -354,23 +387,35 @@ impl<'p, 'm> Search<'p, 'm> {
         Ok(())
     }
 
-    fn flush(&self, Scratch { packed, hashes, targets, .. }: &mut Scratch) -> Checked<()> {
+    fn flush(&self, Harvest { scratch, tally, .. }: &mut Harvest) -> Checked<()> {
+        let Scratch { packed, hashes, targets, actions, .. } = scratch;
         let visited = &self.states.visited;
+        if self.counts_firsts {
+            tally.firsts.resize(self.program.action_names.len() + 1, 0);
+        }
         hashes.iter().for_each(|&hash| visited.prefetch_row(hash));
         targets.clear();
         for (row, hash) in packed.chunks_exact(self.states.packing.width()).zip(hashes.drain(..)) {
+            let if_new = || {
+                actions.get(targets.len()).inspect(|action| tally.firsts[action.0 as usize] += 1);
+            };
             targets.push(
-                visited.insert(row, hash).or_else(|| self.program.heap.run_out()).ok_or(Fault)?,
+                visited
+                    .insert(row, hash, if_new)
+                    .or_else(|| self.program.heap.run_out())
+                    .ok_or(Fault)?,
             );
         }
         packed.clear();
+        actions.clear();
         Ok(())
     }
 
     fn finish_share(&self, worker: &mut Worker, harvest: &mut Harvest) {
-        if let Err(failure) = self.flush(&mut harvest.scratch) {
+        if let Err(failure) = self.flush(harvest) {
             harvest.failure = Some(failure);
         }
+        self.listener.inspect(|listener| listener.stepped(worker.steps.iter().sum()));
         harvest.tally.collect(worker);
     }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::breadth_first::Tally;
+use super::listener::{Account, Action, Example, Stage};
 use super::store::Val;
 use super::worker::{Trouble, Worker};
 use super::{Options, picture};
@@ -50,10 +51,28 @@ pub(super) struct Results {
     /// The name of each action. The first stands for the steps of `Next` that have no other.
     pub(super) actions: Vec<Arc<str>>,
     pub(super) tally: Tally,
+    pub(super) stage: Stage,
     pub(super) picture: Option<dot::Graph>,
 }
 
 impl Results {
+    pub(super) fn account(&self) -> Account<'_> {
+        let examples = self.counterexamples.iter().map(|example| Example {
+            violation: match example.trouble {
+                Trouble::Violation(violation) => Some(violation),
+                Trouble::Failure(_) => None,
+            },
+            states: &example.states,
+            back_to: example.back_to,
+        });
+        let actions = self.actions.iter().enumerate().map(|(number, name)| Action {
+            name: (number > 0).then_some(&**name),
+            steps: self.tally.steps.get(number).copied().unwrap_or(0),
+            firsts: self.tally.firsts.get(number).copied(),
+        });
+        Account { examples: examples.collect(), actions: actions.collect(), stage: self.stage }
+    }
+
     pub(super) fn conclude(
         mut self,
         model: &Model,

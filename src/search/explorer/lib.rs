@@ -11,6 +11,7 @@ mod crew;
 pub mod dot;
 mod draw;
 mod itf;
+pub mod listener;
 mod liveness;
 mod options;
 mod picture;
@@ -28,6 +29,7 @@ mod worker;
 
 use std::io::Write;
 use std::rc::Rc;
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 
 use rayon::prelude::*;
@@ -35,6 +37,7 @@ use rayon::prelude::*;
 use self::breadth_first::{Explored, Search};
 use self::conclusion::{Counterexample, Results};
 use self::crew::Crew;
+use self::listener::Stage;
 use self::liveness::{Graph, Labels, Measures, Outcome};
 pub use self::options::Options;
 use self::program::Program;
@@ -62,6 +65,7 @@ pub fn explore(spec: Spec, config: Source, options: &Options) -> (Report, Option
             let has_drawn = draw::draw_constants(&mut model, options.seed);
             let mut results = examine(&model, options);
             results.tally.used_oracle |= has_drawn;
+            options.listener.iter().for_each(|it| it.ended(&model, &results.account()));
             let (report, certificate) = results.conclude(&model, options);
             (report, certificate.filter(|_| !has_drawn))
         }
@@ -98,10 +102,13 @@ fn check(model: &Model, options: &Options, results: &mut Results) -> Checked<()>
         return Ok(());
     }
     if let Some(behavior) = &model.behavior {
+        results.stage = Stage::Behaviors;
+        options.listener.iter().for_each(|listener| listener.starting());
         check_behaviors(&reference, behavior, options, results)?;
     }
     results.tally.used_oracle |= reference.used_oracle();
     if results.counterexamples.is_empty() && !model.postconditions.is_empty() {
+        results.stage = Stage::Postconditions;
         let generated = results.tally.steps.iter().sum::<u64>() + results.initial_states;
         let statistics =
             Statistics { distinct: results.states, generated, diameter: results.depth };
@@ -142,9 +149,10 @@ fn check_behaviors(
     let mut own = hire();
     own.machine.reference = reference.clone().into();
     let workers = if program.is_stateful { 1 } else { rayon::current_num_threads() };
+    let listener = options.listener.as_deref();
     if options.simulate {
         let (depth, count, last) = (options.depth(), options.count(), AtomicUsize::new(usize::MAX));
-        let simulation = Simulation { depth, count, seed: options.seed, last };
+        let simulation = Simulation { depth, count, seed: options.seed, last, listener };
         std::thread::scope(|scope| {
             let mut crew = Crew::new(scope, workers, own, &hire);
             let simulated = simulation.run(&mut crew);
@@ -159,7 +167,7 @@ fn check_behaviors(
     }
 
     let labels = (!liveness.cases.is_empty()).then(Labels::default);
-    let search = Search::new(&program, &states, labels, options.keep_going);
+    let search = Search::new(&program, &states, labels, options.keep_going, listener);
     let (levels, measures) = std::thread::scope(|scope| -> Checked<_> {
         let mut crew = Crew::new(scope, workers, own, &hire);
         let mut explored = search.run(&mut crew);
@@ -177,6 +185,13 @@ fn check_behaviors(
         }
         if options.dot.is_some() && results.states as usize <= picture::MOST_STATES {
             results.picture = Some(picture::draw(&states, &explored.levels, &mut crew.own));
+        }
+        if let Some((listener, wishes)) = listener.map(|it| (it, it.wishes()))
+            && wishes.vertices
+            && !(wishes.edges && program.is_stateful)
+        {
+            let mut tour = picture::tour(&states, &explored.levels, &mut crew.own, wishes.edges);
+            listener.graph(model, &mut tour);
         }
         explored.failure.take().map_or(Ok(()), Err)?;
         results.is_complete = explored.is_complete;
@@ -260,9 +275,20 @@ fn check_liveness<'s, 'p, 'm>(
     Ok(all)
 }
 
+type Printer = Box<dyn Fn(std::fmt::Arguments) + Send + Sync>;
+static PRINTER: OnceLock<Printer> = OnceLock::new();
+
+/// Gives the lines from `Print` to this, in place of standard error.
+pub fn set_printer(printer: impl Fn(std::fmt::Arguments) + Send + Sync + 'static) {
+    PRINTER.get_or_init(|| Box::new(printer));
+}
+
 /// A line from `Print`. A closed standard error is no reason to stop.
 pub fn print(line: std::fmt::Arguments) {
-    let _ = host::watchdog::aside(|| writeln!(std::io::stderr(), "{line}"));
+    match PRINTER.get() {
+        Some(printer) => printer(line),
+        None => _ = host::watchdog::aside(|| writeln!(std::io::stderr(), "{line}")),
+    }
 }
 
 fn view_hides_error() -> Box<Failure> {

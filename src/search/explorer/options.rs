@@ -1,8 +1,11 @@
 //! Untrusted. The flags of `tlacert explore` that steer the search.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use bytesize::ByteSize;
+
+use crate::listener::Listener;
 
 #[derive(Default, clap::Args)]
 pub struct Options {
@@ -30,6 +33,8 @@ pub struct Options {
     /// Seeds the random behaviors, and operators such as RandomElement
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
+    #[arg(skip)]
+    pub listener: Option<Arc<dyn Listener>>,
 }
 
 impl Options {

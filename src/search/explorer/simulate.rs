@@ -6,19 +6,23 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use rustc_hash::FxHashSet;
+
 use super::breadth_first::Tally;
 use super::crew::Crew;
+use super::listener::{Counts, Listener, Walk};
 use super::store::Val;
 use super::trace::Path;
 use super::worker::{Trouble, Worker};
 use language::Progress;
 
-pub(super) struct Simulation {
+pub(super) struct Simulation<'l> {
     pub(super) depth: usize,
     pub(super) count: usize,
     pub(super) seed: u64,
     /// No behavior after this one can matter.
     pub(super) last: AtomicUsize,
+    pub(super) listener: Option<&'l dyn Listener>,
 }
 
 #[derive(Default)]
@@ -29,7 +33,7 @@ pub(super) struct Simulated {
     pub(super) initial_states: usize,
 }
 
-impl Simulation {
+impl Simulation<'_> {
     pub(super) fn run<'s>(&'s self, crew: &mut Crew<'s, '_, Worker>) -> Simulated {
         let (worker, mut outcome) = (&mut crew.own, Simulated::default());
         if let Err(failure) = worker.enumerate_initial() {
@@ -38,10 +42,15 @@ impl Simulation {
         }
         outcome.initial_states = worker.successors.len() / worker.stride();
         worker.screen();
-        outcome.found =
-            take_trouble(worker, &mut Path::new()).map(|(trouble, path)| (0, trouble, path));
+        let mut path = Path::new();
+        outcome.found = take_trouble(worker, &mut path).map(|trouble| (0, trouble, path));
         outcome.tally.collect(worker);
         let initial = std::mem::take(&mut worker.successors);
+        if let Some(listener) = self.listener {
+            let distinct = FxHashSet::from_iter(initial.chunks_exact(worker.stride())).len() as u64;
+            let generated = outcome.initial_states as u64;
+            listener.level(Counts { generated, distinct, queued: distinct, depth: 1 });
+        }
         if outcome.found.is_some() || initial.is_empty() {
             return outcome;
         }
@@ -56,7 +65,10 @@ impl Simulation {
                     .spec
                     .monitor
                     .report(Progress::Simulating { done: number, total: self.count });
-                if let Some((trouble, path)) = self.walk(worker, &initial, number) {
+                let mut path = Path::new();
+                let trouble = self.walk(worker, &initial, number, &mut path);
+                self.tell(worker, number, &path, trouble.is_some());
+                if let Some(trouble) = trouble {
                     self.last.fetch_min(number, Relaxed);
                     part.found = Some((number, trouble, path));
                 }
@@ -68,10 +80,24 @@ impl Simulation {
         outcome
     }
 
-    fn walk(&self, worker: &mut Worker, initial: &[Val], number: usize) -> Option<(Trouble, Path)> {
+    fn tell(&self, worker: &Worker, number: usize, path: &Path, has_trouble: bool) {
+        let model = worker.program.model;
+        if let Some(listener) = self.listener.filter(|_| !model.spec.monitor.is_cancelled()) {
+            let states = &|| path.iter().map(|state| worker.machine.export_all(state)).collect();
+            listener.walked(model, Walk { number, length: path.len(), has_trouble, states });
+        }
+    }
+
+    fn walk(
+        &self,
+        worker: &mut Worker,
+        initial: &[Val],
+        number: usize,
+        path: &mut Path,
+    ) -> Option<Trouble> {
         let seed = fastrand::Rng::with_seed(self.seed).u64(..).wrapping_add(number as u64);
         let mut random = fastrand::Rng::with_seed(seed).fork();
-        let (stride, mut path) = (worker.stride(), Path::new());
+        let stride = worker.stride();
         while path.len() < self.depth {
             let rows = if path.is_empty() { initial } else { &worker.successors };
             let state = random.choice(rows.chunks_exact(stride))?[..stride - 1].to_vec();
@@ -82,7 +108,7 @@ impl Simulation {
             if worker.troubles.is_empty() && path.len() < self.depth {
                 worker.expand();
             }
-            if let Some(found) = take_trouble(worker, &mut path) {
+            if let Some(found) = take_trouble(worker, path) {
                 return Some(found);
             }
         }
@@ -90,8 +116,8 @@ impl Simulation {
     }
 }
 
-fn take_trouble(worker: &mut Worker, path: &mut Path) -> Option<(Trouble, Path)> {
+fn take_trouble(worker: &mut Worker, path: &mut Path) -> Option<Trouble> {
     let (trouble, beyond) = worker.troubles.drain(..).next()?;
     path.extend(beyond);
-    Some((trouble, std::mem::take(path)))
+    Some(trouble)
 }

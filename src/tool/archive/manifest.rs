@@ -113,7 +113,9 @@ fn constant(name: &str, value: &toml::Value) -> Result<Constant, String> {
         toml::Value::Boolean(truth) => truth.to_string().to_uppercase(),
         toml::Value::String(text) => text.clone(),
         _ => {
-            return Err(format!("give `{name}` an integer, a Boolean, or a value's text in quotes"));
+            return Err(format!(
+                "give `{name}` an integer, a Boolean, or a value's text in quotes"
+            ));
         }
     };
     let sign = if text.starts_with("<-") { "" } else { "= " };

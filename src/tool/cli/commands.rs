@@ -1,5 +1,6 @@
 //! Untrusted. The commands of `tlacert`.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -30,6 +31,12 @@ enum Command {
     Prove(Prove),
     /// Check a model
     Explore(Explore),
+    /// Check a model, with the command line and the messages of TLC
+    Tlc {
+        /// As for TLC; `tlacert tlc -help` lists them
+        #[arg(value_name = "ARGS", allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
     /// Show that an invariant is inductive, or find a counterexample
     Induct(super::induct::Args),
     /// Print the value of a constant expression
@@ -64,6 +71,11 @@ enum Command {
 
 /// The program `tlacert`.
 pub fn main() -> ! {
+    // TLC's options are not of a form that clap reads.
+    let mut words = std::env::args_os().skip(1);
+    if words.next().is_some_and(|command| command == "tlc") {
+        tlc::main(words.collect());
+    }
     let Tlacert { command, global } = Tlacert::parse();
     super::progress_bar::install();
     global.run(crate::MANUAL, |output, search_path| match command {
@@ -71,6 +83,10 @@ pub fn main() -> ! {
         Command::Parse(args) => args.run(output, search_path),
         Command::Prove(args) => args.run(output, search_path),
         Command::Explore(args) => args.run(output, search_path),
+        Command::Tlc { .. } => {
+            output.remark("write every option after `tlc`; `tlacert tlc -help` lists them\n");
+            Verdict::Usage
+        }
         Command::Induct(args) => args.run(output, search_path),
         Command::Eval(args) => args.run(output, search_path),
         Command::Init { folder } => {

@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 use crate::Value;
 use format::Digest;
 use language::proof::FactKind;
+use language::source::Span;
 
 /// A step that needs proof, at the position of its `BY`, `OBVIOUS`, `OMITTED` or keyword.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -103,6 +104,8 @@ pub struct Call {
     pub name: String,
     /// Absent for one that is an action, or has no value.
     pub arguments: Vec<Option<Value>>,
+    /// The disjunct that holds of the step, if one does.
+    pub span: Option<Span>,
 }
 
 fn as_map<S: Serializer>(pairs: &[(String, Value)], serializer: S) -> Result<S::Ok, S::Error> {

@@ -38,6 +38,11 @@ pub enum Kind {
     /// The user goes on to edit it, so it is never replaced.
     #[strum(to_string = "replaced by `tlacert init`")]
     Manifest,
+    #[strum(to_string = "a file of states in one of TLC's forms")]
+    States,
+    /// What a model prints. Nothing tells it from the user's own text.
+    #[strum(to_string = "known to be an earlier run's")]
+    Log,
     /// A source out of a certificate. Nothing tells it from the user's own.
     #[strum(to_string = "the same as the certificate's")]
     Copy,
@@ -50,10 +55,11 @@ impl Kind {
 
     /// Whether the file is an earlier output of this kind.
     pub fn describes(self, file: &Path) -> io::Result<bool> {
-        let is_told_by_start = matches!(self, Self::Certificate | Self::Trace | Self::Graph);
+        let is_told_by_start =
+            matches!(self, Self::Certificate | Self::Trace | Self::Graph | Self::States);
         let mut bytes = Vec::new();
         File::open(file)?
-            .take(if is_told_by_start { 128 } else { MOST_BYTES })
+            .take(if is_told_by_start { 512 } else { MOST_BYTES })
             .read_to_end(&mut bytes)?;
         // Version control may have changed the line ends.
         let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
@@ -70,7 +76,23 @@ impl Kind {
                 text.starts_with("<!DOCTYPE html><html") && text.contains("<title>tlacert report: ")
             }
             Self::Pdf => text.starts_with("%PDF") && text.contains("/Creator (tlacert)"),
-            Self::Manifest | Self::Copy => false,
+            Self::States => {
+                let starts = [
+                    "State 1:\n",
+                    "strict digraph DiskGraph {",
+                    "digraph MyGraph {",
+                    "{\"counterexample\":",
+                ];
+                let bodies = [
+                    "LOCAL INSTANCE TLC\n\nCounterExample == \n\t",
+                    "LOCAL INSTANCE TLC\n\nTrace == \n\t",
+                ];
+                let body = text.split_once("----\n").map_or("", |(_, body)| body);
+                starts.iter().any(|start| text.starts_with(start))
+                    || bodies.iter().any(|start| body.starts_with(start))
+                    || (body.starts_with("\\* <") && body.contains(">\nSTATE_1 == \n"))
+            }
+            Self::Manifest | Self::Log | Self::Copy => false,
             _ if text.contains(SEAL) => {
                 let last_line = text.trim_end().rfind('\n').map_or(0, |end| end + 1);
                 *self.sealed(&text.as_bytes()[..last_line]) == *text.as_bytes()

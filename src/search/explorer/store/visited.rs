@@ -117,7 +117,7 @@ impl Visited {
 
     /// The row's number, whether it is new or not. `None` if there is no room for it.
     #[inline]
-    pub(crate) fn insert(&self, row: &[Val], hash: u64) -> Option<u32> {
+    pub(crate) fn insert(&self, row: &[Val], hash: u64, if_new: impl FnOnce()) -> Option<u32> {
         let matches = |entry: u32| same(self.row(entry as usize - 1), row);
         if let Ok(entry) = self.index.find(hash, matches) {
             return Some(entry - 1);
@@ -127,6 +127,7 @@ impl Visited {
             let room = self.rows.len() / self.width.max(1) - (1 << 12);
             let number = (self.len() < room).then(|| self.count.0.fetch_add(1, Relaxed))?;
             self.rows.fill(number * self.width, row);
+            if_new();
             Some(number as u32 + 1)
         })?;
         Some(entry - 1)

@@ -6,6 +6,7 @@ use super::scope::{Scope, Slots, World};
 use super::{Machine, State, Value};
 use crate::{Call, Trace, TraceState};
 use language::expr::{Binder, Level, Operator};
+use language::source::Span;
 
 /// Where the alias has no value, or is no record, a state shows its variables.
 pub fn readable_trace(machine: &Machine, states: &[State], back_to: Option<u32>) -> Trace {
@@ -34,9 +35,8 @@ pub fn readable_trace(machine: &Machine, states: &[State], back_to: Option<u32>)
     Trace { states: states.iter().enumerate().map(readable).collect(), loops_to }
 }
 
-/// A definition, with those of its arguments that have a value.
-#[derive(Clone)]
-struct Taken(String, Vec<Option<Value>>);
+/// A definition, with those of its arguments that have a value, and the disjunct in it.
+struct Taken(String, Vec<Option<Value>>, Option<Span>);
 
 impl Taken {
     fn text(&self) -> String {
@@ -49,7 +49,7 @@ impl Taken {
 
     fn call(self) -> Call {
         let arguments = self.1.iter().map(|argument| argument.as_ref().map(Into::into)).collect();
-        Call { name: self.0, arguments }
+        Call { name: self.0, arguments, span: self.2 }
     }
 }
 
@@ -57,7 +57,7 @@ impl Machine<'_> {
     /// The innermost definition that the next-state action takes this step by.
     fn taken(&self, state: &State, next: &State) -> Taken {
         let (now, next) = (Slots::of(state.iter().cloned()), Slots::of(next.iter().cloned()));
-        let plain = |name: &str| Taken(name.into(), Vec::new());
+        let plain = |name: &str| Taken(name.into(), Vec::new(), None);
         let found = self.model.behavior.as_ref().and_then(|behavior| {
             let action = self.code(&behavior.next);
             self.name_in(&action, &Scope::root(), &now, &next, &plain("Next")).ok()?
@@ -97,12 +97,13 @@ impl Machine<'_> {
                         .filter(|_| argument.level < Level::Action)
                 };
                 let arguments = node.operands.iter().map(value).collect();
-                let name = Taken(self.model.spec[*id].name.to_string(), arguments);
+                let name = Taken(self.model.spec[*id].name.to_string(), arguments, None);
                 self.unfold(node, scope, world, |node, scope| search(node, scope, &name))?
             }
             Op::Let => self.unfold(node, scope, world, |node, scope| search(node, scope, name))?,
             _ => {
-                return Ok(self.is_satisfied(node, scope, Some(now), next)?.then(|| name.clone()));
+                let taken = || Taken(name.0.clone(), name.1.clone(), Some(node.span));
+                return Ok(self.is_satisfied(node, scope, Some(now), next)?.then(taken));
             }
         };
         Ok(found)
