@@ -74,6 +74,9 @@ fn fact(message: &str, status: i32) -> Option<String> {
     let (code, text) =
         (heading.split_once(':')?.0.parse().ok()?, rest.split("\n@!@!@ENDMSG").next()?);
     let text = match code {
+        // `docs/tlc.md` lists these two differences.
+        2217 if text.contains(" = null\n") => return None,
+        2110 if text.contains(" __DebuggerExpr") || text.contains(" CommandLine") => String::new(),
         _ if WHOLE.contains(&code) => sorted_conjuncts(text, "\n/\\ "),
         _ if FIRST_LINE.contains(&code) => text.lines().next()?.to_owned(),
         _ if COUNTS.contains(&code) && status == 0 => text.split(" at ").next()?.to_owned(),

@@ -68,12 +68,6 @@ pub const CASES: &[Case] = &[
         "Postcondition Miscounted at line",
     ),
     config(
-        "SPECIFICATION Spec",
-        "-postCondition Lift!Miscounted",
-        10,
-        "Postcondition Miscounted at line",
-    ),
-    config(
         "INIT Init NEXT Climb",
         "",
         11,
@@ -93,7 +87,8 @@ pub const CASES: &[Case] = &[
         12,
         "Invariant Raised is violated by the initial state:\n/\\ ",
     ),
-    config("SPECIFICATION Spec PROPERTY AlwaysLow", "", 12, "Invariant AlwaysLow is violated."),
+    config("SPECIFICATION Spec PROPERTY AlwaysLow", "", 12, "Invariant Low is violated."),
+    config("SPECIFICATION Spec PROPERTY Both", "", 13, "Action property Rises is violated."),
     config("SPECIFICATION Spec", "-inv floor#2", 12, "/\\ floor = 2"),
     config("SPECIFICATION Spec", "-invlevel 3", 12, "/\\ floor = 2"),
     config(
@@ -114,7 +109,7 @@ pub const CASES: &[Case] = &[
     config(
         "SPECIFICATION Spec INVARIANT Undefined",
         "",
-        75,
+        76,
         "Evaluating invariant Undefined failed.",
     ),
     config(
@@ -131,6 +126,7 @@ pub const CASES: &[Case] = &[
     config("SPECIFICATION Spec", "-config Absent", 255, "STARTMSG 5001:"),
     config("SPECIFICATION Spec", "-absent", 1, "unrecognized option: -absent"),
     config("SPECIFICATION Spec", "Other", 1, "more than one input files"),
+    config("SPECIFICATION Spec", "-postCondition Gate!Closed", 10, "Postcondition Closed at line"),
     module("ASSUME PrintT(2 + 2)", 0, "\n4\n"),
     module(
         "ASSUME Sum == 1 + 1 = 3",
@@ -153,6 +149,7 @@ impl Case {
     pub fn prepare(&self, folder: &Path) -> std::io::Result<String> {
         let write = |name: &str, text: &str| std::fs::write(folder.join(name), text);
         write("Lift.tla", include_str!("models/Lift.tla"))?;
+        write("Gate.tla", include_str!("models/Gate.tla"))?;
         let root = match self.input {
             Input::Config(text) => {
                 write("Lift.cfg", &format!("CONSTANT Cars = {{a}}\n{text}\n")).map(|()| "Lift")

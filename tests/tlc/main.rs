@@ -99,6 +99,13 @@ fn a_simulation_warns_of_the_liveness_that_it_does_not_check() {
 }
 
 #[test]
+fn liveness_without_a_fair_behavior_is_no_success() {
+    let run =
+        lift("SPECIFICATION Unfair PROPERTY Settles").tlacert("tlc -deadlock -nowarning Lift");
+    run.exits(77).says("Error: no behavior of the model is fair").omits("sampled").omits(SUCCESS);
+}
+
+#[test]
 fn a_limit_is_an_error_with_what_was_reached() {
     let run = endless().tlacert("tlc --time=0.5 Count").exits(152);
     run.says("Error: the time limit")

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use checker::Verdict;
 use evidence::output::{self, Kind, unwritable};
+use explorer::listener::{Counts, Listener};
 use host::report::Report;
 use language::{Diagnostic, Progress, Severity};
 
 use crate::behavior::Behavior;
 use crate::console::Code;
-use crate::findings::{is_violation, located};
+use crate::findings::{NO_FAIR_BEHAVIOR, is_violation, located};
 use crate::parsing::explained;
 use crate::session::{Notes, Session};
 use crate::statistics::{self, plural};
@@ -21,12 +22,18 @@ impl Session {
         if report.verdict == Verdict::Limit {
             notes.counts = self.counts_at(reached).or(notes.counts);
         }
-        if !notes.has_trouble && self.is_out_of_time_as_planned(&report) {
+        let was_simulating = matches!(reached, Progress::Simulating { .. });
+        if was_simulating && !notes.has_trouble && self.is_out_of_time_as_planned(&report) {
             report.verdict = Verdict::Incomplete;
             report.diagnostics.retain(|diagnostic| diagnostic.severity != Severity::Error);
         }
-        let (errors, warnings): (Vec<_>, _) =
-            report.diagnostics.iter().partition(|it| it.severity == Severity::Error);
+        // That is the one reason for `incomplete` that is no matter of sampling.
+        let is_vacuous =
+            |it: &Diagnostic| report.verdict == Verdict::Incomplete && it.code == NO_FAIR_BEHAVIOR;
+        let (errors, warnings): (Vec<_>, _) = report
+            .diagnostics
+            .iter()
+            .partition(|it| it.severity == Severity::Error || is_vacuous(it));
         // The closing message says that.
         for warning in warnings.iter().filter(|it| it.code != "tlacert::model::inconclusive") {
             self.console
@@ -36,9 +43,13 @@ impl Session {
         let is_clean =
             errors.is_empty() && matches!(report.verdict, Verdict::Ok | Verdict::Incomplete);
         let (status, counterexample) = if is_clean {
+            if notes.counts.is_none() {
+                // The model has only assumptions.
+                self.starting();
+                self.console.say(statistics::initial(*notes.counts.insert(Counts::default())));
+                notes.dump = Some(String::new());
+            }
             self.say_nothing_is_found(&report, &notes);
-            // A model with only assumptions has no states.
-            notes.counts.get_or_insert_default();
             (0, None)
         } else {
             let status = notes.failed.status(report.verdict, errors.first().copied());

@@ -5,8 +5,10 @@ use checker::reference::{Machine, Value};
 use explorer::listener::{Example, Stage};
 use format::model::Violation;
 use language::Diagnostic;
+use language::expr::{Head, Kind, Operator};
 use language::model::{Formula, Model};
 use language::source::Sources;
+use language::spec::Definition;
 
 use crate::behavior::Behavior;
 use crate::console::{Code, Message};
@@ -16,6 +18,12 @@ use crate::values::formula;
 
 /// TLC's status for an error that has no other.
 pub(crate) const OTHER_ERROR: u8 = 255;
+/// TLC's statuses for an invariant that has no value after a step, and for a liveness check that
+/// could not fail.
+const INVARIANT_FAILED: u8 = 76;
+const LIVENESS_VACUOUS: u8 = 77;
+
+pub(crate) const NO_FAIR_BEHAVIOR: &str = "tlacert::model::no_fair_behavior";
 
 /// A violation as the search found it. It is shown only if the final report has it too.
 pub(crate) struct Violated {
@@ -37,14 +45,41 @@ pub(crate) fn is_violation(diagnostic: &Diagnostic) -> bool {
     matches!(diagnostic.code.rsplit_once("::"), Some((area, kind)) if area.ends_with("::model") && kinds.contains(&kind))
 }
 
+/// The definition that the formula is, if it is nothing more.
+fn definition_of<'m>(formula: &Formula, model: &'m Model) -> Option<&'m Definition> {
+    match &formula.expr.kind {
+        Kind::Apply(Head::Definition(id), arguments) if arguments.is_empty() => {
+            Some(&model.spec[*id])
+        }
+        _ => None,
+    }
+}
+
+/// Where it is written. For a name in the configuration, that is the body of its definition.
 fn place_of(formula: &Formula, model: &Model) -> Place {
-    Place::of(formula.expr.span, &model.spec.sources)
+    let named = definition_of(formula, model).filter(|it| it.span == formula.expr.span);
+    let expr = named.and_then(|it| it.body.as_ref()).unwrap_or(&formula.expr);
+    Place::of(expr.span, &model.spec.sources)
+}
+
+/// TLC calls a part `[]F` of a `PROPERTY` by the name of `F`, or else by its own, if it has one.
+fn name_of<'m>(formula: &'m Formula, model: &'m Model) -> &'m str {
+    let is_always = |definition: &&Definition| {
+        matches!(definition.body.as_ref().map(|body| &body.kind),
+            Some(Kind::Operator(Operator::Always, parts)) if parts[0].span == formula.span)
+    };
+    let own = definition_of(formula, model).filter(|it| it.span != formula.span);
+    let around = || model.spec.definitions.iter().find(is_always);
+    own.or_else(around).map_or(&formula.name, |it| &it.name)
 }
 
 impl Violated {
     pub(crate) fn new(violation: Violation, model: &Model, behavior: Behavior) -> Self {
         let broken = violation.formula(model);
-        let name = broken.map_or("", |formula| &formula.name);
+        let name = broken.map_or("", |formula| match violation {
+            Violation::Invariant(_) | Violation::StepProperty(_) => name_of(formula, model),
+            _ => &formula.name,
+        });
         let place = broken.map_or(String::new(), |formula| place_of(formula, model).to_string());
         let initially = |kind: &str| {
             let state = behavior.states.first().map(|state| formula(state, None));
@@ -169,6 +204,14 @@ impl Failed {
                 Verdict::Error | Verdict::AssertFailed,
                 Some(Code::AssumptionFailed | Code::PostconditionFailed),
             ) => Verdict::Assumption.status(),
+            (Verdict::Error | Verdict::AssertFailed, Some(Code::InvariantFailed))
+                if self.behavior.states.len() > 1 =>
+            {
+                INVARIANT_FAILED
+            }
+            (Verdict::Incomplete, _) if error.is_some_and(|it| it.code == NO_FAIR_BEHAVIOR) => {
+                LIVENESS_VACUOUS
+            }
             (Verdict::Incomplete | Verdict::Rejected, _) | (_, Some(Code::ConfigSyntax)) => {
                 OTHER_ERROR
             }

@@ -94,14 +94,11 @@ fn run(session: &Arc<Session>) -> u8 {
     let Session { arguments, console, .. } = &**session;
     session.say_mode();
     let watch = Watch::foreground();
-    let subject = match session.load() {
-        Ok(subject) => subject.watched_by(&watch.monitor),
-        Err(status) => return status,
-    };
-    let config = match arguments.read_config() {
-        Ok(config) => config,
-        Err(report) => {
-            report
+    let (subject, config) = match (session.load(), arguments.read_config()) {
+        (Some(subject), Ok(config)) => (subject.watched_by(&watch.monitor), config),
+        (None, Ok(_)) => return Verdict::InvalidModule.status(),
+        (_, Err(refusal)) => {
+            refusal
                 .diagnostics
                 .iter()
                 .for_each(|it| console.say(Code::ConfigUnreadable.error(explained(it))));
@@ -168,8 +165,7 @@ impl Session {
         self.console.say(statistics::finished(self.start.elapsed(), self.console.style.is_marked));
     }
 
-    /// Or else gives the exit status.
-    fn load(&self) -> Result<Subject, u8> {
+    fn load(&self) -> Option<Subject> {
         // Editors know the parser's output by these two lines.
         let mark = |message| self.console.style.is_marked.then(|| self.console.say(message));
         mark(Code::ParsingStart.plain("Starting SANY..."));
@@ -178,10 +174,10 @@ impl Session {
         mark(Code::ParsingEnd.plain("SANY finished."));
         self.console.say(Code::Starting.plain(format!("Starting... ({})", now())));
         report.diagnostics.clear();
-        Subject::new((report, spec)).map_err(|_| {
+        if spec.is_none() {
             self.console.say(Code::ParsingFailed.error("Parsing or semantic analysis failed."));
-            Verdict::InvalidModule.status()
-        })
+        }
+        Subject::new((report, spec)).ok()
     }
 
     fn admit(&self, subject: &Subject, config: &Source) -> Result<(), Report> {

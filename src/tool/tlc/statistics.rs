@@ -6,6 +6,8 @@ use std::time::Duration;
 use explorer::listener::{Account, Counts};
 use language::expr::{Expr, Head, Kind, Operator};
 use language::model::Model;
+use language::source::Span;
+use language::spec::{Definition, Spec};
 
 use crate::console::{Code, Message, now};
 use crate::place::{Place, definition};
@@ -83,7 +85,7 @@ pub(crate) fn coverage(model: &Model, account: &Account, initial: Counts) -> Vec
     let mut actions = BTreeMap::<_, (Option<u64>, u64)>::new();
     for action in &account.actions {
         let (name, span) = match action.name.and_then(|name| definition(spec, name)) {
-            Some(definition) => (&*definition.name, definition.span),
+            Some(definition) => (&*definition.name, left_side(spec, definition)),
             None if action.steps == 0 => continue,
             None => heading(model, &behavior.next, "Next"),
         };
@@ -103,8 +105,18 @@ pub(crate) fn coverage(model: &Model, account: &Account, initial: Counts) -> Vec
     messages
 }
 
+/// Its name, with its parameters in their parentheses.
+fn left_side(spec: &Spec, definition: &Definition) -> Span {
+    let name = definition.span;
+    let body = definition.body.as_ref().map(|body| body.span);
+    let before_body = body.filter(|body| body.source == name.source && body.start > name.end);
+    let text = before_body.map_or("", |body| spec.sources.text(Span { end: body.start, ..name }));
+    let closing = text.split("==").next().and_then(|side| side.rfind(')'));
+    closing.map_or(name, |offset| Span { end: name.start + offset as u32 + 1, ..name })
+}
+
 /// The name of a formula and where it is defined, if it is a definition.
-fn heading<'m>(model: &'m Model, formula: &Expr, or: &'m str) -> (&'m str, language::source::Span) {
+fn heading<'m>(model: &'m Model, formula: &Expr, or: &'m str) -> (&'m str, Span) {
     match &formula.kind {
         Kind::Apply(Head::Definition(id), _) => (&model.spec[*id].name, model.spec[*id].span),
         Kind::Operator(Operator::And, parts) if parts.len() == 1 => heading(model, &parts[0], or),

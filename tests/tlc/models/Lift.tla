@@ -21,6 +21,8 @@ Low == floor < 2
 Raised == floor > 0
 AlwaysLow == []Low
 Rises == [][floor' > floor]_floor
+Both == []Bounded /\ Rises
+Unfair == Init /\ [][Climb]_vars /\ WF_vars(Next)
 Tops == <>(floor = 3)
 Leaves == <>(floor > 0)
 Settles == <>[](floor = 3)
