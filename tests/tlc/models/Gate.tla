@@ -1,0 +1,4 @@
+---- MODULE Gate ----
+LOCAL INSTANCE TLC
+Closed == TLCGet("stats").distinct = 0
+====
