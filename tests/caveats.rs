@@ -15,6 +15,12 @@ fn rechecked(body: &str, config: &str, status: i32) -> Run {
     let found = project.tlacert("explore M.tla -o m.tlacert --format json").exits(status);
     let derived = project.recheck("m.tlacert --format json").exits(status);
     assert_eq!(codes(&found), codes(&derived));
+    let unchecked = project.tlacert("explore M.tla --no-recheck --format json").exits(status);
+    assert_eq!(codes(&unchecked), codes(&derived), "{body}");
+    let receipts = ["1/2", "2/2"].map(|part| project.recheck(&format!("m.tlacert --shard {part}")));
+    project.write("receipts", receipts.map(|run| run.stdout).concat());
+    let joined = project.recheck("m.tlacert --join receipts --format json").exits(status);
+    assert_eq!(codes(&joined), codes(&derived), "{body}");
     derived
 }
 

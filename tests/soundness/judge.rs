@@ -159,7 +159,7 @@ impl Judge {
             for error in list(&report["diagnostics"]).filter(|_| report["verdict"] == "invalid") {
                 self.count(format!("refused: {}", text(&error["code"])));
             }
-            if report["verdict"] == "rejected" && !stops_at_an_expression(&report) {
+            if report["verdict"] == "rejected" {
                 return rejected(&report);
             }
             if report["verdict"] == "ok" && refuted {
@@ -168,12 +168,6 @@ impl Judge {
         }
         None
     }
-}
-
-/// The explorer may skip an expression that has no value, and the rechecker then stops at it. Such
-/// a rejection is counted, but is no finding. Its message ends with the place.
-fn stops_at_an_expression(report: &Value) -> bool {
-    list(&report["diagnostics"]).any(|it| text(&it["message"]).contains(".tla:"))
 }
 
 fn rejected(report: &Value) -> Option<Finding> {

@@ -15,6 +15,7 @@ use super::run::Fault;
 use super::states::States;
 use super::store::{Heap, Val, hash, same};
 use super::worker::{Checked, Failure, Problem, Trouble, Worker};
+use checker::reference::mixed::{self, Mixture};
 use language::Progress;
 
 /// How many successors wait to be added together, so that their trips to memory overlap.
@@ -43,6 +44,7 @@ pub(super) struct Tally {
     pub(super) firsts: Vec<u64>,
     pub(super) fallbacks: u64,
     pub(super) used_oracle: bool,
+    pub(super) mixture: Option<Mixture>,
 }
 
 impl Tally {
@@ -55,6 +57,7 @@ impl Tally {
             .for_each(|(sum, steps)| *sum += std::mem::take(steps));
         self.fallbacks += std::mem::take(&mut worker.fallbacks);
         self.used_oracle |= worker.machine.used_oracle();
+        self.mixture = self.mixture.take().or(mixed::take());
     }
 
     pub(super) fn add(&mut self, other: &Self) {
@@ -64,6 +67,7 @@ impl Tally {
         self.firsts.iter_mut().zip(&other.firsts).for_each(|(sum, firsts)| *sum += firsts);
         self.fallbacks += other.fallbacks;
         self.used_oracle |= other.used_oracle;
+        self.mixture = self.mixture.take().or_else(|| other.mixture.clone());
     }
 }
 
@@ -185,7 +189,7 @@ impl<'p, 'm> Search<'p, 'm> {
             let is_fatal = |problem: &Problem| {
                 !self.keep_going || matches!(problem.trouble, Trouble::Failure(_))
             };
-            let is_cut_short = self.program.heap.is_over_budget()
+            let is_cut_short = self.program.heap.must_stop()
                 || explored.failure.is_some()
                 || explored.problems.iter().any(is_fatal);
             if level.is_empty() || is_cut_short {
@@ -301,7 +305,7 @@ impl<'p, 'm> Search<'p, 'm> {
         });
         let mut block = Block::new(share.start);
         worker.state.resize(self.program.variables(), Val::NONE);
-        for number in share {
+        for number in share.take_while(|_| !self.program.heap.must_stop()) {
             if number + 1 < level_end {
                 self.states
                     .visited
@@ -354,6 +358,7 @@ impl<'p, 'm> Search<'p, 'm> {
         let near = source.map_or(&[][..], |number| visited.row(number));
         let rows = std::mem::take(&mut worker.successors);
         for row in rows.chunks_exact(variables + 1) {
+            worker.machine.heed()?;
             let (mut state, start) = (&row[..*variables], packed.len());
             if !needs_numbers && same(state, &worker.state) {
                 continue;
@@ -399,6 +404,9 @@ impl<'p, 'm> Search<'p, 'm> {
             let if_new = || {
                 actions.get(targets.len()).inspect(|action| tally.firsts[action.0 as usize] += 1);
             };
+            if self.program.model.spec.monitor.is_cancelled() {
+                return Err(Fault.into());
+            }
             targets.push(
                 visited
                     .insert(row, hash, if_new)

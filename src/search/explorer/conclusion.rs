@@ -7,18 +7,20 @@ use std::sync::Arc;
 
 use super::breadth_first::Tally;
 use super::listener::{Account, Action, Example, Stage};
+use super::run::Exported;
 use super::store::Val;
 use super::worker::{Trouble, Worker};
 use super::{Options, picture};
 use crate::{dot, itf};
 use checker::Verdict;
+use checker::reference::mixed::Mixture;
 use checker::reference::{self, State};
 use evidence::output::{self, Kind};
 use format::Certificate;
 use format::model::{Finding, ModelEvidence};
 use host::report::Report;
 use language::Diagnostic;
-use language::model::Model;
+use language::model::{Formula, Model};
 
 pub(super) struct Counterexample {
     pub(super) trouble: Trouble,
@@ -28,7 +30,9 @@ pub(super) struct Counterexample {
 
 impl Counterexample {
     pub(super) fn new(trouble: Trouble, path: &[Vec<Val>], worker: &Worker) -> Self {
-        let states = path.iter().map(|state| worker.machine.export_all(state)).collect();
+        let (machine, done) = (&worker.machine, &mut Exported::default());
+        let path = path.iter().take_while(|_| machine.heed().is_ok());
+        let states = path.map(|state| machine.export_sharing(state, done)).collect();
         Self { trouble, states, back_to: None }
     }
 
@@ -110,18 +114,56 @@ impl Results {
                 (!states.is_empty()).then(|| reference::readable_trace(&reference, states, None));
         } else {
             report = checker::model::report(model, &finding, &evidence).into();
-            let is_doubtful = !traces.is_empty() && self.tally.used_oracle
-                || matches!(finding, Finding::Violated(_)) && self.reads_statistics;
-            // What a run drew at random, or counted, the rechecker may be unable to confirm.
-            certificate = Some(evidence::certify(model, finding, evidence)).filter(|certificate| {
-                !is_doubtful
-                    || host::certificates::recheck_watched(certificate, &model.spec.monitor).verdict
-                        == report.verdict
-            });
+            let mixture = self.tally.mixture.as_ref().filter(|_| finding == Finding::Holds);
+            report.diagnostics.extend(mixture.map(Mixture::warning));
+            certificate =
+                self.confirmed(evidence::certify(model, finding, evidence), model, &mut report);
+        }
+        // The report may rest on work that was cut short.
+        if let Some(cancellation) = model.spec.monitor.cancellation() {
+            report = Report::new(Verdict::Limit, model.spec.sources.clone()).with([cancellation]);
+            report.diagnostics.splice(..0, model.warnings.iter().cloned());
+            certificate = None;
+            self.counterexamples.iter_mut().for_each(|example| example.states.clear());
         }
         self.describe(options, &mut report);
         self.write_files(model, options, &mut report);
         (report, certificate)
+    }
+
+    /// The certificate, unless it has a trace that the rechecker cannot confirm, for no fault of ours.
+    fn confirmed(
+        &self,
+        certificate: Certificate,
+        model: &Model,
+        report: &mut Report,
+    ) -> Option<Certificate> {
+        // It may rest on what the run drew at random, or counted.
+        let is_unrepeatable = self.tally.used_oracle || self.reads_statistics;
+        // It is pieced together from states that only stand for others.
+        let has_lasso = self.counterexamples.iter().any(|example| example.back_to.is_some());
+        let reduction = model.symmetry.as_ref().or(model.view.as_ref().filter(|_| has_lasso));
+        if self.counterexamples.is_empty() || !(is_unrepeatable || reduction.is_some()) {
+            return Some(certificate);
+        }
+        let verdict =
+            host::certificates::recheck_watched(&certificate, &model.spec.monitor).verdict;
+        match reduction {
+            _ if is_unrepeatable => (verdict == report.verdict).then_some(certificate),
+            Some(Formula { name, span, .. }) if verdict == Verdict::Rejected => {
+                let message = format!("`{name}` merges states that do not behave alike");
+                let diagnostic = Diagnostic::error("tlacert::explore::reduction", message)
+                    .label(
+                        *span,
+                        "the counterexample that was found under this is no behavior of the model",
+                    )
+                    .help("check the model without the `SYMMETRY` or the `VIEW`");
+                *report =
+                    Report::new(Verdict::Error, model.spec.sources.clone()).with([diagnostic]);
+                None
+            }
+            _ => Some(certificate),
+        }
     }
 
     fn describe(&self, options: &Options, report: &mut Report) {
@@ -177,8 +219,13 @@ impl Results {
         let shown = self.counterexamples.iter().find(|example| !example.states.is_empty());
         if let (Some(file), Some(Counterexample { states, back_to, .. })) = (&options.trace, shown)
         {
-            let trace = format!("{:#}\n", itf::write(model, states, *back_to));
-            write_file(file, Kind::Trace, trace, report);
+            match states.iter().flatten().try_for_each(|value| value.in_full().map(drop)) {
+                Ok(()) => {
+                    let trace = format!("{:#}\n", itf::write(model, states, *back_to));
+                    write_file(file, Kind::Trace, trace, report);
+                }
+                Err(error) => report.fail(Verdict::Limit, error.diagnostic()),
+            }
         }
         match (&options.dot, &self.picture) {
             (Some(file), Some(graph)) => write_file(file, Kind::Graph, graph.to_string(), report),

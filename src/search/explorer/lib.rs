@@ -38,7 +38,7 @@ use self::breadth_first::{Explored, Search};
 use self::conclusion::{Counterexample, Results};
 use self::crew::Crew;
 use self::listener::Stage;
-use self::liveness::{Graph, Labels, Measures, Outcome};
+use self::liveness::{Graph, Labels, Measures, Obstacle, Outcome};
 pub use self::options::Options;
 use self::program::Program;
 use self::run::Fault;
@@ -49,7 +49,7 @@ use self::symmetry::Group;
 use self::worker::{Checked, Failure, Trouble, Worker};
 use checker::Verdict;
 use checker::reference::liveness::Liveness;
-use checker::reference::{self, Statistics};
+use checker::reference::{self, Statistics, mixed};
 use format::Certificate;
 use format::model::Violation;
 use host::report::Report;
@@ -82,7 +82,8 @@ pub fn graph(spec: Spec, config: Source) -> Option<crate::dot::Graph> {
 
 fn examine(model: &Model, options: &Options) -> Results {
     let mut results = Results::default();
-    let checked = check(model, options, &mut results);
+    let (checked, mixture) = mixed::watch(|| check(model, options, &mut results));
+    results.tally.mixture = results.tally.mixture.take().or(mixture);
     // Whatever failed after a cancellation may have failed because of it.
     if let Some(diagnostic) = model.spec.monitor.cancellation() {
         let failure = Box::new(Failure { verdict: Verdict::Limit, diagnostic });
@@ -99,6 +100,7 @@ fn check(model: &Model, options: &Options, results: &mut Results) -> Checked<()>
     let violated = |violation| Counterexample::without_states(Trouble::Violation(violation));
     if let Some(index) = reference.false_assumption()? {
         results.counterexamples.push(violated(Violation::Assumption(index)));
+        results.tally.used_oracle = reference.used_oracle();
         return Ok(());
     }
     if let Some(behavior) = &model.behavior {
@@ -210,7 +212,7 @@ fn check_behaviors(
     if results.counterexamples.is_empty() && !results.tally.used_oracle {
         heap.seal();
         states.visited.seal();
-        results.state_set = Some(state_set::evidence(&heap, &states, &levels, &measures));
+        results.state_set = state_set::evidence(&heap, &states, &levels, &measures);
     }
     Ok(())
 }
@@ -239,8 +241,11 @@ fn check_liveness<'s, 'p, 'm>(
     }
     search.program.model.spec.monitor.report(Progress::CheckingLiveness { states: graph.states() });
 
-    let outcomes: Vec<_> =
-        liveness.cases.par_iter().map(|case| liveness::decide(&graph, case)).collect();
+    let outcomes: Vec<_> = liveness
+        .cases
+        .par_iter()
+        .map(|case| liveness::decide(&graph, case, &search.program.model.spec.monitor))
+        .collect();
     let (mut all, mut broken) = (Vec::new(), Vec::new());
     for (case, outcome) in liveness.cases.iter().zip(outcomes) {
         match outcome {
@@ -256,7 +261,8 @@ fn check_liveness<'s, 'p, 'm>(
                     .push(Counterexample { back_to: Some(back_to as u32), ..lasso });
                 broken.push(case.property);
             }
-            Outcome::Undefined(undefined) => {
+            Outcome::Unknown(Obstacle::Cancelled) => return Err(Fault.into()),
+            Outcome::Unknown(Obstacle::Undefined(undefined)) => {
                 let mut path = search.path_to(undefined.from, explored, crew);
                 let next = search.states.get(undefined.to, heap);
                 crew.own.load(&path[path.len() - 1]);

@@ -27,6 +27,8 @@ pub(super) enum AtomShape {
     Angle {
         action: Option<Step>,
         moves: Code,
+        /// Whether `v` has a value in every state.
+        is_total: bool,
     },
 }
 
@@ -87,6 +89,7 @@ impl<'m> Program<'m> {
                 Some((action, moves)) => AtomShape::Angle {
                     action: (action != next).then(|| compiler.action(action, Ending::Partial)),
                     moves: compiler.code(moves),
+                    is_total: compiler.compares_only_variables(moves),
                 },
                 None => AtomShape::Step,
             };

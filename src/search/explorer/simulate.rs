@@ -98,7 +98,7 @@ impl Simulation<'_> {
         let seed = fastrand::Rng::with_seed(self.seed).u64(..).wrapping_add(number as u64);
         let mut random = fastrand::Rng::with_seed(seed).fork();
         let stride = worker.stride();
-        while path.len() < self.depth {
+        while path.len() < self.depth && worker.machine.heed().is_ok() {
             let rows = if path.is_empty() { initial } else { &worker.successors };
             let state = random.choice(rows.chunks_exact(stride))?[..stride - 1].to_vec();
             worker.state.clone_from(&state);

@@ -29,7 +29,12 @@ impl Group {
             }
             [images.iter().map(|&image| heap.model_value(image as usize)).collect(), inverse]
         };
-        Self { permutations: permutations.iter().map(both_ways).collect() }
+        // Once the run must stop, nothing that is found with a part of the group counts.
+        let wanted = permutations
+            .iter()
+            .enumerate()
+            .take_while(|&(index, _)| index == 0 || !heap.must_stop());
+        Self { permutations: wanted.map(|(_, images)| both_ways(images)).collect() }
     }
 }
 
@@ -128,11 +133,13 @@ impl<'g> Symmetry<'g> {
         candidates: Candidates,
         machine: &mut Machine,
     ) -> Res<(Val, Candidates)> {
+        machine.heed()?;
         if let Ok((domain, _)) = machine.function(value) {
             // The survivors agree on the domain, and then on one result after another.
             let (domain, mut candidates) = self.least(domain, candidates, machine)?;
             let base = machine.begin_function(domain);
             for &key in machine.heap.parts(domain) {
+                machine.heed()?;
                 let mut result_under = |this: &mut Self, permutation: u32| {
                     let original = this.preimage(key, value, permutation, machine)?;
                     Ok(this.least(machine.apply(value, original)?, permutation, machine)?.0)

@@ -59,6 +59,7 @@ impl<'p, 'm> Search<'p, 'm> {
         crew: &mut Crew<'s, '_, Worker<'p, 'm>>,
     ) -> Path {
         let heap = self.program.heap;
+        let is_cancelled = || self.program.model.spec.monitor.is_cancelled();
         let depth = explored.levels.partition_point(|level| level.end <= number);
         let mut path = vec![self.states.get(number, heap)];
         for level in explored.levels[..depth].iter().rev() {
@@ -71,7 +72,7 @@ impl<'p, 'm> Search<'p, 'm> {
             let found =
                 crew.share(level.clone(), move |worker, share, least: &mut Option<Vec<Val>>| {
                     worker.state.resize(wanted.len(), Val::NONE);
-                    for number in share {
+                    for number in share.take_while(|_| !is_cancelled()) {
                         self.states.read(number, heap, &mut worker.state);
                         if least
                             .as_ref()
@@ -96,7 +97,7 @@ impl<'p, 'm> Search<'p, 'm> {
 }
 
 /// Replaces canonical forms by states that follow from one another. If the `SYMMETRY` is not one,
-/// that may be impossible; the rest of the trace then stays as it is, and the rechecker rejects it.
+/// that may be impossible; the rest of the trace then stays as it is, and is not reported.
 fn realise(path: &mut Path, beyond: &mut Option<Vec<Val>>, problem: &Problem, worker: &mut Worker) {
     if worker.enumerate_initial().is_err() {
         return;

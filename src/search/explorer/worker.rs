@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use bytesize::ByteSize;
 
 use super::program::{Compiled, Program};
-use super::run::{Fault, Machine, Step};
+use super::run::{Exported, Fault, Machine, Step};
 use super::store::{Heap, Val};
 use super::symmetry::{Group, Symmetry};
 use checker::Verdict;
@@ -175,15 +175,19 @@ impl<'p, 'm> Worker<'p, 'm> {
     }
 
     /// One of the two states that are loaded. Empty if it is not complete.
-    fn loaded(&self, start: usize) -> Vec<Value> {
+    fn loaded(&self, start: usize, done: &mut Exported) -> Vec<Value> {
         let values = &self.machine.slots[start..start + self.program.variables()];
-        if values.contains(&Val::NONE) { Vec::new() } else { self.machine.export_all(values) }
+        if values.contains(&Val::NONE) {
+            Vec::new()
+        } else {
+            self.machine.export_sharing(values, done)
+        }
     }
 
-    /// After a fault, which is final if it was for want of memory.
+    /// After a fault, which is final if it was for want of memory, or a cancellation.
     fn recover(&mut self) -> Checked<()> {
         self.machine.recover();
-        if self.program.heap.is_over_budget() {
+        if self.program.heap.must_stop() {
             Err(Failure::over_budget(self.program.heap))
         } else {
             Ok(())
@@ -193,7 +197,8 @@ impl<'p, 'm> Worker<'p, 'm> {
     #[cold]
     fn ask_reference(&mut self, formula: &Compiled) -> Checked<Val> {
         self.recover()?;
-        let (state, next) = (self.loaded(0), self.loaded(self.machine.width));
+        let done = &mut Exported::default();
+        let (state, next) = (self.loaded(0, done), self.loaded(self.machine.width, done));
         let value = self.machine.reference().evaluate(formula.expr, &state, &next)?;
         self.fallbacks += 1;
         Ok(self.machine.import(&value)?)
@@ -300,8 +305,9 @@ impl<'p, 'm> Worker<'p, 'm> {
         if !on_steps && properties.is_empty() && program.constraints.is_empty() {
             return;
         }
+        let is_cancelled = || program.model.spec.monitor.is_cancelled();
         let (mut rows, mut end) = (std::mem::take(&mut self.successors), 0);
-        for start in (0..rows.len()).step_by(stride) {
+        for start in (0..rows.len()).step_by(stride).take_while(|_| !is_cancelled()) {
             let (successor, mut is_inside) = (&rows[start..start + stride - 1], true);
             if on_steps {
                 self.reload();
@@ -331,6 +337,7 @@ impl<'p, 'm> Worker<'p, 'm> {
 
     /// What tells a state from the others: itself or its view, in canonical form.
     pub(super) fn identity(&mut self, state: &[Val], identity: &mut Vec<Val>) -> Checked<()> {
+        self.machine.heed()?;
         identity.clear();
         match &self.program.view {
             None => identity.extend_from_slice(state),

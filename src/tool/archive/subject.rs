@@ -161,13 +161,12 @@ impl Finding {
             return Self { report: derived, certificate: accepted.then_some(certificate) };
         }
         // The search explains failures better, so its diagnostics and its trace stay.
-        // Only the rechecker's evaluator sees a mixture of kinds.
+        // It only samples for a mixture of kinds, so there the rechecker's word counts.
         let derived = derived.conclusion;
         let is_mixture = |warning: &Diagnostic| warning.code == Mixture::CODE;
         let mut diagnostics = std::mem::take(&mut found.diagnostics);
-        if !diagnostics.iter().any(is_mixture) {
-            diagnostics.extend(derived.diagnostics.into_iter().filter(is_mixture));
-        }
+        diagnostics.retain(|warning| !is_mixture(warning));
+        diagnostics.extend(derived.diagnostics.into_iter().filter(is_mixture));
         let rechecked = Some(derived.verdict == found.verdict);
         let conclusion = Conclusion {
             diagnostics,

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use checker::reference::mixed::Mixture;
 use checker::{Caveat, Conclusion, Verdict};
 use format::{Certificate, Digest, Shard};
 use host::certificates;
@@ -25,6 +26,9 @@ pub struct Receipt {
     of: usize,
     /// The certificate's exit status, provided that the other parts pass.
     status: u8,
+    /// Whether this part compared values of different kinds.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    mixed_kinds: bool,
 }
 
 /// How much of each certificate this run rechecks.
@@ -100,7 +104,8 @@ fn recheck_share(
     let shard = if undivided { Shard::WHOLE } else { shard };
     let report = certificates::recheck_share(certificate, shard, monitor);
     let status = report.verdict.status();
-    let receipt = Receipt { digest, part: shard.index + 1, of: shard.count, status };
+    let mixed_kinds = has_mixture(&report);
+    let receipt = Receipt { digest, part: shard.index + 1, of: shard.count, status, mixed_kinds };
     (unconfirmed(report), Some(receipt).filter(|_| !monitor.is_cancelled()))
 }
 
@@ -125,6 +130,9 @@ fn join(mut report: Report, receipts: &[Receipt]) -> Report {
     }
     if parts.iter().any(|(of, parts)| parts.len() == *of) {
         report.rests_on.push(Caveat::Receipts);
+        let mixed = receipts.iter().find(|receipt| receipt.mixed_kinds && !has_mixture(&report));
+        let detail = mixed.map(|Receipt { part, of, .. }| format!("part {part}/{of} met them"));
+        report.diagnostics.extend(detail.as_deref().map(Mixture::warning_with));
         return report;
     }
     let gap = |(of, parts): (&usize, &BTreeSet<usize>)| {
@@ -135,6 +143,10 @@ fn join(mut report: Report, receipts: &[Receipt]) -> Report {
         Diagnostic::error("tlacert::shard::missing", format!("no receipt covers {missing}"))
             .help("run every shard on the same certificates, and join all their receipts");
     unconfirmed(report).with([diagnostic])
+}
+
+fn has_mixture(report: &Report) -> bool {
+    report.diagnostics.iter().any(|diagnostic| diagnostic.code == Mixture::CODE)
 }
 
 /// Withdraws whatever the report says on the strength of evidence that was skipped.

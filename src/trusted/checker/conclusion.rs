@@ -80,7 +80,7 @@ impl From<Fault> for Conclusion {
             Fault::Unfounded(_) | Fault::Invalid(_) => {
                 (Verdict::Rejected, "tlacert::certificate::unfounded", again)
             }
-            Fault::Limit { .. } => {
+            Fault::Limit { .. } | Fault::Exhausted(_) => {
                 (Verdict::Limit, "tlacert::certificate::limit", "split the module or the model")
             }
             Fault::Cancelled => {

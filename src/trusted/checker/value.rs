@@ -24,30 +24,63 @@ pub enum Value {
     Record(Vec<(String, Value)>),
     /// Any other function, as its arguments and results.
     Function(Vec<(Value, Value)>),
-    /// A value of a Promela or UPPAAL model, in that notation.
+    /// A value of a Promela or UPPAAL model, in that notation. Also the `...` that ends a value which
+    /// is too large to show.
     Retold(String),
 }
 
 impl From<&reference::Value> for Value {
     fn from(value: &reference::Value) -> Self {
+        value.shown(reference::MOST_PARTS)
+    }
+}
+
+impl Value {
+    /// As many parts as there is `room` for, and `...` in place of the rest.
+    pub(crate) fn abridged(value: &reference::Value, room: &mut usize) -> Self {
         use reference::Value::*;
-        let all = |values: &[reference::Value]| values.iter().map(Self::from).collect();
+        let Some(left) = room.checked_sub(1) else { return Self::Retold("...".into()) };
+        *room = left;
         match value {
             Boolean(truth) => Self::Boolean(*truth),
             Integer(number) => Self::Integer(*number),
             String(word) => Self::String(word.text.to_string()),
             Model(word) => Self::Model(word.text.to_string()),
-            Set(set) => Self::Set(all(set.elements())),
+            Set(set) => Self::Set(while_room(set.elements(), room, Self::abridged)),
             Function(items) if value.as_sequence().is_some() => {
-                Self::Sequence(all(items.results()))
+                Self::Sequence(while_room(items.results(), room, Self::abridged))
+            }
+            Function(fields)
+                if fields.pairs().take(left + 1).all(|(k, _)| k.as_field().is_some()) =>
+            {
+                Self::Record(while_room(fields.pairs(), room, |(k, v), room| {
+                    (k.as_field().unwrap_or_default().into(), Self::abridged(v, room))
+                }))
             }
             Function(function) => {
-                let fields = function.pairs().map(|(k, v)| Some((k.as_field()?.into(), v.into())));
-                let pairs = || function.pairs().map(|(k, v)| (k.into(), v.into())).collect();
-                fields.collect::<Option<_>>().map_or_else(|| Self::Function(pairs()), Self::Record)
+                Self::Function(while_room(function.pairs(), room, |(k, v), room| {
+                    (Self::abridged(k, room), Self::abridged(v, room))
+                }))
             }
         }
     }
+}
+
+/// Ends with the first item for which there is no room.
+fn while_room<I, T>(
+    items: impl IntoIterator<Item = I>,
+    room: &mut usize,
+    convert: impl Fn(I, &mut usize) -> T,
+) -> Vec<T> {
+    let mut converted = Vec::new();
+    for item in items {
+        let is_last = *room == 0;
+        converted.push(convert(item, room));
+        if is_last {
+            break;
+        }
+    }
+    converted
 }
 
 impl Display for Value {

@@ -26,6 +26,9 @@ pub enum Fault {
     Invalid(Refusal),
     #[error("the certificate is too large: {what} is {found}, and the limit is {limit}")]
     Limit { what: &'static str, found: u64, limit: u64 },
+    /// Checking the evidence passes a limit of the evaluator.
+    #[error("the certificate is too large to recheck: {0}")]
+    Exhausted(String),
     #[error("the recheck was cancelled")]
     Cancelled,
     #[error("cannot read {0}")]

@@ -3,9 +3,11 @@
 //! An action is compiled together with what follows it. It assigns a primed variable that has no
 //! value yet, runs what follows, and takes the assignment back.
 
-use super::Compiler;
+use std::rc::Rc;
+
 use super::footprint::Primes;
 use super::term::{Loop, Op, Slot, Term};
+use super::{Compiler, STEP_VISITS};
 use crate::run::{Code, Flow, Halt, Machine, Step};
 use crate::store::Val;
 
@@ -29,7 +31,7 @@ pub(super) struct Context {
     /// What may have been assigned already.
     pub(super) assigned: Primes,
     /// The keys of the nearest cache around.
-    pub(super) keys: Option<Vec<Term>>,
+    pub(super) keys: Option<Rc<[Term]>>,
     /// Whether this is still one of the alternatives of `Next`, whose steps are counted.
     pub(super) is_top: bool,
 }
@@ -81,6 +83,10 @@ impl Compiler<'_> {
     }
 
     pub(super) fn step(&mut self, term: Term, context: &Context, then: Step) -> Step {
+        self.visits += STEP_VISITS;
+        if self.gives_up() {
+            return Step::new(|_| Err(Halt::Fault));
+        }
         let term = self.narrow(term).unwrap_or(term);
         let (op, parts) = (self.terms[term].op, self.terms[term].operands.clone());
         if !matches!(op, Op::And | Op::Loop(Loop::Exists, _))
@@ -113,7 +119,7 @@ impl Compiler<'_> {
         }
         let reads = self.terms.cover(reads, 3);
         match self.keys(reads, self.terms[term].cost / 2, false) {
-            Some(keys) if context.keys.as_ref() != Some(&keys) => {
+            Some(keys) if context.keys.as_deref() != Some(&keys[..]) => {
                 self.cached_step(term, keys, context, then)
             }
             _ => self.uncached(term, context, then),
@@ -124,7 +130,7 @@ impl Compiler<'_> {
         // A costly run of tests may share one cache.
         let cheap = tests.iter().take_while(|&&test| self.terms[test].cost < CHEAP_GUARD).count();
         let rest = (cheap < tests.len()).then(|| self.make(Op::And, &tests[cheap..]));
-        then.guarded(tests[..cheap].iter().chain(&rest).map(|&test| self.code(test)).collect())
+        then.guarded(tests[..cheap].iter().chain(&rest).map(|&test| self.test(test)).collect())
     }
 
     pub(super) fn uncached(&mut self, term: Term, context: &Context, then: Step) -> Step {
@@ -135,11 +141,10 @@ impl Compiler<'_> {
             {
                 return self.step(parts[0], context, then);
             }
-            if !self.action_names.contains(&definition) {
+            let number = *self.action_numbers.entry(definition).or_insert_with(|| {
                 self.action_names.push(definition);
-            }
-            let number =
-                self.action_names.iter().take_while(|&&name| name != definition).count() as u32 + 1;
+                self.action_names.len() as u32
+            });
             return self.step(parts[0], context, then).numbered(number);
         }
         if !self.assigns(term) {
@@ -150,7 +155,10 @@ impl Compiler<'_> {
             Op::Or => {
                 let branches: Vec<_> =
                     parts.iter().map(|&part| self.step(part, context, then.clone())).collect();
-                Step::new(move |m| branches.iter().try_for_each(|branch| branch.run(m)))
+                Step::new(move |m| {
+                    m.heed()?;
+                    branches.iter().try_for_each(|branch| branch.run(m))
+                })
             }
             Op::If => {
                 let condition = self.code(parts[0]);
@@ -173,6 +181,7 @@ impl Compiler<'_> {
                 }
                 None => self.for_all(slot, parts[0], parts[1], then),
             },
+            Op::Compose if self.reads_flexible(term) => Step::new(|_| Err(Halt::Fault)),
             Op::Compose => self.composition(parts[0], parts[1], then),
             _ => self.assignment(term, context, then),
         }
@@ -185,16 +194,22 @@ impl Compiler<'_> {
             Keep,
             Other,
         }
-        let mut context = Context { is_top: false, ..context.clone() };
+        let (keys, mut assigned) = (&context.keys, context.assigned.clone());
         let mut conjuncts = Vec::new();
         for &part in parts {
             let role = match self.keeps(part) {
-                Some(slot) if !context.assigned.contains(&slot) => Role::Keep,
+                Some(slot) if !assigned.contains(&slot) => Role::Keep,
                 _ if self.assigns(part) => Role::Other,
                 _ => Role::Test,
             };
-            conjuncts.push((part, role, context.clone()));
-            context.assigned.extend(self.primes(part));
+            // Only the variables that a conjunct mentions matter to it.
+            let mentioned = self.primes(part).filter(|slot| assigned.contains(slot)).collect();
+            conjuncts.push((
+                part,
+                role,
+                Context { assigned: mentioned, keys: keys.clone(), is_top: false },
+            ));
+            assigned.extend(self.primes(part));
         }
         conjuncts.chunk_by(|a, b| a.1 == b.1 && a.1 != Role::Other).rev().fold(then, |then, run| {
             let terms: Vec<_> = run.iter().map(|conjunct| conjunct.0).collect();

@@ -79,7 +79,7 @@ impl Compiler<'_> {
         match self.terms[term].op {
             Op::Const(value) => Code::constant(value),
             Op::Slot(slot) => Code::slot(slot),
-            Op::Fault | Op::Strings => Code::new(|_| Err(Fault)),
+            Op::Fault | Op::Alarm | Op::Strings => Code::new(|_| Err(Fault)),
             Op::Named(_) | Op::Shadow(_) | Op::In => unreachable!("it is always unfolded"),
             Op::Call(index) => self.call_code(index as usize, term),
             Op::Primed => {
@@ -91,11 +91,11 @@ impl Compiler<'_> {
                     })
                 })
             }
-            Op::Enabled if self.terms.reads_slot(term, |slot| self.flexible.contains(&slot)) => {
-                Code::new(|_| Err(Fault))
-            }
+            Op::Enabled | Op::Compose if self.reads_flexible(term) => Code::new(|_| Err(Fault)),
             Op::Enabled => {
+                let is_initial = std::mem::take(&mut self.is_initial);
                 let action = self.action(parts[0], Ending::Stop);
+                self.is_initial = is_initial;
                 test(move |m| {
                     m.aside(|m| {
                         m.next_mut().fill(Val::NONE);
@@ -122,14 +122,13 @@ impl Compiler<'_> {
                 let is_many = self.terms[parts[0]].op == Op::And;
                 let tests = if is_many { self.terms[parts[0]].operands.clone() } else { parts };
                 let target = |&test: &Term| self.next_slot(*self.terms[test].operands.first()?);
-                let free: Vec<_> = tests.iter().filter(|_| open).filter_map(target).collect();
-                let tests: Vec<_> = tests.iter().map(|&test| self.code(test)).collect();
+                let free: Vec<_> = tests.iter().map(|test| target(test).filter(|_| open)).collect();
+                let tests: Vec<_> = tests.iter().map(|&test| self.code(test)).zip(free).collect();
                 test(move |m| {
-                    if free.iter().any(|&slot| m.get(slot) == Val::NONE) {
-                        return Ok(true);
-                    }
-                    for unchanged in &tests {
-                        if !unchanged.holds(m)? {
+                    for (unchanged, free) in &tests {
+                        if free.is_some_and(|slot| m.get(slot) == Val::NONE)
+                            || !unchanged.holds(m)?
+                        {
                             return Ok(true);
                         }
                     }

@@ -20,8 +20,16 @@ pub(super) struct Footprint {
     pub(super) touched: Primes,
 }
 
+/// The kinds of alternative that an action has.
+#[derive(Clone, Copy, Default)]
+struct Alternatives {
+    named: bool,
+    bare: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Analysis {
+    alternatives: FxHashMap<Term, Alternatives>,
     assigns: FxHashMap<Term, bool>,
     footprints: FxHashMap<Term, Rc<Footprint>>,
     /// An action has one cache, be it part of `Next`, of a fairness condition or of `ENABLED`.
@@ -53,6 +61,15 @@ impl Compiler<'_> {
         self.next_slot(next).filter(|slot| self.terms[now].op == Op::Slot(slot - self.terms.width))
     }
 
+    /// Whether the subscript of an [`Op::Moves`] is nothing but variables.
+    pub(crate) fn compares_only_variables(&self, moves: Term) -> bool {
+        let stutters = self.terms[moves].operands[0];
+        match self.terms[stutters].op {
+            Op::And => self.terms[stutters].operands.iter().all(|&part| self.keeps(part).is_some()),
+            _ => self.keeps(stutters).is_some(),
+        }
+    }
+
     /// Whether it may give a variable its next value. If not, it is just a test.
     pub(super) fn assigns(&mut self, term: Term) -> bool {
         if let Some(&known) = self.actions.assigns.get(&term) {
@@ -71,28 +88,32 @@ impl Compiler<'_> {
         assigns
     }
 
-    pub(super) fn has_named_alternative(&self, term: Term) -> bool {
-        let parts = &self.terms[term].operands;
-        match self.terms[term].op {
-            Op::Named(_) => true,
-            Op::Or | Op::If | Op::Loop(Loop::Exists, _) => {
-                parts.iter().any(|&part| self.has_named_alternative(part))
-            }
-            _ => false,
-        }
+    pub(super) fn has_named_alternative(&mut self, term: Term) -> bool {
+        self.alternatives(term).named
     }
 
     /// Whether one of its alternatives is not a named action.
-    pub(super) fn has_bare_alternative(&self, term: Term) -> bool {
-        let parts = &self.terms[term].operands;
-        match self.terms[term].op {
-            Op::Named(_) => false,
-            Op::Or => parts.iter().any(|&part| self.has_bare_alternative(part)),
-            Op::If | Op::Loop(Loop::Exists, _) => {
-                parts[1..].iter().any(|&part| self.has_bare_alternative(part))
-            }
-            _ => true,
+    pub(super) fn has_bare_alternative(&mut self, term: Term) -> bool {
+        self.alternatives(term).bare
+    }
+
+    fn alternatives(&mut self, term: Term) -> Alternatives {
+        let (op, parts) = (self.terms[term].op, self.terms[term].operands.clone());
+        let parts = match op {
+            Op::Named(_) => return Alternatives { named: true, bare: false },
+            Op::Or => &parts[..],
+            Op::If | Op::Loop(Loop::Exists, _) => &parts[1..],
+            _ => return Alternatives { named: false, bare: true },
+        };
+        if let Some(&known) = self.actions.alternatives.get(&term) {
+            return known;
         }
+        let mut all = Alternatives::default();
+        for &part in parts {
+            let Alternatives { named, bare } = self.alternatives(part);
+            (all.named, all.bare) = (all.named || named, all.bare || bare);
+        }
+        *self.actions.alternatives.entry(term).or_insert(all)
     }
 
     pub(super) fn footprint(&mut self, term: Term) -> Rc<Footprint> {
@@ -116,9 +137,9 @@ impl Compiler<'_> {
                 // Where a variable is both kept and otherwise mentioned, its value matters.
                 let is_alternative = op == Op::Or || (op == Op::If && index == 2);
                 let earlier = match (is_alternative, op) {
-                    (false, _) => whole.clone(),
-                    (true, Op::If) => self.plain_footprint(self.terms[term].operands[0]),
-                    (true, _) => Footprint::default(),
+                    (false, _) => &whole,
+                    (true, Op::If) => &self.plain_footprint(self.terms[term].operands[0]),
+                    (true, _) => &Footprint::default(),
                 };
                 let both = &(&earlier.kept & &part.touched) | &(&earlier.touched & &part.kept);
                 whole.reads.extend(both.iter().map(|slot| self.slot(slot - self.terms.width)));

@@ -52,7 +52,7 @@ impl Compiler<'_> {
             operands[..evaluated].iter().flat_map(|&part| self.with_needs(part)).collect();
         if op == Op::If {
             let [yes, no] = [operands[1], operands[2]];
-            let fails = |branch: Term| self.terms[branch].op == Op::Fault;
+            let fails = |branch: Term| matches!(self.terms[branch].op, Op::Fault | Op::Alarm);
             let [yes, no] = if fails(no) { [yes, yes] } else { [yes, no] }
                 .map(|branch| self.with_needs(branch));
             needs.extend(yes.into_iter().filter(|part| no.contains(part)));
@@ -80,7 +80,7 @@ impl Compiler<'_> {
         let op = self.terms[term].op;
         let is_rebound = |slot| op.binds(operand).contains(&Some(slot));
         !matches!(op, Op::Primed | Op::Enabled | Op::Compose)
-            && !self.terms.reads_slot(part, is_rebound)
+            && (op.binds(operand)[0].is_none() || !self.terms.reads_slot(part, is_rebound))
     }
 
     fn open_operands(&self, term: Term, part: Term) -> impl Iterator<Item = Term> {

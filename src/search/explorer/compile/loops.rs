@@ -12,10 +12,11 @@ use language::model::Native;
 impl Compiler<'_> {
     pub(super) fn loop_code(&mut self, kind: Loop, slot: Slot, term: Term) -> Code {
         let [over, body] = [0, 1].map(|index| self.terms[term].operands[index]);
-        let body = self.code(body);
+        let gives_values = matches!(kind, Loop::Image | Loop::Function);
+        let body = if gives_values { self.code(body) } else { self.test(body) };
         match kind {
             Loop::Forall | Loop::Exists => {
-                let (source, decisive) = (self.source(over), kind == Loop::Exists);
+                let (source, decisive) = (self.finished_source(over), kind == Loop::Exists);
                 scoped(slot, move |m| {
                     let flow =
                         source.each(m, |m, x| stop_if(body.holds_of(m, slot, x)? == decisive));
@@ -23,7 +24,7 @@ impl Compiler<'_> {
                 })
             }
             Loop::Choose => {
-                let source = self.source(over);
+                let source = self.finished_source(over);
                 scoped(slot, move |m| {
                     let flow = source.each(m, |m, x| stop_if(body.holds_of(m, slot, x)?));
                     if found(flow)? { Ok(m.get(slot)) } else { Err(Fault) }
@@ -54,6 +55,7 @@ impl Compiler<'_> {
                     let (keys, base) = (m.elements(domain)?, m.begin_function(domain));
                     m.spend(keys.len() as u64)?;
                     for &key in keys {
+                        m.heed()?;
                         m.set(slot, key);
                         push_all(std::slice::from_ref(&body), m)?;
                     }
@@ -65,6 +67,7 @@ impl Compiler<'_> {
                 scoped(slot, move |m| {
                     let function = function.eval(m)?;
                     for &result in m.function(function)?.1 {
+                        m.heed()?;
                         if !body.holds_of(m, slot, result)? {
                             return Ok(Val::FALSE);
                         }
@@ -78,12 +81,21 @@ impl Compiler<'_> {
                     let (sequence, mut selected) =
                         (sequence.eval(m)?, SmallVec::<[Val; 16]>::new());
                     for &item in m.sequence(sequence)? {
+                        m.heed()?;
                         selected.extend(body.holds_of(m, slot, item)?.then_some(item));
                     }
                     m.concatenate(&selected, &[])
                 })
             }
         }
+    }
+
+    /// For a loop that may stop early, and must not thereby miss a failure in its set.
+    fn finished_source(&mut self, set: Term) -> Source {
+        let is_initial = std::mem::take(&mut self.is_initial);
+        let source = self.source(set);
+        self.is_initial = is_initial;
+        source
     }
 
     pub(super) fn source(&mut self, set: Term) -> Source {
@@ -93,7 +105,7 @@ impl Compiler<'_> {
             (self.terms[set].op, &*self.terms[set].operands)
             && self.is_initial
         {
-            return Source::Filter(Box::new(self.source(base)), slot, self.code(test));
+            return Source::Filter(Box::new(self.source(base)), slot, self.test(test));
         }
         self.generator(set).unwrap_or_else(|| Source::Set(self.code(set)))
     }
@@ -155,6 +167,7 @@ pub(super) fn sort(left: Slot, right: Slot, [sequence, precedes]: [Code; 2]) -> 
 
 /// Evaluates `body` with two slots set.
 fn with_pair(m: &mut Machine, bindings: [(Slot, Val); 2], body: &Code) -> Res {
+    m.heed()?;
     m.scoped(bindings[0].0, |m| {
         m.scoped(bindings[1].0, |m| {
             bindings.iter().for_each(|&(slot, value)| m.set(slot, value));

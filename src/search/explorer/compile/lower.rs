@@ -6,10 +6,7 @@ use super::Compiler;
 use super::names::{Meaning, Scope};
 use super::term::{Loop, Op, Term};
 use crate::store::Val;
-use language::expr::{Binder, Bound, Expr, Kind, Operator, Pattern, Update};
-
-/// Past this many, what remains is left to the reference evaluator.
-const MAX_TERMS: usize = 4_000_000;
+use language::expr::{Binder, Bound, Expr, Head, Kind, Operator, Pattern, Update};
 
 impl<'m> Compiler<'m> {
     pub(crate) fn term(&mut self, expr: &'m Expr) -> Term {
@@ -17,7 +14,7 @@ impl<'m> Compiler<'m> {
     }
 
     pub(super) fn lower(&mut self, expr: &'m Expr, scope: Scope) -> Term {
-        if self.terms.len() > MAX_TERMS {
+        if self.gives_up() {
             return self.fault();
         }
         match &expr.kind {
@@ -29,6 +26,7 @@ impl<'m> Compiler<'m> {
             Kind::String(text) => self.constant(self.machine.heap.string(text)),
             Kind::Decimal(_) | Kind::Lambda(..) => self.fault(),
             Kind::Apply(head, arguments) => self.application(*head, arguments, scope),
+            Kind::Operator(Operator::Enabled, action) => self.enabled(&action[0], scope),
             Kind::Operator(operator, operands) => {
                 let operands: Vec<_> = operands.iter().map(|e| self.lower(e, scope)).collect();
                 self.operator(*operator, &operands)
@@ -82,17 +80,7 @@ impl<'m> Compiler<'m> {
             Operator::Application => Op::Apply,
             Operator::Domain => Op::Domain,
             Operator::FunctionSet => Op::FunctionSet,
-            // The reference evaluator refuses this by name.
-            Operator::Enabled if self.terms[operands[0]].traits.primed_shadow => Op::Fault,
-            Operator::Enabled => {
-                let mut action = operands[0];
-                if let Some((rest, moves)) = self.angle(action) {
-                    let stutters = self.terms[moves].operands.clone();
-                    let moves = self.make(Op::Moves { open: true }, &stutters);
-                    action = self.make(Op::And, &[rest, moves]);
-                }
-                return self.make(Op::Enabled, &[action]);
-            }
+            Operator::Enabled => unreachable!("it needs its operand as it is written"),
             // A shadow stands for the middle state here, which only the reference evaluator models.
             Operator::Compose if operands.iter().any(|&part| self.terms[part].traits.shadow) => {
                 Op::Fault
@@ -104,7 +92,8 @@ impl<'m> Compiler<'m> {
             Operator::Unchanged => return self.unchanged(operands[0]),
             Operator::Implies => {
                 let otherwise = self.constant(Val::TRUE);
-                return self.make(Op::If, &[operands[0], operands[1], otherwise]);
+                let then = self.make(Op::And, &operands[1..]);
+                return self.make(Op::If, &[operands[0], then, otherwise]);
             }
             Operator::NotEqual | Operator::NotIn => {
                 let op = if operator == Operator::NotIn { Op::In } else { Op::Equal };
@@ -132,6 +121,31 @@ impl<'m> Compiler<'m> {
             | Operator::StrongFairness => return self.fault(),
         };
         self.make(op, operands)
+    }
+
+    fn enabled(&mut self, written: &'m Expr, scope: Scope) -> Term {
+        let mut action = self.lower(written, scope);
+        // The reference evaluator refuses this by name.
+        if self.terms[action].traits.primed_shadow {
+            return self.fault();
+        }
+        if self.is_angle(written)
+            && let Some((rest, moves)) = self.angle(action)
+        {
+            let stutters = self.terms[moves].operands.clone();
+            let moves = self.make(Op::Moves { open: true }, &stutters);
+            action = self.make(Op::And, &[rest, moves]);
+        }
+        self.make(Op::Enabled, &[action])
+    }
+
+    /// Whether it is written `<<A>>_v`, or is a definition that is.
+    fn is_angle(&self, expr: &Expr) -> bool {
+        let body = match &expr.kind {
+            Kind::Apply(Head::Definition(id), _) => self.model.spec[*id].body.as_ref(),
+            _ => None,
+        };
+        matches!(body.unwrap_or(expr).kind, Kind::Operator(Operator::Angle, _))
     }
 
     fn indices(&mut self, len: usize) -> Val {
@@ -203,20 +217,27 @@ impl<'m> Compiler<'m> {
             Binder::TemporalForall | Binder::TemporalExists => return self.fault(),
         };
         if matches!(kind, Loop::Forall | Loop::Exists) {
-            let set = self.domain(&bounds[..1], scope);
+            let set = self.sets(&bounds[..1], scope)[0];
             return self.over(kind, set, |this, element| {
                 let inner = this.destructure(&first.pattern, element, scope);
-                this.binder(binder, rest, body, inner)
+                let body = this.binder(binder, rest, body, inner);
+                this.if_fits(&first.pattern, element, set, body)
             });
         }
-        let set = self.domain(bounds, scope);
+        let sets = self.sets(bounds, scope);
+        let set = if rest.is_empty() { sets[0] } else { self.operator(Operator::Product, &sets) };
         let at = |this: &mut Self, element: Term, mut inner: Scope| {
+            let mut parts = Vec::new();
             for (bound, index) in bounds.iter().zip(0..) {
                 let op = Op::Component { index, of: bounds.len() as u32 };
                 let part = if rest.is_empty() { element } else { this.make(op, &[element]) };
                 inner = this.destructure(&bound.pattern, part, inner);
+                parts.push(part);
             }
-            this.lower(body, inner)
+            let body = this.lower(body, inner);
+            (0..bounds.len()).fold(body, |body, index| {
+                this.if_fits(&bounds[index].pattern, parts[index], sets[index], body)
+            })
         };
         let Binder::RecursiveFunction(itself) = binder else {
             return self.over(kind, set, |this, element| at(this, element, scope));
@@ -232,15 +253,30 @@ impl<'m> Compiler<'m> {
         whole(self, procedure)
     }
 
-    fn domain(&mut self, bounds: &'m [Bound], scope: Scope) -> Term {
+    fn sets(&mut self, bounds: &'m [Bound], scope: Scope) -> Vec<Term> {
         let lower = |bound: &'m Bound| match &bound.set {
             Some(set) => self.lower(set, scope),
             None => self.fault(),
         };
-        match bounds.iter().map(lower).collect::<Vec<_>>()[..] {
-            [set] => set,
-            ref sets => self.operator(Operator::Product, sets),
+        bounds.iter().map(lower).collect()
+    }
+
+    /// `body`, if an element of `set` fits the pattern. It must, even where none of its names is used.
+    fn if_fits(&mut self, pattern: &Pattern, element: Term, set: Term, body: Term) -> Term {
+        let Pattern::Tuple(names) = pattern else { return body };
+        let (indices, machine) = (self.indices(names.len()), &self.machine);
+        let fits =
+            |&value: &Val| machine.function(value).is_ok_and(|(domain, _)| domain == indices);
+        match self.terms[set].op {
+            Op::Product(domain) if domain == indices => return body,
+            Op::Const(set) if machine.elements(set).is_ok_and(|all| all.iter().all(fits)) => {
+                return body;
+            }
+            _ => {}
         }
+        let (indices, fault) = (self.constant(indices), self.fault());
+        let fits = self.make(Op::HasDomain, &[element, indices]);
+        self.make(Op::If, &[fits, body, fault])
     }
 
     fn destructure(&mut self, pattern: &Pattern, value: Term, scope: Scope) -> Scope {

@@ -2,7 +2,6 @@
 
 use super::Compiler;
 use super::term::{Class, Loop, Op, Term};
-use crate::store::Val;
 use language::model::Native;
 
 impl Compiler<'_> {
@@ -25,7 +24,10 @@ impl Compiler<'_> {
             this.over(Loop::AllResults, value, |this, result| this.member(result, range))
         };
         let (op, operands) = match (op, &*parts) {
-            (Op::Native(Native::Any), _) => return self.constant(Val::TRUE),
+            _ if self.terms[set].traits.asserts && op.keeps_shape() => {
+                (Op::Element, vec![value, set])
+            }
+            (Op::Native(Native::Any), _) => (Op::Is(Class::Anything), vec![value]),
             (Op::Native(Native::Nat), _) => (Op::Is(Class::Natural), vec![value]),
             (Op::Native(Native::Int), _) => (Op::Is(Class::Integer), vec![value]),
             (Op::Strings, _) => (Op::Is(Class::String), vec![value]),
@@ -78,7 +80,9 @@ impl Compiler<'_> {
                 match (self.terms[sets].op, &*self.terms[sets].operands.clone()) {
                     (Op::Enumeration, sets) => (Op::Or, each(self, sets)),
                     (Op::Loop(Loop::Image, slot), &[indices, inner]) => {
-                        (Op::Loop(Loop::Exists, slot), vec![indices, self.member(value, inner)])
+                        let inside = self.member(value, inner);
+                        let some = self.make(Op::Loop(Loop::Exists, slot), &[indices, inside]);
+                        (Op::And, vec![self.make(Op::Is(Class::Anything), &[value]), some])
                     }
                     _ => (Op::Element, vec![value, set]),
                 }

@@ -22,7 +22,7 @@ pub(super) use self::action::Ending;
 use self::term::Slot;
 pub(super) use self::term::Term;
 use self::term::{Loop, Op, Terms};
-use super::run::{Cache, Code, Machine};
+use super::run::{Cache, Code, Fault, Machine};
 use super::store::{Heap, Tag, Val};
 use language::model::Model;
 use language::spec::{DefinitionId, SymbolId, SymbolKind};
@@ -36,6 +36,14 @@ const UNROLLED: usize = 4_000;
 const SPECIALISED: u32 = 400;
 /// A cache with more keys than this is worth having only for a term that is used repeatedly.
 const MAX_KEYS: usize = 10;
+/// Past so many terms, or so many visits to expressions and terms, what remains is left to the
+/// reference evaluator.
+const MAX_TERMS: usize = 4_000_000;
+const MAX_VISITS: usize = 16_000_000;
+/// How many visits the code for a part of an action counts for, by the memory that it takes.
+const STEP_VISITS: usize = 16;
+/// A term that is larger as a tree may take long without any loop.
+const UNWATCHED_SIZE: u32 = 1 << 14;
 
 pub(super) struct Compiler<'m> {
     model: &'m Model,
@@ -47,6 +55,7 @@ pub(super) struct Compiler<'m> {
     /// The parameters of procedures whose arguments depend on the state.
     flexible: FxHashSet<Slot>,
     open_procedures: usize,
+    visits: usize,
     /// The procedures that have been compiled, or are being.
     started: FxHashSet<usize>,
     unrolling: bool,
@@ -56,7 +65,8 @@ pub(super) struct Compiler<'m> {
     sieve: Slot,
     /// Whether the model uses an operator whose result depends on what the thread did before.
     pub(super) is_stateful: bool,
-    folded: FxHashMap<Term, Term>,
+    /// By the term, and the fuel that it had.
+    folded: FxHashMap<(Term, u64), Term>,
     members: FxHashMap<(Term, Term), Term>,
     needs: FxHashMap<Term, Rc<[Term]>>,
     unfolded: FxHashMap<Term, Term>,
@@ -65,6 +75,7 @@ pub(super) struct Compiler<'m> {
     actions: footprint::Analysis,
     /// The definitions into which `Next` splits. A step's action is an index into this, from 1.
     pub(super) action_names: Vec<DefinitionId>,
+    action_numbers: FxHashMap<DefinitionId, u32>,
 }
 
 impl<'m> Compiler<'m> {
@@ -77,11 +88,12 @@ impl<'m> Compiler<'m> {
         let mut machine = Machine::new(model, heap, variables.len(), seed);
         Self {
             model,
-            terms: Terms::new(variables.len() as Slot),
+            terms: Terms::new(model.variables.len() as Slot, variables.len() as Slot),
             names: names::Names::default(),
             variables,
             flexible: FxHashSet::default(),
             open_procedures: 0,
+            visits: 0,
             started: FxHashSet::default(),
             unrolling: true,
             is_initial: false,
@@ -96,11 +108,26 @@ impl<'m> Compiler<'m> {
             cached: FxHashMap::default(),
             actions: footprint::Analysis::default(),
             action_names: Vec::new(),
+            action_numbers: FxHashMap::default(),
         }
     }
 
     pub(super) fn has_effect(&self, term: Term) -> bool {
         self.terms[term].traits.effect
+    }
+
+    /// Counts a visit, and says whether to make a fault in place of what is visited.
+    fn gives_up(&mut self) -> bool {
+        self.visits += 1;
+        self.visits > MAX_VISITS
+            || self.terms.len() > MAX_TERMS
+            || self.machine.is_deep()
+            || self.machine.heed().is_err()
+    }
+
+    /// Code for a term whose value is only tested.
+    fn test(&mut self, term: Term) -> Code {
+        self.code(self.terms.as_test(term))
     }
 
     /// Code for a term, with a cache if one could pay.
@@ -135,8 +162,14 @@ impl<'m> Compiler<'m> {
         if let Some(code) = self.plain.get(&term) {
             return code.clone();
         }
+        if self.machine.is_deep() || self.machine.heed().is_err() {
+            return Code::new(|_| Err(Fault));
+        }
         let unfolded = self.unfold(term);
-        let code = if unfolded == term { self.generate(term) } else { self.plain(unfolded) };
+        let mut code = if unfolded == term { self.generate(term) } else { self.plain(unfolded) };
+        if unfolded == term && self.terms[term].size > UNWATCHED_SIZE {
+            code = Code::new(move |m| m.heed().and_then(|()| code.eval(m)));
+        }
         self.plain.insert(term, code.clone());
         code
     }
@@ -208,13 +241,17 @@ impl<'m> Compiler<'m> {
             (Op::Subseteq, &[smaller, larger]) if self.is_tested_by_element(larger) => {
                 self.subset(smaller, larger)
             }
-            (Op::Cap | Op::Minus, &[left, right]) if self.has_shape(right) => {
+            (Op::Cap | Op::Minus, &[left, right])
+                if self.has_shape(right) && !self.terms[right].traits.asserts =>
+            {
                 self.over(Loop::Filter, left, |this, element| {
                     let inside = this.member(element, right);
                     if op == Op::Cap { inside } else { this.make(Op::Not, &[inside]) }
                 })
             }
-            (Op::Cap, &[left, right]) if self.has_shape(left) => self.make(op, &[right, left]),
+            (Op::Cap, &[left, right]) if self.has_shape(left) && !self.has_shape(right) => {
+                self.make(op, &[right, left])
+            }
             (Op::Call(index), _) => self.specialise(index, term).unwrap_or(term),
             (Op::Loop(kind, _), _) => {
                 self.narrow(term).or_else(|| self.unroll(kind, term, UNROLLED)).unwrap_or(term)
@@ -230,7 +267,8 @@ impl<'m> Compiler<'m> {
     /// Whether membership in the set is best tested, and cached, one element at a time.
     fn is_tested_by_element(&self, set: Term) -> bool {
         let is_large = |set: Val| set.is(Tag::Set) && self.machine.heap.parts(set).len() > 64;
-        self.has_shape(set) || self.terms.constant(set).is_some_and(is_large)
+        (self.has_shape(set) && !self.terms[set].traits.asserts)
+            || self.terms.constant(set).is_some_and(is_large)
     }
 
     /// One step of a recursion that constants steer, as over a constant set, written out.

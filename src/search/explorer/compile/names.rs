@@ -46,6 +46,8 @@ pub(super) struct Names<'m> {
     closures: Vec<Closure<'m>>,
     definitions: FxHashMap<DefinitionId, usize>,
     mentions: FxHashMap<DefinitionId, Vec<DefinitionId>>,
+    /// The definitions that are known to lead to no cycle.
+    founded: FxHashSet<DefinitionId>,
     inlined: FxHashMap<(usize, Vec<Meaning>), Term>,
     procedures: FxHashMap<(usize, Vec<Passing>), u32>,
 }
@@ -105,7 +107,7 @@ impl<'m> Compiler<'m> {
             Head::Symbol(symbol) => match self.variables.get(&symbol) {
                 Some(&slot) => self.slot(slot),
                 None => {
-                    let index = self.model.model_values.iter().position(|&value| value == symbol);
+                    let index = self.model.model_value_index(symbol);
                     let value = index.map(|index| self.machine.heap.model_value(index));
                     self.constant(value.unwrap_or(Val::NONE))
                 }
@@ -161,7 +163,20 @@ impl<'m> Compiler<'m> {
                 }
                 found
             });
-            pending.extend(mentions.iter().filter(|&&other| seen.insert(other)));
+            let is_new =
+                |other: &&DefinitionId| !self.names.founded.contains(other) && seen.insert(**other);
+            pending.extend(mentions.iter().filter(is_new));
+        }
+        // A definition mostly comes after those that it mentions, so a long chain is walked once.
+        let mut reached = Vec::from_iter(seen.iter().copied().chain([id]));
+        reached.sort_unstable();
+        for definition in reached {
+            if self.names.mentions[&definition]
+                .iter()
+                .all(|other| self.names.founded.contains(other))
+            {
+                self.names.founded.insert(definition);
+            }
         }
         seen.contains(&id)
     }
@@ -289,7 +304,7 @@ impl<'m> Compiler<'m> {
             (Native::FoldLeft, &[op, T(base), T(sequence)])
             | (Native::FoldRight, &[op, T(sequence), T(base)]) => fold(self, op, base, sequence),
             (Native::Assert, &[T(condition), _]) => {
-                let (holds, fails) = (self.constant(Val::TRUE), self.fault());
+                let (holds, fails) = (self.constant(Val::TRUE), self.terms.raw(Op::Alarm, &[]));
                 self.make(Op::If, &[condition, holds, fails])
             }
             _ => {

@@ -51,6 +51,10 @@ impl Compiler<'_> {
             Op::Loop(Loop::Forall, element) => {
                 self.make(Op::Loop(Loop::Filter, element), &[base, bound])
             }
+            // The base must still be listed, since the reference evaluator lists it.
+            Op::Subseteq if self.has_shape(base) => {
+                self.over(Loop::Filter, base, |this, element| this.member(element, bound))
+            }
             Op::Subseteq => self.make(Op::Cap, &[base, bound]),
             _ => return None,
         };

@@ -45,7 +45,8 @@ impl Compiler<'_> {
             }
             Ok(())
         });
-        let body = self.uncached(term, &Context { keys: Some(keys), ..context.clone() }, record);
+        let body =
+            self.uncached(term, &Context { keys: Some(keys.into()), ..context.clone() }, record);
 
         Step::new(move |m| {
             if m.caches[site].sleeps() {
@@ -137,7 +138,7 @@ fn replay(m: &mut Machine, slots: &[Slot], base: usize, then: &Step) -> Flow {
                 m.set(slot, if value == KEPT { m.slots[variable] } else { value });
             }
         }
-        flow = then.run(m);
+        flow = if m.heed().is_ok() { then.run(m) } else { Err(Halt::Fault) };
         record += slots.len();
     }
     for (&slot, at) in slots.iter().zip(end..) {

@@ -6,13 +6,15 @@ use rustc_hash::FxHashMap;
 use super::Compiler;
 use super::term::{Loop, Op, Slot, Term};
 use crate::store::{Tag, Val};
-use language::model::Native;
 
 /// The elements that folding may visit: in a set that has a shape worth keeping, in one that a loop
 /// ranges over, and in any other constant.
 const SHAPE_FUEL: u64 = 64;
 const DOMAIN_FUEL: u64 = 4096;
 const FUEL: u64 = 50_000;
+/// A longer conjunction is not merged into another, since definitions that repeat one another would
+/// double it again and again. Likewise a disjunction.
+const LONGEST_MERGED: usize = 1 << 10;
 
 impl Compiler<'_> {
     pub(super) fn constant(&mut self, value: Val) -> Term {
@@ -58,7 +60,12 @@ impl Compiler<'_> {
         }
         let first = shape(*operands.first()?);
         Some(match (op, operands, first.0, &*first.1) {
-            (Op::Not, _, Op::Not, &[inner]) if !self.is_action(inner) => inner,
+            (Op::Not | Op::If, _, Op::And, &[only]) => {
+                self.make(op, &[&[only], &operands[1..]].concat())
+            }
+            (Op::Not, _, Op::Not, &[inner]) if !self.is_action(inner) => {
+                self.make(Op::And, &[inner])
+            }
             (Op::If, &[_, then, _], Op::Const(Val::TRUE), _) => then,
             (Op::If, &[_, _, otherwise], Op::Const(Val::FALSE), _) => otherwise,
             (Op::Build(domain), _, Op::Component { of, .. }, &[whole]) => {
@@ -67,6 +74,7 @@ impl Compiler<'_> {
                 let is_same = operands.iter().zip(0..).all(is_part);
                 (is_same && self.machine.indices(of as usize) == Ok(domain)).then_some(whole)?
             }
+            (_, &[whole, ..], Op::Build(_), _) if self.terms[whole].traits.asserts => return None,
             (Op::Domain, _, Op::Build(domain), _) => self.constant(domain),
             (Op::Domain, _, Op::Loop(Loop::Function, _), &[domain, _]) => domain,
             (Op::Component { index, of }, _, Op::Build(domain), parts) => {
@@ -115,20 +123,23 @@ impl Compiler<'_> {
     fn junction(&mut self, op: Op, operands: &[Term]) -> Option<Term> {
         let neutral = Val::boolean(op == Op::And);
         let mut flat = Vec::new();
-        for &operand in operands {
+        for operand in operands.iter().map(|&operand| self.terms.as_test(operand)) {
+            let parts = &self.terms[operand].operands;
             match self.terms[operand].op {
                 Op::Const(value) if value == neutral => {}
                 Op::Const(value) if value.tag() == Tag::Boolean => {
                     flat.push(operand);
                     break;
                 }
-                inner if inner == op => flat.extend(self.terms[operand].operands.iter()),
+                inner if inner == op && parts.len() <= LONGEST_MERGED => flat.extend(parts.iter()),
                 _ => flat.push(operand),
             }
         }
         match flat[..] {
             [] => Some(self.constant(neutral)),
-            [only] => Some(only),
+            [only] if self.terms[only].is_boolean => Some(only),
+            // It must still fail if it is no Boolean.
+            [only] => Some(self.terms.raw(Op::And, &[only])),
             _ => (flat != operands).then(|| self.make(op, &flat)),
         }
     }
@@ -150,6 +161,11 @@ impl Compiler<'_> {
         self.terms.reads_slot(term, |slot| self.terms.is_next(slot))
     }
 
+    /// Whether it reads an argument that is passed by value, but has another in another state.
+    pub(super) fn reads_flexible(&self, term: Term) -> bool {
+        self.terms.reads_slot(term, |slot| self.flexible.contains(&slot))
+    }
+
     pub(super) fn depends_on_state(&self, term: Term) -> bool {
         let varies = |slot| slot < 2 * self.terms.width || self.flexible.contains(&slot);
         self.terms.reads_slot(term, varies) || self.is_unsettled(term)
@@ -157,17 +173,7 @@ impl Compiler<'_> {
 
     /// Whether it is a constant made from `Nat`, `Seq(S)` or the like.
     pub(super) fn is_infinite(&self, term: Term) -> bool {
-        let node = &self.terms[term];
-        match node.op {
-            Op::Strings | Op::Native(Native::Nat | Native::Int | Native::Seq | Native::Any) => {
-                self.is_closed(term)
-            }
-            op => {
-                (keeps_shape(op) || is_shape(op))
-                    && self.is_closed(term)
-                    && node.operands.iter().any(|&part| self.is_infinite(part))
-            }
-        }
+        self.is_closed(term) && self.terms[term].has_infinite_part
     }
 
     fn fold(&mut self, term: Term) -> Term {
@@ -175,10 +181,10 @@ impl Compiler<'_> {
         if !self.is_closed(term) || node.traits.heavy || matches!(node.op, Op::Named(_)) {
             return term;
         }
-        if keeps_shape(node.op) && self.has_shape(term) {
+        if node.op.keeps_shape() && node.has_shape {
             return term;
         }
-        let shape = is_shape(node.op);
+        let shape = node.op.is_shape();
         self.evaluate(term, if shape { SHAPE_FUEL } else { FUEL }).unwrap_or_else(|| {
             if !shape && self.machine.is_exhausted() {
                 self.terms.mark_heavy(term);
@@ -187,13 +193,8 @@ impl Compiler<'_> {
         })
     }
 
-    /// Whether it is built on a set that was too large to fold.
     pub(super) fn has_shape(&self, term: Term) -> bool {
-        let node = &self.terms[term];
-        let parts =
-            if matches!(node.op, Op::Loop(..)) { &node.operands[..1] } else { &node.operands };
-        is_shape(node.op)
-            || (keeps_shape(node.op) && parts.iter().any(|&part| self.has_shape(part)))
+        self.terms[term].has_shape
     }
 
     /// The set as a constant, if it is one of moderate size.
@@ -203,7 +204,7 @@ impl Compiler<'_> {
     }
 
     fn evaluate(&mut self, term: Term, fuel: u64) -> Option<Term> {
-        if let Some(&value) = self.folded.get(&term) {
+        if let Some(&value) = self.folded.get(&(term, fuel)) {
             return Some(value);
         }
         // Unrolling a loop that runs once would only waste time.
@@ -212,7 +213,7 @@ impl Compiler<'_> {
         self.unrolling = unrolling;
         let value = self.machine.with_fuel(fuel, &code).ok()?;
         let value = self.constant(value);
-        self.folded.insert(term, value);
+        self.folded.insert((term, fuel), value);
         Some(value)
     }
 
@@ -226,6 +227,9 @@ impl Compiler<'_> {
     ) -> Term {
         if let Some(result) = done.get(&term).copied().or_else(|| step(self, term)) {
             return result;
+        }
+        if self.gives_up() {
+            return self.fault();
         }
         let (op, mut operands) = (self.terms[term].op, self.terms[term].operands.to_vec());
         for index in 0..operands.len() {
@@ -277,8 +281,7 @@ impl Compiler<'_> {
 
     pub(crate) fn prime(&mut self, term: Term) -> Term {
         let width = self.terms.width;
-        if self.terms.reads_slot(term, |slot| self.flexible.contains(&slot)) || self.is_action(term)
-        {
+        if self.reads_flexible(term) || self.is_action(term) {
             return self.fault();
         }
         let step = |this: &mut Self, term: Term| match this.terms[term].op {
@@ -298,6 +301,9 @@ impl Compiler<'_> {
     }
 
     pub(super) fn unchanged(&mut self, term: Term) -> Term {
+        if self.gives_up() {
+            return self.fault();
+        }
         if let Op::Build(_) = self.terms[term].op {
             let parts = self.terms[term].operands.clone();
             let each: Vec<_> = parts.iter().map(|&part| self.unchanged(part)).collect();
@@ -317,30 +323,4 @@ impl Compiler<'_> {
             _ => None,
         }
     }
-}
-
-/// Whether it makes a set that may be far larger than its description.
-fn is_shape(op: Op) -> bool {
-    matches!(
-        op,
-        Op::PowerSet
-            | Op::FunctionSet
-            | Op::Product(_)
-            | Op::Strings
-            | Op::Native(Native::Range | Native::Nat | Native::Int | Native::Seq | Native::Any)
-    )
-}
-
-/// Whether its result can be used without computing its operands in full.
-fn keeps_shape(op: Op) -> bool {
-    matches!(
-        op,
-        Op::Cup
-            | Op::Cap
-            | Op::Minus
-            | Op::BigUnion
-            | Op::Enumeration
-            | Op::Build(_)
-            | Op::Loop(Loop::Filter | Loop::Function, _)
-    )
 }

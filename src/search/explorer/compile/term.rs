@@ -22,6 +22,8 @@ pub(super) enum Op {
     Slot(Slot),
     /// An error, or a construct that is left to the reference evaluator.
     Fault,
+    /// A fault that is an `Assert` of something false.
+    Alarm,
     /// Its operand, unless primed; then this slot.
     Shadow(Slot),
     /// Its operand, which is the body of this action.
@@ -117,6 +119,36 @@ impl Op {
             _ => [None, None],
         }
     }
+
+    fn is_infinite(self) -> bool {
+        matches!(
+            self,
+            Op::Strings | Op::Native(Native::Nat | Native::Int | Native::Seq | Native::Any)
+        )
+    }
+
+    /// Whether it makes a set that may be far larger than its description.
+    pub(super) fn is_shape(self) -> bool {
+        self.is_infinite()
+            || matches!(
+                self,
+                Op::PowerSet | Op::FunctionSet | Op::Product(_) | Op::Native(Native::Range)
+            )
+    }
+
+    /// Whether its result can be used without computing its operands in full.
+    pub(super) fn keeps_shape(self) -> bool {
+        matches!(
+            self,
+            Op::Cup
+                | Op::Cap
+                | Op::Minus
+                | Op::BigUnion
+                | Op::Enumeration
+                | Op::Build(_)
+                | Op::Loop(Loop::Filter | Loop::Function, _)
+        )
+    }
 }
 
 pub(super) struct Node {
@@ -132,6 +164,12 @@ pub(super) struct Node {
     pub(super) size: u32,
     pub(super) uses: u32,
     pub(super) traits: Traits,
+    /// Whether any value that it has is `TRUE` or `FALSE`.
+    pub(super) is_boolean: bool,
+    /// Whether it is built on a set that was too large to fold.
+    pub(super) has_shape: bool,
+    /// Whether it is built on `Nat`, `Seq(S)` or the like.
+    pub(super) has_infinite_part: bool,
 }
 
 /// What a term has in it somewhere.
@@ -143,6 +181,8 @@ pub(super) struct Traits {
     pub(super) primed_shadow: bool,
     /// Output, or something that is not repeatable. It is neither folded nor cached.
     pub(super) effect: bool,
+    /// An `Assert`, which must not be skipped as other failures may be.
+    pub(super) asserts: bool,
     /// Something too slow to fold.
     pub(super) heavy: bool,
 }
@@ -166,6 +206,8 @@ pub(super) struct Terms {
     pub(super) procedures: Vec<Procedure>,
     /// How many variables there are, shadows included.
     pub(super) width: Slot,
+    /// The slots of the shadows' next values.
+    shadows: std::ops::Range<Slot>,
 }
 
 impl std::ops::Index<Term> for Terms {
@@ -182,8 +224,9 @@ const PATHS_PER_SLOT: usize = 3;
 const ROUNDS: u32 = 6;
 
 impl Terms {
-    pub(super) fn new(width: Slot) -> Self {
-        Self { nodes: Vec::new(), known: FxHashMap::default(), procedures: Vec::new(), width }
+    pub(super) fn new(variables: Slot, width: Slot) -> Self {
+        let (nodes, known, procedures) = Default::default();
+        Self { nodes, known, procedures, width, shadows: width + variables..2 * width }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -206,10 +249,50 @@ impl Terms {
         let size = operands.iter().fold(1_u32, |sum, &part| sum.saturating_add(self[part].size));
         let cost = self.cost(op, &operands);
         operands.iter().for_each(|part| self.nodes[part.0 as usize].uses += 1);
-        let (reads, traits) = (Rc::from([term]), Traits::default());
-        self.nodes.push(Node { op, operands, reads, root, cost, size, uses: 0, traits });
+        let shadow = root.is_some_and(|slot| self.shadows.contains(&slot));
+        let shaping = if matches!(op, Op::Loop(..)) { &operands[..1] } else { &operands };
+        let node = Node {
+            is_boolean: self.is_boolean(op, &operands),
+            has_shape: op.is_shape()
+                || (op.keeps_shape() && shaping.iter().any(|&part| self[part].has_shape)),
+            has_infinite_part: op.is_infinite()
+                || ((op.is_shape() || op.keeps_shape())
+                    && operands.iter().any(|&part| self[part].has_infinite_part)),
+            op,
+            operands,
+            reads: Rc::from([term]),
+            root,
+            cost,
+            size,
+            uses: 0,
+            traits: Traits { shadow, ..Traits::default() },
+        };
+        self.nodes.push(node);
         self.analyse(term);
         term
+    }
+
+    fn is_boolean(&self, op: Op, operands: &[Term]) -> bool {
+        use Native::{AtLeast, AtMost, Greater, Less};
+        match op {
+            Op::Const(value) => value == Val::TRUE || value == Val::FALSE,
+            Op::Named(_) | Op::Primed => self[operands[0]].is_boolean,
+            Op::If | Op::Bind(_) => operands[1..].iter().all(|&part| self[part].is_boolean),
+            Op::Fault | Op::Alarm | Op::Enabled | Op::Compose | Op::Moves { .. } => true,
+            Op::Not | Op::And | Op::Or | Op::Equivalent | Op::Equal | Op::Subseteq => true,
+            Op::In | Op::Element | Op::Is(_) | Op::Between | Op::HasDomain => true,
+            Op::Loop(kind, _) => matches!(kind, Loop::Forall | Loop::Exists | Loop::AllResults),
+            Op::Native(native) => matches!(native, Less | Greater | AtMost | AtLeast),
+            _ => false,
+        }
+    }
+
+    /// The term for a place that itself demands a Boolean: `/\ p` is just `p` there.
+    pub(super) fn as_test(&self, term: Term) -> Term {
+        match (self[term].op, &*self[term].operands) {
+            (Op::And, &[only]) => only,
+            _ => term,
+        }
     }
 
     pub(super) fn constant(&self, term: Term) -> Option<Val> {
@@ -259,6 +342,7 @@ impl Terms {
             traits.shadow |= inner.shadow;
             traits.primed_shadow |= inner.primed_shadow || (op == Op::Primed && inner.shadow);
             traits.effect |= inner.effect;
+            traits.asserts |= inner.asserts;
             traits.heavy |= inner.heavy;
         };
         for (index, &part) in self[term].operands.iter().enumerate() {
@@ -277,6 +361,7 @@ impl Terms {
                 traits.call = true;
             }
             Op::Shadow(_) => traits.shadow = true,
+            Op::Alarm => traits.asserts = true,
             Op::Native(native) => {
                 let prints = matches!(native, Native::Print | Native::PrintT);
                 traits.effect |= prints || !native.is_repeatable();
@@ -314,16 +399,21 @@ impl Terms {
             }
             let all = paths.clone();
             paths.retain(|path| {
-                !std::iter::successors(parent(path), parent).any(|outer| all.contains(&outer))
+                !std::iter::successors(parent(path), parent)
+                    .any(|outer| all.binary_search(&outer).is_ok())
             });
-            let into = |root| paths.iter().filter(move |&&path| self.root(path) == root);
-            let mut roots = paths.iter().map(|&path| self.root(path));
-            let Some(crowded) = roots.find(|&root| into(root).count() > limit) else {
+            // For each slot, how many paths lead into it, and the size of the longest.
+            let mut into = FxHashMap::<Slot, (usize, u32)>::default();
+            for &path in paths.iter().filter(|_| paths.len() > limit) {
+                let (count, longest) = into.entry(self.root(path)).or_default();
+                (*count, *longest) = (*count + 1, self[path].size.max(*longest));
+            }
+            if into.values().all(|&(count, _)| count <= limit) {
                 return paths;
-            };
-            let longest = into(crowded).map(|&path| self[path].size).max();
+            }
             for path in &mut paths {
-                if self.root(*path) == crowded && Some(self[*path].size) == longest {
+                let (count, longest) = into[&self.root(*path)];
+                if count > limit && self[*path].size == longest {
                     *path = parent(path).unwrap_or(*path);
                 }
             }
@@ -334,7 +424,7 @@ impl Terms {
         use Native::*;
         const INTERN: u32 = 25;
         let own = match op {
-            Op::Const(_) | Op::Slot(_) | Op::Named(_) | Op::Shadow(_) | Op::Fault => 0,
+            Op::Const(_) | Op::Slot(_) | Op::Named(_) | Op::Shadow(_) | Op::Fault | Op::Alarm => 0,
             Op::Native(
                 Plus | Minus | Negate | Times | Quotient | Remainder | Less | Greater | AtMost
                 | AtLeast | Len | Head | Cardinality,

@@ -8,14 +8,15 @@ use fixedbitset::FixedBitSet;
 
 use super::graph::Graph;
 use super::lasso;
-use super::product::{Node, Product, Undefined};
+use super::product::{Node, Obstacle, Product};
 use checker::reference::liveness::Case;
+use language::Monitor;
 
 pub(crate) enum Outcome {
     Holds(Measures),
     /// The states of a behavior that breaks the property, and the index of the one after the last.
     Lasso(Vec<usize>, usize),
-    Undefined(Undefined),
+    Unknown(Obstacle),
 }
 
 /// For each level, a rank and a pair for each node of the product.
@@ -27,18 +28,18 @@ pub(crate) struct Measures {
 enum Stop {
     /// A component that meets every pair, once the requests of these pairs are dropped.
     Fair(Vec<Node>, Vec<usize>),
-    Undefined(Undefined),
+    Unknown(Obstacle),
 }
 
-impl From<Undefined> for Stop {
-    fn from(undefined: Undefined) -> Self {
-        Self::Undefined(undefined)
+impl From<Obstacle> for Stop {
+    fn from(obstacle: Obstacle) -> Self {
+        Self::Unknown(obstacle)
     }
 }
 
 /// The product must have fewer than 2^31 nodes.
-pub(crate) fn decide(graph: &Graph, case: &Case) -> Outcome {
-    let product = Product::new(graph, case);
+pub(crate) fn decide(graph: &Graph, case: &Case, monitor: &Monitor) -> Outcome {
+    let product = Product::new(graph, case, monitor);
     let none = || FixedBitSet::with_capacity(product.pairs);
     let mut search = Components {
         product: &product,
@@ -52,11 +53,11 @@ pub(crate) fn decide(graph: &Graph, case: &Case) -> Outcome {
     };
     match search.decompose(&mut product.initial()) {
         Ok(()) => Outcome::Holds(Measures { width: product.width, levels: search.levels }),
-        Err(Stop::Undefined(undefined)) => Outcome::Undefined(undefined),
+        Err(Stop::Unknown(obstacle)) => Outcome::Unknown(obstacle),
         Err(Stop::Fair(component, dropped)) => match lasso::through(&product, &component, &dropped)
         {
             Ok((states, back_to)) => Outcome::Lasso(states, back_to),
-            Err(undefined) => Outcome::Undefined(undefined),
+            Err(obstacle) => Outcome::Unknown(obstacle),
         },
     }
 }

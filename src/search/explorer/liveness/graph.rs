@@ -104,12 +104,20 @@ impl Worker<'_, '_> {
         for (next, target) in
             [(&state[..], source as u32)].into_iter().chain(steps.filter(|step| step.0 != state))
         {
+            if self.machine.heed().is_err() {
+                break;
+            }
             self.load_next(next);
             for (index, atom) in program.atoms.iter().enumerate() {
                 let truth = match (&atom.shape, &solutions[index]) {
                     (AtomShape::State, _) => continue,
-                    (AtomShape::Angle { .. }, _) if block.edges.len() == first => Some(false),
-                    (AtomShape::Angle { action, moves }, Some(listed)) => {
+                    (AtomShape::Angle { is_total: true, .. }, _) if block.edges.len() == first => {
+                        Some(false)
+                    }
+                    (AtomShape::Angle { moves, .. }, _) if block.edges.len() == first => {
+                        moves.holds(&mut self.machine).or_else(|_| self.holds(&atom.whole)).ok()
+                    }
+                    (AtomShape::Angle { action, moves, .. }, Some(listed)) => {
                         let fits = |row: &[Val]| {
                             row.iter().zip(next).all(|(a, b)| a == b || *a == Val::NONE)
                         };

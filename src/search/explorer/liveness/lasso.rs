@@ -5,14 +5,14 @@ use std::collections::VecDeque;
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::product::{Move, Node, Product, Undefined};
+use super::product::{Move, Node, Obstacle, Product};
 
 /// The states of the behavior, and the index of the one that follows the last.
 pub(super) fn through(
     product: &Product,
     component: &[Node],
     dropped: &[usize],
-) -> Result<(Vec<usize>, usize), Undefined> {
+) -> Result<(Vec<usize>, usize), Obstacle> {
     let members: FxHashSet<_> = component.iter().copied().collect();
     let mut wanted = FixedBitSet::with_capacity(product.pairs);
     for &node in component {
@@ -68,7 +68,7 @@ fn shortest<'p>(
     dropped: &[usize],
     is_allowed: impl Fn(Node) -> bool,
     is_goal: impl Fn(Node, &Move) -> bool,
-) -> Result<(Vec<Node>, &'p Move), Undefined> {
+) -> Result<(Vec<Node>, &'p Move), Obstacle> {
     let mut queue: VecDeque<_> = starts.collect();
     let mut parents: FxHashMap<_, _> = queue.iter().map(|&node| (node, None)).collect();
     loop {

@@ -8,3 +8,4 @@ mod product;
 
 pub(super) use self::components::{Measures, Outcome, decide};
 pub(super) use self::graph::{Block, Graph, Labeller, Labels};
+pub(super) use self::product::Obstacle;

@@ -4,6 +4,7 @@ use fixedbitset::FixedBitSet;
 
 use super::graph::{Graph, Label};
 use checker::reference::liveness::{Case, Condition, Transition};
+use language::Monitor;
 
 /// A state times the number of automaton nodes, plus an automaton node.
 pub(super) type Node = u32;
@@ -23,8 +24,15 @@ pub(crate) struct Undefined {
     pub to: usize,
 }
 
+/// Why the edges of a node cannot be listed.
+pub(crate) enum Obstacle {
+    Undefined(Undefined),
+    Cancelled,
+}
+
 pub(super) struct Product<'g> {
     graph: &'g Graph,
+    monitor: &'g Monitor,
     pub(super) width: usize,
     pub(super) pairs: usize,
     /// By label and then automaton node; or else an atom that is undefined.
@@ -65,11 +73,12 @@ fn moves(case: &Case, transitions: &[Transition], label: &Label) -> Result<Vec<M
 }
 
 impl<'g> Product<'g> {
-    pub(super) fn new(graph: &'g Graph, case: &Case) -> Self {
+    pub(super) fn new(graph: &'g Graph, case: &Case, monitor: &'g Monitor) -> Self {
         let under =
             |label| case.nodes.iter().map(move |transitions| moves(case, transitions, label));
-        let moves = graph.labels.iter().flat_map(under).collect();
-        Self { graph, width: case.nodes.len(), pairs: case.pairs.len(), moves }
+        let moves =
+            graph.labels.iter().flat_map(under).take_while(|_| !monitor.is_cancelled()).collect();
+        Self { graph, monitor, width: case.nodes.len(), pairs: case.pairs.len(), moves }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -91,14 +100,17 @@ impl<'g> Product<'g> {
         node: Node,
         dropped: &[usize],
         mut visit: impl FnMut(Node, &'p Move),
-    ) -> Result<(), Undefined> {
+    ) -> Result<(), Obstacle> {
+        if self.monitor.is_cancelled() {
+            return Err(Obstacle::Cancelled);
+        }
         let width = self.width as u32;
         let (state, inner) = ((node / width) as usize, (node % width) as usize);
         for edge in self.graph.edges(state) {
             let moves = self.moves[edge.label as usize * self.width + inner].as_ref();
-            for step in
-                moves.map_err(|&atom| Undefined { atom, from: state, to: edge.target as usize })?
-            {
+            for step in moves.map_err(|&atom| {
+                Obstacle::Undefined(Undefined { atom, from: state, to: edge.target as usize })
+            })? {
                 if !dropped.iter().any(|&pair| step.requests[pair]) {
                     visit(edge.target * width + step.target, step);
                 }

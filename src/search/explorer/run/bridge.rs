@@ -2,10 +2,17 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::{Fault, Machine, Res};
 use crate::store::{Tag, Val};
 use checker::reference::{self, Value};
 use language::model::Native;
+
+/// The parts that have been passed over already. They stay shared, since as a tree a value may be
+/// exponentially larger.
+pub(crate) type Exported = FxHashMap<Val, Value>;
+type Imported = FxHashMap<usize, Val>;
 
 impl<'m> Machine<'m> {
     pub(crate) fn reference(&self) -> Rc<reference::Machine<'m>> {
@@ -29,48 +36,69 @@ impl<'m> Machine<'m> {
     }
 
     pub(crate) fn export_all(&self, values: &[Val]) -> Vec<Value> {
-        values.iter().map(|&value| self.export(value)).collect()
+        self.export_sharing(values, &mut Exported::default())
     }
 
-    fn export(&self, value: Val) -> Value {
-        let parts = || self.heap.parts(value).iter().map(|&part| self.export(part));
-        match value.tag() {
-            Tag::Model => Value::model_value(self.model, value.model_index() as u32),
-            Tag::Boolean => Value::Boolean(value == Val::TRUE),
+    pub(crate) fn export_sharing(&self, values: &[Val], done: &mut Exported) -> Vec<Value> {
+        values.iter().map(|&value| self.export(value, done)).collect()
+    }
+
+    fn export(&self, value: Val, done: &mut Exported) -> Value {
+        if let Some(known) = done.get(&value) {
+            return known.clone();
+        }
+        let exported = match value.tag() {
+            Tag::Model => return Value::model_value(self.model, value.model_index() as u32),
+            Tag::Boolean => return Value::Boolean(value == Val::TRUE),
             Tag::Integer | Tag::Large => {
-                Value::Integer(self.heap.number(value).expect("an integer"))
+                return Value::Integer(self.heap.number(value).expect("an integer"));
             }
             Tag::String | Tag::Text => Value::string(self.model, &self.heap.text(value)),
-            Tag::Set => Value::set(parts()),
+            Tag::Set => {
+                Value::set(self.heap.parts(value).iter().map(|&part| self.export(part, done)))
+            }
             Tag::Function => {
-                let mut parts = parts();
+                let mut parts = self.heap.parts(value).iter().map(|&part| self.export(part, done));
                 let domain = parts.next().and_then(|domain| domain.as_set().cloned());
                 Value::function(domain.expect("a function starts with its domain"), parts.collect())
             }
-        }
+        };
+        done.insert(value, exported.clone());
+        exported
     }
 
     pub(crate) fn import(&mut self, value: &Value) -> Res {
-        match value {
-            Value::Model(word) => Ok(self.heap.model_value(word.rank as usize)),
-            Value::Boolean(truth) => Ok(Val::boolean(*truth)),
-            Value::Integer(number) => self.integer(*number),
-            Value::String(word) => Ok(self.heap.string(&word.text)),
-            Value::Set(set) => self.import_parts(Tag::Set, self.stack.len(), set.elements()),
-            Value::Function(function) => {
-                let domain =
-                    self.import_parts(Tag::Set, self.stack.len(), function.domain().elements())?;
-                let base = self.begin_function(domain);
-                self.import_parts(Tag::Function, base, function.results())
-            }
-        }
+        self.import_sharing(value, &mut Imported::default())
     }
 
-    fn import_parts(&mut self, tag: Tag, base: usize, parts: &[Value]) -> Res {
-        for part in parts {
-            let part = self.import(part)?;
+    fn import_sharing(&mut self, value: &Value, done: &mut Imported) -> Res {
+        let (tag, address, parts) = match value {
+            Value::Model(word) => return Ok(self.heap.model_value(word.rank as usize)),
+            Value::Boolean(truth) => return Ok(Val::boolean(*truth)),
+            Value::Integer(number) => return self.integer(*number),
+            Value::String(word) => return Ok(self.heap.string(&word.text)),
+            Value::Set(set) => (Tag::Set, shared_address(set), set.elements()),
+            Value::Function(function) => {
+                (Tag::Function, shared_address(function), function.results())
+            }
+        };
+        if let Some(&known) = address.and_then(|address| done.get(&address)) {
+            return Ok(known);
+        }
+        self.heed()?;
+        let base = self.stack.len();
+        let domain = value.as_function().map(|function| Value::Set(function.domain().clone()));
+        for part in domain.iter().chain(parts) {
+            let part = self.import_sharing(part, done)?;
             self.stack.push(part);
         }
-        self.intern(tag, base)
+        let imported = self.intern(tag, base)?;
+        done.extend(address.map(|address| (address, imported)));
+        Ok(imported)
     }
+}
+
+/// Absent if nothing else can refer to the part.
+fn shared_address<T>(part: &Rc<T>) -> Option<usize> {
+    (Rc::strong_count(part) > 1).then(|| Rc::as_ptr(part).addr())
 }

@@ -1,6 +1,6 @@
 //! Untrusted. Operations on functions, which include records and sequences.
 
-use super::{Class, Fault, Machine, Res, Slot};
+use super::{Class, Fault, LARGEST, Machine, Res, Slot};
 use crate::store::{Tag, Val};
 
 impl<'m> Machine<'m> {
@@ -80,6 +80,9 @@ impl<'m> Machine<'m> {
 
     /// The sequence of the items of both.
     pub(crate) fn concatenate(&mut self, front: &[Val], back: &[Val]) -> Res {
+        if front.len() + back.len() > LARGEST {
+            return Err(Fault);
+        }
         let domain = self.indices(front.len() + back.len())?;
         let base = self.begin_function(domain);
         self.stack.extend_from_slice(front);
@@ -105,7 +108,8 @@ impl<'m> Machine<'m> {
             (Class::Natural, Tag::Integer) => Ok(self.heap.number(value) >= Some(0)),
             (Class::Integer, Tag::Integer)
             | (Class::String, Tag::String)
-            | (Class::Set, Tag::Set) => Ok(true),
+            | (Class::Set, Tag::Set)
+            | (Class::Anything, _) => Ok(true),
             (Class::Sequence, Tag::Function) => Ok(self.sequence(value).is_ok()),
             _ => value.outside(),
         }

@@ -7,14 +7,16 @@ mod functions;
 mod natives;
 mod sets;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
+pub(super) use self::bridge::Exported;
 pub(super) use self::cache::Cache;
 pub(super) use self::code::{Code, Step};
 pub(super) use self::sets::Source;
 use super::store::{Heap, Lease, Tag, Val};
 use checker::reference;
+use language::Monitor;
 use language::model::Model;
 
 /// A place in a machine. The variables come first, then their next values, then the bound names.
@@ -28,6 +30,8 @@ pub(crate) enum Class {
     String,
     Set,
     Sequence,
+    /// The test only makes sure that there is a value.
+    Anything,
 }
 
 /// Evaluation failed. No reason is kept: the reference evaluator is asked for it, or for the answer
@@ -68,12 +72,16 @@ impl Val {
     }
 }
 
+/// The most elements that a set or a sequence built in full may have.
+const LARGEST: usize = 1 << 22;
+
 /// Recursion may use this much of a thread's stack.
 const STACK_BYTES: usize = 64 << 20;
 
 pub(super) struct Machine<'m> {
     pub(super) model: &'m Model,
     pub(super) heap: &'m Heap,
+    monitor: Monitor,
     pub(super) lease: Lease,
     /// How many variables there are, shadows included.
     pub(super) width: usize,
@@ -94,6 +102,8 @@ pub(super) struct Machine<'m> {
     cache_bytes: usize,
     /// Of all the caches together.
     misses: u32,
+    /// How many times the kinds of values could have been looked at. See [`Machine::notice_kinds`].
+    chances: Cell<u64>,
     /// The sets `1..n` that have been made, by `n`.
     indices: Vec<Val>,
     /// How many more elements may be visited.
@@ -116,6 +126,7 @@ impl<'m> Machine<'m> {
         Self {
             model,
             heap,
+            monitor: model.spec.monitor.clone(),
             lease: Lease::default(),
             width,
             slots: vec![Val::NONE; 2 * width],
@@ -128,6 +139,7 @@ impl<'m> Machine<'m> {
             procedures: Vec::new(),
             cache_bytes: 0,
             misses: 0,
+            chances: Cell::new(0),
             indices: Vec::new(),
             fuel: u64::MAX,
             stack_base: stack_address(),
@@ -182,11 +194,11 @@ impl<'m> Machine<'m> {
     #[inline(always)]
     pub(super) fn make_room(&mut self) -> Res<()> {
         if self.rows.capacity() - self.rows.len() <= self.width {
-            self.rows.reserve(self.rows.len() + self.width + 1);
-            self.heap
-                .has_room_for(self.rows.capacity() * size_of::<Val>())
-                .then_some(())
-                .ok_or(Fault)?;
+            let more = self.rows.len() + self.width + 1;
+            if !self.heap.has_room_for((self.rows.len() + more) * size_of::<Val>()) {
+                return Err(Fault);
+            }
+            self.rows.reserve(more);
         }
         Ok(())
     }
@@ -197,19 +209,30 @@ impl<'m> Machine<'m> {
         self.next_mut().fill(Val::NONE);
     }
 
+    /// Fails once the run is cancelled. Every loop that a model can lengthen comes here.
+    #[inline(always)]
+    pub(super) fn heed(&self) -> Res<()> {
+        if self.monitor.is_cancelled() { Err(Fault) } else { Ok(()) }
+    }
+
     #[inline(always)]
     pub(super) fn spend(&mut self, elements: u64) -> Res<()> {
         self.fuel = self.fuel.saturating_sub(elements);
-        if self.fuel == 0 { Err(Fault) } else { Ok(()) }
+        if self.fuel == 0 { Err(Fault) } else { self.heed() }
     }
 
     /// Accounts for a recursive call. Once one is too deep all fail, lest each be tried in turn.
     #[inline(always)]
     pub(super) fn descend(&mut self) -> Res<()> {
-        if self.stack_base.saturating_sub(stack_address()) > STACK_BYTES {
+        if self.is_deep() {
             self.fuel = 0;
         }
         self.spend(1)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_deep(&self) -> bool {
+        self.stack_base.saturating_sub(stack_address()) > STACK_BYTES
     }
 
     pub(super) fn is_exhausted(&self) -> bool {

@@ -2,11 +2,13 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Code, Fault, Flow, Halt, Machine, Res, Slot};
+use super::{Code, Fault, Flow, Halt, LARGEST, Machine, Res, Slot};
 use crate::store::{Tag, Val};
+use checker::reference;
 
-/// The most elements that a set built in full may have.
-const LARGEST: usize = 1 << 22;
+/// Looking for a mixture of kinds takes time. Past this many chances, only one in `SAMPLE` is taken.
+const ALWAYS_NOTICED: u64 = 1 << 14;
+const SAMPLE: u64 = 251;
 
 /// A set to range over. All but the first are enumerated without being built.
 #[derive(Clone)]
@@ -31,7 +33,10 @@ impl Source {
         let Self::Set(set) = self else { return self.generate(machine, &mut visit) };
         let elements = set.elements(machine)?;
         machine.spend(elements.len() as u64)?;
-        elements.iter().try_for_each(|&element| visit(machine, element))
+        elements.iter().try_for_each(|&element| {
+            machine.heed()?;
+            visit(machine, element)
+        })
     }
 
     fn generate<'m>(&self, machine: &mut Machine<'m>, visit: Visit<'_, 'm>) -> Flow {
@@ -145,6 +150,13 @@ impl<'m> Machine<'m> {
 
     /// The set of what is on the stack from `base` up, in any order and with repeats.
     pub(crate) fn finish_set(&mut self, base: usize) -> Res {
+        self.drop_repeats(base);
+        self.intern_set(base)
+    }
+
+    /// Also sorts.
+    #[inline]
+    fn drop_repeats(&mut self, base: usize) {
         let heap = self.heap;
         self.stack[base..].sort_unstable_by(|&left, &right| heap.compare(left, right));
         let mut end = base;
@@ -155,7 +167,6 @@ impl<'m> Machine<'m> {
             }
         }
         self.stack.truncate(end);
-        self.intern_set(base)
     }
 
     /// Fails if the size of the set depends on whether values of different kinds are equal.
@@ -164,6 +175,9 @@ impl<'m> Machine<'m> {
         let elements = &self.stack[base..];
         if let Some(&first) = elements.iter().find(|element| !element.is_untyped()) {
             self.confirm_absent(elements, first)?;
+        }
+        if elements.len() > LARGEST {
+            return Err(Fault);
         }
         self.intern(Tag::Set, base)
     }
@@ -183,7 +197,33 @@ impl<'m> Machine<'m> {
             Some(&last) if value.is(Tag::Model) || !last.has_tag_of(value) => {
                 self.confirm_comparable(last, value)
             }
+            _ if value.is_compound() => {
+                let chances = self.chances.replace(self.chances.get() + 1);
+                if chances < ALWAYS_NOTICED || chances.is_multiple_of(SAMPLE) {
+                    self.notice_kinds(elements, value);
+                }
+                Ok(())
+            }
             _ => Ok(()),
+        }
+    }
+
+    /// Has the reference evaluator compare values that first differ in kind, so that it warns of them.
+    /// They are next to one another in the canonical order. `value` is absent from the sorted
+    /// elements, or else they are a new set.
+    #[cold]
+    fn notice_kinds(&self, elements: &[Val], value: Val) {
+        let is_mixed = |pair: &[Val; 2]| !self.heap.are_comparable(pair[0], pair[1]);
+        let mixed = match self.heap.bisect(elements, value) {
+            Ok(_) => elements.windows(2).map(|pair| [pair[0], pair[1]]).find(is_mixed),
+            Err(place) => elements[place.saturating_sub(1)..]
+                .iter()
+                .take(2)
+                .map(|&near| [near, value])
+                .find(is_mixed),
+        };
+        if let Some(pair) = mixed.filter(|_| !reference::mixed::was_met()) {
+            reference::Value::set(self.export_all(&pair));
         }
     }
 
@@ -243,6 +283,10 @@ impl<'m> Machine<'m> {
             let elements = self.elements(set)?;
             self.spend(elements.len() as u64)?;
             self.stack.extend_from_slice(elements);
+            if self.stack.len() - base > 2 * LARGEST {
+                self.drop_repeats(base);
+                (self.stack.len() - base <= LARGEST).then_some(()).ok_or(Fault)?;
+            }
         }
         self.finish_set(base)
     }

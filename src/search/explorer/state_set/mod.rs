@@ -17,15 +17,16 @@ use self::sort::SHARE;
 use super::liveness::Measures;
 use super::states::States;
 use super::store::{Heap, Val};
-use format::model::{ModelEvidence, Ranks, StateSet};
+use format::model::{ModelEvidence, Ranks, Rows, StateSet};
 
+/// Absent if the run is cancelled. A stage that is cut short leaves nonsense, so no other follows it.
 pub(super) fn evidence(
     heap: &Heap,
     states: &States,
     levels: &[Range<usize>],
     measures: &[Measures],
-) -> ModelEvidence {
-    let (numbering, values) = Numbering::new(heap, states);
+) -> Option<ModelEvidence> {
+    let (numbering, values) = Numbering::new(heap, states)?;
     let (count, width) = (states.len(), states.variables);
 
     let none = || vec![FixedBitSet::with_capacity(numbering.len()); width];
@@ -34,7 +35,7 @@ pub(super) fn evidence(
             .iter_mut()
             .zip(state)
             .for_each(|(taken, &value)| taken.insert(numbering.number(value) as usize));
-    });
+    })?;
     let column = |variable: usize| {
         let all = taken.iter().fold(FixedBitSet::new(), |all, taken| &all | &taken[variable]);
         let bounds = [all.minimum(), all.maximum()].map(|bound| bound.unwrap_or(0) as u32);
@@ -54,25 +55,34 @@ pub(super) fn evidence(
             .zip(&columns[wanted])
             .for_each(|(cell, &variable)| *cell = numbering.number(state[variable]));
     };
-    let order = sort::order(count, &bounds, fetch);
-    let rows = evidence::rows::encode(width, count, |index, row| {
-        fetch(order[index] as usize, 0..width, row)
-    });
+    let order = sort::order(count, &bounds, fetch, heap.monitor());
+    let rows = encode(heap, width, count, |index, row| fetch(order[index] as usize, 0..width, row));
     let depth = |index: usize, row: &mut [u32]| {
         row[0] = levels.partition_point(|level| level.end <= order[index] as usize) as u32;
     };
-    let depths = states.representatives.is_some().then(|| evidence::rows::encode(1, count, depth));
-    let ranks = measures.iter().map(|measures| ranks(measures, &order)).collect();
+    let depths = states.representatives.is_some().then(|| encode(heap, 1, count, depth));
+    let ranks = measures.iter().map(|measures| ranks(heap, measures, &order)).collect();
     let columns = columns.iter().map(|&variable| variable as u32).collect();
-    ModelEvidence {
-        values,
-        states: Some(StateSet { columns, rows, depths, ranks }),
-        traces: Vec::new(),
-    }
+    let states = Some(StateSet { columns, rows, depths, ranks });
+    (!heap.monitor().is_cancelled()).then_some(ModelEvidence { values, states, traces: Vec::new() })
 }
 
-fn ranks(Measures { width, levels }: &Measures, order: &[u32]) -> Ranks {
-    let rows = evidence::rows::encode(width * levels.len() * 2, order.len(), |index, row| {
+/// Once the run is cancelled, rows are no longer filled in.
+fn encode(
+    heap: &Heap,
+    width: usize,
+    count: usize,
+    fill: impl Fn(usize, &mut [u32]) + Sync,
+) -> Rows {
+    evidence::rows::encode(width, count, |index, row| {
+        if !heap.monitor().is_cancelled() {
+            fill(index, row);
+        }
+    })
+}
+
+fn ranks(heap: &Heap, Measures { width, levels }: &Measures, order: &[u32]) -> Ranks {
+    let rows = encode(heap, width * levels.len() * 2, order.len(), |index, row| {
         let nodes = order[index] as usize * width..;
         for (cells, node) in row.chunks_exact_mut(levels.len() * 2).zip(nodes) {
             cells
@@ -92,7 +102,7 @@ fn fold_states<A: Send>(
     states: &States,
     start: impl Fn() -> A + Sync,
     visit: impl Fn(&mut A, &[Val]) + Sync,
-) -> Vec<A> {
+) -> Option<Vec<A>> {
     let (next, count) = (AtomicUsize::new(0), states.len());
     let work = |_| {
         let (mut accumulator, mut state) = (start(), vec![Val::NONE; states.variables]);
@@ -100,11 +110,14 @@ fn fold_states<A: Send>(
         for number in firsts
             .take_while(|&first| first < count)
             .flat_map(|first| first..count.min(first + SHARE))
+            .take_while(|_| !heap.monitor().is_cancelled())
         {
             states.read(number, heap, &mut state);
             visit(&mut accumulator, &state);
         }
         accumulator
     };
-    (0..rayon::current_num_threads().min(count.div_ceil(SHARE))).into_par_iter().map(work).collect()
+    let threads = rayon::current_num_threads().min(count.div_ceil(SHARE));
+    Some((0..threads).into_par_iter().map(work).collect())
+        .filter(|_| !heap.monitor().is_cancelled())
 }

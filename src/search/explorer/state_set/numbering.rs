@@ -39,7 +39,7 @@ impl Reached {
 }
 
 impl<'h> Numbering<'h> {
-    pub(super) fn new(heap: &'h Heap, states: &States) -> (Self, ValueTable) {
+    pub(super) fn new(heap: &'h Heap, states: &States) -> Option<(Self, ValueTable)> {
         let compounds = (0..heap.positions())
             .into_par_iter()
             .with_min_len(16 * SHARE)
@@ -50,7 +50,7 @@ impl<'h> Numbering<'h> {
             for &value in state {
                 this.height(value, reached);
             }
-        });
+        })?;
         let reached = reached.into_iter().fold(Reached::default(), Reached::merge);
         let mut table = this.number_atoms(reached.atoms);
 
@@ -58,6 +58,9 @@ impl<'h> Numbering<'h> {
         let mut groups: Vec<_> = reached.groups.into_iter().collect();
         groups.sort_unstable_by_key(|((height, ..), _)| *height);
         for peers in groups.chunk_by(|left, right| left.0.0 == right.0.0) {
+            if heap.monitor().is_cancelled() {
+                return None;
+            }
             let shape = |&(_, is_function, key): &(u32, bool, u32)| match is_function {
                 true => Shape::Function { domain: this.number(Val(key)) },
                 false => Shape::Set { size: key },
@@ -79,7 +82,7 @@ impl<'h> Numbering<'h> {
             }
         }
         this.len = next as usize;
-        (this, table)
+        Some((this, table))
     }
 
     pub(super) fn len(&self) -> usize {
@@ -149,8 +152,8 @@ impl<'h> Numbering<'h> {
                 .for_each(|(cell, &part)| *cell = self.number(part));
         };
         let bounds: Vec<Bounds> = vec![(0, first - 1); width];
-        let order = sort::order(values.len(), &bounds, fetch);
-        let rows = evidence::rows::encode(width, values.len(), |index, row| {
+        let order = sort::order(values.len(), &bounds, fetch, self.heap.monitor());
+        let rows = super::encode(self.heap, width, values.len(), |index, row| {
             fetch(order[index] as usize, 0..width, row)
         });
         order.par_iter().with_min_len(SHARE).enumerate().for_each(|(place, &index)| {

@@ -7,9 +7,14 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use language::Monitor;
+
 const KEY_BITS: u32 = 96;
 /// Fewer items than this are not worth sharing among threads.
 pub(super) const SHARE: usize = 4096;
+
+/// A sort cannot be cancelled, so more keys than this are split first.
+const SORTED_AT_ONCE: usize = 1 << 22;
 
 /// The least and the greatest number in a column.
 pub(super) type Bounds = (u32, u32);
@@ -18,16 +23,27 @@ pub(super) type Bounds = (u32, u32);
 pub(super) trait Fetch: Fn(usize, Range<usize>, &mut [u32]) + Sync {}
 impl<F: Fn(usize, Range<usize>, &mut [u32]) + Sync> Fetch for F {}
 
-/// The indices of `count` distinct rows, in their lexicographic order.
-pub(super) fn order(count: usize, bounds: &[Bounds], fetch: impl Fetch) -> Vec<u32> {
+/// The indices of `count` distinct rows, in their lexicographic order unless the run is cancelled.
+pub(super) fn order(
+    count: usize,
+    bounds: &[Bounds],
+    fetch: impl Fetch,
+    monitor: &Monitor,
+) -> Vec<u32> {
     let mut keys: Vec<_> =
         (0..count).into_par_iter().with_min_len(SHARE).map(|index| index as u128).collect();
-    refine(&mut keys, 0, bounds, &fetch);
+    refine(&mut keys, 0, bounds, &fetch, monitor);
     keys.into_par_iter().with_min_len(SHARE).map(|key| key as u32).collect()
 }
 
-fn refine(keys: &mut [u128], from: usize, bounds: &[Bounds], fetch: &impl Fetch) {
-    if keys.len() < 2 || from == bounds.len() {
+fn refine(
+    keys: &mut [u128],
+    from: usize,
+    bounds: &[Bounds],
+    fetch: &impl Fetch,
+    monitor: &Monitor,
+) {
+    if keys.len() < 2 || from == bounds.len() || monitor.is_cancelled() {
         return;
     }
     let bits = |&(least, greatest): &Bounds| u32::BITS - (greatest - least).leading_zeros();
@@ -38,7 +54,7 @@ fn refine(keys: &mut [u128], from: usize, bounds: &[Bounds], fetch: &impl Fetch)
     let to = from + totals.take(KEY_BITS as usize).take_while(|&total| total <= KEY_BITS).count();
     let pack = |keys: &mut [u128]| {
         let mut cells = [0; KEY_BITS as usize];
-        for key in keys {
+        for key in keys.iter_mut().take_while(|_| !monitor.is_cancelled()) {
             let index = *key as u32;
             fetch(index as usize, from..to, &mut cells[..to - from]);
             let columns = cells.iter().zip(&bounds[from..to]);
@@ -52,14 +68,25 @@ fn refine(keys: &mut [u128], from: usize, bounds: &[Bounds], fetch: &impl Fetch)
     if keys.len() < SHARE {
         pack(keys);
         keys.sort_unstable();
-        keys.chunk_by_mut(ties).for_each(|run| refine(run, to, bounds, fetch));
+        keys.chunk_by_mut(ties).for_each(|run| refine(run, to, bounds, fetch, monitor));
     } else {
         keys.par_chunks_mut(SHARE).for_each(pack);
-        keys.par_sort_unstable();
+        sort(keys, monitor);
         if to < bounds.len() {
-            keys.par_chunk_by_mut(ties).for_each(|run| refine(run, to, bounds, fetch));
+            keys.par_chunk_by_mut(ties).for_each(|run| refine(run, to, bounds, fetch, monitor));
         }
     }
+}
+
+fn sort(keys: &mut [u128], monitor: &Monitor) {
+    if monitor.is_cancelled() {
+        return;
+    }
+    if keys.len() <= SORTED_AT_ONCE {
+        return keys.par_sort_unstable();
+    }
+    let (low, _, high) = keys.select_nth_unstable(keys.len() / 2);
+    rayon::join(|| sort(low, monitor), || sort(high, monitor));
 }
 
 #[cfg(test)]
@@ -78,6 +105,7 @@ mod tests {
             |index, columns: Range<usize>, cells: &mut [u32]| {
                 cells.copy_from_slice(&rows[index][columns]);
             },
+            &Monitor::default(),
         );
         let mut expected = rows.clone();
         expected.sort();

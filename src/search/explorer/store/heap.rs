@@ -91,6 +91,10 @@ impl Heap {
         })
     }
 
+    pub(crate) fn monitor(&self) -> &Monitor {
+        &self.monitor
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         self.used.load(Relaxed) * size_of::<Val>() + self.index.bytes() + self.strings.read().bytes
     }
@@ -102,6 +106,15 @@ impl Heap {
             self.is_over_budget.store(true, Relaxed);
         }
         !self.is_over_budget()
+    }
+
+    /// As `!has_room_for`, without measuring anything.
+    #[inline]
+    pub(crate) fn must_stop(&self) -> bool {
+        if self.monitor.is_cancelled() {
+            self.is_over_budget.store(true, Relaxed);
+        }
+        self.is_over_budget()
     }
 
     pub(crate) fn is_over_budget(&self) -> bool {

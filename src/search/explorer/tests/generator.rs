@@ -1,4 +1,4 @@
-//! Seeded random specifications, well typed and with few states.
+//! Seeded random specifications with few states. They are well typed, unless they are to be rough.
 
 use fastrand::Rng;
 
@@ -15,6 +15,7 @@ Upto(i) == IF i < 0 THEN 0 ELSE f[i % 3] + Upto(i - 1)
 Either(c, a, b) == IF c THEN a ELSE b
 Some(S, P(_)) == \E e \in S : P(e)
 Put(v, e) == v' = e
+Id(e) == e
 Init == /\ n \in 0..1 /\ k = n /\ s \in {{}, {1}} /\ q = <<>>
         /\ f = [i \in 0..2 |-> i] /\ r = [a |-> 0, b |-> {}]
 ";
@@ -130,7 +131,82 @@ fn forms(sort: char) -> &'static [&'static str] {
     }
 }
 
+/// Expressions that have no value, or no finite one.
+const UNDEFINED: &[&str] = &[
+    r"(2 \div n)",
+    "f[n + 2]",
+    "Head(q)",
+    "r.c",
+    r"(CHOOSE # \in s : TRUE)",
+    "Nat",
+    "Seq(s)",
+    "\"a\"",
+    "(n + TRUE)",
+    "Assert(n = 0, 1)",
+    "99999999999999999999",
+    r"(1 \div 0)",
+    r"[# \in Nat |-> n]",
+    r"{1, <<n>>}",
+];
+
+/// As [`forms`], those in which the compiler skips a part or moves it. `$A` is a part of any sort,
+/// which is often undefined, and `$X` one of the sort that is wanted.
+fn shortcuts(sort: char) -> [&'static [&'static str]; 2] {
+    let any = &[
+        "<<$A, $X>>[2]",
+        "[a |-> $X, b |-> $A].a",
+        "Id(<<$X, <<$A>>>>)[1]",
+        "<<<<$A, $X>>, $A>>[1][2]",
+        r"Id([# \in 0..1 |-> IF # = 0 THEN $X ELSE $A])[0]",
+        r"[<<a#, b#>> \in {<<1, 2>>, $A} |-> $X][1, 2]",
+        "(IF TRUE THEN $X ELSE $A)",
+        "(LET # == <<$A, $X>> IN #[2])",
+        r"(TRUE /\ $X)",
+        r"(FALSE \/ $X)",
+        "(~~$X)",
+        "(TRUE => $X)",
+        r"(\A # \in {1} : $X)",
+        r"(DOMAIN [# \in $X |-> $A])",
+    ];
+    let own: &[&str] = match sort {
+        'B' => &[
+            r"($I \in {$I, $A})",
+            r"($I \in $S \cup $A)",
+            r"($I \in $S \cap $A)",
+            r"($I \in Id($S \ $A))",
+            r"($I \in {# \in $S \cup Nat : # < 2 \/ $A})",
+            r"($I \in {# \in $S : # < 2 \/ $A})",
+            r"($A \in UNION {$A : # \in $S})",
+            r"($I \in UNION <<{$S, $A}>>[1])",
+            r"($A \in Any)",
+            r"($I \in DOMAIN <<$A, $A>>)",
+            r"($S \subseteq $A)",
+            r"($Q \in Seq($A))",
+            r"(\A # \in 0..1 : <<$A>> \notin [{1} -> {#}])",
+            r"(\A # \in 0..1 : $A \notin (0..#) \cap {2})",
+            r"(\A # \in DOMAIN [a |-> Nat, b |-> SUBSET Int] : $R[#] \in [a |-> Nat, b |-> SUBSET Int][#])",
+            r"(\E <<a#, b#>> \in $A : $B)",
+            r"(\E # \in {t# \in 0..2 : t# = 0 \/ $A} : TRUE)",
+            r"(\E t# \in SUBSET $A : t# \subseteq $S /\ $B)",
+            r"(\E t# \in SUBSET $S : (\A # \in t# : # < 1 \/ $A) /\ $B)",
+            r"(ENABLED [n' = $N /\ $B]_($A))",
+            r"(ENABLED <<n' = $N /\ $B>>_<<n, $A, k>>)",
+            r"(ENABLED (<<n' = $N>>_<<n, k>> /\ TRUE))",
+            r"(ENABLED (n' = $N /\ (n' > 0 \/ $A) /\ k' = n'))",
+            r"(ENABLED (n' = $N /\ [n' > 0]_($A)))",
+            r"(ENABLED (n' = $N /\ ~UNCHANGED <<n, $A>>))",
+            r"(ENABLED (n' = $N /\ n' \in (Nat \ {n - 1})'))",
+            r"(ENABLED (\E # \in 0..1 : n' = 1 /\ \E t# \in $S : n' + # > t# \/ $A))",
+        ],
+        'S' => &[r"($S \cap $A)", r"($A \cap $S)", r"($S \ $A)", r"{1 : <<a#, b#>> \in $A}"],
+        _ => &[],
+    };
+    [any, own]
+}
+
 pub(super) struct Generator {
+    /// Whether there may be parts that are undefined, or of the wrong sort.
+    is_rough: bool,
     random: Rng,
     /// What may be read, with its sort.
     scope: Vec<(String, char)>,
@@ -140,7 +216,39 @@ pub(super) struct Generator {
 impl Generator {
     pub(super) fn new(seed: u64) -> Self {
         let scope = VARIABLES.iter().map(|&(name, sort)| (name.into(), sort)).collect();
-        Self { random: Rng::with_seed(seed), scope, names: 0 }
+        Self { is_rough: false, random: Rng::with_seed(seed), scope, names: 0 }
+    }
+
+    pub(super) fn rough(seed: u64) -> Self {
+        Self { is_rough: true, ..Self::new(seed) }
+    }
+
+    /// A module with `Init`, `Next` and a state predicate `P`, which are small so that they mostly
+    /// have a value.
+    pub(super) fn small_module(&mut self) -> String {
+        let depth = self.random.u32(1..=2);
+        let (p, guard) = (self.expression('B', depth + 1), self.expression('B', depth));
+        let start = format!(
+            r"Start == n \in 0..1 /\ k = 1 /\ s \in {{{{}}, {{1}}}} /\ q = <<>> /\ f = <<0>> @@ 0 :> 0 @@ 2 :> 1 /\ r = [a |-> 0, b |-> s] /\ {guard}"
+        );
+        let variable = VARIABLES[self.random.usize(..VARIABLES.len())];
+        let others: Vec<_> =
+            VARIABLES.iter().filter(|&&it| it != variable).map(|it| it.0).collect();
+        let (action, others) = (self.assigning(&[variable], 1), others.join(", "));
+        let subscript = self.expression('A', 1);
+        let live = [
+            "[][$B]_$A",
+            "[]<><<Next>>_$A",
+            "[]<><<n' = $A>>_vars",
+            r"<>[]$B /\ <>$A",
+            r"[]<>$B \/ []$A",
+        ];
+        let live = live[self.random.usize(..live.len())].replace("_$A", "_($A)");
+        let live = self.fill(&live, 1);
+        format!(
+            "---- MODULE M ----\n{PRELUDE}{start}\nNext == {action} /\\ UNCHANGED <<{others}>>\nP == {p}\n\
+             Spec == Start /\\ [][Next]_vars /\\ WF_<<vars, {subscript}>>(Next)\nLive == {live}\n====\n"
+        )
     }
 
     /// A module that defines `Init`, `Next`, `Spec`, a state predicate `P` and a temporal formula `Live`.
@@ -170,13 +278,29 @@ impl Generator {
     }
 
     fn expression(&mut self, sort: char, depth: u32) -> String {
+        if sort == 'A' {
+            let (form, sort) = (
+                self.random.choice(UNDEFINED).unwrap(),
+                self.random.choice("IBSQFR".as_bytes()).unwrap(),
+            );
+            return if self.random.bool() {
+                self.fill(form, 0)
+            } else {
+                self.expression(char::from(*sort), depth)
+            };
+        }
         let names: Vec<_> =
             self.scope.iter().filter(|entry| entry.1 == sort).map(|entry| &entry.0).collect();
         if !names.is_empty() && self.random.u32(..=2 * depth + 1) < 2 && self.random.u32(..6) > 0 {
             return names[self.random.usize(..names.len())].clone();
         }
         let forms = forms(sort);
-        let form = forms[self.random.usize(..if depth == 0 { 2 } else { forms.len() })];
+        let mut form = forms[self.random.usize(..if depth == 0 { 2 } else { forms.len() })];
+        if self.is_rough && depth > 0 && self.random.u32(..3) > 0 {
+            let forms = shortcuts(sort)[self.random.usize(..2)];
+            form = self.random.choice(forms).unwrap_or(&form);
+        }
+        let form = &form.replace("$X", &format!("${sort}"));
         let outer = self.scope.clone();
         if form.contains("ENABLED") {
             self.scope.retain(|(name, _)| !name.contains('\''));
@@ -246,6 +370,20 @@ impl Generator {
             choice => {
                 let value = self.expression(if sort == 'I' { 'N' } else { sort }, 3);
                 let first = match choice {
+                    9 if self.is_rough => {
+                        self.fill(&format!("<<{variable}, $A>>[1]' = {value}"), 1)
+                    }
+                    10 if self.is_rough => {
+                        self.fill(&format!("<<{variable}' = {value}, $A>>[1]"), 1)
+                    }
+                    11 if self.is_rough => {
+                        format!("UNCHANGED (IF TRUE THEN <<{variable}>> ELSE 0)")
+                    }
+                    12 if self.is_rough => self.fill(
+                        &format!(r"{variable}' = {value} /\ ({variable}' # {variable} \/ $A)")
+                            .replace('#', "/="),
+                        1,
+                    ),
                     5 => format!("Put({variable}, {value})"),
                     6 => format!(r"{variable}' \in {{{value}, {variable}}}"),
                     7 => format!("{variable}' = {value}"),

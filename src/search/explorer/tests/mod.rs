@@ -1,5 +1,7 @@
 //! Compares the explorer with the reference evaluator.
 
+mod agreement;
+mod bounds;
 mod fairness;
 mod generator;
 
@@ -70,9 +72,11 @@ fn compare(module: &str, limit: usize) -> (usize, u64) {
     (seen.len(), worker.fallbacks)
 }
 
-/// `TLACERT_SEEDS` asks for a longer run.
+/// `TLACERT_SEEDS` asks for a longer run, and `TLACERT_FIRST_SEED` for another one.
 fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("TLACERT_SEEDS").map_or(usual, |count| count.parse().unwrap())
+    let setting = |name, default| std::env::var(name).map_or(default, |it| it.parse().unwrap());
+    let first = setting("TLACERT_FIRST_SEED", 0);
+    first..first + setting("TLACERT_SEEDS", usual)
 }
 
 #[test]

@@ -7,10 +7,10 @@ pub(crate) use conclusion::sentence;
 pub use conclusion::{report, verdict_of};
 pub(crate) use vacuity::instance_warnings;
 
-use crate::Conclusion;
 use crate::origin;
 use crate::reference::check::{Decoder, Table, check_states, check_trace};
 use crate::reference::{self, Cause, Error, Machine, State, mixed};
+use crate::{Conclusion, Verdict};
 use format::model::{Finding, ModelClaim, ModelEvidence, Trace, Violation};
 use format::{Certificate, Fault, Kind, Shard};
 use language::model::Model;
@@ -31,7 +31,12 @@ pub fn recheck(
             let (line, column) = model.spec.sources.position(span);
             format!(" ({}:{line}:{column})", model.spec.sources.get(span.source).name)
         });
-        Fault::unfounded(format!("{}{place}", error.message()))
+        let why = format!("{}{place}", error.message());
+        if error.verdict() == Verdict::Limit {
+            Fault::Exhausted(why)
+        } else {
+            Fault::Unfounded(why)
+        }
     })?;
     let mut report = report(&model, &finding, &evidence);
     // The check of a trace also compares whole states, which no formula does.

@@ -49,13 +49,14 @@ impl<'a> Solver<'a, '_> {
         let (machine, world, operands) = (self.machine, &self.world, &node.operands[..]);
         match &node.op {
             Op::Operator(And) => return self.conjoin(operands, scope, found),
-            Op::Operator(Or) => {
+            Op::Operator(Or | Square) => {
+                let mut has_ended = false;
                 for operand in operands {
-                    if self.solve(operand, scope, found)? {
-                        return Ok(true);
+                    if self.is_last_alternative(operand, scope, found, &mut has_ended)? {
+                        break;
                     }
                 }
-                return Ok(false);
+                return Ok(has_ended);
             }
             Op::Operator(Implies) => {
                 return match machine.test(&operands[0], scope, world)? {
@@ -64,9 +65,11 @@ impl<'a> Solver<'a, '_> {
                 };
             }
             Op::Binder(Binder::Exists, patterns) => {
-                return machine.any_binding(patterns, operands, scope, world, &mut |scope| {
-                    self.solve(node.body().0, scope, found)
-                });
+                let mut has_ended = false;
+                machine.any_binding(patterns, operands, scope, world, &mut |scope| {
+                    self.is_last_alternative(node.body().0, scope, found, &mut has_ended)
+                })?;
+                return Ok(has_ended);
             }
             Op::Binder(Binder::Forall, patterns) => {
                 return self.for_all(patterns, operands, scope, found);
@@ -94,9 +97,32 @@ impl<'a> Solver<'a, '_> {
                 return machine
                     .unfold(node, scope, world, |node, scope| self.solve(node, scope, found));
             }
+            Op::Operator(Application) => {
+                return machine.see_through(node, scope, world, &mut |node, scope, &world| {
+                    Solver { machine, world, target: self.target }.solve(node, scope, found)
+                });
+            }
             _ => {}
         }
         Ok(machine.test(node, scope, world)? && found()?)
+    }
+
+    /// Solves a disjunct. No other is needed if that ends the enumeration, or if it is true without
+    /// giving any variable a value: then so is the disjunction.
+    #[inline]
+    fn is_last_alternative(
+        &self,
+        node: &Node,
+        scope: &Scope,
+        found: Found,
+        has_ended: &mut bool,
+    ) -> Result<bool> {
+        let (missing, mut is_true) = (self.target.missing.get(), false);
+        *has_ended = self.solve(node, scope, &mut || {
+            is_true |= self.target.missing.get() == missing;
+            found()
+        })?;
+        Ok(*has_ended || is_true)
     }
 
     fn is_first_initial_choice(&self) -> bool {
@@ -168,9 +194,11 @@ impl<'a> Solver<'a, '_> {
                 self.open_slot(&node.operands[0], scope, &world.prime()?)
             }
             Op::Local(address) if matches!(scope.find(*address).0, Binding::Value(_)) => Ok(None),
-            Op::Local(_) | Op::Call(_) | Op::Let | Op::Recalled(_) => {
-                self.machine
-                    .unfold(node, scope, world, |node, scope| self.open_slot(node, scope, world))
+            Op::Constant(_) | Op::Operator(Operator::Prime) => Ok(None),
+            _ if node.is_indirect() => {
+                self.machine.see_through(node, scope, world, &mut |node, scope, world| {
+                    self.open_slot(node, scope, world)
+                })
             }
             _ => Ok(None),
         }
@@ -237,14 +265,13 @@ impl<'a> Solver<'a, '_> {
     fn unchanged(&self, nodes: &[Node], scope: &Scope, found: Found) -> Result<bool> {
         let [node, rest @ ..] = nodes else { return found() };
         let (machine, world, next) = (self.machine, &self.world, &self.world.prime()?);
+        machine.check_depth()?;
         let mut others = || self.unchanged(rest, scope, found);
         match &node.op {
             Op::Record(_) => self.unchanged(&node.operands, scope, &mut others),
-            Op::Local(_) | Op::Call(_) | Op::Let | Op::Recalled(_) => {
-                machine.unfold(node, scope, world, |node, scope| {
-                    self.unchanged(std::slice::from_ref(node), scope, &mut others)
-                })
-            }
+            _ if node.is_steady() => machine.unfold(node, scope, world, |node, scope| {
+                self.unchanged(std::slice::from_ref(node), scope, &mut others)
+            }),
             _ => {
                 let value = machine.eval(node, scope, world)?;
                 match self.open_slot(node, scope, next)? {
@@ -252,6 +279,21 @@ impl<'a> Solver<'a, '_> {
                     None => Ok(machine.eval(node, scope, next)?.equals(&value)? && others()?),
                 }
             }
+        }
+    }
+
+    fn has_solution(&self, action: &Node, scope: &Scope) -> Result<bool> {
+        match &action.op {
+            Op::Operator(Operator::Angle) => {
+                let mut changes = || self.can_change(&action.operands[1], scope);
+                self.solve(&action.operands[0], scope, &mut changes)
+            }
+            _ if action.is_transparent() && !self.is_test(action, scope) => {
+                self.machine.unfold(action, scope, &self.world, |action, scope| {
+                    self.has_solution(action, scope)
+                })
+            }
+            _ => self.solve(action, scope, &mut || Ok(true)),
         }
     }
 
@@ -264,7 +306,7 @@ impl<'a> Solver<'a, '_> {
             Op::Operator(Operator::Unchanged) | Op::Record(_) => {
                 Ok(!super::sets::all(&node.operands, |node| Ok(!self.can_change(node, scope)?))?)
             }
-            Op::Local(_) | Op::Call(_) | Op::Let | Op::Recalled(_) => {
+            _ if node.is_steady() => {
                 machine.unfold(node, scope, world, |node, scope| self.can_change(node, scope))
             }
             _ if self.open_slot(node, scope, next)?.is_some() => Ok(true),
@@ -279,13 +321,7 @@ impl Machine<'_> {
     pub(super) fn enabled(&self, action: &Node, scope: &Scope, world: &World) -> Result<bool> {
         let target = &Slots::unassigned(self.model.variables.len(), Purpose::Enabled);
         let solver = Solver { machine: self, world: World::step(world.now, target), target };
-        self.changed(|| match &action.op {
-            Op::Operator(Operator::Angle) => {
-                let mut changes = || solver.can_change(&action.operands[1], scope);
-                solver.solve(&action.operands[0], scope, &mut changes)
-            }
-            _ => solver.solve(action, scope, &mut || Ok(true)),
-        })
+        self.changed(|| solver.has_solution(action, scope))
     }
 
     /// `A \cdot B`, where `B` fills `target` if there is one.
@@ -318,13 +354,36 @@ impl Machine<'_> {
         before: Option<&Slots>,
         state: &Slots,
     ) -> Result<bool> {
-        let world = |state| before.map_or(World::state(state), |before| World::step(before, state));
-        let target = &Slots::unassigned(self.model.variables.len(), Purpose::Behavior);
-        self.changed(|| self.test(node, scope, &world(state))).or_else(|_| {
-            let (solver, wanted) =
-                (Solver { machine: self, world: world(target), target }, state.to_vec());
-            self.changed(|| solver.solve(node, scope, &mut || Ok(target.to_vec() == wanted)))
+        let world = before.map_or(World::state(state), |before| World::step(before, state));
+        self.changed(|| self.test(node, scope, &world))
+            .or_else(|_| self.is_solution(node, scope, before, state))
+    }
+
+    /// As `is_satisfied`, for an action and the step of `world`.
+    pub(super) fn takes(&self, action: &Node, scope: &Scope, world: &World) -> Result<bool> {
+        self.test(action, scope, world).or_else(|error| match world.next {
+            Some(next) if next.missing.get() == 0 && next.has(0) && error.is_avoidable() => {
+                self.is_solution(action, scope, Some(world.now), next).map_err(Error::retried)
+            }
+            _ => Err(error),
         })
+    }
+
+    /// A variable to which a solution gives no value may have any.
+    fn is_solution(
+        &self,
+        node: &Node,
+        scope: &Scope,
+        before: Option<&Slots>,
+        state: &Slots,
+    ) -> Result<bool> {
+        self.note_volatile();
+        let target = &Slots::unassigned(self.model.variables.len(), Purpose::Behavior);
+        let world = before.map_or(World::state(target), |before| World::step(before, target));
+        let wanted = state.to_vec();
+        let agrees = |(slot, wanted)| target.inspect(slot, |value| value == wanted) != Some(false);
+        let mut found = || Ok(wanted.iter().enumerate().all(agrees));
+        self.changed(|| Solver { machine: self, world, target }.solve(node, scope, &mut found))
     }
 
     pub(super) fn require_complete(&self, state: &Slots, what: &str, node: &Node) -> Result<()> {

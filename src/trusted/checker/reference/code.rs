@@ -11,7 +11,7 @@ use super::recall::Recall;
 use super::value::{Set, Value};
 use language::expr::{self, Binder, Expr, Head, Kind, Level, Operator};
 use language::model::Native;
-use language::model::rebuild::{build, locals_of};
+use language::model::rebuild::locals_of;
 use language::source::Span;
 use language::spec::{DefinitionId, LocalId, SymbolId};
 use language::walk::free_locals;
@@ -52,6 +52,8 @@ pub(super) enum Op {
     Let,
     /// `UNCHANGED` of these variables.
     Keep(Vec<usize>),
+    /// Whether the operand is true, or has no value.
+    Unrefuted,
     /// A binder without a set.
     Unbounded,
     Unsupported(&'static str),
@@ -126,6 +128,22 @@ impl Node {
         )
     }
 
+    /// Whether it is transparent, and stands for the same node in every state.
+    pub(super) fn is_steady(&self) -> bool {
+        let is_constant = |node: &Node| matches!(node.op, Op::Literal(_) | Op::Constant(_));
+        match self.op {
+            Op::Operator(Operator::If) => is_constant(&self.operands[0]),
+            Op::Case => self.operands.chunks_exact(2).all(|arm| is_constant(&arm[0])),
+            _ => self.is_transparent(),
+        }
+    }
+
+    /// Whether `Machine::see_through` applies: the node's value is that of some other expression.
+    pub(super) fn is_indirect(&self) -> bool {
+        use Operator::*;
+        self.is_transparent() || matches!(self.op, Op::Operator(Prime | Application | Domain))
+    }
+
     /// Without the wrapper that keeps its values.
     pub(super) fn bare(&self) -> &Node {
         if let Op::Recalled(_) = self.op { &self.operands[0] } else { self }
@@ -150,9 +168,9 @@ impl Machine<'_> {
             let definition = &self.model.spec[id];
             let body = definition.body.as_ref().expect("a definition without a body is native");
             let scopes = vec![definition.parameters.clone()];
-            self.compiling.borrow_mut().push(id);
+            self.compiling.borrow_mut().insert(id);
             let node = Compiler { machine: self, scopes, used: BTreeSet::new() }.node(body);
-            self.compiling.borrow_mut().pop();
+            self.compiling.borrow_mut().remove(&id);
             node
         })
     }
@@ -167,6 +185,14 @@ struct Compiler<'c, 'm> {
 
 impl Compiler<'_, '_> {
     fn node(&mut self, expr: &Expr) -> Node {
+        if self.machine.model.spec.monitor.is_cancelled() {
+            return Node::new(
+                Op::Unsupported("a cancelled run"),
+                Vec::new(),
+                expr.span,
+                expr.level,
+            );
+        }
         let around = std::mem::take(&mut self.used);
         let (op, operands) = self.parts(expr);
         self.used.retain(|&(depth, _)| depth < self.scopes.len());
@@ -179,7 +205,8 @@ impl Compiler<'_, '_> {
             Op::Literal(_) | Op::Lambda => return node,
             Op::Call(id) => {
                 let is_cyclic = self.machine.compiling.borrow().contains(&id);
-                if !is_cyclic && !self.machine.model.spec[id].recursive {
+                let is_recursive = is_cyclic || self.machine.model.spec[id].recursive;
+                if !is_recursive && self.machine.check_depth().is_ok() {
                     node.form = self.machine.body(id).form;
                 }
             }
@@ -239,26 +266,15 @@ impl Compiler<'_, '_> {
                 (Op::Lambda, self.within(parameters, |this| this.nodes([body])))
             }
             Kind::Operator(Operator::Unchanged, operands) => self.unchanged(&operands[0]),
-            Kind::Operator(Operator::Square, operands) => {
-                let stutter = wrap(self.unchanged(&operands[1]));
-                (Op::Operator(Operator::Or), vec![stutter, self.node(&operands[0])])
-            }
             // The second operand becomes `UNCHANGED v`.
-            Kind::Operator(Operator::Angle, operands) => {
+            Kind::Operator(operator @ (Operator::Square | Operator::Angle), operands) => {
                 let stutter = wrap(self.unchanged(&operands[1]));
-                (Op::Operator(Operator::Angle), vec![self.node(&operands[0]), stutter])
+                (Op::Operator(*operator), vec![self.node(&operands[0]), stutter])
             }
             Kind::Operator(Operator::Tuple, items) => {
                 (Op::Record(Set::indices(items.len())), self.nodes(items))
             }
             Kind::Operator(operator, operands) => (Op::Operator(*operator), self.nodes(operands)),
-            Kind::Binder(Binder::Exists, bounds, body) => {
-                let bounds: Vec<_> = bounds
-                    .iter()
-                    .map(|bound| narrowed(bound, bounds, body).unwrap_or(bound.clone()))
-                    .collect();
-                self.binder(Binder::Exists, &bounds, body)
-            }
             Kind::Binder(binder, bounds, body) => self.binder(*binder, bounds, body),
             Kind::Record(fields) => self.fields(fields, Op::Record),
             Kind::RecordSet(fields) => self.fields(fields, Op::RecordSet),
@@ -297,8 +313,7 @@ impl Compiler<'_, '_> {
 
     fn symbol(&self, symbol: SymbolId) -> Op {
         let model = self.machine.model;
-        let among = |symbols: &[SymbolId]| symbols.iter().position(|&other| other == symbol);
-        match (among(&model.variables), among(&model.model_values)) {
+        match (model.variable_index(symbol), model.model_value_index(symbol)) {
             (Some(slot), _) => Op::Variable(slot),
             (_, Some(index)) => Op::Literal(self.machine.model_values[index].clone()),
             _ => Op::Unsupported("a name that the configuration gives no value"),
@@ -361,8 +376,12 @@ impl Compiler<'_, '_> {
             }
             self.scopes.push(locals.concat());
         } else {
-            for (set, locals) in sets.into_iter().zip(locals) {
-                operands.push(self.node(set));
+            for ((set, locals), bound) in sets.into_iter().zip(locals).zip(bounds) {
+                let test = first_test(bound, bounds, body).filter(|_| binder == Binder::Exists);
+                operands.push(match test {
+                    Some((each, test)) => self.narrowed(each, test, set),
+                    None => self.node(set),
+                });
                 self.scopes.push(locals);
             }
         }
@@ -370,10 +389,25 @@ impl Compiler<'_, '_> {
         self.scopes.truncate(outside);
         (Op::Binder(binder, patterns), operands)
     }
+
+    /// In place of `subsets`, those of the elements of `each` that `test` does not refute.
+    fn narrowed(&mut self, each: expr::Bound, test: &Expr, subsets: &Expr) -> Node {
+        let level = subsets.level.max(test.level);
+        let node = |op, operands| Node::new(op, operands, subsets.span, level);
+        let (filter, mut operands) = self.binder(Binder::Filter, &[each], test);
+        let test = operands.split_off(1);
+        operands.push(node(Op::Unrefuted, test));
+        node(Op::Operator(Operator::PowerSet), vec![node(filter, operands)])
+    }
 }
 
-/// In `\E b \in SUBSET S : (\A x \in b : P) /\ ...`, `b` need only range over `SUBSET {x \in S : P}`.
-fn narrowed(bound: &expr::Bound, all: &[expr::Bound], body: &Expr) -> Option<expr::Bound> {
+/// In `\E b \in SUBSET S : (\A x \in b : P) /\ ...`, `b` can have no element of which `P` is false.
+/// Gives `x \in S` and `P`.
+fn first_test<'e>(
+    bound: &expr::Bound,
+    all: &[expr::Bound],
+    body: &'e Expr,
+) -> Option<(expr::Bound, &'e Expr)> {
     let (expr::Pattern::Name(subset), Some(set)) = (&bound.pattern, &bound.set) else {
         return None;
     };
@@ -391,9 +425,5 @@ fn narrowed(bound: &expr::Bound, all: &[expr::Bound], body: &Expr) -> Option<exp
     {
         return None;
     }
-    let node = |kind| build(kind, set.span, set.level.max(predicate.level));
-    let each = expr::Bound { pattern: pattern.clone(), set: Some(base[0].clone()) };
-    let filter = node(Kind::Binder(Binder::Filter, vec![each], predicate.clone()));
-    let set = Some(node(Kind::Operator(Operator::PowerSet, vec![filter])));
-    Some(expr::Bound { set, ..bound.clone() })
+    Some((expr::Bound { pattern: pattern.clone(), set: Some(base[0].clone()) }, predicate))
 }

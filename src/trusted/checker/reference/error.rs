@@ -1,8 +1,8 @@
 //! Trusted. Why an expression has no value.
 
 use super::value::Value;
-use language::Diagnostic;
 use language::source::Span;
+use language::{Diagnostic, Monitor};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -17,9 +17,15 @@ struct Details {
     span: Option<Span>,
     /// The uses of definitions that led here, innermost first.
     calls: Vec<Span>,
-    /// Whether a caller may still do without the whole value, by looking into its expression.
-    avoidable: bool,
+    /// How many more callers may try to do without the whole value, by looking into its expression.
+    patience: u8,
+    /// A failed `Assert` is not passed over, unless it is in a result of a function.
+    is_alarm: bool,
 }
+
+/// Each new try may evaluate the failing part again, so without a bound a recursion that fails would
+/// take exponential time.
+const PATIENCE: u8 = 4;
 
 const CALLS_SHOWN: usize = 8;
 
@@ -42,12 +48,27 @@ pub enum Cause {
     Unfounded,
 }
 
+/// Fails once the work is cancelled. Every loop that input can lengthen comes here.
+#[inline]
+pub(super) fn heed(monitor: &Monitor) -> Result<()> {
+    if monitor.is_cancelled() {
+        return Err(Error::new(Cause::Cancelled, "the run was cancelled"));
+    }
+    Ok(())
+}
+
 impl Error {
     #[cold]
     pub fn new(cause: Cause, message: impl Into<String>) -> Self {
-        let avoidable = matches!(cause, Cause::Infinite | Cause::TooLarge | Cause::Incomparable);
+        let patience = match cause {
+            Cause::TooDeep | Cause::Cancelled | Cause::Unfounded => 0,
+            // It takes long to find.
+            Cause::TooLarge => PATIENCE / 2,
+            _ => PATIENCE,
+        };
         let message = message.into();
-        Self(Box::new(Details { cause, message, span: None, calls: Vec::new(), avoidable }))
+        let (calls, is_alarm) = (Vec::new(), cause == Cause::Assertion);
+        Self(Box::new(Details { cause, message, span: None, calls, patience, is_alarm }))
     }
 
     #[cold]
@@ -82,14 +103,25 @@ impl Error {
     }
 
     pub(super) fn is_avoidable(&self) -> bool {
-        self.0.avoidable
+        self.0.patience > 0 && !self.0.is_alarm
     }
 
-    /// Stops callers from each trying again, which would take exponential time.
     #[cold]
-    pub(super) fn unavoidable(mut self) -> Self {
-        self.0.avoidable = false;
+    pub(super) fn in_result(mut self) -> Self {
+        self.0.is_alarm = false;
         self
+    }
+
+    /// Counts a try to do without a whole value, which this error has ended.
+    #[cold]
+    pub(super) fn retried(mut self) -> Self {
+        self.0.patience = self.0.patience.saturating_sub(1);
+        self
+    }
+
+    /// Whether all evaluation must stop, and not only that of one expression.
+    pub(super) fn is_fatal(&self) -> bool {
+        matches!(self.cause(), Cause::TooDeep | Cause::Cancelled)
     }
 
     pub fn cause(&self) -> Cause {

@@ -135,9 +135,10 @@ impl Machine<'_> {
             ) => self.build_set(node, scope, world).map(|set| self.built(set)),
             Op::Binder(Binder::Forall | Binder::Exists, _)
             | Op::Keep(_)
+            | Op::Unrefuted
             | Op::Operator(
                 Not | And | Or | Implies | Equivalent | Equal | NotEqual | In | NotIn | Subseteq
-                | Unchanged | Enabled | Compose | Angle,
+                | Unchanged | Enabled | Compose | Square | Angle,
             ) => self.test(node, scope, world).map(Value::Boolean),
             _ => Err(refusal(node)),
         }
@@ -193,7 +194,6 @@ impl Machine<'_> {
         self.burn(1);
         let operands = &node.operands[..];
         let test = |index: usize| self.test(&operands[index], scope, world);
-        let eval = |index: usize| self.eval(&operands[index], scope, world);
         match &node.op {
             Op::Recalled(recall) if !recall.is_useful() => test(0),
             Op::Operator(Not) => Ok(!test(0)?),
@@ -217,7 +217,8 @@ impl Machine<'_> {
             Op::Operator(operator @ (In | NotIn)) => {
                 let spare = &mut None;
                 let element = self.get(&operands[0], scope, world, spare)?;
-                Ok(self.is_member(element, &operands[1], scope, world)? == (*operator == In))
+                let is_member = self.is_member(element, &operands[1], scope, world);
+                Ok(is_member.map_err(Error::retried)? == (*operator == In))
             }
             Op::Native(
                 order @ (Native::Less | Native::Greater | Native::AtMost | Native::AtLeast),
@@ -225,7 +226,9 @@ impl Machine<'_> {
                 let left = self.integer(&operands[0], scope, world)?;
                 Ok(super::native::compare(*order, left, self.integer(&operands[1], scope, world)?))
             }
-            Op::Operator(Subseteq) => self.is_subset(&operands[0], &operands[1], scope, world),
+            Op::Operator(Subseteq) => {
+                self.is_subset(&operands[0], &operands[1], scope, world).map_err(Error::retried)
+            }
             Op::Binder(binder @ (Binder::Forall | Binder::Exists), patterns) => {
                 let (decisive, body) = (*binder == Binder::Exists, node.body().0);
                 let found = self.any_binding(patterns, operands, scope, world, &mut |scope| {
@@ -242,16 +245,44 @@ impl Machine<'_> {
                 }
                 Ok(true)
             }
-            Op::Operator(Unchanged) => {
-                self.eval(&operands[0], scope, &world.prime()?)?.equals(&eval(0)?)
+            Op::Operator(Unchanged) => self.is_unchanged(&operands[0], scope, world),
+            // The subscript is cheaper, so it comes first. But it need have no value if the action
+            // decides.
+            Op::Operator(operator @ (Square | Angle)) => match (test(1), *operator == Square) {
+                (Ok(true), decisive) => Ok(decisive),
+                (stutters, true) => {
+                    if test(0)? {
+                        Ok(true)
+                    } else {
+                        stutters
+                    }
+                }
+                (stutters, false) => Ok(self.takes(&operands[0], scope, world)? && !stutters?),
+            },
+            Op::Unrefuted => {
+                test(0).or_else(|error| if error.is_fatal() { Err(error) } else { Ok(true) })
             }
-            Op::Operator(Angle) => Ok(!test(1)? && test(0)?),
             Op::Operator(Enabled) => self.enabled(&operands[0], scope, world),
             Op::Operator(Compose) => self.compose(node, scope, world, None, &mut || Ok(true)),
             Op::Call(_) | Op::Let | Op::Case | Op::Operator(If) => {
                 self.test_unfolded(node, scope, world)
             }
             _ => self.get(node, scope, world, &mut None)?.boolean(),
+        }
+    }
+
+    /// A tuple that has no value has changed all the same if an earlier part has.
+    fn is_unchanged(&self, node: &Node, scope: &Scope, world: &World) -> Result<bool> {
+        let next = self.eval(node, scope, &world.prime()?);
+        let is_unchanged = |node: &Node, scope: &Scope| self.is_unchanged(node, scope, world);
+        match (next.and_then(|next| next.equals(&self.eval(node, scope, world)?)), &node.op) {
+            (Err(error), Op::Record(_)) if !error.is_fatal() => {
+                super::sets::all(&node.operands, |part| is_unchanged(part, scope))
+            }
+            (Err(error), _) if !error.is_fatal() && node.is_steady() => {
+                self.unfold(node, scope, world, is_unchanged)
+            }
+            (result, _) => result,
         }
     }
 
@@ -271,6 +302,7 @@ impl Machine<'_> {
         let Op::Binder(_, patterns) = &node.op else { unreachable!("a `CHOOSE` is a binder") };
         let (set, body) = (&node.operands[0], &node.operands[1]);
         for element in self.elements(set, scope, world)? {
+            self.heed()?;
             if scope.bind(&patterns[0], &element, |scope| self.test(body, scope, world))? {
                 return Ok(element);
             }

@@ -46,7 +46,7 @@ pub fn fairness(model: &Model, behavior: &Behavior, most: usize) -> Result<Fairn
             // Only an error ends the enumeration.
             if is_found { Err(Error::new(Cause::Unfounded, "found")) } else { Ok(()) }
         });
-        if is_found || outcome.map(|()| search.seen.has_fair_cycle())? {
+        if is_found || outcome.and_then(|()| search.seen.has_fair_cycle(&machine))? {
             return Ok(Fairness::Possible);
         }
         if search.seen.is_cut {
@@ -97,6 +97,7 @@ impl Search<'_> {
         }
         while let Some((number, state, inner)) = self.seen.unexpanded.pop() {
             let first_new = self.seen.unexpanded.len();
+            self.machine.heed()?;
             self.expand(number, state, inner)?;
             let Seen { unexpanded, expanded, .. } = &mut self.seen;
             *expanded += 1;
@@ -105,7 +106,9 @@ impl Search<'_> {
             let scrambled = (*expanded as u32).wrapping_mul(0x9e37_79b9) >> 8;
             new.rotate_left(scrambled as usize % new.len().max(1));
             let (has_doubled, is_long) = (expanded.is_power_of_two(), *expanded >= PATIENCE);
-            if (is_long && self.seen.is_cut) || (has_doubled && self.seen.has_fair_cycle()) {
+            if (is_long && self.seen.is_cut)
+                || (has_doubled && self.seen.has_fair_cycle(self.machine)?)
+            {
                 return Ok(true);
             }
         }
@@ -121,6 +124,7 @@ impl Search<'_> {
         })?;
         let mut truths = vec![None; self.atoms.len()];
         for (index, successor) in successors.iter().enumerate() {
+            self.machine.heed()?;
             let next = Slots::of(successor.iter().cloned());
             let step = World::step(&now, &next);
             let is_allowed = index == 0
@@ -187,10 +191,10 @@ impl Seen {
     /// A path that takes every edge of a component for ever is fair, unless some pair has a request
     /// there and no response. No fair cycle has such a request, so those edges go, and the rest is
     /// tried again.
-    fn has_fair_cycle(&self) -> bool {
+    fn has_fair_cycle(&self, machine: &Machine) -> Result<bool> {
         let mut edges = self.edges.clone();
         while !edges.is_empty() {
-            let component = components(self.nodes.len(), &edges);
+            let component = components(self.nodes.len(), &edges, machine)?;
             let of = |edge: &Edge| component[edge.from as usize];
             edges.retain(|edge| of(edge) == component[edge.to as usize]);
             edges.sort_by_key(of);
@@ -200,20 +204,21 @@ impl Seen {
                 let unanswered: Vec<_> = (0..inside[0].marks.len()).filter(is_unanswered).collect();
                 let is_calm = |edge: &&Edge| !unanswered.iter().any(|&pair| edge.marks[pair].0);
                 if inside.iter().all(|edge| is_calm(&edge)) {
-                    return true;
+                    return Ok(true);
                 }
                 kept.extend(inside.iter().filter(is_calm).cloned());
             }
             edges = kept;
         }
-        false
+        Ok(false)
     }
 }
 
 /// For each node, one node of its strongly connected component, by Kosaraju's two passes.
-fn components(nodes: usize, edges: &[Edge]) -> Vec<Option<u32>> {
+fn components(nodes: usize, edges: &[Edge], machine: &Machine) -> Result<Vec<Option<u32>>> {
     let (mut forward, mut backward) = (vec![Vec::new(); nodes], vec![Vec::new(); nodes]);
     for edge in edges {
+        machine.heed()?;
         forward[edge.from as usize].push(edge.to);
         backward[edge.to as usize].push(edge.from);
     }
@@ -221,6 +226,7 @@ fn components(nodes: usize, edges: &[Edge]) -> Vec<Option<u32>> {
     // Each with whether its successors have been pushed.
     let mut stack: Vec<_> = (0..nodes as u32).map(|node| (node, false)).collect();
     while let Some((node, is_done)) = stack.pop() {
+        machine.heed()?;
         if is_done {
             finished.push(node);
         } else if !std::mem::replace(&mut is_entered[node as usize], true) {
@@ -231,10 +237,11 @@ fn components(nodes: usize, edges: &[Edge]) -> Vec<Option<u32>> {
     let mut component = vec![None; nodes];
     let mut stack: Vec<_> = finished.into_iter().map(|node| (node, node)).collect();
     while let Some((node, root)) = stack.pop() {
+        machine.heed()?;
         if component[node as usize].is_none() {
             component[node as usize] = Some(root);
             stack.extend(backward[node as usize].iter().map(|&earlier| (earlier, root)));
         }
     }
-    component
+    Ok(component)
 }

@@ -2,6 +2,7 @@
 //! where it is applied.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use super::Machine;
 use super::code::{Node, Op, Pattern};
@@ -12,10 +13,34 @@ use super::sets::Usage;
 use super::value::{Set, Value, Values};
 use language::expr::{Binder, Operator};
 
-/// What to do with an expression that is a function's result.
-pub(super) type Then<'t, T> = &'t mut dyn FnMut(&Node, &Scope) -> Result<T>;
+/// What to do with the expression that another stands for.
+pub(super) type Then<'t, T> = &'t mut dyn FnMut(&Node, &Scope, &World) -> Result<T>;
 
 impl Machine<'_> {
+    /// Runs `then` on an expression that has the value of an indirect node.
+    pub(super) fn see_through<T>(
+        &self,
+        node: &Node,
+        scope: &Scope,
+        world: &World,
+        then: Then<T>,
+    ) -> Result<T> {
+        let operands = &node.operands[..];
+        match node.op {
+            Op::Operator(Operator::Prime) => then(&operands[0], scope, &world.prime()?),
+            Op::Operator(Operator::Domain) => self.with_domain(&operands[0], scope, world, then),
+            Op::Operator(Operator::Application) => self.select(
+                &operands[0],
+                &self.eval(&operands[1], scope, world)?,
+                scope,
+                world,
+                then,
+            ),
+            _ => self.unfold(node, scope, world, |node, scope| then(node, scope, world)),
+        }
+        .map_err(|error| error.at(node.span))
+    }
+
     /// `rest` is the path and then the new result. A path outside the domain changes nothing.
     pub(super) fn except(
         &self,
@@ -58,11 +83,21 @@ impl Machine<'_> {
         }
         let result = match self.whole(function, Usage::Apply, scope, world, &mut None)? {
             Some(function) => apply(function, argument)?.clone(),
-            None => self.look_up(function, argument, scope, world, &mut |node, scope| {
-                self.eval(node, scope, world)
-            })?,
+            None => self.result(function, argument, scope, world)?,
         };
         Ok(spare.insert(result))
+    }
+
+    /// `function[argument]`, without building the function.
+    pub(super) fn result(
+        &self,
+        function: &Node,
+        argument: &Value,
+        scope: &Scope,
+        world: &World,
+    ) -> Result<Value> {
+        let mut eval = |node: &Node, scope: &Scope, world: &World| self.eval(node, scope, world);
+        self.look_up(function, argument, scope, world, &mut eval).map_err(Error::retried)
     }
 
     /// Runs `then` on an expression for `function[argument]`.
@@ -76,7 +111,7 @@ impl Machine<'_> {
     ) -> Result<T> {
         match self.whole(function, Usage::Apply, scope, world, &mut None)? {
             Some(whole) => {
-                then(&Node::literal(apply(whole, argument)?.clone(), function.span), scope)
+                then(&Node::literal(apply(whole, argument)?.clone(), function.span), scope, world)
             }
             None => self.look_up(function, argument, scope, world, then),
         }
@@ -102,7 +137,7 @@ impl Machine<'_> {
                 if !self.is_member(argument, &operands[0], scope, world)? {
                     return Err(outside(argument));
                 }
-                scope.bind(&patterns[0], argument, |scope| then(&operands[1], scope))
+                scope.bind(&patterns[0], argument, |scope| then(&operands[1], scope, world))
             }
             Op::Binder(Binder::RecursiveFunction(_), _) => {
                 self.with_recursion(function, scope, world, |recursion, holder| {
@@ -113,28 +148,24 @@ impl Machine<'_> {
                 self.select(&operands[0], argument, scope, world, then)
             }
             Op::Except => {
-                let old =
-                    self.select(&operands[0], argument, scope, world, &mut |node, scope| {
-                        self.eval(node, scope, world)
-                    })?;
-                then(&literal(self.except(old, &operands[2..], scope, world)?), scope)
+                let old = self.select(
+                    &operands[0],
+                    argument,
+                    scope,
+                    world,
+                    &mut |node, scope, world| self.eval(node, scope, world),
+                )?;
+                then(&literal(self.except(old, &operands[2..], scope, world)?), scope, world)
             }
-            Op::Record(fields) => then(&operands[field(fields)?], scope),
-
-            Op::Operator(Operator::Application) => {
-                let inner = self.eval(&operands[1], scope, world)?;
-                self.select(&operands[0], &inner, scope, world, &mut |function, scope| {
-                    self.select(function, argument, scope, world, then)
-                })
-            }
-            _ if function.is_transparent() => {
-                self.unfold(function, scope, world, |function, scope| {
+            Op::Record(fields) => then(&operands[field(fields)?], scope, world),
+            _ if function.is_indirect() => {
+                self.see_through(function, scope, world, &mut |function, scope, world| {
                     self.select(function, argument, scope, world, then)
                 })
             }
             _ => {
-                let whole = self.eval(function, scope, world).map_err(Error::unavoidable)?;
-                then(&literal(apply(&whole, argument)?.clone()), scope)
+                let whole = self.eval(function, scope, world)?;
+                then(&literal(apply(&whole, argument)?.clone()), scope, world)
             }
         }
     }
@@ -155,10 +186,10 @@ impl Machine<'_> {
                     return Err(outside(argument));
                 }
                 holder
-                    .bind(pattern, argument, |scope| then(body, scope))
-                    .map_err(Error::unavoidable)
+                    .bind(pattern, argument, |scope| then(body, scope, world))
+                    .map_err(Error::retried)
             }
-            result => then(&Node::literal(result?, body.span), holder),
+            result => then(&Node::literal(result?, body.span), holder, world),
         }
     }
 
@@ -171,24 +202,23 @@ impl Machine<'_> {
         then: Then<T>,
     ) -> Result<T> {
         let operands = &function.operands[..];
-        let mut inner =
-            |function: &Node, scope: &Scope| self.with_domain(function, scope, world, then);
-        match function.op {
+        let literal = |domain: &Rc<Set>| Node::literal(Value::Set(domain.clone()), function.span);
+        match &function.op {
             Op::Binder(Binder::Function | Binder::RecursiveFunction(_), _) => {
-                then(&operands[0], scope)
+                then(&operands[0], scope, world)
             }
-            Op::Except => inner(&operands[0], scope),
-            _ if function.is_transparent() => self.unfold(function, scope, world, inner),
-            _ => {
-                let whole = self.eval(function, scope, world).map_err(Error::unavoidable)?;
-                then(
-                    &Node::literal(
-                        Value::Set(whole.to_function()?.domain().clone()),
-                        function.span,
-                    ),
-                    scope,
-                )
+            Op::Record(fields) => then(&literal(fields), scope, world),
+            Op::Except => self.with_domain(&operands[0], scope, world, then),
+            _ if function.is_indirect() => {
+                self.see_through(function, scope, world, &mut |function, scope, world| {
+                    self.with_domain(function, scope, world, then)
+                })
             }
+            _ => then(
+                &literal(self.eval(function, scope, world)?.to_function()?.domain()),
+                scope,
+                world,
+            ),
         }
     }
 
@@ -196,9 +226,11 @@ impl Machine<'_> {
     pub(super) fn domain(&self, function: &Node, scope: &Scope, world: &World) -> Result<Value> {
         match self.whole(function, Usage::Apply, scope, world, &mut None)? {
             Some(whole) => Ok(Value::Set(whole.to_function()?.domain().clone())),
-            None => self.with_domain(function, scope, world, &mut |set, scope| {
-                self.eval(set, scope, world)
-            }),
+            None => self
+                .with_domain(function, scope, world, &mut |set, scope, world| {
+                    self.eval(set, scope, world)
+                })
+                .map_err(Error::retried),
         }
     }
 
@@ -214,8 +246,9 @@ impl Machine<'_> {
         let mut results = Values::with_capacity(domain.len());
         if let Op::Binder(Binder::Function, _) = node.op {
             for argument in domain.elements() {
+                self.heed()?;
                 let result = |scope: &Scope| self.eval(body, scope, world);
-                results.push(scope.bind(pattern, argument, result)?);
+                results.push(scope.bind(pattern, argument, result).map_err(Error::in_result)?);
             }
         } else {
             self.with_recursion(node, scope, world, |recursion, holder| {
@@ -223,7 +256,8 @@ impl Machine<'_> {
                     self.recurse(recursion, holder, argument, world)
                         .map(|result| results.push(result))
                 })
-            })?;
+            })
+            .map_err(Error::in_result)?;
         }
         Ok(Value::function(domain, results))
     }

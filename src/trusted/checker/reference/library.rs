@@ -3,26 +3,30 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::Machine;
 use super::elements::Elements;
 use super::error::{Cause, Error, Result};
 use super::functions;
 use super::native::{arithmetic, overflow};
-use super::sets::{LARGEST_SET, collect, push, within};
+use super::sets::{LARGEST_SET, push, within};
 use super::value::{Set, Value, Values};
 use language::model::{Edges, Model, Native};
 
-pub(super) fn apply(model: &Model, native: Native, arguments: &[Value]) -> Result<Value> {
+pub(super) fn apply(machine: &Machine, native: Native, arguments: &[Value]) -> Result<Value> {
     use Native::*;
+    let model = machine.model;
     let natural = |value: &Value| match value.integer()? {
         number @ 0.. => Ok(number),
         _ => Err(Error::expected("a natural number", value)),
     };
     match (native, arguments) {
-        (Permutations, [set]) => arrangements(set.to_set()?, set.to_set()?),
-        (SetToSeqs, [set]) => arrangements(&Set::indices(set.to_set()?.len()), set.to_set()?),
+        (Permutations, [set]) => arrangements(machine, set.to_set()?, set.to_set()?),
+        (SetToSeqs, [set]) => {
+            arrangements(machine, &Set::indices(set.to_set()?.len()), set.to_set()?)
+        }
         (SetToSeq, [set]) => Ok(Value::tuple(set.to_set()?.elements().into())),
         (KSubset, [size, set]) => match usize::try_from(size.integer()?) {
-            Ok(size) => collect(Elements::subsets(set.to_set()?.clone(), size..=size)),
+            Ok(size) => machine.collect(Elements::subsets(set.to_set()?.clone(), size..=size)),
             Err(_) => Ok(Value::set([])),
         },
         (Max | Min, [set]) => match set.to_set()?.elements() {
@@ -35,8 +39,8 @@ pub(super) fn apply(model: &Model, native: Native, arguments: &[Value]) -> Resul
                 |sum: i64, copies: &Value| sum.checked_add(copies.integer()?).ok_or_else(overflow);
             bag.to_function()?.results().iter().try_fold(0, add).map(Value::Integer)
         }
-        (BagUnion, [bags]) => bag_union(bags.to_set()?),
-        (SubBag, [bag]) => sub_bags(bag),
+        (BagUnion, [bags]) => bag_union(machine, bags.to_set()?),
+        (SubBag, [bag]) => sub_bags(machine, bag),
         (BitAnd, [a, b]) => Ok(Value::Integer(natural(a)? & natural(b)?)),
         (BitOr, [a, b]) => Ok(Value::Integer(natural(a)? | natural(b)?)),
         (BitXor, [a, b]) => Ok(Value::Integer(natural(a)? ^ natural(b)?)),
@@ -52,7 +56,7 @@ pub(super) fn apply(model: &Model, native: Native, arguments: &[Value]) -> Resul
                 )),
             }
         }
-        (SimplePaths(edges), [graph]) => Graph::new(model, graph, edges)?.simple_paths(),
+        (SimplePaths(edges), [graph]) => Graph::new(model, graph, edges)?.simple_paths(machine),
         (AreConnectedIn(edges), [from, to, graph]) => {
             let graph = Graph::new(model, graph, edges)?;
             let ends = graph.nodes.position(from).zip(graph.nodes.position(to));
@@ -60,9 +64,9 @@ pub(super) fn apply(model: &Model, native: Native, arguments: &[Value]) -> Resul
         }
         (ConnectedComponents, [graph]) => {
             let graph = Graph::new(model, graph, Edges::Undirected)?;
-            Ok(Value::set(
-                (0..graph.nodes.len()).map(|node| Value::set(graph.at(&graph.reach(node)))),
-            ))
+            let component =
+                |node| machine.heed().map(|()| Value::set(graph.at(&graph.reach(node))));
+            Ok(Value::set((0..graph.nodes.len()).map(component).collect::<Result<Values>>()?))
         }
         (Atoi, [text]) => {
             let number = if let Value::String(word) = text { word.text.parse().ok() } else { None };
@@ -80,25 +84,26 @@ fn extreme(wanted: &Value, opposite: &Value) -> Result<Value> {
 }
 
 /// The bijections from `domain` to `set`, which are equally large.
-fn arrangements(domain: &Rc<Set>, set: &Set) -> Result<Value> {
+fn arrangements(machine: &Machine, domain: &Rc<Set>, set: &Set) -> Result<Value> {
     within((1..=set.len() as u64).fold(1, u64::saturating_mul), LARGEST_SET)?;
-    let mut orders = vec![Values::new()];
-    for element in set.elements() {
-        let insertions = |order: Values| {
-            (0..=order.len()).map(move |place| {
-                let mut longer = order.clone();
-                longer.insert(place, element.clone());
-                longer
-            })
+    let (mut order, mut all) = (Values::from(set.elements()), Values::new());
+    loop {
+        machine.heed()?;
+        all.push(Value::function(domain.clone(), order.clone()));
+        // The next in lexicographic order.
+        let Some(rise) = order.windows(2).rposition(|pair| pair[0] < pair[1]) else {
+            return Ok(Value::set(all));
         };
-        orders = orders.into_iter().flat_map(insertions).collect();
+        let larger = order[rise + 1..].partition_point(|later| *later > order[rise]);
+        order.swap(rise, rise + larger);
+        order[rise + 1..].reverse();
     }
-    Ok(Value::set(orders.into_iter().map(|order| Value::function(domain.clone(), order))))
 }
 
-fn bag_union(bags: &Set) -> Result<Value> {
+fn bag_union(machine: &Machine, bags: &Set) -> Result<Value> {
     let mut totals = BTreeMap::new();
     for bag in bags.elements() {
+        machine.heed()?;
         for (element, copies) in bag.to_function()?.pairs() {
             let total = totals.entry(element).or_insert(0_i64);
             *total = total.checked_add(copies.integer()?).ok_or_else(overflow)?;
@@ -107,13 +112,14 @@ fn bag_union(bags: &Set) -> Result<Value> {
     Ok(Value::mapping(totals.into_iter().map(|(element, n)| (element.clone(), Value::Integer(n)))))
 }
 
-fn sub_bags(bag: &Value) -> Result<Value> {
+fn sub_bags(machine: &Machine, bag: &Value) -> Result<Value> {
     let bag = bag.to_function()?;
     let counts =
-        |most: &Value| Ok(collect(Elements::Range(0..=most.integer()?))?.to_set()?.clone());
+        |most: &Value| Ok(machine.collect(Elements::Range(0..=most.integer()?))?.to_set()?.clone());
     let factors = bag.results().iter().map(counts).collect::<Result<_>>()?;
     let mut bags = Values::new();
     for counts in Elements::functions(bag.domain().clone(), factors) {
+        machine.heed()?;
         let present = counts.to_function()?.pairs().filter(|(_, n)| **n != Value::Integer(0));
         push(&mut bags, Value::mapping(present.map(|(element, n)| (element.clone(), n.clone()))))?;
     }
@@ -163,10 +169,11 @@ impl Graph {
         (0..self.nodes.len()).filter(|&node| is_reached[node]).collect()
     }
 
-    fn simple_paths(&self) -> Result<Value> {
+    fn simple_paths(&self, machine: &Machine) -> Result<Value> {
         let mut pending: Vec<_> = (0..self.nodes.len()).map(|node| vec![node]).collect();
         let mut paths = Values::new();
         while let Some(path) = pending.pop() {
+            machine.heed()?;
             push(&mut paths, Value::tuple(self.at(&path)))?;
             let unvisited =
                 self.neighbours[path[path.len() - 1]].iter().filter(|n| !path.contains(n));

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::Machine;
-use super::error::{Cause, Error, Result};
+use super::error::{Cause, Error, Result, heed};
 use super::temporal::{Temporal, Translator};
+use language::Monitor;
 use language::expr::Expr;
 use language::model::Model;
 
@@ -62,15 +63,15 @@ const LARGEST: usize = 1 << 14;
 impl Liveness {
     pub fn new(model: &Model) -> Result<Self> {
         let mut translator = Translator { machine: &Machine::new(model), atoms: Vec::new() };
-        let mut cases = Vec::new();
+        let (mut cases, monitor) = (Vec::new(), &model.spec.monitor);
         if !model.liveness_properties.is_empty() {
             let fairness = translator.fairness()?;
             for (index, property) in model.liveness_properties.iter().enumerate() {
                 let broken = translator.translate(&property.expr)?.negated();
                 let blame = |error: Error| error.at(property.span);
                 let whole = Temporal::junction(true, vec![fairness.clone(), broken]);
-                for conjuncts in disjuncts(whole).map_err(blame)? {
-                    cases.push(Case::new(index as u32, conjuncts).map_err(blame)?);
+                for conjuncts in disjuncts(whole, monitor).map_err(blame)? {
+                    cases.push(Case::new(index as u32, conjuncts, monitor).map_err(blame)?);
                 }
             }
         }
@@ -80,7 +81,10 @@ impl Liveness {
     /// The cases that accept the fair behaviors. They belong to no property.
     pub(super) fn of_fairness(model: &Model) -> Result<Self> {
         let mut translator = Translator { machine: &Machine::new(model), atoms: Vec::new() };
-        let cases = disjuncts(translator.fairness()?)?.into_iter().map(|case| Case::new(0, case));
+        let monitor = &model.spec.monitor;
+        let cases = disjuncts(translator.fairness()?, monitor)?
+            .into_iter()
+            .map(|case| Case::new(0, case, monitor));
         Ok(Self { cases: cases.collect::<Result<_>>()?, atoms: translator.atoms })
     }
 }
@@ -93,19 +97,28 @@ fn bounded(size: usize) -> Result<()> {
 }
 
 /// A disjunction of conjunctions, in which whatever is a pair stays whole.
-fn disjuncts(formula: Temporal) -> Result<Vec<Vec<Temporal>>> {
+fn disjuncts(formula: Temporal, monitor: &Monitor) -> Result<Vec<Vec<Temporal>>> {
+    heed(monitor)?;
     let is_pair = Pair::of(&formula).is_some();
     match formula {
-        Temporal::Any(parts) if !is_pair => {
-            Ok(parts.into_iter().map(disjuncts).collect::<Result<Vec<_>>>()?.concat())
-        }
+        Temporal::Any(parts) if !is_pair => Ok(parts
+            .into_iter()
+            .map(|part| disjuncts(part, monitor))
+            .collect::<Result<Vec<_>>>()?
+            .concat()),
         Temporal::All(parts) => parts.into_iter().try_fold(vec![Vec::new()], |so_far, part| {
-            let choices = disjuncts(part)?;
+            let choices = disjuncts(part, monitor)?;
             bounded(so_far.len() * choices.len())?;
-            let extend = |first: &Vec<_>| {
-                choices.iter().map(|rest| [&first[..], rest].concat()).collect::<Vec<_>>()
-            };
-            Ok(so_far.iter().flat_map(extend).collect())
+            let mut longer = Vec::new();
+            for first in so_far {
+                heed(monitor)?;
+                let copies = std::iter::repeat_n(first, choices.len());
+                longer.extend(copies.zip(&choices).map(|(mut all, rest)| {
+                    all.extend_from_slice(rest);
+                    all
+                }));
+            }
+            Ok(longer)
         }),
         _ if formula == Temporal::Now(Condition::FALSE) => Ok(Vec::new()),
         _ => Ok(vec![vec![formula]]),
@@ -147,13 +160,14 @@ struct Branch<'f> {
 
 impl Case {
     /// The tableau: a node is a set of formulas, numbered in order of discovery.
-    fn new(property: u32, conjuncts: Vec<Temporal>) -> Result<Self> {
+    fn new(property: u32, conjuncts: Vec<Temporal>, monitor: &Monitor) -> Result<Self> {
         let mut pairs: Vec<_> = conjuncts.iter().filter_map(Pair::of).collect();
         let mut sets = vec![conjuncts.iter().filter(|part| Pair::of(part).is_none()).collect()];
         let (mut nodes, mut eventualities, mut size) = (Vec::new(), Vec::new(), 0);
         while let Some(set) = sets.get(nodes.len()) {
             let mut transitions = Vec::new();
-            for Branch { guard, later, postponed, .. } in branches(set)? {
+            for Branch { guard, later, postponed, .. } in branches(set, monitor)? {
+                heed(monitor)?;
                 transitions.push(Transition {
                     guard: Condition::junction(true, guard),
                     target: number(&mut sets, later),
@@ -183,11 +197,12 @@ fn number<T: PartialEq>(known: &mut Vec<T>, item: T) -> u32 {
 }
 
 /// By `[]F = F /\ ([]F)'` and `<>F = F \/ (<>F)'`.
-fn branches<'f>(formulas: &BTreeSet<&'f Temporal>) -> Result<Vec<Branch<'f>>> {
+fn branches<'f>(formulas: &BTreeSet<&'f Temporal>, monitor: &Monitor) -> Result<Vec<Branch<'f>>> {
     let mut open =
         vec![Branch { pending: formulas.iter().rev().copied().collect(), ..Branch::default() }];
     let mut closed = Vec::new();
     while let Some(mut branch) = open.pop() {
+        heed(monitor)?;
         let Some(formula) = branch.pending.pop() else {
             // `[]F` will ask for `F` again.
             for formula in branch.later.clone() {

@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::action::Solver;
 use super::code::Node;
@@ -26,7 +26,7 @@ pub struct Machine<'m> {
     pub model: &'m Model,
     pub(super) model_values: Vec<Value>,
     pub(super) bodies: Vec<OnceCell<Node>>,
-    pub(super) compiling: RefCell<Vec<DefinitionId>>,
+    pub(super) compiling: RefCell<FxHashSet<DefinitionId>>,
     /// Holding the expression keeps its address from being used again.
     compiled: RefCell<FxHashMap<*const expr::Node, (Expr, Rc<Node>)>>,
     /// Their slots follow those of the variables.
@@ -238,17 +238,13 @@ impl<'m> Machine<'m> {
         self.heed()
     }
 
-    /// Fails once the work is cancelled. Recursions and loops over sets come here.
     #[inline]
     pub(super) fn heed(&self) -> Result<()> {
         self.burn(1);
         if self.fuel.get() < 0 {
             return Err(Error::new(Cause::Cancelled, "the evaluation has spent its fuel"));
         }
-        if self.model.spec.monitor.is_cancelled() {
-            return Err(Error::new(Cause::Cancelled, "the run was cancelled"));
-        }
-        Ok(())
+        super::error::heed(&self.model.spec.monitor)
     }
 }
 

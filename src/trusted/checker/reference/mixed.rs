@@ -10,6 +10,7 @@ use super::Value;
 use language::Diagnostic;
 
 /// Two parts that were compared, as text.
+#[derive(Clone)]
 pub struct Mixture([String; 2]);
 
 thread_local!(static FIRST: RefCell<Option<Mixture>> = const { RefCell::new(None) });
@@ -21,7 +22,12 @@ pub fn watch<T>(work: impl FnOnce() -> T) -> (T, Option<Mixture>) {
     (result, FIRST.replace(outer))
 }
 
-pub(super) fn was_met() -> bool {
+/// The first mixture that this thread has met since it was last asked.
+pub fn take() -> Option<Mixture> {
+    FIRST.take()
+}
+
+pub fn was_met() -> bool {
     FIRST.with_borrow(Option::is_some)
 }
 
@@ -41,9 +47,12 @@ impl Mixture {
 
     pub fn warning(&self) -> Diagnostic {
         let [a, b] = &self.0;
-        let message = format!(
-            "values of different kinds are compared inside a set or a function: {a} and {b}"
-        );
+        Self::warning_with(&format!("{a} and {b}"))
+    }
+
+    pub fn warning_with(detail: &str) -> Diagnostic {
+        let message =
+            format!("values of different kinds are compared inside a set or a function: {detail}");
         Diagnostic::warning(Self::CODE, message).help(
             "TLA+ does not say whether they are equal, and this verdict takes them to differ; \
              give each field and each position one kind of value",

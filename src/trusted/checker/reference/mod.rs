@@ -33,6 +33,7 @@ pub use error::{Cause, Error, Result};
 pub use fair::{Fairness, fairness};
 pub use machine::{Machine, State};
 pub use oracle::Statistics;
+pub(crate) use print::MOST_PARTS;
 pub use readable::readable_trace;
 pub use temporal::literal;
 pub use value::Value;

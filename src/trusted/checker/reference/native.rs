@@ -6,7 +6,7 @@ use super::error::{Cause, Error, Result};
 use super::functions::apply;
 use super::library;
 use super::scope::{Scope, World};
-use super::sets::{LARGEST_SET, within};
+use super::sets::{LARGEST_SET, Usage, within};
 use super::value::{Value, Values};
 use language::model::Native;
 
@@ -92,11 +92,14 @@ impl Machine<'_> {
                 elements.try_fold(eval(1)?, |so_far, element| call(0, element, so_far))
             }
             Native::FoldFunctionOnSet => {
-                let (function, mut indices) =
-                    (eval(2)?, self.elements(&operands[3], scope, world)?);
-                indices.try_fold(eval(1)?, |so_far, index| {
-                    call(0, apply(&function, &index)?.clone(), so_far)
-                })
+                let (function, spare) = (&operands[2], &mut None);
+                let whole = self.whole(function, Usage::Apply, scope, world, spare)?;
+                let result = |index: &Value| match whole {
+                    Some(whole) => apply(whole, index).cloned(),
+                    None => self.result(function, index, scope, world),
+                };
+                let mut indices = self.elements(&operands[3], scope, world)?;
+                indices.try_fold(eval(1)?, |so_far, index| call(0, result(&index)?, so_far))
             }
             Native::FoldLeft => {
                 let fold = |so_far, item: &Value| call(0, so_far, item.clone());
@@ -142,10 +145,12 @@ impl Machine<'_> {
             (Pair, [key, result]) => Ok(Value::mapping([(key.clone(), result.clone())])),
             (Merge, [a, b]) => {
                 let pairs = a.to_function()?.pairs().chain(b.to_function()?.pairs());
-                Ok(Value::mapping(pairs.map(|(key, result)| (key.clone(), result.clone()))))
+                let merged =
+                    Value::mapping(pairs.map(|(key, result)| (key.clone(), result.clone())));
+                within(merged.to_function()?.results().len() as u64, LARGEST_SET).map(|()| merged)
             }
-            (ToString, [value]) => text(&value.to_string()),
-            (ToJson, [value]) => text(&library::json(value).to_string()),
+            (ToString, [value]) => text(&value.in_full()?.to_string()),
+            (ToJson, [value]) => text(&library::json(value.in_full()?).to_string()),
             (Print, [shown, value]) => {
                 self.print(format_args!("{shown}  {value}"));
                 Ok(value.clone())
@@ -155,7 +160,7 @@ impl Machine<'_> {
                 Ok(Value::Boolean(true))
             }
             _ if !native.is_repeatable() => self.consult_oracle(native, arguments),
-            _ => library::apply(self.model, native, arguments),
+            _ => library::apply(self, native, arguments),
         }
     }
 

@@ -76,7 +76,8 @@ impl Machine<'_> {
             (Native::RandomSetOfSubsets, [count, size, set]) => {
                 let (count, size, set) = (count.integer()?.max(0), size.integer()?, set.to_set()?);
                 within(count as u64, LARGEST_SET)?;
-                Ok(Value::set((0..count).map(|_| oracle.subset(size, set))))
+                let subsets = (0..count).map(|_| self.heed().map(|()| oracle.subset(size, set)));
+                Ok(Value::set(subsets.collect::<Result<Vec<_>>>()?))
             }
             (Native::TlcSet, [Value::String(name), _])
                 if matches!(&*name.text, "exit" | "pause") =>

@@ -3,15 +3,20 @@
 use super::code::{Node, Op};
 use super::error::Result;
 use super::scope::{Scope, Slots, World};
-use super::{Machine, State, Value};
+use super::{MOST_PARTS, Machine, State, Value};
 use crate::{Call, Trace, TraceState};
 use language::expr::{Binder, Level, Operator};
 use language::source::Span;
+
+/// The parts that one variable may show in a whole trace, and at least in each state.
+const PARTS_IN_TRACE: usize = 1 << 24;
+const PARTS_IN_STATE: usize = 1 << 12;
 
 /// Where the alias has no value, or is no record, a state shows its variables.
 pub fn readable_trace(machine: &Machine, states: &[State], back_to: Option<u32>) -> Trace {
     let model = machine.model;
     let loops_to = back_to.map(|index| index as usize);
+    let most = (PARTS_IN_TRACE / states.len().max(1)).clamp(PARTS_IN_STATE, MOST_PARTS);
     let readable = |(index, state): (usize, &State)| {
         machine.set_level(index as u64);
         let taken = index.checked_sub(1).map(|before| machine.taken(&states[before], state));
@@ -21,18 +26,21 @@ pub fn readable_trace(machine: &Machine, states: &[State], back_to: Option<u32>)
         let aliased = model.alias.as_ref().and_then(|alias| {
             let record = machine.evaluate(&alias.expr, state, next).ok()?;
             let fields = record.as_function()?.pairs();
-            fields.map(|(name, value)| Some((name.as_field()?.to_owned(), value.into()))).collect()
+            fields
+                .map(|(name, value)| Some((name.as_field()?.to_owned(), value.shown(most))))
+                .collect()
         });
         let names = model.variables.iter().map(|&symbol| model.spec[symbol].name.to_string());
-        let variables =
-            aliased.unwrap_or_else(|| names.zip(state.iter().map(Into::into)).collect());
+        let variables = aliased
+            .unwrap_or_else(|| names.zip(state.iter().map(|value| value.shown(most))).collect());
         TraceState {
             action: taken.as_ref().map(Taken::text),
             call: taken.map(Taken::call),
             variables,
         }
     };
-    Trace { states: states.iter().enumerate().map(readable).collect(), loops_to }
+    let states = states.iter().take_while(|_| machine.heed().is_ok());
+    Trace { states: states.enumerate().map(readable).collect(), loops_to }
 }
 
 /// A definition, with those of its arguments that have a value, and the disjunct in it.
@@ -80,7 +88,7 @@ impl Machine<'_> {
             Ok(found.is_some())
         };
         match &node.op {
-            Op::Operator(Operator::Or) => {
+            Op::Operator(Operator::Or | Operator::Square) => {
                 super::sets::all(&node.operands, |operand| Ok(!search(operand, scope, name)?))?
             }
             Op::Operator(Operator::And) if node.operands.len() == 1 => {

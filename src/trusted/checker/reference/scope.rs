@@ -388,6 +388,7 @@ impl Machine<'_> {
         scope: &Scope,
         world: &World,
     ) -> Result<Value> {
+        self.heed()?;
         self.eval(lambda.body().0, &scope.child(&arguments.each_ref().map(Binding::Value)), world)
     }
 }

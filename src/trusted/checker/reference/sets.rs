@@ -1,7 +1,8 @@
 //! Trusted. Building sets, listing them, and testing membership.
 //!
 //! A value is always finite. A set or a function that is infinite, or merely large, is never built:
-//! membership and application look into its expression instead.
+//! membership and application look into its expression instead. They do the same with one that has a
+//! part without a value, since they may not need that part.
 
 use super::Machine;
 use super::code::{Form, Node, Op, Pattern};
@@ -10,7 +11,7 @@ use super::error::{Cause, Error, Result};
 use super::eval::Spare;
 use super::scope::{Binding, Scope, World};
 use super::value::{Set, Value, Values};
-use language::expr::{Binder, Operator};
+use language::expr::{Binder, Level, Operator};
 use language::model::Native;
 
 /// The most elements that a set may have when it is built.
@@ -29,6 +30,18 @@ impl Usage {
         node.form >= if self == Self::List { Form::Generated } else { Form::Lazy }
     }
 
+    /// No value, if building it has failed and its expression may still serve.
+    #[inline]
+    fn unless_avoidable<T>(self, result: Result<T>) -> Result<Option<T>> {
+        let is_size = |error: &Error| matches!(error.cause(), Cause::Infinite | Cause::TooLarge);
+        match result {
+            Err(error) if error.is_avoidable() && (self != Self::List || is_size(&error)) => {
+                Ok(None)
+            }
+            result => result.map(Some),
+        }
+    }
+
     /// The largest set worth listing in order to keep a value that could be done without.
     fn budget(self) -> u64 {
         if self == Self::Test { 1 << 8 } else { 1 << 14 }
@@ -37,14 +50,6 @@ impl Usage {
 
 /// A set to test many values against, built at most once.
 struct Tester<'t>(&'t Node, Option<&'t Value>);
-
-#[inline]
-fn unless_avoidable<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(error) if error.is_avoidable() => Ok(None),
-        result => result.map(Some),
-    }
-}
 
 impl Machine<'_> {
     /// The value of a set or a function, unless it is better, or necessary, to look into it.
@@ -61,7 +66,7 @@ impl Machine<'_> {
             return Ok(Some(value));
         }
         if node.form == Form::Plain && !matches!(node.op, Op::Local(_)) {
-            return unless_avoidable(self.fetch(node, scope, world, spare));
+            return usage.unless_avoidable(self.fetch(node, scope, world, spare));
         }
         *spare = self.build_whole(node, usage, scope, world)?;
         Ok(spare.as_ref())
@@ -101,7 +106,7 @@ impl Machine<'_> {
             _ if usage.looks_into(node) => return Ok(None),
             _ => {}
         }
-        unless_avoidable(self.eval(node, scope, world))
+        usage.unless_avoidable(self.eval(node, scope, world))
     }
 
     /// Builds a value that may fail in a part that nobody needs, or be too large to be worth it.
@@ -114,7 +119,7 @@ impl Machine<'_> {
         let result = build();
         self.budget.set(before);
         match result {
-            Err(error) if error.cause() == Cause::TooDeep => Err(error),
+            Err(error) if error.is_fatal() => Err(error),
             result => Ok(result.ok()),
         }
     }
@@ -190,8 +195,10 @@ impl Machine<'_> {
     }
 
     fn unbuilt(&self, set: &Node, scope: &Scope, world: &World) -> Result<Elements> {
-        if set.is_transparent() {
-            return self.unfold(set, scope, world, |set, scope| self.elements(set, scope, world));
+        if set.is_indirect() {
+            return self.see_through(set, scope, world, &mut |set, scope, world| {
+                self.elements(set, scope, world)
+            });
         }
         self.generate(set, scope, world).map_err(|error| error.at(set.span))
     }
@@ -226,7 +233,7 @@ impl Machine<'_> {
             _ if node.form == Form::Generated => {
                 return Err(Error::new(Cause::Infinite, "an infinite set cannot be enumerated"));
             }
-            _ => return Ok(Elements::Listed(set(node)?, 0)),
+            _ => return Ok(Elements::Listed(set(node).map_err(Error::retried)?, 0)),
         };
         within(elements.size(), self.budget.get())?;
         Ok(elements)
@@ -242,10 +249,15 @@ impl Machine<'_> {
             Op::Operator(Operator::Enumeration) => {
                 Set::new(self.eval_all(operands, scope, world)?).checked()
             }
-            Op::Operator(Operator::Cup) => eval(0)?.to_set()?.union(eval(1)?.to_set()?).checked(),
+            Op::Operator(Operator::Cup) => {
+                let union = eval(0)?.to_set()?.union(eval(1)?.to_set()?);
+                within(union.len() as u64, LARGEST_SET).and_then(|()| union.checked())
+            }
             Op::Operator(Operator::BigUnion) => {
                 for set in eval(0)?.to_set()?.elements() {
+                    self.heed()?;
                     elements.extend(set.to_set()?.elements().iter().cloned());
+                    drop_repeats(&mut elements)?;
                 }
                 Set::new(elements).checked()
             }
@@ -256,7 +268,11 @@ impl Machine<'_> {
                 let (a, b) = (&operands[0], &operands[1]);
                 let (a, b) = if a.form > b.form { (b, a) } else { (a, b) };
                 match self.sift(a, b, true, scope, world) {
-                    Err(error) if error.is_avoidable() => self.sift(b, a, true, scope, world),
+                    Err(error) if error.is_avoidable() => {
+                        let is_infinite = error.cause() == Cause::Infinite;
+                        let other_way = self.sift(b, a, true, scope, world);
+                        other_way.map_err(|other| if is_infinite { other } else { error })
+                    }
                     result => result,
                 }
             }
@@ -272,18 +288,20 @@ impl Machine<'_> {
             }
             Op::Binder(_, patterns) => {
                 self.any_binding(patterns, operands, scope, world, &mut |scope| {
-                    if elements.len() as u64 == LARGEST_SET {
-                        elements.sort_unstable();
-                        elements.dedup();
-                        within(2 * elements.len() as u64, LARGEST_SET)?;
-                    }
                     elements.push(self.eval(node.body().0, scope, world)?);
+                    drop_repeats(&mut elements)?;
                     Ok(false)
                 })?;
                 Set::new(elements).checked()
             }
-            _ => collect(self.generate(node, scope, world)?),
+            _ => self.collect(self.generate(node, scope, world)?),
         }
+    }
+
+    pub(super) fn collect(&self, elements: Elements) -> Result<Value> {
+        within(elements.size(), LARGEST_SET)?;
+        let elements = elements.map(|element| self.heed().map(|()| element));
+        Ok(Value::Set(Set::ascending(elements.collect::<Result<_>>()?)))
     }
 
     /// The elements of `set` that are in `other`, or those that are not.
@@ -303,7 +321,8 @@ impl Machine<'_> {
                 push(&mut elements, element.clone())?;
             }
             Ok(false)
-        })?;
+        })
+        .map_err(Error::retried)?;
         Ok(Value::Set(Set::ascending(elements)))
     }
 
@@ -311,9 +330,34 @@ impl Machine<'_> {
     fn admits(&self, tester: &Tester, value: &Value, scope: &Scope, world: &World) -> Result<bool> {
         let result = match tester {
             Tester(_, Some(set)) => set.to_set().and_then(|set| set.contains(value)),
-            Tester(node, None) => self.look_into(value, node, scope, world),
+            Tester(node, None) => self
+                .look_into(value, node, scope, world)
+                .or_else(|error| self.look_among(value, node, scope, world, error)),
         };
-        result.map_err(|error| error.at(tester.0.span).unavoidable())
+        result.map_err(|error| error.at(tester.0.span))
+    }
+
+    /// A small constant set need not be looked into, where a part of `value` is of the wrong kind for
+    /// that. So it does not matter whether the set's expression has a bound name.
+    #[cold]
+    fn look_among(
+        &self,
+        value: &Value,
+        set: &Node,
+        scope: &Scope,
+        world: &World,
+        error: Error,
+    ) -> Result<bool> {
+        let is_unlike = matches!(error.cause(), Cause::WrongKind | Cause::Incomparable);
+        if !(is_unlike
+            && error.is_avoidable()
+            && set.level == Level::Constant
+            && set.form != Form::Plain)
+        {
+            return Err(error);
+        }
+        let whole = self.attempt(Usage::Test, || self.eval(set, scope, world))?;
+        whole.and_then(|whole| whole.as_set()?.contains(value).ok()).ok_or(error)
     }
 
     pub(super) fn is_member(
@@ -343,7 +387,7 @@ impl Machine<'_> {
         }
         let spare = &mut None;
         let tester = Tester(set, self.whole(set, Usage::Test, scope, world, spare)?);
-        all(values, |value| self.admits(&tester, value, scope, world))
+        all(values, |value| self.heed().and_then(|()| self.admits(&tester, value, scope, world)))
     }
 
     pub(super) fn is_subset(
@@ -356,7 +400,9 @@ impl Machine<'_> {
         if let Some(small) = self.whole(small, Usage::List, scope, world, &mut None)? {
             return self.are_members(small.to_set()?.elements(), large, scope, world);
         }
-        all(self.unbuilt(small, scope, world)?, |value| self.is_member(&value, large, scope, world))
+        all(self.unbuilt(small, scope, world)?, |value| {
+            self.heed().and_then(|()| self.is_member(&value, large, scope, world))
+        })
     }
 
     /// Membership by the meaning of the set's operator.
@@ -372,9 +418,12 @@ impl Machine<'_> {
                 self.is_member(value, set, scope, world)
             })
         };
-        let mut inner = |set: &Node, scope: &Scope| self.is_member(value, set, scope, world);
         match &set.op {
-            _ if set.is_transparent() => self.unfold(set, scope, world, inner),
+            _ if set.is_indirect() => {
+                self.see_through(set, scope, world, &mut |set, scope, world| {
+                    self.is_member(value, set, scope, world)
+                })
+            }
             Op::Native(Native::Any) => Ok(true),
             _ if set.form == Form::Generated && value.is_untyped() => Ok(false),
             Op::Native(Native::Nat) => Ok(value.integer()? >= 0),
@@ -413,11 +462,7 @@ impl Machine<'_> {
             Op::Operator(Enumeration) => {
                 Ok(!all(0..operands.len(), |i| Ok(!value.equals(&eval(i)?)?))?)
             }
-            Op::Operator(Domain) => self.with_domain(&operands[0], scope, world, &mut inner),
             Op::Operator(BigUnion) => self.is_in_union(value, &operands[0], scope, world),
-            Op::Operator(Application) => {
-                self.select(&operands[0], &eval(1)?, scope, world, &mut inner)
-            }
             Op::Binder(Binder::Filter, patterns) => {
                 let holds = |scope: &Scope| self.test(&operands[1], scope, world);
                 Ok(is_in(0)? && scope.bind(&patterns[0], value, holds)?)
@@ -435,9 +480,11 @@ impl Machine<'_> {
     ) -> Result<bool> {
         let is_in = |set: &Node, scope: &Scope| self.is_member(value, set, scope, world);
         match &family.op {
-            _ if family.is_transparent() => self.unfold(family, scope, world, |family, scope| {
-                self.is_in_union(value, family, scope, world)
-            }),
+            _ if family.is_indirect() => {
+                self.see_through(family, scope, world, &mut |family, scope, world| {
+                    self.is_in_union(value, family, scope, world)
+                })
+            }
             Op::Operator(Operator::Enumeration) => {
                 Ok(!all(&family.operands, |set| Ok(!is_in(set, scope)?))?)
             }
@@ -447,7 +494,9 @@ impl Machine<'_> {
             }
             _ => {
                 let sets = self.elements(family, scope, world)?;
-                Ok(!all(sets, |set| Ok(!set.to_set()?.contains(value)?))?)
+                Ok(!all(sets, |set| {
+                    self.heed().and_then(|()| Ok(!set.to_set()?.contains(value)?))
+                })?)
             }
         }
     }
@@ -485,9 +534,15 @@ pub(super) fn all<T>(
     Ok(true)
 }
 
-pub(super) fn collect(elements: Elements) -> Result<Value> {
-    within(elements.size(), LARGEST_SET)?;
-    Ok(Value::Set(Set::ascending(elements.collect())))
+/// Keeps a list of elements, in any order and with repeats, within twice the largest set.
+#[inline]
+fn drop_repeats(elements: &mut Values) -> Result<()> {
+    if elements.len() as u64 > 2 * LARGEST_SET {
+        elements.sort_unstable();
+        elements.dedup();
+        within(elements.len() as u64, LARGEST_SET)?;
+    }
+    Ok(())
 }
 
 pub(super) fn push(elements: &mut Values, element: Value) -> Result<()> {

@@ -22,6 +22,7 @@ impl Machine<'_> {
         let mut generators = Vec::new();
         for function in self.evaluate(&symmetry.expr, &[], &[])?.to_set().map_err(blame)?.elements()
         {
+            self.heed()?;
             let generator = permutation(function, identity.clone())
                 .ok_or_else(|| blame(Error::expected("a permutation of model values", function)))?;
             if members.contains(&generator) {
@@ -30,6 +31,7 @@ impl Machine<'_> {
             generators.push(generator);
             let mut done = 0;
             while let Some(member) = group.get(done).cloned() {
+                self.heed()?;
                 done += 1;
                 for generator in &generators {
                     let product: Permutation =

@@ -249,6 +249,8 @@ impl Translator<'_, '_> {
                             Error::expected("a tuple of the pattern's length", element)
                         })?,
                 };
+                self.machine.heed()?;
+                element.in_full()?;
                 let meaning = |value| Meaning::Expr(literal(self.machine.model, value, set.span));
                 let meanings: Vec<_> =
                     locals_of(pattern).iter().copied().zip(values.iter().map(meaning)).collect();

@@ -35,6 +35,28 @@ pub(super) type Bookmark = Cell<(u32, u32)>;
 /// In a bookmark, the number of a value that the table does not list.
 pub(super) const ABSENT: u32 = u32::MAX;
 
+/// Whether they belong to one value, or to two at one place in a table. Values whose parts are shared
+/// could take exponential time to compare otherwise.
+#[inline]
+fn is_same(a: &Bookmark, b: &Bookmark) -> bool {
+    std::ptr::eq(a, b) || (a == b && is_listed(a))
+}
+
+#[inline]
+fn is_listed(bookmark: &Bookmark) -> bool {
+    bookmark.get().0 != 0 && bookmark.get().1 != ABSENT
+}
+
+/// For two values that have been found equal.
+#[inline]
+fn share_place(a: &Bookmark, b: &Bookmark) {
+    if is_listed(a) {
+        b.set(a.get());
+    } else if is_listed(b) {
+        a.set(b.get());
+    }
+}
+
 /// Values with the same identity are equal.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Identity {
@@ -215,6 +237,16 @@ impl Value {
         (serial != 0 && number != ABSENT).then_some(Identity::Listed(serial, number))
     }
 
+    /// Whether `found` holds of the value or of any part, each as often as it would be written.
+    pub(super) fn any_part(&self, found: &mut impl FnMut(&Self) -> bool) -> bool {
+        let (keys, parts) = match self {
+            Self::Set(set) => (&[][..], set.elements()),
+            Self::Function(function) => (function.domain.elements(), function.results()),
+            _ => return found(self),
+        };
+        found(self) || keys.iter().chain(parts).any(|part| part.any_part(found))
+    }
+
     fn kind(&self) -> u8 {
         match self {
             Self::Model(_) => 0,
@@ -251,16 +283,22 @@ impl Value {
 
     /// The first pair of corresponding parts that differ, if any does.
     fn difference<'v>(&'v self, other: &'v Self) -> Option<(&'v Self, &'v Self)> {
-        let (left, right) = match (self, other) {
-            (Self::Set(a), Self::Set(b)) if Rc::ptr_eq(a, b) => return None,
-            (Self::Function(a), Self::Function(b)) if Rc::ptr_eq(a, b) => return None,
-            (Self::Set(a), Self::Set(b)) if a.len() == b.len() => (a.elements(), b.elements()),
+        let (left, right, [a, b]) = match (self, other) {
+            (Self::Set(a), Self::Set(b)) if a.len() == b.len() => {
+                (a.elements(), b.elements(), [&a.bookmark, &b.bookmark])
+            }
             (Self::Function(a), Self::Function(b)) if a.domain == b.domain => {
-                (a.results(), b.results())
+                (a.results(), b.results(), [&a.bookmark, &b.bookmark])
             }
             _ => return (self != other).then_some((self, other)),
         };
-        left.iter().zip(right).find_map(|(a, b)| a.difference(b))
+        if is_same(a, b) {
+            return None;
+        }
+        left.iter().zip(right).find_map(|(a, b)| a.difference(b)).or_else(|| {
+            share_place(a, b);
+            None
+        })
     }
 }
 
@@ -382,10 +420,12 @@ impl Set {
 
     #[inline]
     fn compare(&self, other: &Self) -> Ordering {
-        if std::ptr::eq(self, other) {
+        if is_same(&self.bookmark, &other.bookmark) {
             return Ordering::Equal;
         }
-        self.len().cmp(&other.len()).then_with(|| compare_parts(self.elements(), other.elements()))
+        self.len().cmp(&other.len()).then_with(|| {
+            compare_parts(self.elements(), other.elements(), [&self.bookmark, &other.bookmark])
+        })
     }
 }
 
@@ -403,10 +443,13 @@ fn search(elements: &[Value], value: &Value) -> std::result::Result<usize, usize
     Err(low)
 }
 
-/// Of two lists that are equally long.
+/// Of two values, with these bookmarks, that agree in all else.
 #[inline(never)]
-fn compare_parts(a: &[Value], b: &[Value]) -> Ordering {
-    a.iter().zip(b).map(|(a, b)| a.cmp(b)).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+fn compare_parts(a: &[Value], b: &[Value], [first, second]: [&Bookmark; 2]) -> Ordering {
+    a.iter().zip(b).map(|(a, b)| a.cmp(b)).find(|order| order.is_ne()).unwrap_or_else(|| {
+        share_place(first, second);
+        Ordering::Equal
+    })
 }
 
 impl Function {
@@ -431,12 +474,12 @@ impl Function {
 
     #[inline]
     fn compare(&self, other: &Self) -> Ordering {
-        if std::ptr::eq(self, other) {
+        if is_same(&self.bookmark, &other.bookmark) {
             return Ordering::Equal;
         }
-        self.domain
-            .compare(&other.domain)
-            .then_with(|| compare_parts(self.results(), other.results()))
+        self.domain.compare(&other.domain).then_with(|| {
+            compare_parts(self.results(), other.results(), [&self.bookmark, &other.bookmark])
+        })
     }
 }
 
@@ -478,14 +521,22 @@ impl PartialEq for Set {
     }
 }
 
+/// A value's parts may be shared, and so too many to visit.
+const PARTS_HASHED: usize = 1 << 16;
+
 impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        match self {
-            Self::Model(word) | Self::String(word) => word.text.hash(state),
-            Self::Boolean(truth) => truth.hash(state),
-            Self::Integer(number) => number.hash(state),
-            Self::Set(set) => set.elements().hash(state),
-            Self::Function(function) => function.pairs().for_each(|pair| pair.hash(state)),
-        }
+        let mut parts = 0;
+        self.any_part(&mut |part| {
+            match part {
+                Self::Model(word) | Self::String(word) => word.text.hash(state),
+                Self::Boolean(truth) => truth.hash(state),
+                Self::Integer(number) => number.hash(state),
+                Self::Set(set) => set.len().hash(state),
+                Self::Function(function) => function.domain.len().hash(state),
+            }
+            parts += 1;
+            parts >= PARTS_HASHED
+        });
     }
 }

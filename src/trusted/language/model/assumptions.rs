@@ -44,7 +44,8 @@ pub(super) fn of_instances(
     {
         let written = formula(spec, &spec[id]);
         let expr = overrides.rewrite(spec, &written.expr);
-        let is_open = |head| matches!(head, Head::Symbol(one) if !model_values.contains(&one));
+        let is_open =
+            |head| matches!(head, Head::Symbol(one) if model_values.binary_search(&one).is_err());
         let is_closed = expr.level == Level::Constant
             && walk::free_locals(&expr).is_empty()
             && !reach::uses(spec, [&expr], |_| true).into_iter().any(|(head, _)| is_open(head));

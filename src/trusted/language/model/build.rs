@@ -74,8 +74,11 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
 
     let varying_constants = overrides.varying_constants;
     let is_variable = |symbol: &SymbolId| spec[*symbol].kind == SymbolKind::Variable;
+    let variables: Vec<_> =
+        spec[spec.root].parameters.iter().copied().filter(is_variable).collect();
     let mut model = Model {
-        variables: spec[spec.root].parameters.iter().copied().filter(is_variable).collect(),
+        variable_indices: variables.iter().copied().zip(0..).collect(),
+        variables,
         model_values: constants.model_values,
         natives,
         pair,
@@ -215,7 +218,7 @@ impl Model {
                 .help("a specification has the form `Init /\\ [][Next]_vars /\\ Fairness`")
         };
         let (mut inits, mut next, mut fairness) = (Vec::new(), None, Vec::new());
-        for (role, conjunct) in conjuncts(&self.spec, &whole.expr, false) {
+        for (role, conjunct) in conjuncts(&self.spec, &whole.expr, false)? {
             match (role, &conjunct.kind) {
                 (Role::Initially, _) => inits.push(conjunct),
                 (Role::Step, Kind::Operator(_, parts)) if next.is_none() => {
@@ -281,7 +284,7 @@ impl Model {
 
     fn read_properties(&mut self, sections: &Sections) -> Outcome<()> {
         for property in sections.all(Keyword::Property) {
-            for (role, expr) in conjuncts(&self.spec, &property.expr, true) {
+            for (role, expr) in conjuncts(&self.spec, &property.expr, true)? {
                 let list = match role {
                     Role::Initially => &mut self.initial_properties,
                     Role::Invariant => &mut self.invariants,

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::rebuild::build;
 use super::scope::{Named, Override, Scope};
 use super::{Native, Outcome, Premise};
@@ -22,6 +24,7 @@ pub(super) struct Constants {
     pub(super) model_values: Vec<SymbolId>,
     /// The operators that the values use.
     pub(super) natives: Vec<(DefinitionId, Native)>,
+    by_name: FxHashMap<Arc<str>, SymbolId>,
     pub(super) premises: Vec<Premise>,
     pub(super) warnings: Vec<Diagnostic>,
 }
@@ -216,8 +219,7 @@ impl Constants {
             }
             Literal::Infix(infix, operands) => self.operation(spec, *infix, operands, span)?,
             Literal::ModelValue(name) => {
-                let known = self.model_values.iter().copied().find(|&id| spec[id].name == *name);
-                let symbol = known.unwrap_or_else(|| {
+                let symbol = *self.by_name.entry(name.clone()).or_insert_with(|| {
                     let id = SymbolId(spec.symbols.len() as u32);
                     let kind = SymbolKind::Constant;
                     spec.symbols.push(Symbol { name: name.clone(), span, arity: 0, kind });

@@ -44,7 +44,8 @@ pub struct Model {
     pub spec: Spec,
     /// In order of declaration, which is the order of a state's values everywhere.
     pub variables: Vec<SymbolId>,
-    /// In canonical order. One whose name starts like `p_` has the type `p`.
+    variable_indices: FxHashMap<SymbolId, usize>,
+    /// In canonical order, which is also ascending. One whose name starts like `p_` has the type `p`.
     pub model_values: Vec<SymbolId>,
     /// Takes precedence over a definition's body. Every definition without a body is here.
     pub natives: FxHashMap<DefinitionId, Native>,
@@ -111,17 +112,25 @@ impl Model {
         constants::look_up(spec, spec.root, name).err()
     }
 
+    pub fn variable_index(&self, symbol: SymbolId) -> Option<usize> {
+        self.variable_indices.get(&symbol).copied()
+    }
+
+    pub fn model_value_index(&self, symbol: SymbolId) -> Option<usize> {
+        self.model_values.binary_search(&symbol).ok()
+    }
+
     /// The positions of the variables in `expr`, if it is nothing but variables in nested tuples.
     pub fn variables_of(&self, expr: &Expr) -> Option<Vec<usize>> {
         let mut positions = Vec::new();
         let mut pending = vec![expr];
         // Overrides can make definitions cyclic.
-        for _ in 0..1 << 12 {
+        for _ in 0..(1 << 12) + 2 * self.variables.len() {
             match pending.pop().map(|expr| &expr.kind) {
                 None => return Some(positions),
                 Some(Kind::Operator(Operator::Tuple, items)) => pending.extend(items.iter().rev()),
                 Some(Kind::Apply(Head::Symbol(symbol), _)) => {
-                    positions.push(self.variables.iter().position(|other| other == symbol)?);
+                    positions.push(self.variable_index(*symbol)?);
                 }
                 Some(Kind::Apply(Head::Definition(id), arguments)) if arguments.is_empty() => {
                     pending.push(self.spec[*id].body.as_ref()?);

@@ -15,7 +15,13 @@ const MOST_PARTS: u32 = 1 << 16;
 pub(super) fn omitted(model: &Model, subscript: &Expr) -> Vec<SymbolId> {
     let mut reader = Reader { model, listed: Vec::new(), unfolding: Vec::new(), parts: 0 };
     reader.read(subscript);
-    model.variables.iter().copied().filter(|one| !reader.listed.contains(one)).collect()
+    reader.listed.sort_unstable();
+    model
+        .variables
+        .iter()
+        .copied()
+        .filter(|one| reader.listed.binary_search(one).is_err())
+        .collect()
 }
 
 struct Reader<'m> {

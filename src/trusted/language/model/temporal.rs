@@ -1,5 +1,6 @@
 //! Trusted. Splits a temporal formula into the conjuncts that are checked in different ways.
 
+use super::Outcome;
 use super::rebuild::{build, unfold};
 use crate::expr::{Binder, Expr, Kind, Level, Operator};
 use crate::source::Span;
@@ -16,9 +17,17 @@ pub(super) enum Role {
     Other,
 }
 
+/// The most parts of a formula that are read. Definitions that repeat one another can multiply them.
+const MOST_PARTS: u32 = 1 << 18;
+
 /// With `quantified`, also moves a `\A` over constant sets into the conjuncts under it.
-pub(super) fn conjuncts(spec: &Spec, expr: &Expr, quantified: bool) -> Vec<(Role, Expr)> {
-    Splitter { spec, quantified, unfolding: Vec::new() }.split(expr)
+pub(super) fn conjuncts(spec: &Spec, expr: &Expr, quantified: bool) -> Outcome<Vec<(Role, Expr)>> {
+    let mut splitter = Splitter { spec, quantified, unfolding: Vec::new(), parts: 0 };
+    let conjuncts = splitter.split(expr);
+    if splitter.parts > MOST_PARTS {
+        return Err(crate::limits::too_much_work(expr.span));
+    }
+    Ok(conjuncts)
 }
 
 struct Splitter<'s> {
@@ -26,12 +35,15 @@ struct Splitter<'s> {
     quantified: bool,
     /// The bodies being unfolded. To enter one again could go on for ever, or capture a name.
     unfolding: Vec<Span>,
+    parts: u32,
 }
 
 impl Splitter<'_> {
     fn split(&mut self, expr: &Expr) -> Vec<(Role, Expr)> {
         let whole = |role| vec![(role, expr.clone())];
+        self.parts += 1;
         match &expr.kind {
+            _ if self.parts > MOST_PARTS => Vec::new(),
             _ if expr.level <= Level::State => whole(Role::Initially),
             Kind::Operator(Operator::And, parts) => {
                 parts.iter().flat_map(|p| self.split(p)).collect()

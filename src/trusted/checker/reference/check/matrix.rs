@@ -8,8 +8,9 @@ use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
 use super::{require, unfounded};
-use crate::reference::error::Result;
+use crate::reference::error::{Result, heed};
 use format::model::{CHUNK_ROWS, Rows};
+use language::Monitor;
 
 pub(super) struct Matrix {
     columns: Vec<Column>,
@@ -27,10 +28,13 @@ struct Column {
 }
 
 impl Matrix {
-    pub(super) fn new(rows: &Rows) -> Result<Self> {
+    pub(super) fn new(rows: &Rows, monitor: &Monitor) -> Result<Self> {
         require(rows.is_plausible(), "a matrix does not have its stated size")?;
         let width = rows.width as usize;
-        let decode = |chunk| rows.decode(chunk).ok_or_else(|| unfounded("a chunk is malformed"));
+        let decode = |chunk| {
+            heed(monitor)?;
+            rows.decode(chunk).ok_or_else(|| unfounded("a chunk is malformed"))
+        };
         let join = |mut largest: Vec<u32>, row: &[u32]| {
             largest.iter_mut().zip(row).for_each(|(largest, &cell)| *largest = cell.max(*largest));
             largest
@@ -67,9 +71,10 @@ impl Matrix {
     }
 
     /// Lets `find` work, and refuses equal rows.
-    pub(super) fn index(mut self) -> Result<Self> {
+    pub(super) fn index(mut self, monitor: &Monitor) -> Result<Self> {
         let mut rows = HashTable::with_capacity(self.len());
         for row in 0..self.len() as u32 {
+            heed(monitor)?;
             let is_same = |&other: &u32| self.words_of(other) == self.words_of(row);
             let entry =
                 rows.entry(hash(self.words_of(row)), is_same, |&row| hash(self.words_of(row)));

@@ -57,7 +57,8 @@ impl Products {
                 size == (2 * case.nodes.len() * levels, states.rows.count),
                 "a rank is missing",
             )?;
-            measures.push(Measures { levels, rows: Matrix::new(&ranks.rows)? });
+            measures
+                .push(Measures { levels, rows: Matrix::new(&ranks.rows, &model.spec.monitor)? });
         }
         Ok(Self { liveness, measures })
     }
@@ -102,6 +103,7 @@ impl<'e> EdgeChecker<'e> {
             Ok(known.1)
         };
         for (case, measures) in products.liveness.cases.iter().zip(&products.measures) {
+            machine.heed()?;
             for (node, transitions) in case.nodes.iter().enumerate() {
                 for transition in transitions.iter().filter(|_| measures.has((from, node))) {
                     let ends = [(from, node), (to, transition.target as usize)];

@@ -15,6 +15,7 @@ use crate::reference::scope::World;
 use crate::reference::{Machine, mixed};
 use format::Shard;
 use format::model::StateSet;
+use language::Progress;
 use language::model::{Behavior, Formula, Model};
 
 /// Unit 0 of the work is the initial states; each later one is this many rows.
@@ -49,11 +50,17 @@ pub(crate) fn check_states(
         require(views.rows.len() == count, "two states have the same view")?;
         store.views = Some(views);
     }
+    let total = (0..units).filter(|&unit| shard.owns(unit)).map(|unit| rows(unit).len()).sum();
+    let done = AtomicUsize::new(0);
     share_out(model, units, |machine, units| {
         let mut worker = Worker::new(machine, behavior, &store, &products);
-        units.filter(|&unit| shard.owns(unit)).try_for_each(|unit| match unit {
-            0 => worker.check_initial_states(),
-            _ => rows(unit).try_for_each(|row| worker.check_row(row)),
+        units.filter(|&unit| shard.owns(unit)).try_for_each(|unit| {
+            let done = done.fetch_add(rows(unit).len(), Relaxed);
+            model.spec.monitor.report(Progress::RecheckingStates { done, total });
+            match unit {
+                0 => worker.check_initial_states(),
+                _ => rows(unit).try_for_each(|row| worker.check_row(row)),
+            }
         })
     })?;
     let mut is_reached = store.views.iter().flat_map(|views| &views.is_reached);

@@ -41,14 +41,16 @@ impl<'s> Store<'s> {
     /// The keys of the views are still to be filled in.
     pub(super) fn new(model: &Model, table: &'s Table<'s>, states: &StateSet) -> Result<Self> {
         let variables: Vec<_> = states.columns.iter().map(|&variable| variable as usize).collect();
-        let column_of = |variable| variables.iter().position(|&other| other == variable);
+        let places: FxHashMap<_, _> = variables.iter().copied().zip(0..).collect();
+        let column_of = |variable| places.get(&variable).copied();
         let columns: Vec<_> = (0..model.variables.len()).filter_map(column_of).collect();
         let widths = [variables.len(), columns.len(), states.rows.width as usize];
         require(
             widths == [model.variables.len(); 3],
             "the states do not have the model's variables",
         )?;
-        let rows = Matrix::new(&states.rows)?.index()?;
+        let monitor = &model.spec.monitor;
+        let rows = Matrix::new(&states.rows, monitor)?.index(monitor)?;
 
         require(states.depths.is_some() == model.view.is_some(), "depths belong with a view")?;
         let mut views = None;
@@ -57,7 +59,7 @@ impl<'s> Store<'s> {
             let is_reached = (0..rows.len()).map(|_| AtomicBool::new(false)).collect();
             views = Some(Views {
                 rows: FxHashMap::default(),
-                depths: Matrix::new(depths)?,
+                depths: Matrix::new(depths, monitor)?,
                 is_reached,
             });
         }
@@ -90,6 +92,7 @@ impl<'f> Finder<'f> {
     }
 
     pub(super) fn state(&mut self, row: u32) -> Result<Slots> {
+        self.machine.heed()?;
         let Store { columns, rows, .. } = self.store;
         let mut values = Vec::with_capacity(columns.len());
         for &column in columns {
@@ -109,6 +112,7 @@ impl<'f> Finder<'f> {
     pub(super) fn find(&mut self, state: &Slots, from: Option<u32>) -> Result<Option<u32>> {
         let Some(views) = &self.store.views else { return Ok(self.orbit(state).next()) };
         for permutation in 0..self.store.group.len() {
+            self.machine.heed()?;
             let image = (permutation > 0).then(|| {
                 Slots::of(state.to_vec().iter().map(|value| self.image(value, permutation)))
             });
@@ -131,7 +135,8 @@ impl<'f> Finder<'f> {
     /// The rows that hold the state itself, or an image of it.
     fn orbit(&mut self, state: &Slots) -> impl Iterator<Item = u32> {
         let Store { table, variables, rows, group, .. } = self.store;
-        (0..group.len()).filter_map(move |permutation| {
+        let machine = self.machine;
+        (0..group.len()).take_while(|_| machine.heed().is_ok()).filter_map(move |permutation| {
             rows.find(|column| {
                 state.inspect(variables[column], |value| match permutation {
                     0 => table.number(value),
@@ -169,23 +174,27 @@ impl<'f> Finder<'f> {
     pub(super) fn view_key(&self, state: &Slots) -> Result<Key> {
         let mut key = Key::new();
         if let Some(view) = &self.view {
-            self.spell(&self.machine.eval(view, &Scope::root(), &World::state(state))?, &mut key);
+            self.spell(&self.machine.eval(view, &Scope::root(), &World::state(state))?, &mut key)?;
         }
         Ok(key)
     }
 
     /// Each word has a tag in its upper half.
-    fn spell(&self, value: &Value, key: &mut Key) {
+    fn spell(&self, value: &Value, key: &mut Key) -> Result<()> {
+        self.machine.heed()?;
         let word = |tag: u64, content: usize| tag << 32 | content as u64;
         match (self.store.table.number(value), value) {
             (Some(number), _) => key.push(word(0, number as usize)),
             (None, Value::Set(set)) => {
                 key.push(word(1, set.len()));
-                set.elements().iter().for_each(|element| self.spell(element, key));
+                set.elements().iter().try_for_each(|element| self.spell(element, key))?;
             }
             (None, Value::Function(function)) => {
                 key.push(word(2, function.results().len()));
-                function.pairs().flat_map(<[_; 2]>::from).for_each(|part| self.spell(part, key));
+                function
+                    .pairs()
+                    .flat_map(<[_; 2]>::from)
+                    .try_for_each(|part| self.spell(part, key))?;
             }
             (None, Value::Integer(number)) => key.extend([word(3, 0), *number as u64]),
             (None, Value::Model(name)) => key.push(word(4, name.rank as usize)),
@@ -195,5 +204,6 @@ impl<'f> Finder<'f> {
             }
             (None, Value::Boolean(_)) => unreachable!("every table has both Booleans"),
         }
+        Ok(())
     }
 }

@@ -83,6 +83,7 @@ fn check_path(machine: &Machine, path: &[&Slots], is_confined: bool) -> Result<(
         all(formulas, |formula| machine.holds(&machine.code(&formula.expr), &world))
     };
     for (index, &state) in path.iter().enumerate() {
+        machine.heed()?;
         let before = index.checked_sub(1).map(|before| path[before]);
         if before.is_some_and(|before| before.to_vec() == state.to_vec()) {
             continue;
@@ -117,15 +118,19 @@ fn check_lasso(
 ) -> Result<()> {
     let mut translator = Translator { machine, atoms: Vec::new() };
     let (fairness, property) = (translator.fairness()?, translator.translate(&property.expr)?);
+    // No condition stands under a negation. So a formula that is true when those without a value are
+    // taken to be false is true whatever they are.
     let is_true = |formula: Temporal| {
         let truths = formula.along(path.len() - 1, back_to, &mut |condition, step| {
+            machine.heed()?;
             let world = World::step(path[step], path[step + 1]);
-            condition.holds(&[], &mut |atom| {
+            let holds = condition.holds(&[], &mut |atom| {
                 machine.holds(&machine.code(&translator.atoms[atom as usize]), &world)
-            })
+            });
+            holds.or_else(|error| if error.is_fatal() { Err(error) } else { Ok(false) })
         });
         truths.map(|truths| truths[0])
     };
     require(is_true(fairness)?, "the lasso is not fair")?;
-    require(!is_true(property)?, "the lasso does not break the property")
+    require(is_true(property.negated())?, "the lasso does not break the property")
 }

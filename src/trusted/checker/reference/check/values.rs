@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::matrix::Matrix;
 use super::{require, unfounded};
-use crate::reference::error::Result;
+use crate::reference::error::{Cause, Error, Result, heed};
 use crate::reference::value::{ABSENT, Bookmark, Set, Value, Values};
 use format::model::{Shape, ValueTable};
 use language::model::Model;
@@ -54,7 +54,9 @@ impl<'t> Table<'t> {
             by_shape: FxHashMap::default(),
             len,
         };
-        let matrices = source.groups.par_iter().map(|group| Matrix::new(&group.rows)?.index());
+        let monitor = &model.spec.monitor;
+        let matrices =
+            source.groups.par_iter().map(|group| Matrix::new(&group.rows, monitor)?.index(monitor));
         for (group, rows) in source.groups.iter().zip(matrices.collect::<Result<Vec<_>>>()?) {
             table.add(group.shape, rows)?;
         }
@@ -71,11 +73,17 @@ impl<'t> Table<'t> {
         };
         require(last_part < self.len, "a value has a part that does not precede it")?;
         require(size == Some(rows.width() as u32), "a value does not have its stated shape")?;
-        let is_listed = |row| self.find(shape, |column| Some(rows.get(row, column))).is_some();
-        require(!(0..rows.len() as u32).any(is_listed), "a value is listed twice")?;
+        for row in 0..rows.len() as u32 {
+            heed(&self.model.spec.monitor)?;
+            let earlier = self.find(shape, |column| Some(rows.get(row, column)));
+            require(earlier.is_none(), "a value is listed twice")?;
+        }
         let height_of = |group: Option<&Group>| group.map_or(0, |group| group.height);
         let height = height_of(self.groups.last()).max(height_of(self.group_of(last_part)) + 1);
-        require(height <= GREATEST_HEIGHT, "values nest too deep")?;
+        if height > GREATEST_HEIGHT {
+            let message = format!("values nest more than {GREATEST_HEIGHT} deep");
+            return Err(Error::new(Cause::TooDeep, message));
+        }
 
         let first = self.len;
         self.len = first
@@ -187,6 +195,7 @@ impl<'t> Decoder<'t> {
     }
 
     fn compound(&mut self, group: &Group, number: u32) -> Result<Value> {
+        heed(&self.table.model.spec.monitor)?;
         let mut parts = Values::with_capacity(group.rows.width());
         for column in 0..group.rows.width() {
             parts.push(self.value(group.rows.get(number - group.first, column))?);

@@ -1,0 +1,134 @@
+//! What the explorer finds, the rechecker confirms, even where a part of the model has no value.
+
+use std::collections::BTreeMap;
+
+use super::{Generator, Options, Verdict, config, explore, load_text, on_workers, seeds};
+
+/// The explorer's verdict, which the rechecker must share.
+#[track_caller]
+fn confirmed(modules: &[&str], text: &str) -> Verdict {
+    let (report, certificate) = explore(load_text(modules), config(text), &Options::default());
+    if let Some(certificate) = certificate {
+        let rechecked = host::certificates::recheck(&certificate);
+        let why = rechecked.diagnostics.first().map(|diagnostic| &diagnostic.message);
+        assert_eq!(rechecked.verdict, report.verdict, "{why:?}\n{text}\n{}", modules[0]);
+    }
+    report.verdict
+}
+
+fn module(body: &str) -> String {
+    format!("---- MODULE M ----\nEXTENDS Integers, Sequences, TLC\nVARIABLES x, y\n{body}\n====")
+}
+
+#[test]
+fn rough_specifications_are_never_rejected() {
+    on_workers(1, || {
+        let mut counts = BTreeMap::<_, u32>::new();
+        for seed in seeds(200) {
+            // Both values of `P` must be confirmed, and a violation would end the search.
+            let module = Generator::rough(seed)
+                .small_module()
+                .replace("\n====", "\nKnown == P \\in BOOLEAN\n====");
+            for text in [
+                "INIT Start NEXT Next INVARIANT Known",
+                "INIT Init NEXT Stay INVARIANT Known",
+                "INIT Init NEXT Stay INVARIANT P",
+                "SPECIFICATION Spec PROPERTY Live",
+            ] {
+                let module =
+                    module.replace("\n====", "\nStay == UNCHANGED vars\nSmall == Len(q) < 4\n====");
+                let verdict =
+                    confirmed(&[&module], &format!("{text} CONSTRAINT Small CHECK_DEADLOCK FALSE"));
+                *counts.entry(verdict.status()).or_default() += 1;
+            }
+        }
+        for verdict in [Verdict::Ok, Verdict::Safety, Verdict::Property, Verdict::Error] {
+            assert!(counts.get(&verdict.status()) >= Some(&10), "{counts:?}");
+        }
+    });
+}
+
+#[test]
+fn a_part_that_is_not_needed_need_have_no_value() {
+    use Verdict::{AssertFailed, Error, Ok};
+    let cases = [
+        (r"\A k \in DOMAIN [a |-> Nat, b |-> Int] : x \in [a |-> Nat, b |-> Int][k]", Ok),
+        (r"<<x >= 0, 1 \div x>>[1]", Ok),
+        (r"x \in {0, 1} \cup {1 \div x}", Ok),
+        (r"x \in {z \in {0, 1, 2} : 2 \div (2 - z) > 0}", Ok),
+        (r"<<TRUE, Assert(x = 0, 1)>>[1]", AssertFailed),
+        (r"(TRUE /\ x) = x", Error),
+        (r"(~~x) = x", Error),
+        (r"\E <<a, b>> \in {x} : TRUE", Error),
+        (r"1 \div x \in Any", Error),
+        (r"\E b \in SUBSET Nat : b \subseteq {x}", Error),
+    ];
+    on_workers(1, || {
+        for (invariant, expected) in cases {
+            let body =
+                format!("Init == x = 0 /\\ y = 0\nNext == x' = 1 - x /\\ y' = y\nP == {invariant}");
+            assert_eq!(
+                confirmed(&[&module(&body)], "INIT Init NEXT Next INVARIANT P"),
+                expected,
+                "{invariant}"
+            );
+        }
+    });
+}
+
+#[test]
+fn actions_and_temporal_formulas_are_confirmed() {
+    use Verdict::{Error, Ok, Property};
+    let (init, next) = (r"x = 0 /\ y = 0", r"x' = 1 - x /\ y' = y");
+    let recursive =
+        r"LET RECURSIVE F(_) F(e) == (x' = 1 /\ y' = 0) \cdot (x' = e /\ y' = 0) IN F(x)";
+    let cases = [
+        (
+            r"y = 0 /\ \E b \in SUBSET {0, 1} : (\A e \in b : x = e) /\ b # {}",
+            next,
+            "[](x < 2)",
+            Ok,
+        ),
+        (r"x = 0 /\ (x < 1 \/ 1 \div x = 1) /\ y = 0", next, "[](x < 2)", Ok),
+        (
+            r"x = 0 /\ y = 0 /\ \E z \in {i \in 0..1 : 1 \div (1 - i) = 1} : TRUE",
+            next,
+            "[]TRUE",
+            Error,
+        ),
+        (init, r"x' = 1 - x /\ x' \in (Nat \ {x + 1})' /\ y' = y", "[](x < 2)", Ok),
+        (init, recursive, "<>[](x = 1)", Ok),
+        (init, next, r"[][x' # x]_<<1 \div x>>", Ok),
+        (init, next, r"[][~UNCHANGED <<x, Assert(x = 0, 1)>>]_x", Ok),
+        (init, next, r"[][x' = x]_<<x, 1 \div x>>", Property),
+        (init, r#"x' = "a" /\ y' = 1 - y"#, r"[]<><<x' = 1 /\ y' = 0>>_y", Property),
+        (init, next, r"[](x = 0 => <>(x = 2)) /\ <>(x = 0) /\ TRUE", Property),
+    ];
+    on_workers(1, || {
+        for (init, next, property, expected) in cases {
+            let body = format!(
+                "Next == {next}\nSpec == ({init}) /\\ [][Next]_<<x, y>> /\\ WF_<<y, x>>(Next)\nP == {property}"
+            );
+            assert_eq!(
+                confirmed(&[&module(&body)], "SPECIFICATION Spec PROPERTY P"),
+                expected,
+                "{body}"
+            );
+        }
+    });
+}
+
+#[test]
+fn a_composition_that_an_instance_shadows_is_refused() {
+    let inner = "---- MODULE Inner ----\nVARIABLE v\nTwice(e) == (v' = 1) \\cdot (v' = e)\n====";
+    let body = "I == INSTANCE Inner WITH v <- x + 0\nInit == x = 0 /\\ y = 0\nNext == UNCHANGED <<x, y>>\nP == ENABLED I!Twice(y)";
+    let verdict =
+        on_workers(1, || confirmed(&[&module(body), inner], "INIT Init NEXT Next INVARIANT P"));
+    assert_eq!(verdict, Verdict::InvalidModule);
+}
+
+#[test]
+fn an_assumption_that_asks_about_the_run_is_false_without_a_certificate() {
+    let body = r#"ASSUME TLCGet("config").mode = "generate""#;
+    assert_eq!(on_workers(1, || confirmed(&[&module(body)], "")), Verdict::Assumption);
+}
