@@ -34,6 +34,7 @@ pub(super) struct Arithmetic {
     /// The atoms that are not known to be integers, and the comparisons that wait for them.
     untyped: Vec<Term>,
     unread: Vec<Lit>,
+    has_branched: bool,
 }
 
 /// A polynomial over numbered monomials.
@@ -115,6 +116,11 @@ impl Arithmetic {
 
     pub(super) fn unread(&self) -> &[Lit] {
         &self.unread
+    }
+
+    /// Whether it has split on a value, which it may then go on doing without end.
+    pub(super) fn has_branched(&self) -> bool {
+        self.has_branched
     }
 
     pub(super) fn model_value(&self, cx: &Context, term: Term) -> Option<Number> {
@@ -214,6 +220,7 @@ impl Arithmetic {
                     .collect(),
             ),
             Outcome::Branch(parts, bound) => {
+                self.has_branched = true;
                 let monomials = &self.monomials;
                 let parts = parts.iter().map(|(variable, coefficient)| {
                     (&monomials[system.monomials[*variable]][..], coefficient.floor())

@@ -14,7 +14,7 @@ use super::sat::{ClauseRef, Lit, Lits, Sat};
 use super::statistics::{Count, Statistics, Technique};
 use super::strategy::Strategy;
 use super::tuning::work;
-use kernel::{Axiom, Kernel, Literal, Rule, Term, Terms};
+use kernel::{Axiom, Kernel, Literal, Op, Rule, Term, Terms};
 
 type Clauses = SmallVec<[ClauseRef; 4]>;
 
@@ -63,7 +63,9 @@ impl Context {
 
     pub(super) fn is_spent(&self) -> bool {
         let own: u64 = self.own_work().iter().map(|part| part.1).sum();
-        own + self.meter.total() > self.strategy.budget || super::interrupt::is_raised()
+        // Each formula is read once, so a large one would use up a small budget before any search.
+        let reading = self.pool.reading().saturating_sub(self.strategy.budget);
+        own + reading + self.meter.total() > self.strategy.budget || super::interrupt::is_raised()
     }
 
     /// Charges work, and tells whether the search may go on.
@@ -75,10 +77,18 @@ impl Context {
     /// Adds all the work so far to `statistics`.
     pub(super) fn account(&self, statistics: &mut Statistics) {
         statistics.add(&self.meter);
+        statistics.charge(Technique::Terms, self.pool.reading());
         statistics.count(Count::Terms, self.terms().len() as u64);
         for (technique, units) in self.own_work() {
             statistics.charge(technique, units);
         }
+    }
+
+    /// The active terms that have this operator.
+    pub(super) fn active(&mut self, op: Op) -> Vec<Term> {
+        let terms = self.branch.terms();
+        self.meter.charge(Technique::Arithmetic, terms.len() as u64 / work::SCANNED_TERMS_PER_UNIT);
+        terms.iter().copied().filter(|&term| self.terms().op(term) == op).collect()
     }
 
     /// Dates the parts of `term` that are new to the branch.
@@ -127,6 +137,8 @@ impl Context {
         let rule = Rc::new(Rule::Axiom(axiom, arguments.to_vec()));
         let mut clauses = Clauses::new();
         for (position, clause) in yielded.iter().enumerate() {
+            let pairs = (clause.literals.len() as u64).pow(2);
+            self.meter.charge(Technique::Theory, pairs / work::LITERAL_PAIRS_PER_UNIT);
             let step = self.sat.log.clause_of(&rule, position);
             let lits: Lits = clause.literals.iter().map(|&literal| self.lit(literal)).collect();
             clauses.extend(self.sat.store(lits, step));

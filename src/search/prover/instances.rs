@@ -98,10 +98,15 @@ impl Instances {
         let (terms, shapes) = cx.pool.shaped();
         let made: Rc<[_]> = match origin.0 {
             Lit::TRUE => application_template(terms, shapes, origin.1).into_iter().collect(),
-            lit => templates(terms, shapes, cx.sat.literal(lit), cx.strategy.pulling).into(),
+            lit => templates(
+                terms,
+                shapes,
+                cx.sat.literal(lit),
+                cx.strategy.pulling,
+                2 * cx.strategy.budget,
+            )
+            .into(),
         };
-        let effort: u64 = made.iter().map(|template| template.effort).sum();
-        cx.meter.charge(Technique::Instances, effort.saturating_sub(work::FREE_PLANNING));
         cx.pool.stamp(cx.generation(origin.1));
         self.templates.insert(origin, made.clone());
         made

@@ -4,6 +4,7 @@ mod arithmetic;
 mod attempts;
 mod branch;
 mod context;
+mod cuts;
 mod egraph;
 mod equality;
 mod guesses;

@@ -34,6 +34,11 @@ impl Pool {
         (self.goal, self.given) = (goal, self.terms().len());
     }
 
+    /// The work of reading formulas.
+    pub(super) fn reading(&self) -> u64 {
+        self.shapes.work
+    }
+
     pub(super) fn goal(&self) -> Term {
         self.goal
     }

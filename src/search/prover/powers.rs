@@ -23,6 +23,9 @@ use kernel::{Axiom, Link, Literal, Op, Rule, Term, Terms, Weight};
 const AT_ZERO: usize = 2;
 const UNFOLDING: usize = 3;
 
+/// By class: the integer that it is, if that is plain.
+type Values = FxHashMap<Term, Option<BigInt>>;
+
 #[derive(Default)]
 pub(super) struct Powers {
     /// For each base and each exponent from 0 on, the equation that gives the value, and why.
@@ -32,27 +35,44 @@ pub(super) struct Powers {
 
 impl Powers {
     pub(super) fn offer(&mut self, cx: &mut Context, index: &Index, moves: &mut Moves) {
-        let mut known = FxHashMap::default();
+        let mut known = Values::default();
         for &power in index.with(Op::Power) {
-            let operands = [0, 1].map(|side| cx.terms().arguments(power)[side]);
-            let [base, exponent] = operands.map(|operand| value(cx, operand, &mut known));
-            let exponent = exponent.and_then(|exponent| usize::try_from(exponent).ok());
-            let is_worth = |(base, exponent): &(BigInt, usize)| {
-                (cap::LEAST_EVALUATED_EXPONENT..).contains(exponent)
-                    && !base.is_zero()
-                    && base.bits().saturating_mul(*exponent as u64) <= cap::POWER_BITS
-            };
-            let Some((base, exponent)) = base.zip(exponent).filter(is_worth) else {
-                moves.offer_axiom(cx, Lit::TRUE, Axiom::Power, operands, cost::POWER);
-                continue;
-            };
-            let generation = cx.generation(power);
-            let clause = self.clause(cx, base, exponent);
-            cx.pool.stamp(generation);
-            if let Some(clause) = clause.filter(|&clause| !cx.branch.is_active(clause)) {
-                moves.offer(generation, Move::Clause(Lit::TRUE, clause));
+            match self.evaluate(cx, power, &mut known) {
+                Some(clause) if cx.branch.is_active(clause) => {}
+                Some(clause) => moves.offer(cx.generation(power), Move::Clause(Lit::TRUE, clause)),
+                None => {
+                    let operands = [0, 1].map(|side| cx.terms().arguments(power)[side]);
+                    moves.offer_axiom(cx, Lit::TRUE, Axiom::Power, operands, cost::POWER);
+                }
             }
         }
+    }
+
+    /// Evaluates every power that it can, without waiting for a round. True if one is new.
+    pub(super) fn evaluate_all(&mut self, cx: &mut Context) -> bool {
+        let (mut known, mut gained) = (Values::default(), false);
+        for power in cx.active(Op::Power) {
+            let clause = self.evaluate(cx, power, &mut known);
+            if let Some(clause) = clause.filter(|&clause| !cx.branch.is_active(clause)) {
+                cx.branch.activate_standing(clause, Lit::TRUE, &[]);
+                gained = true;
+            }
+        }
+        gained
+    }
+
+    fn evaluate(&mut self, cx: &mut Context, power: Term, known: &mut Values) -> Option<ClauseRef> {
+        let operands = cx.terms().parts(power).1;
+        let base = value(cx, operands[0], known).filter(|base| !base.is_zero())?;
+        let exponent = usize::try_from(value(cx, operands[1], known)?).ok()?;
+        if exponent < cap::LEAST_EVALUATED_EXPONENT
+            || base.bits().saturating_mul(exponent as u64) > cap::POWER_BITS
+        {
+            return None;
+        }
+        let clause = self.clause(cx, base, exponent);
+        cx.pool.stamp(cx.generation(power));
+        clause
     }
 
     /// `base ^ exponent` equals its value. The terms of the branch reach it by congruence.
@@ -78,11 +98,7 @@ impl Powers {
 }
 
 /// The integer that the branch makes of `term`, by its equations and by arithmetic on numerals.
-fn value(
-    cx: &mut Context,
-    term: Term,
-    known: &mut FxHashMap<Term, Option<BigInt>>,
-) -> Option<BigInt> {
+fn value(cx: &mut Context, term: Term, known: &mut Values) -> Option<BigInt> {
     let class = cx.egraph.root(term);
     if let Some(numeral) = cx.egraph.numeral(class) {
         return cx.terms().integer(numeral).cloned();

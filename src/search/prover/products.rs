@@ -10,6 +10,22 @@ use super::shape::is_arithmetic;
 use super::tuning::{cap, cost};
 use kernel::{Axiom, Literal, Op, Term};
 
+/// The products that are linear because a factor equals a numeral, with that numeral written in.
+pub(super) fn made_linear(cx: &mut Context) -> Vec<(Term, Generation)> {
+    let mut linear = Vec::new();
+    for product in cx.active(Op::Multiply) {
+        let factors = [0, 1].map(|side| cx.terms().arguments(product)[side]);
+        if factors.iter().all(|&factor| cx.terms().integer(factor).is_none()) {
+            let replaced = factors.map(|factor| cx.egraph.numeral(factor).unwrap_or(factor));
+            let replaced = cx.pool.terms_mut().node(Op::Multiply, &replaced);
+            linear.extend(
+                (!cx.branch.has_term(replaced)).then(|| (replaced, cx.generation(product))),
+            );
+        }
+    }
+    linear
+}
+
 /// Signs of products, and of the products of the inequalities that bound their factors.
 pub(super) fn offer_products(
     cx: &mut Context,

@@ -32,6 +32,8 @@ pub(super) struct Shapes {
     holes: Vec<Holes>,
     /// `CHOOSE` terms that only name a witness. Nothing is gained by looking inside them.
     pub(super) witnesses: FxHashSet<Term>,
+    /// That of reading formulas: cutting skeletons, finding holes and choosing triggers.
+    pub(super) work: u64,
 }
 
 pub(super) fn hole(terms: &mut Terms, index: u32) -> Term {
@@ -64,7 +66,10 @@ impl Shapes {
         let skeleton = match self.witnesses.contains(&term) || terms.op(term) == Op::Now {
             true => term,
             false => {
-                cut(terms, term, false, &mut children, &mut { cap::TREE }).unwrap_or_else(|| {
+                let mut fuel = cap::TREE;
+                let skeleton = cut(terms, term, false, &mut children, &mut fuel);
+                self.work += u64::from(cap::TREE - fuel);
+                skeleton.unwrap_or_else(|| {
                     children.clear();
                     term
                 })
@@ -135,7 +140,9 @@ impl Shapes {
         terms: &Terms,
         roots: impl IntoIterator<Item = Term>,
     ) -> Vec<Term> {
-        subterms_where(terms, roots, |term| self.holes(terms, term) != 0)
+        let found = subterms_where(terms, roots, |term| self.holes(terms, term) != 0);
+        self.work += found.len() as u64;
+        found
     }
 
     /// The holes of `term` that stand under a modality.

@@ -2,6 +2,7 @@
 
 use num_bigint::BigInt;
 
+use super::cuts::cut;
 use super::number::Number;
 use super::tuning::{cap, work};
 
@@ -22,7 +23,7 @@ pub(super) enum Outcome {
 }
 
 /// Charges units of work, and tells whether there is more to spend.
-type Spend<'a> = &'a mut dyn FnMut(u64) -> bool;
+pub(super) type Spend<'a> = &'a mut dyn FnMut(u64) -> bool;
 
 /// A limit on a variable: its value, its constraint, and the sign with which that bounds it below.
 #[derive(Clone)]
@@ -72,7 +73,9 @@ pub(super) fn solve(count: usize, constraints: &[Constraint], spend: Spend) -> O
     tableau.start(constraints);
     for _ in 0..cap::PIVOTS + cap::PIVOTS_PER_VARIABLE * tableau.variables.len() {
         let Some((row, target, too_low)) = tableau.violation() else {
-            return tableau.solution(count, constraints);
+            let is_fractional = !tableau.values.iter().all(Number::is_integer);
+            let cut = is_fractional.then(|| cut(constraints, &tableau.values, spend)).flatten();
+            return cut.unwrap_or_else(|| tableau.solution(count, constraints));
         };
         let Some(column) = tableau.entering(row, too_low) else {
             return Outcome::Infeasible(tableau.explain(row, too_low));

@@ -76,6 +76,9 @@ pub(super) fn derive_counting(
     effort: u32,
     statistics: &mut Statistics,
 ) -> Result<Derivation, Failure> {
+    if let Some(derivation) = derive_from_few(sequent, statistics) {
+        return Ok(derivation);
+    }
     let larger = (effort > 1).then(|| budget::SEARCH[2] * u64::from(effort));
     attempt(
         sequent,
@@ -84,6 +87,18 @@ pub(super) fn derive_counting(
         budget::TEMPORAL * u64::from(effort),
         statistics,
     )
+}
+
+/// A short attempt without most of the facts, if there are very many.
+fn derive_from_few(sequent: &Sequent, statistics: &mut Statistics) -> Option<Derivation> {
+    let count = Some(sequent.hypotheses.len()).filter(|&count| count > cap::FACTS)?;
+    let mut fewer = sequent.clone();
+    // The facts keep their numbers, and no derivation needs `TRUE`.
+    let others = &mut fewer.hypotheses[cap::END_FACTS..count - cap::END_FACTS];
+    others.iter_mut().for_each(|hypothesis| hypothesis.0 = Term::TRUE);
+    let budget = budget::SEARCH[0] + work::TERM * sequent.terms.len() as u64;
+    let derivation = derive_within_counting(&fewer, budget, statistics).ok()?;
+    replay(sequent, &derivation).is_ok().then_some(derivation)
 }
 
 /// As [`derive`], by the first two strategies alone.

@@ -125,8 +125,23 @@ impl Search {
         if self.cx.is_spent() || self.justify()? {
             return Ok(true);
         }
+        if self.arithmetic.has_branched() && self.write_in_numerals()? {
+            return Ok(true);
+        }
         let gained = self.arithmetic.check(&mut self.cx, self.theory.horizon())?;
         Ok(gained || self.cx.is_spent() || self.round()?)
+    }
+
+    /// Tells arithmetic the constants that a round would, since splits keep a round from coming.
+    fn write_in_numerals(&mut self) -> Result<bool, Conflict> {
+        if self.powers.evaluate_all(&mut self.cx) {
+            return Ok(true);
+        }
+        let linear = products::made_linear(&mut self.cx);
+        for &(product, generation) in &linear {
+            self.play(generation, Move::Introduce(product))?;
+        }
+        Ok(!linear.is_empty())
     }
 
     /// Propagates, and applies the axioms that need no choice.

@@ -5,9 +5,10 @@
 
 use std::rc::Rc;
 
+use super::interrupt::is_raised;
 use super::shape::{Holes, MAX_HOLES, Shapes, as_hole, hole};
 use super::trigger::{Pattern, Trigger, triggers};
-use super::tuning::{cap, work};
+use super::tuning::cap;
 use kernel::{Arguments, Axiom, Literal, Op, Term, Terms};
 
 pub(super) struct Template {
@@ -20,8 +21,6 @@ pub(super) struct Template {
     /// The holes that take only constants.
     pub(super) rigid: Holes,
     pub(super) triggers: Vec<Trigger>,
-    /// The work that it took to make.
-    pub(super) effort: u64,
 }
 
 #[derive(Clone, Default)]
@@ -43,12 +42,14 @@ pub(super) enum Pulling {
     Both,
 }
 
-/// The templates of `universal`, a true `\A` or a false `\E`.
+/// The templates of `universal`, a true `\A` or a false `\E`. Some are left out once the work
+/// of `shapes` passes `most_work`.
 pub(super) fn templates(
     terms: &mut Terms,
     shapes: &mut Shapes,
     universal: Literal,
     pulling: Pulling,
+    most_work: u64,
 ) -> Vec<Rc<Template>> {
     let mut drafts = Vec::new();
     let ways = [(false, Pulling::Deep), (true, Pulling::Shallow)]
@@ -81,8 +82,10 @@ pub(super) fn templates(
     }
     // Patterns are trees, and a term that shares subterms can be a huge one.
     drafts.retain(|draft| draft.literals.iter().all(|literal| shapes.is_small(terms, literal.0)));
-    let drafts = drafts.into_iter().take_while(|_| !super::interrupt::is_raised());
-    drafts.map(|draft| Rc::new(finish(terms, shapes, draft))).collect()
+    let finished = drafts.into_iter().map_while(|draft| {
+        (shapes.work <= most_work && !is_raised()).then(|| Rc::new(finish(terms, shapes, draft)))
+    });
+    finished.collect()
 }
 
 /// The template that says what `function`, built by `|->`, maps each point to.
@@ -237,10 +240,7 @@ fn finish(terms: &mut Terms, shapes: &mut Shapes, mut draft: Draft) -> Template 
         }
     }
     let Draft { literals, script, arity, .. } = draft;
-    let size = shapes.with_holes(terms, literals.iter().map(|literal| literal.0)).len() as u64;
     Template {
-        effort: work::PLANNED_TERM * size
-            + size * size.min(cap::SEEDS as u64) / work::PLANS_PER_UNIT,
         patterns: literals
             .iter()
             .map(|&(formula, sign)| (Pattern::of(terms, shapes, formula), sign))

@@ -10,7 +10,7 @@ use super::pool::Generation;
 use super::sat::{Conflict, Lit};
 use super::shape::{builds_function, builds_set, has_skeleton, is_connective, subterms};
 use super::statistics::{Count, Technique};
-use super::tuning::cost;
+use super::tuning::{cap, cost};
 use kernel::{Axiom, Literal, Op, Term, Terms};
 
 /// What identifies a meeting of a watcher and a constructor, up to equality.
@@ -170,7 +170,7 @@ impl Theory {
                 self.introduce(cx, domain, generation)?;
                 cx.egraph.watch(term, domain);
             }
-            Op::Record => {
+            Op::Record if operands.len() <= 2 * cap::EAGER_FIELDS => {
                 for &field in operands.iter().step_by(2) {
                     cx.invoke(Axiom::Application, &[term, field], generation);
                 }

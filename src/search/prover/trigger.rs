@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::pool::Generation;
 use super::shape::{Head, Holes, Shapes, as_hole, is_arithmetic, is_connective};
-use super::tuning::{cap, cost};
+use super::tuning::{cap, cost, work};
 use kernel::arithmetic::Reader;
 use kernel::{Op, Term, Terms};
 
@@ -97,6 +97,8 @@ pub(super) fn triggers(
                 .map(|seed| complete(&offers, Some(seed), all, preference)),
         );
     }
+    let weighed = offers.len() * plans.iter().map(Vec::len).sum::<usize>();
+    shapes.work += weighed as u64 / work::OFFERS_PER_UNIT;
     let mut seen = FxHashSet::default();
     let mut triggers: Vec<Trigger> = Vec::new();
     for plan in plans {

@@ -212,6 +212,8 @@ pub(super) mod cap {
     pub(crate) const OPEN_BRANCH_DEPTH: Generation = 4;
     /// Longer tuples are not taken apart on a guess: each component would be a new term.
     pub(crate) const PROJECTED_TUPLE: usize = 4;
+    /// A record with more fields is applied only where the branch does so: each application lists all.
+    pub(crate) const EAGER_FIELDS: usize = 64;
     /// The earlier terms that a term may be guessed congruent to, since pairs grow as the square.
     pub(crate) const CONGRUENT_PARTNERS: usize = 12;
     /// The binders whose bodies are compared, since pairs grow as the square.
@@ -246,6 +248,11 @@ pub(super) mod cap {
     pub(crate) const SCRIPT: usize = 2_000;
     /// The patterns of a template that a trigger may start from, since each is tried with all others.
     pub(crate) const SEEDS: usize = 512;
+    /// A step with more facts than this is first tried with only the earliest, which are mostly
+    /// bounds, and the latest. Every step without a name is a fact of all the later ones.
+    pub(crate) const FACTS: usize = 128;
+    /// How many of each are kept then.
+    pub(crate) const END_FACTS: usize = 24;
     /// The cells of a simplex tableau, which is dense: this many take 128 MB.
     pub(crate) const CELLS: usize = 8 << 20;
     /// Powers with a smaller exponent are unfolded, which takes the search no longer.
@@ -310,12 +317,12 @@ pub(super) mod work {
     pub(crate) const BITS_PER_UNIT: u64 = 64;
     /// Reading a polynomial of the usual size is paid for by the terms that it is read from.
     pub(crate) const FREE_READING: u64 = 64;
-    /// Making a pattern of a term of a template.
-    pub(crate) const PLANNED_TERM: u64 = 2;
-    /// Pairs of such terms, which are weighed as triggers.
-    pub(crate) const PLANS_PER_UNIT: u64 = 16;
-    /// Making the templates of a formula of the usual size is likewise paid for by its terms.
-    pub(crate) const FREE_PLANNING: u64 = 5_000;
+    /// Pairs of literals of a new clause, which are compared. Only a very long clause feels it.
+    pub(crate) const LITERAL_PAIRS_PER_UNIT: u64 = 256;
+    /// Patterns that are weighed as the next part of a trigger.
+    pub(crate) const OFFERS_PER_UNIT: u64 = 4;
+    /// Replacing a variable by its value, for each term of the value.
+    pub(crate) const ELIMINATED_TERM: u64 = 1;
     /// Looking at a term of a fact, to rank it or to find its definitions.
     pub(crate) const SURVEYED_TERM: u64 = 1;
     /// Cells of a new simplex tableau.
@@ -399,6 +406,8 @@ pub(super) mod sampling {
     pub(crate) const SHORT_INTERVAL: u64 = 1 << 8;
     /// The evaluator's fuel for a draw, which may have to substitute in a definition.
     pub(crate) const DRAW: u64 = 8;
+    /// The parts of a value in a sampled state, as often as they would be written.
+    pub(crate) const VALUE_PARTS: u64 = 1 << 18;
     /// The values that are copied for a unit of that fuel.
     pub(crate) const COPIES_PER_UNIT: u64 = 8;
     /// Draws from `Nat`: small, and with repeats, so that two draws are often equal.

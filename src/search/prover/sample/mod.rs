@@ -145,7 +145,8 @@ impl<'a> Sampler<'a> {
     pub fn successors(&self, state: &[Value]) -> Vec<State> {
         let mut successors = Vec::new();
         let _ = self.machine.successors(state, &mut |next| {
-            successors.push(next.to_vec());
+            successors
+                .extend(next.iter().all(|value| self.is_modest(value)).then(|| next.to_vec()));
             if successors.len() < sampling::SUCCESSORS {
                 Ok(())
             } else {
@@ -199,6 +200,23 @@ impl<'a> Sampler<'a> {
             }
         }
         None
+    }
+
+    /// Whether it can be compared and printed. A value shares its parts, so it may be vast.
+    fn is_modest(&self, value: &Value) -> bool {
+        fn fits(value: &Value, room: &mut u64) -> bool {
+            let (keys, parts) = match value {
+                Value::Set(set) => (&[][..], set.elements()),
+                Value::Function(function) => (function.domain().elements(), function.results()),
+                _ => return true,
+            };
+            *room = room.saturating_sub((keys.len() + parts.len()) as u64);
+            *room > 0 && keys.iter().chain(parts).all(|part| fits(part, room))
+        }
+        let mut room = sampling::VALUE_PARTS;
+        let is_modest = fits(value, &mut room);
+        let units = (sampling::VALUE_PARTS - room) / sampling::COPIES_PER_UNIT;
+        self.machine.spend(units).is_ok() && is_modest
     }
 
     fn is_well_typed(&self, variable: usize, state: &[Value]) -> bool {
@@ -273,7 +291,7 @@ impl<'a> Sampler<'a> {
             Source::Member(set) => self.member(&set, state, sampling::NESTING),
             Source::Subset(set) => self.subset(&set, state, sampling::NESTING),
         });
-        drawn.unwrap_or_else(|| {
+        drawn.filter(|value| self.is_modest(value)).unwrap_or_else(|| {
             self.pools[variable][self.random.usize(..self.pools[variable].len())].clone()
         })
     }

@@ -1,9 +1,11 @@
 //! Tests of the obligations, the kernel and the prover together, from TLA+ text.
 
 mod axioms;
+mod bounds;
 mod forgeries;
 mod random;
 mod rules;
+mod statements;
 mod steps;
 
 use checker::obligation::Outline;

@@ -60,6 +60,56 @@ THEOREM ASSUME NEW P(_), P(0), \A n \in Nat : P(n) => P(n + 1) PROVE \A n \in Na
 }
 
 #[test]
+fn integers_of_any_size() {
+    checked(
+        r"CONSTANT Bits
+ASSUME Wide == Bits = 128
+Word == 0 .. 2^64 - 1
+M == 340282366920938463463374607431768211456
+THEOREM \A a \in 1 .. 281474976710655 : a - 1 \in 0 .. 281474976710655 OBVIOUS
+THEOREM \A a, b \in 0 .. M - 1 : (a + b) % M = IF a + b < M THEN a + b ELSE a + b - M BY DEF M
+THEOREM \A a, b \in Int : M * a # M * b + 1 BY DEF M
+THEOREM \E a \in M .. M + 4 : a = M BY DEF M
+THEOREM 2^Bits = M /\ 2^(Bits \div 2) = 256^8 BY Wide DEF M
+THEOREM (-2)^63 = -9223372036854775808 OBVIOUS
+THEOREM 2^64 = 18446744073709551617 OBVIOUS \* no
+THEOREM \A a \in Word : a \div 2^32 < 2^32 BY DEF Word
+THEOREM \A a, b \in Word : (((a + b) % 2^64) - b) % 2^64 = a BY DEF Word
+THEOREM \A a \in Word : (a % 2^32) % 2^16 = a % 2^16 BY DEF Word
+THEOREM \A a \in 0 .. M : a + 1 \in 0 .. M BY DEF M \* no",
+        &[],
+    );
+}
+
+#[test]
+fn only_and_hide_leave_what_they_should() {
+    let report = checked(
+        r"CONSTANTS S, P, Q
+LEMMA Given == P /\ Q OMITTED \* no
+THEOREM ASSUME NEW a \in S, a = 1 PROVE TRUE
+<1>1. a + 1 = 2 /\ a # 0 OBVIOUS
+<1>2. a \in S BY ONLY TRUE
+<1>3. a = 1 BY ONLY TRUE \* no
+<1> USE ONLY Given
+<1>4. a # 0 OBVIOUS \* no
+<1>5. a # 0 BY a # 0
+<1> HIDE MODULE M
+<1>6. P OBVIOUS \* no
+<1>7. P BY P
+<1> QED OBVIOUS",
+        &[],
+    );
+    assert!(report.theorems.iter().all(|theorem| theorem.status != TheoremStatus::Proved));
+}
+
+#[test]
+fn a_step_with_many_facts_finds_the_one_that_it_needs() {
+    let facts = String::from_iter((0..200).map(|n| format!("P({n}), ")));
+    let theorem = |goal| format!("THEOREM ASSUME NEW P(_), {facts} TRUE PROVE P({goal}) OBVIOUS\n");
+    checked(&String::from_iter([0, 100, 199].map(theorem)), &[]);
+}
+
+#[test]
 fn steps_of_every_kind() {
     checked(
         r"CONSTANT S

@@ -42,10 +42,18 @@ impl Fingerprints {
 
     /// Whether `formulas`, which have been hashed, mention two definitions that have no term and
     /// read alike. Nothing says that `I!F` equals `J!F`, so `F = F` must not vouch for that.
-    pub(super) fn confuses(&self, translator: &Translator, mut formulas: Vec<Term>) -> bool {
+    pub(super) fn confuses(
+        &self,
+        translator: &Translator,
+        formulas: impl Iterator<Item = Term>,
+    ) -> bool {
+        if !self.has_twins {
+            return false;
+        }
+        let mut formulas: Vec<_> = formulas.collect();
         let (terms, mut seen) = (&translator.terms, FxHashSet::default());
         let mut owners = FxHashMap::default();
-        while let Some(term) = formulas.pop().filter(|_| self.has_twins) {
+        while let Some(term) = formulas.pop() {
             if !seen.insert(term) {
                 continue;
             }

@@ -7,6 +7,7 @@ mod binders;
 mod citations;
 mod conditions;
 mod context;
+mod digest_set;
 mod fingerprint;
 mod hypotheses;
 pub mod induction;

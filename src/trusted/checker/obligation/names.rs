@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Unsupported;
 use super::shadow::Shadows;
-use super::translate::{Scope, Translated, Translator};
+use super::translate::{MAX_NESTING, Scope, Translated, Translator};
 use kernel::{Name, Op, Term};
 use language::expr::{Expr, Head, Kind, Level};
 use language::source::Span;
@@ -40,6 +40,8 @@ pub(super) struct Defined {
     /// Whether each parameter ends up under a modality.
     by_name: Vec<bool>,
     mentions: Vec<SymbolId>,
+    /// How deeply its body nests, with those of the definitions that it uses.
+    height: u32,
     /// Why the name has no body, although the definition has.
     pub(super) opaque: Option<Unsupported>,
 }
@@ -117,6 +119,7 @@ impl<'a> Translator<'a> {
             return Err(Unsupported::new("a definition that uses itself", span));
         }
         let defined = self.defined(id);
+        self.deepest = self.deepest.max(self.nesting + defined.height);
         let body = self.terms.names[defined.index as usize].body;
         let mut passed = values.iter().zip(&defined.by_name);
         inline |= passed.any(|(&value, &by_name)| by_name && !self.terms.is_constant(value))
@@ -145,10 +148,17 @@ impl<'a> Translator<'a> {
         self.names.open.insert(id);
         let generalised = std::mem::take(&mut self.generalised);
         let outer = std::mem::take(&mut self.names.mentioned);
-        let body = definition.body.as_ref().map(|body| match definition.recursive {
+        let deepest = std::mem::replace(&mut self.deepest, self.nesting);
+        let mut body = definition.body.as_ref().map(|body| match definition.recursive {
             true => Err(Unsupported::new("unfolding a RECURSIVE operator", definition.span)),
             false => self.lambda(&definition.parameters, body, &Scope::at(0)),
         });
+        let mut height = std::mem::replace(&mut self.deepest, deepest) - self.nesting;
+        // Twice the limit, since a chain that was cut off at the limit may yet be built on.
+        if height > 2 * MAX_NESTING {
+            let what = "unfolding a definition that nests this deep, with those that it uses";
+            (body, height) = (Some(Err(Unsupported::new(what, definition.span))), 0);
+        }
         self.generalised = generalised;
         self.names.open.remove(&id);
         let mut mentions = std::mem::replace(&mut self.names.mentioned, outer);
@@ -170,7 +180,7 @@ impl<'a> Translator<'a> {
         let index = self.declare(definition.name.clone(), arities.collect(), level);
         self.terms.names[index as usize].body = body.and_then(Result::ok);
         let opaque = body.and_then(Result::err);
-        let defined = Rc::new(Defined { id, index, by_name, mentions, opaque });
+        let defined = Rc::new(Defined { id, index, by_name, mentions, height, opaque });
         self.names.definitions.insert(id, defined.clone());
         self.names.defined.insert(index, defined.clone());
         defined

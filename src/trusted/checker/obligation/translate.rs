@@ -17,6 +17,9 @@ pub(crate) type Translated = Result<Term, Unsupported>;
 
 /// Inlining can take exponential time.
 const MAX_WORK: u64 = 20_000_000;
+/// How deeply an expression may nest, with the bodies of its definitions, so that a walk through
+/// them cannot overflow the stack.
+pub(super) const MAX_NESTING: u32 = 50_000;
 
 pub(crate) struct Translator<'a> {
     pub(super) spec: &'a Spec,
@@ -26,6 +29,10 @@ pub(crate) struct Translator<'a> {
     /// The `NEW` symbols that stand for bound variables, each with the depth of its binder.
     pub(super) generalised: Vec<(SymbolId, u32, Level)>,
     work: u64,
+    /// How many expressions are being translated, each within the last.
+    pub(super) nesting: u32,
+    /// The greatest nesting in the definition in hand, through the bodies of those that it uses.
+    pub(super) deepest: u32,
 }
 
 /// What the locals mean, under `depth` binders.
@@ -83,6 +90,8 @@ impl<'a> Translator<'a> {
             string_terms: FxHashMap::default(),
             generalised: Vec::new(),
             work: 0,
+            nesting: 0,
+            deepest: 0,
         }
     }
 
@@ -185,10 +194,18 @@ impl<'a> Translator<'a> {
     pub(super) fn expr(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Translated {
         self.work += 1;
         let too_large = Unsupported::new("an expression that unfolds to this size", expr.span);
-        if self.work > MAX_WORK || self.spec.monitor.is_cancelled() {
+        if self.work > MAX_WORK || self.nesting > MAX_NESTING || self.spec.monitor.is_cancelled() {
             return Err(too_large);
         }
-        let term = match &expr.kind {
+        self.nesting += 1;
+        self.deepest = self.deepest.max(self.nesting);
+        let term = self.term(expr, scope);
+        self.nesting -= 1;
+        self.terms.within_limits(term?).map_err(|_| too_large)
+    }
+
+    fn term(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Translated {
+        Ok(match &expr.kind {
             Kind::Boolean(true) => Term::TRUE,
             Kind::Boolean(false) => Term::FALSE,
             Kind::Integer(value) => self.terms.numeral(value.clone()),
@@ -242,8 +259,7 @@ impl<'a> Translator<'a> {
                 let current = self.expr(current, scope)?;
                 self.shadow(*variable, current)
             }
-        };
-        self.terms.within_limits(term).map_err(|_| too_large)
+        })
     }
 
     pub(super) fn all(

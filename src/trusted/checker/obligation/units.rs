@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
+use super::digest_set::DigestSet;
 use super::fingerprint::Fingerprints;
 use super::translate::{Scope, Translated, Translator};
 use super::{Formula, Hypothesis, Label, Leaf, Obligation, Outline, Support, Theorem, Unsupported};
@@ -13,7 +14,7 @@ use format::codec::encode;
 use kernel::{Modality, Op, Term};
 use language::expr::{Expr, Level};
 use language::proof::FactKind;
-use language::spec::{FactId, Spec, Unit};
+use language::spec::{FactId, ModuleId, Spec, Unit};
 
 pub(super) struct Builder<'a> {
     pub(super) spec: &'a Spec,
@@ -31,6 +32,15 @@ pub(super) struct Builder<'a> {
     /// The theorem in hand and those after it, which it may not use.
     unproved: FxHashSet<FactId>,
     statements: FxHashMap<FactId, Translated>,
+}
+
+/// The assumptions of a module, as far as they have been hashed.
+#[derive(Default)]
+struct Assumed {
+    set: DigestSet,
+    /// The hash of the set before each was added.
+    before: Vec<Digest>,
+    formulas: Vec<Term>,
 }
 
 pub(super) fn build(spec: &Spec) -> (Builder<'_>, Vec<Theorem>) {
@@ -97,9 +107,13 @@ fn is_ours(spec: &Spec, id: FactId) -> bool {
 impl<'a> Builder<'a> {
     pub(super) fn finish(mut self, theorems: Vec<Theorem>) -> Outline {
         let (mut fingerprints, mut statements) = (Fingerprints::default(), FxHashMap::default());
+        let mut assumed: FxHashMap<ModuleId, Assumed> = FxHashMap::default();
         for theorem in &theorems {
             for &fact in theorem.rests_on.facts.iter().chain([&theorem.fact]) {
-                statements.entry(fact).or_insert_with(|| self.fingerprint(fact, &mut fingerprints));
+                let assumed = assumed.entry(self.spec[fact].module).or_default();
+                statements
+                    .entry(fact)
+                    .or_insert_with(|| self.fingerprint(fact, assumed, &mut fingerprints));
             }
         }
         Outline {
@@ -111,23 +125,30 @@ impl<'a> Builder<'a> {
     }
 
     /// Covers all that a proof of the fact may take for granted.
-    fn fingerprint(&mut self, fact: FactId, fingerprints: &mut Fingerprints) -> Digest {
+    fn fingerprint(
+        &mut self,
+        fact: FactId,
+        assumed: &mut Assumed,
+        fingerprints: &mut Fingerprints,
+    ) -> Digest {
         let spec = self.spec;
         let assumptions = &spec[spec[fact].module].assumptions[..spec[fact].given];
-        let (mut digests, mut formulas) = (Vec::new(), Vec::new());
-        for &id in [fact].iter().chain(assumptions) {
+        for &id in assumptions.iter().skip(assumed.before.len()) {
             let statement = self.statement(id, &[]);
             let digest = fingerprints.of(&self.translator, id, statement);
-            formulas.extend(statement);
+            assumed.before.push(assumed.set.digest());
             // An auditor accepts an `ASSUME` unasked, so one may not stand in for an axiom.
-            let is_axiom = id != fact && spec[id].kind == FactKind::Axiom;
-            digests.push(if is_axiom { Digest::of(&encode(&("axiom", digest))) } else { digest });
+            assumed.set.insert(Digest::of(&encode(&(spec[id].kind == FactKind::Axiom, digest))));
+            assumed.formulas.push(statement.unwrap_or(Term::TRUE));
         }
-        digests[1..].sort_unstable();
+        let statement = self.statement(fact, &[]);
+        let own = fingerprints.of(&self.translator, fact, statement);
+        let formulas = assumed.formulas[..assumptions.len()].iter().copied().chain(statement);
         if fingerprints.confuses(&self.translator, formulas) {
             return fingerprints.only_here(&self.translator, fact);
         }
-        Digest::of(&encode(&digests))
+        let given = assumed.before.get(assumptions.len()).copied();
+        Digest::of(&encode(&(own, given.unwrap_or_else(|| assumed.set.digest()))))
     }
 
     /// A fact as a hypothesis, noted as something that the theorem in hand rests on.

@@ -88,7 +88,7 @@ fn arrangements(machine: &Machine, domain: &Rc<Set>, set: &Set) -> Result<Value>
     within((1..=set.len() as u64).fold(1, u64::saturating_mul), LARGEST_SET)?;
     let (mut order, mut all) = (Values::from(set.elements()), Values::new());
     loop {
-        machine.heed()?;
+        machine.spend(order.len() as u64)?;
         all.push(Value::function(domain.clone(), order.clone()));
         // The next in lexicographic order.
         let Some(rise) = order.windows(2).rposition(|pair| pair[0] < pair[1]) else {

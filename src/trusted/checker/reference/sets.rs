@@ -300,7 +300,7 @@ impl Machine<'_> {
 
     pub(super) fn collect(&self, elements: Elements) -> Result<Value> {
         within(elements.size(), LARGEST_SET)?;
-        let elements = elements.map(|element| self.heed().map(|()| element));
+        let elements = elements.map(|element| self.heed().map(|()| self.built(element)));
         Ok(Value::Set(Set::ascending(elements.collect::<Result<_>>()?)))
     }
 

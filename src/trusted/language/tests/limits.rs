@@ -13,6 +13,19 @@ fn long_chains_and_lists_load() {
 }
 
 #[test]
+fn a_chain_of_extends_shares_its_names() {
+    let link = |n: usize| {
+        let base = if n == 0 { String::new() } else { format!(", M{}", n - 1) };
+        let definitions = String::from_iter((0..20).map(|k| format!("D{n}_{k} == {k}\n")));
+        format!("---- MODULE M{n} ---- EXTENDS Naturals{base}\n{definitions}====")
+    };
+    // Copies of the names would pass the limit on work.
+    let texts = Vec::from_iter((0..1_000).rev().map(link));
+    let spec = super::load_text(&Vec::from_iter(texts.iter().map(String::as_str)));
+    assert!(["D0_0", "D999_19", "+"].iter().all(|&name| spec[spec.root].names.contains_key(name)));
+}
+
+#[test]
 fn deep_nesting_is_refused() {
     let many = |text: &str| text.repeat(10 * DEPTH);
     let steps: String = (1..10 * DEPTH).map(|level| format!("<{level}> 1\n")).collect();
