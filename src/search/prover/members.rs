@@ -16,15 +16,16 @@ use super::tuning::{cap, cost};
 use kernel::{Op, Term};
 
 type Candidates = Vec<(Term, Generation)>;
+type Shared = Rc<[(Term, Generation)]>;
 
 /// The likely members of each set, for the length of a round.
 pub(super) struct Members<'a> {
     index: &'a Index,
     arithmetic: &'a Arithmetic,
     /// By the root of the set.
-    known: FxHashMap<Term, Rc<[(Term, Generation)]>>,
+    known: FxHashMap<Term, Shared>,
     /// Those of the sets that the e-graph has not met, by the limit that they were found under.
-    unmet: FxHashMap<(Term, Generation), Rc<[(Term, Generation)]>>,
+    unmet: FxHashMap<(Term, Generation), Shared>,
     /// Nothing past this generation is wanted.
     limit: Generation,
 }
@@ -40,7 +41,7 @@ impl<'a> Members<'a> {
     }
 
     /// Each with the generation at which it is worth trying.
-    pub(super) fn of(&mut self, cx: &mut Context, set: Term) -> Rc<[(Term, Generation)]> {
+    pub(super) fn of(&mut self, cx: &mut Context, set: Term) -> Shared {
         let Some(set) = equality::lookup(cx, set) else {
             // No class remembers these, and sets share their parts.
             if let Some(known) = self.unmet.get(&(set, self.limit)) {
