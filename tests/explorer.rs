@@ -198,3 +198,25 @@ fn subsets_that_the_first_conjunct_excludes_are_not_enumerated() {
         counter(next, "").tlacert("explore M.tla --no-recheck --format json").exits(0).json();
     assert_eq!(report["states"], 2);
 }
+
+#[test]
+fn a_reduction_that_merges_unlike_states_is_an_error() {
+    let project = Project::new();
+    project.module(
+        "M",
+        r"EXTENDS TLC
+CONSTANT P
+VARIABLES x, y
+First == CHOOSE p \in P : TRUE
+Init == x \in P /\ y \in P
+Others == Init /\ x # First
+Next == x' \in P /\ y' \in P
+Inv == x # First
+View == IF x = First THEN y ELSE x
+Sym == Permutations(P)",
+    );
+    for more in ["INIT Others INVARIANT Inv", "INIT Init VIEW View"] {
+        project.write("M.cfg", format!("CONSTANT P = {{a, b, c}} NEXT Next SYMMETRY Sym {more}"));
+        project.tlacert("explore M.tla").exits(75).says("explore::reduction");
+    }
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use checker::reference::mixed::Mixture;
-use checker::{Conclusion, Verdict};
+use checker::{Caveat, Conclusion, Verdict};
 use evidence::output::{self, Kind};
 use format::Certificate;
 use host::folders;
@@ -12,6 +12,7 @@ use host::report::Report;
 use import::{Imported, Provenance};
 use language::Diagnostic;
 use language::Monitor;
+use language::model::Premise;
 use language::source::Source;
 use language::spec::Spec;
 
@@ -118,6 +119,24 @@ pub fn default_config(module: &Path) -> PathBuf {
     if !namesake.exists() && is_inside() { module.into() } else { namesake }
 }
 
+/// The search permutes a state's view, and the rechecker the state. Under both reductions, they
+/// disagree where the view is not symmetric.
+fn asymmetric_view(found: &Report) -> Option<Diagnostic> {
+    let premises = || {
+        found.rests_on.iter().filter_map(|caveat| match caveat {
+            Caveat::Configured(premise) => Some(premise),
+            _ => None,
+        })
+    };
+    let view =
+        premises().find_map(|it| if let Premise::View(name) = it { Some(name) } else { None })?;
+    premises().any(|premise| matches!(premise, Premise::Symmetry(_))).then(|| {
+        let message = format!("the states that were found under `{view}` and the `SYMMETRY` do not cover the model");
+        Diagnostic::error("tlacert::explore::reduction", message)
+            .help("the view must treat the permuted values alike; check the model without the `SYMMETRY` or the `VIEW`")
+    })
+}
+
 /// The search has just made the certificate, so neither forgery nor damage can be the cause.
 fn disagreement(found: &Report) -> Diagnostic {
     let message = format!(
@@ -155,6 +174,9 @@ impl Finding {
             (self.report, host::certificates::recheck_watched(&certificate, monitor));
         if derived.verdict.and(found.verdict) != found.verdict {
             let accepted = derived.verdict != Verdict::Rejected;
+            if !accepted && let Some(diagnostic) = asymmetric_view(&found) {
+                return Report::failure(Verdict::Error, diagnostic).into();
+            }
             if !accepted {
                 derived.diagnostics.insert(0, disagreement(&found));
             }
