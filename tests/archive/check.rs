@@ -216,7 +216,7 @@ fn what_looks_like_work_is_checked_or_named() {
         ("gate.xta", ""),
         ("gate.q", "A[] not deadlock"),
         ("inner/tlacert.toml", "[[proof]]\nmodule = '../Twice.tla'"),
-        ("Both.tla", "---- MODULE Both ----\n====\n---- CONFIG Both ----\n===="),
+        ("Both.tla", "---- MODULE Both ----\n====\n---- CONFIG Other ----\n===="),
     ] {
         let project = project();
         project.write(file, content);
