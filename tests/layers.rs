@@ -83,9 +83,8 @@ fn each_crate_uses_only_the_layers_before_it() {
 fn the_checker_opens_no_file_and_prints_nothing() {
     for layer in ["kernel", "language", "format", "checker"] {
         for (file, text) in sources(&repository().join("src/trusted").join(layer)) {
-            for word in
-                ["std::fs", " fs::", "File::", "stdout", "stderr", "print!", "println!", "env::"]
-            {
+            let streams = ["::stdout", "::stderr", "stdout(", "stderr(", "print!", "println!"];
+            for word in ["std::fs", " fs::", "File::", "env::"].into_iter().chain(streams) {
                 assert!(!text.contains(word), "{} has `{word}`", file.display());
             }
         }

@@ -87,10 +87,12 @@ fn a_trace_names_its_actions_and_is_written_as_itf() {
 }
 
 #[test]
-fn statistics_are_evaluated_but_not_certified() {
+fn only_the_statistics_that_the_states_show_are_certified() {
     let project = clock("POSTCONDITION Counted");
-    project.tlacert("explore M.tla").exits(1).says("asks about the search");
+    project.tlacert("explore M.tla").exits(0);
     project.edit("M.tla", "= 6", "= 7").tlacert("explore M.tla").exits(10);
+    project.edit("M.tla", "distinct\") = 7", "generated\") > 6");
+    project.tlacert("explore M.tla").exits(1).says("asks about the search");
 }
 
 #[test]

@@ -188,6 +188,7 @@ KINDS = {
     33: ("evidence", fields(values=VALUES, states=optional(STATES), traces=many(TRACE))),
     35: ("origin", fields(question=text, queries=many(QUERY))),
     36: ("original", SOURCE),
+    37: ("inputs", fields(environment=optional(many(pair(text, text))), files=many(pair(text, optional(text))))),
     48: ("induction-claim", fields(invariants=many(text), implied=many(text), flaw=optional(FLAW))),
 }
 NOTES = 18

@@ -231,6 +231,7 @@ impl Provenance {
         };
         (report.claim, report.rests_on) = (claimed.claim, claimed.rests_on);
         report.translation = claimed.translation;
+        report.only_sampled &= claimed.only_sampled;
         (self.narrate(report, Some(claimed.verdict), claimed.diagnostics), certificate)
     }
 

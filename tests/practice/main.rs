@@ -4,7 +4,9 @@
 mod common;
 mod evaluation;
 mod gates;
+mod inputs;
 mod libraries;
+mod registers;
 mod settings;
 
 use common::Project;

@@ -39,6 +39,8 @@ pub fn certify(model: &Model, finding: Finding, evidence: ModelEvidence) -> Cert
     let claim = ModelClaim { premises: model.premises.clone(), finding };
     let mut sections = model_sections(evidence);
     sections.push(section(Kind::ModelClaim, &claim));
+    let inputs = Some(model.spec.inputs.readings()).filter(|inputs| !inputs.is_empty());
+    sections.extend(inputs.map(|inputs| section(Kind::Inputs, &inputs)));
     certificate(&model.spec, Some(model.spec.sources.get(model.config)), sections)
 }
 

@@ -169,6 +169,9 @@ impl<'p, 'm> Search<'p, 'm> {
         }
         let (rows, stride) = (std::mem::take(&mut crew.own.successors), crew.own.stride());
         explored.initial_count = rows.len() / stride;
+        let run = &self.program.model.run;
+        run.initial.store(explored.initial_count as u64, Relaxed);
+        run.generated.store(explored.initial_count as u64, Relaxed);
         let mut harvests = crew.share(0..explored.initial_count, move |worker, share, harvest| {
             self.admit_initial(
                 worker,
@@ -189,16 +192,17 @@ impl<'p, 'm> Search<'p, 'm> {
             let is_fatal = |problem: &Problem| {
                 !self.keep_going || matches!(problem.trouble, Trouble::Failure(_))
             };
-            let is_cut_short = self.program.heap.must_stop()
+            let is_cut_short = self.must_stop()
                 || explored.failure.is_some()
                 || explored.problems.iter().any(is_fatal);
             if level.is_empty() || is_cut_short {
                 return Explored { is_complete: !is_cut_short, ..explored };
             }
-            let (depth, end) = (explored.levels.len(), level.end);
+            let (depth, end, is_alone) = (explored.levels.len(), level.end, level.len() == 1);
+            self.program.model.run.diameter.store(depth as u64, Relaxed);
             harvests = crew.share(level, move |worker, share, harvest| {
                 worker.machine.level = depth as u32;
-                self.expand_all(worker, share, end, harvest);
+                self.expand_all(worker, share, end, is_alone, harvest);
             });
         }
     }
@@ -257,6 +261,20 @@ impl<'p, 'm> Search<'p, 'm> {
         explored.problems.extend(problems);
     }
 
+    fn must_stop(&self) -> bool {
+        self.program.heap.must_stop() || self.program.model.run.must_exit.load(Relaxed)
+    }
+
+    /// Lets the model read the counts while the state `number` is worked on. Gives the queue's length.
+    fn publish(&self, number: usize, steps: u64) -> u64 {
+        let (run, states) = (&self.program.model.run, self.states.len() as u64);
+        let queue = states - number as u64 - 1;
+        run.distinct.store(states, Relaxed);
+        run.queue.store(queue, Relaxed);
+        run.generated.fetch_add(steps, Relaxed);
+        queue
+    }
+
     /// Besides the heap.
     pub(super) fn bytes(&self) -> usize {
         self.states.bytes() + self.graph_bytes.load(Relaxed)
@@ -290,6 +308,7 @@ impl<'p, 'm> Search<'p, 'm> {
         worker: &mut Worker,
         share: Range<usize>,
         level_end: usize,
+        is_alone: bool,
         harvest: &mut Harvest,
     ) {
         if !self.program.heap.has_room_for(self.bytes()) {
@@ -305,7 +324,7 @@ impl<'p, 'm> Search<'p, 'm> {
         });
         let mut block = Block::new(share.start);
         worker.state.resize(self.program.variables(), Val::NONE);
-        for number in share.take_while(|_| !self.program.heap.must_stop()) {
+        for number in share.take_while(|_| !self.must_stop()) {
             if number + 1 < level_end {
                 self.states
                     .visited
@@ -314,6 +333,10 @@ impl<'p, 'm> Search<'p, 'm> {
                     .for_each(|&value| self.program.heap.prefetch(value));
             }
             self.states.read(number, self.program.heap, &mut worker.state);
+            let steps_before = self.program.reads_counts.then(|| {
+                self.publish(number, 0);
+                worker.steps.iter().sum::<u64>()
+            });
             worker.check_invariants();
             let is_violation =
                 |(trouble, _): &(Trouble, _)| matches!(trouble, Trouble::Violation(_));
@@ -322,13 +345,19 @@ impl<'p, 'm> Search<'p, 'm> {
             }
             if !self.has_violation.load(Relaxed) {
                 worker.expand();
-                match (self.insert(worker, Some(number), level_end, harvest), &self.labels) {
+                let inserted = self.insert(worker, Some(number), level_end, harvest);
+                if let Some(before) = steps_before {
+                    let queue = self.publish(number, worker.steps.iter().sum::<u64>() - before);
+                    worker.machine.queue = is_alone.then_some(queue);
+                }
+                match (inserted, &self.labels) {
                     (Err(failure), _) => worker.troubles.push((Trouble::Failure(failure), None)),
                     (_, Some(labels)) => {
                         worker.label_steps(number, &harvest.scratch.targets, labels, &mut block)
                     }
                     _ => {}
                 }
+                worker.machine.queue = None;
             }
             if !worker.troubles.is_empty() {
                 harvest.take_troubles(worker, Some(number));

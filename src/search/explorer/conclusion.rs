@@ -10,14 +10,14 @@ use super::listener::{Account, Action, Example, Stage};
 use super::run::Exported;
 use super::store::Val;
 use super::worker::{Trouble, Worker};
-use super::{Options, picture};
+use super::{Options, mismatch, picture};
 use crate::{dot, itf};
 use checker::Verdict;
 use checker::reference::mixed::Mixture;
 use checker::reference::{self, State};
 use evidence::output::{self, Kind};
 use format::Certificate;
-use format::model::{Finding, ModelEvidence};
+use format::model::{Finding, ModelEvidence, Violation};
 use host::report::Report;
 use language::Diagnostic;
 use language::model::{Formula, Model};
@@ -45,6 +45,8 @@ impl Counterexample {
 pub(super) struct Results {
     pub(super) counterexamples: Vec<Counterexample>,
     pub(super) state_set: Option<ModelEvidence>,
+    /// A longest behavior, if a postcondition may hold its length against a log.
+    pub(super) deepest: Vec<State>,
     pub(super) states: u64,
     pub(super) initial_states: u64,
     pub(super) depth: u64,
@@ -92,7 +94,12 @@ impl Results {
                 Trouble::Failure(failure) => failed = failed.or(Some((failure, states))),
             }
         }
-        let (finding, evidence) = if !violations.is_empty() {
+        let breaks_postcondition = matches!(violations[..], [Violation::Postcondition(_)]);
+        let counted = self.state_set.take_if(|_| breaks_postcondition && model.reads_depths());
+        let (finding, evidence) = if let Some(counted) = counted {
+            let traces = vec![Default::default()];
+            (Finding::Violated(violations), ModelEvidence { traces, ..counted })
+        } else if !violations.is_empty() {
             (Finding::Violated(violations), evidence::values::of_traces(&traces))
         } else if options.simulate || self.tally.used_oracle || failed.is_some() {
             (Finding::Inconclusive, ModelEvidence::default())
@@ -119,6 +126,9 @@ impl Results {
             certificate =
                 self.confirmed(evidence::certify(model, finding, evidence), model, &mut report);
         }
+        if failed.is_none() {
+            self.explain_mismatch(model, &mut report);
+        }
         // The report may rest on work that was cut short.
         if let Some(cancellation) = model.spec.monitor.cancellation() {
             report = Report::new(Verdict::Limit, model.spec.sources.clone()).with([cancellation]);
@@ -131,6 +141,26 @@ impl Results {
         (report, certificate)
     }
 
+    /// For a violation that may mean that no behavior follows a log to its end.
+    fn explain_mismatch(&self, model: &Model, report: &mut Report) {
+        let Some(Counterexample { trouble: Trouble::Violation(violation), states, .. }) =
+            self.counterexamples.first()
+        else {
+            return;
+        };
+        let states = match violation {
+            Violation::Postcondition(_) => &self.deepest,
+            Violation::LivenessProperty(_) | Violation::Deadlock => states,
+            _ => return,
+        };
+        let Some(explanation) = mismatch::explain(model, states) else { return };
+        let machine = reference::Machine::new(model);
+        report.trace.get_or_insert_with(|| reference::readable_trace(&machine, states, None));
+        // The trace may be long, and comes between.
+        report.notes.push(format!("The log is refused: {}.", explanation.message));
+        report.diagnostics.push(explanation);
+    }
+
     /// The certificate, unless it has a trace that the rechecker cannot confirm, for no fault of ours.
     fn confirmed(
         &self,
@@ -138,10 +168,11 @@ impl Results {
         model: &Model,
         report: &mut Report,
     ) -> Option<Certificate> {
-        // It may rest on what the run drew at random, or counted.
-        let is_unrepeatable = self.tally.used_oracle || self.reads_statistics;
-        // It is pieced together from states that only stand for others.
         let has_lasso = self.counterexamples.iter().any(|example| example.back_to.is_some());
+        // It may rest on what the run drew at random, or counted.
+        let is_unrepeatable =
+            self.tally.used_oracle || self.reads_statistics || (has_lasso && model.reads_depths());
+        // It is pieced together from states that only stand for others.
         let reduction = model.symmetry.as_ref().or(model.view.as_ref().filter(|_| has_lasso));
         if self.counterexamples.is_empty() || !(is_unrepeatable || reduction.is_some()) {
             return Some(certificate);

@@ -13,6 +13,7 @@ mod draw;
 mod itf;
 pub mod listener;
 mod liveness;
+mod mismatch;
 mod options;
 mod picture;
 mod program;
@@ -31,6 +32,7 @@ use std::io::Write;
 use std::rc::Rc;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
@@ -46,10 +48,10 @@ use self::simulate::Simulation;
 use self::states::States;
 use self::store::{Budget, Heap};
 use self::symmetry::Group;
-use self::worker::{Checked, Failure, Trouble, Worker};
+use self::worker::{Checked, Failure, Problem, Trouble, Worker};
 use checker::Verdict;
 use checker::reference::liveness::Liveness;
-use checker::reference::{self, Statistics, mixed};
+use checker::reference::{self, Census, mixed};
 use format::Certificate;
 use format::model::Violation;
 use host::report::Report;
@@ -62,6 +64,8 @@ use language::{Diagnostic, Progress};
 pub fn explore(spec: Spec, config: Source, options: &Options) -> (Report, Option<Certificate>) {
     match Model::new(spec, config) {
         Ok(mut model) => {
+            let extent = (options.depth() as u64, options.count() as u64);
+            model.run.simulation = options.simulate.then_some(extent);
             let has_drawn = draw::draw_constants(&mut model, options.seed);
             let mut results = examine(&model, options);
             results.tally.used_oracle |= has_drawn;
@@ -112,9 +116,12 @@ fn check(model: &Model, options: &Options, results: &mut Results) -> Checked<()>
     if results.counterexamples.is_empty() && !model.postconditions.is_empty() {
         results.stage = Stage::Postconditions;
         let generated = results.tally.steps.iter().sum::<u64>() + results.initial_states;
-        let statistics =
-            Statistics { distinct: results.states, generated, diameter: results.depth };
-        let is_false = reference.false_postcondition(Some(statistics))?;
+        model.run.generated.store(generated, Relaxed);
+        model.run.distinct.store(results.states, Relaxed);
+        let states = results.state_set.as_ref().and_then(|evidence| evidence.states.as_ref());
+        let census = Census { distinct: results.states, diameter: results.depth };
+        let is_shown = states.is_some() && model.reads_depths();
+        let is_false = reference.false_postcondition(is_shown.then_some(census))?;
         results.counterexamples.extend(is_false.map(Violation::Postcondition).map(violated));
         results.reads_statistics = reference.used_oracle() && !results.tally.used_oracle;
     }
@@ -185,6 +192,18 @@ fn check_behaviors(
                 &crew.own,
             ));
         }
+        if let Some(level) = explored.levels.last().filter(|_| explored.problems.is_empty())
+            && !model.postconditions.is_empty()
+            && model.reads_depths()
+            && !model.spec.inputs.readings().files.is_empty()
+        {
+            let rows = level.clone().map(|number| (number as u32, states.get(number, &heap)));
+            let state = rows.min_by(|left, right| heap.compare_rows(&left.1, &right.1));
+            let trouble = Trouble::Violation(Violation::Postcondition(0));
+            let problem = Problem { trouble, state, beyond: None };
+            let path = search.trace(&problem, &explored, &mut crew);
+            results.deepest = Counterexample::new(problem.trouble, &path, &crew.own).states;
+        }
         if options.dot.is_some() && results.states as usize <= picture::MOST_STATES {
             results.picture = Some(picture::draw(&states, &explored.levels, &mut crew.own));
         }
@@ -212,7 +231,8 @@ fn check_behaviors(
     if results.counterexamples.is_empty() && !results.tally.used_oracle {
         heap.seal();
         states.visited.seal();
-        results.state_set = state_set::evidence(&heap, &states, &levels, &measures);
+        let has_depths = model.view.is_some() || model.reads_depths();
+        results.state_set = state_set::evidence(&heap, &states, &levels, &measures, has_depths);
     }
     Ok(())
 }

@@ -43,7 +43,11 @@ pub(super) fn tour<'m>(
         worker.identity(state, &mut identity).ok().map(|()| identity)
     };
     let targets = all.iter().filter(|_| with_edges);
-    let indices: FxHashMap<_, _> = targets.map(|state| identity(worker, state)).zip(0..).collect();
+    let entry = |(index, state): (usize, &Vec<_>)| {
+        worker.machine.level = levels.partition_point(|level| level.end <= index) as u32;
+        (identity(worker, state), index)
+    };
+    let indices: FxHashMap<_, _> = targets.enumerate().map(entry).collect();
 
     let all = all.into_iter().take_while(|_| !program.model.spec.monitor.is_cancelled());
     all.enumerate().map(move |(index, state)| {

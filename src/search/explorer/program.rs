@@ -49,6 +49,8 @@ pub(super) struct Program<'m> {
     pub(super) has_effects: bool,
     /// Whether it sets registers or draws random values, and so must run on one thread.
     pub(super) is_stateful: bool,
+    /// Whether it reads counts that the search must keep up to date.
+    pub(super) reads_counts: bool,
     width: usize,
     slots: usize,
     caches: usize,
@@ -102,7 +104,7 @@ impl<'m> Program<'m> {
         };
         let atoms = atoms.iter().map(atom).collect();
         let (init, next) = (compiler.initial(init), compiler.action(next, Ending::Successor));
-        let machine = &compiler.machine;
+        let (machine, reads_counts) = (&compiler.machine, model.reads_counts());
         Self {
             model,
             heap,
@@ -115,8 +117,9 @@ impl<'m> Program<'m> {
             action_constraints,
             view,
             atoms,
-            has_effects,
-            is_stateful: compiler.is_stateful,
+            has_effects: has_effects || model.reads_depths() || reads_counts,
+            is_stateful: compiler.is_stateful || reads_counts,
+            reads_counts,
             width: machine.width,
             slots: machine.slots.len(),
             caches: machine.caches.len(),

@@ -56,9 +56,11 @@ impl Simulation<'_> {
         }
         let parts = crew.share(0..self.count, move |worker, share, part: &mut Simulated| {
             for number in share.take_while(|&number| number < self.last.load(Relaxed)) {
-                if worker.program.model.spec.monitor.is_cancelled() {
+                let model = worker.program.model;
+                if model.spec.monitor.is_cancelled() || model.run.must_exit.load(Relaxed) {
                     break;
                 }
+                model.run.diameter.fetch_add(1, Relaxed);
                 worker
                     .program
                     .model
@@ -67,6 +69,7 @@ impl Simulation<'_> {
                     .report(Progress::Simulating { done: number, total: self.count });
                 let mut path = Path::new();
                 let trouble = self.walk(worker, &initial, number, &mut path);
+                model.run.generated.fetch_add(path.len() as u64, Relaxed);
                 self.tell(worker, number, &path, trouble.is_some());
                 if let Some(trouble) = trouble {
                     self.last.fetch_min(number, Relaxed);

@@ -108,6 +108,7 @@ fn realise(path: &mut Path, beyond: &mut Option<Vec<Val>>, problem: &Problem, wo
         state.clone_from(&real);
         worker.state = real;
         worker.troubles.clear();
+        worker.machine.level += 1;
         worker.expand();
     }
     let mut troubles =

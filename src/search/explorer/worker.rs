@@ -343,7 +343,10 @@ impl<'p, 'm> Worker<'p, 'm> {
             None => identity.extend_from_slice(state),
             Some(view) => {
                 self.load(state);
-                identity.push(self.value(view)?);
+                self.machine.level += 1;
+                let view = self.value(view);
+                self.machine.level -= 1;
+                identity.push(view?);
             }
         }
         if let Some(symmetry) = &mut self.symmetry {

@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::Access;
 use super::expectation::{Expectation, Expected};
 use super::settings::Settings;
 use super::store::{self, Clash};
 use crate::subject::{self, Finding, Subject};
-use checker::{StepStatus, Verdict};
+use audit::Policy;
+use checker::{Caveat, StepStatus, Verdict};
 use evidence::output::{self, Kind};
 use format::{Certificate, Contents};
 use host::report::Report;
@@ -46,8 +48,12 @@ pub enum Origin {
 
 impl Job {
     /// Searches and writes nothing.
-    pub(super) fn verify(&self, monitor: &Monitor) -> Result<(Report, Origin), Report> {
-        let (subject, config) = self.load(monitor)?;
+    pub(super) fn verify(
+        &self,
+        access: &Access,
+        monitor: &Monitor,
+    ) -> Result<(Report, Origin), Report> {
+        let (subject, config) = self.load(access, monitor)?;
         if !self.certificate.exists() {
             let message = format!("{} is missing", self.certificate.display());
             let diagnostic = Diagnostic::error("tlacert::archive::missing", message)
@@ -55,7 +61,9 @@ impl Job {
             return Ok((Report::failure(Verdict::Rejected, diagnostic), Origin::Missing));
         }
         let certificate = host::certificates::open(&self.certificate)?;
-        let diagnostics = differences(&sources(&subject, &config), &certificate.contents()?);
+        let then = certificate.contents()?;
+        let mut diagnostics = differences(&sources(&subject, &config), &then);
+        diagnostics.extend(subject.changed_inputs(&then).into_iter().map(audit::stale));
         if !diagnostics.is_empty() {
             let rejected = Report::new(Verdict::Rejected, Default::default());
             return Ok((rejected.with(diagnostics), Origin::Stale));
@@ -67,10 +75,11 @@ impl Job {
     pub(super) fn update(
         &self,
         effort: u32,
-        allow_omitted: bool,
+        policy: &Policy,
+        access: &Access,
         monitor: &Monitor,
     ) -> Result<(Report, Origin), Report> {
-        let (subject, config) = self.load(monitor)?;
+        let (subject, config) = self.load(access, monitor)?;
         let mut warnings = Vec::new();
         let earlier =
             match self.certificate.exists().then(|| host::certificates::open(&self.certificate)) {
@@ -96,7 +105,9 @@ impl Job {
             }
         };
         let found = &finding.report;
-        let passes = self.expect.is_met_by(found) || (allow_omitted && found.only_omissions);
+        let passes = self.expect.is_met_by(found)
+            || (policy.allow_omitted && found.only_omissions)
+            || (policy.allow_sampled && found.only_sampled);
         let clash = if passes { Clash::Replace } else { Clash::Keep };
         let recheck =
             |finding: Finding| if is_searched { finding.rechecked(monitor) } else { finding };
@@ -128,6 +139,9 @@ impl Job {
         warnings: &mut Vec<Diagnostic>,
     ) -> Option<Finding> {
         let (now, then) = (sources(subject, config), earlier.contents().ok()?);
+        if !subject.changed_inputs(&then).is_empty() {
+            return None;
+        }
         let certificate = if differences(&now, &then).is_empty() {
             None
         } else if config.is_some() && differ_only_in_comments(&now, &then) {
@@ -146,19 +160,28 @@ impl Job {
             warnings.extend(why.map(|why| self.unusable(&why.message)));
             return None;
         }
+        // No evidence shows what a sample found.
+        if report.rests_on.contains(&Caveat::Sampled) {
+            return None;
+        }
         // Only the prover can say why a step is open, and with more effort it may close it.
         let open =
             report.count(StepStatus::Failed) > 0 && self.expect.verdict != Expected::Incomplete;
         (!open).then(|| Finding { report: subject.adopt(config, report), certificate })
     }
 
-    fn load(&self, monitor: &Monitor) -> Result<(Subject, Option<Source>), Report> {
+    fn load(
+        &self,
+        access: &Access,
+        monitor: &Monitor,
+    ) -> Result<(Subject, Option<Source>), Report> {
         if Notation::of(&self.module).is_some() {
             let question = Question { property: self.property.clone(), query: None };
             let (subject, config) = Subject::translated(&Imported::read(&self.module, &question)?)?;
             return Ok((subject.watched_by(monitor), Some(config)));
         }
-        let subject = Subject::load(&self.module, &self.search_path)?.watched_by(monitor);
+        let subject =
+            Subject::load(&self.module, &self.search_path)?.watched_by(monitor).with_access(access);
         let config = self.config.as_deref().map(subject::read_config).transpose()?;
         Ok((subject, config.map(|config| self.settings.applied_to(config))))
     }

@@ -1,5 +1,6 @@
 //! Untrusted. A folder of certificates that mirrors the folders of their sources.
 
+mod access;
 mod expectation;
 pub mod expression;
 mod homes;
@@ -17,6 +18,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+pub use access::Access;
 pub use expectation::Expected;
 pub use init::init;
 pub use job::{Job, Origin};
@@ -47,6 +49,8 @@ pub struct Check {
     effort: u32,
     #[command(flatten)]
     policy: Policy,
+    #[command(flatten)]
+    access: Access,
 }
 
 /// A line of the summary.
@@ -140,9 +144,9 @@ impl Check {
         starting(&file);
         let (start, watch) = (Instant::now(), Watch::foreground());
         let done = if self.frozen {
-            job.verify(&watch.monitor)
+            job.verify(&self.access, &watch.monitor)
         } else {
-            job.update(self.effort, self.policy.allow_omitted, &watch.monitor)
+            job.update(self.effort, &self.policy, &self.access, &watch.monitor)
         };
         let (mut report, origin) = done.unwrap_or_else(|refusal| (refusal, Origin::Missing));
         job.expect.hold(&mut report);

@@ -2,16 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
+use crate::access::{Access, Files};
 use checker::reference::mixed::Mixture;
 use checker::{Caveat, Conclusion, Verdict};
 use evidence::output::{self, Kind};
-use format::Certificate;
+use format::{Certificate, Contents};
 use host::folders;
 use host::report::Report;
 use import::{Imported, Provenance};
 use language::Diagnostic;
 use language::Monitor;
+use language::inputs::Inputs;
 use language::model::Premise;
 use language::source::Source;
 use language::spec::Spec;
@@ -32,6 +35,9 @@ pub struct Subject {
     loaded: Report,
     /// Present if it is a translation.
     pub(crate) provenance: Option<Provenance>,
+    access: Access,
+    /// Those that were admitted, which the model may then neither read nor write.
+    outputs: OnceLock<Vec<PathBuf>>,
 }
 
 impl Subject {
@@ -41,7 +47,7 @@ impl Subject {
 
     pub fn new(loaded: (Report, Option<Spec>)) -> Result<Self, Report> {
         match loaded {
-            (loaded, Some(spec)) => Ok(Self { spec, loaded, provenance: None }),
+            (loaded, Some(spec)) => Ok(Self::of(spec, loaded, None)),
             (refusal, None) => Err(refusal),
         }
     }
@@ -49,7 +55,20 @@ impl Subject {
     /// The model of a translation, with its configuration.
     pub fn translated(imported: &Imported) -> Result<(Self, Source), Report> {
         let (spec, config, provenance) = imported.model()?;
-        Ok((Self { spec, loaded: Report::together(&[]), provenance: Some(provenance) }, config))
+        Ok((Self::of(spec, Report::together(&[]), Some(provenance)), config))
+    }
+
+    fn of(spec: Spec, loaded: Report, provenance: Option<Provenance>) -> Self {
+        Self { spec, loaded, provenance, access: Access::default(), outputs: OnceLock::new() }
+    }
+
+    pub fn with_access(self, access: &Access) -> Self {
+        Self { access: access.clone(), ..self }
+    }
+
+    /// How the inputs differ from those of an earlier certificate.
+    pub(crate) fn changed_inputs(&self, earlier: &Contents) -> Vec<String> {
+        self.access.differences(&self.spec, &earlier.inputs)
     }
 
     pub fn watched_by(mut self, monitor: &Monitor) -> Self {
@@ -64,6 +83,7 @@ impl Subject {
 
     /// Refuses outputs that cannot be written, or would destroy something, before a search starts.
     pub fn admit(&self, outputs: &[(&Path, Kind)], config: Option<&Source>) -> Result<(), Report> {
+        self.outputs.get_or_init(|| outputs.iter().map(|&(file, _)| file.into()).collect());
         let originals = self.provenance.iter().flat_map(Provenance::files);
         let sources = self.spec.sources.iter().chain(config);
         output::admit(outputs, sources.filter_map(|it| it.path.as_ref()).chain(originals))
@@ -89,8 +109,12 @@ impl Subject {
         Finding::new(prover::prove(&self.spec, options), self.loaded)
     }
 
-    pub fn explore(self, config: Source, options: &explorer::Options) -> Finding {
-        let found = explorer::explore(self.spec, config, options);
+    pub fn explore(mut self, config: Source, options: &explorer::Options) -> Finding {
+        let outputs = self.outputs.take().unwrap_or_default();
+        let files = Arc::new(Files::new(&self.access, &self.spec, &config, outputs));
+        self.spec.inputs = Inputs::reaching(files.clone()).into();
+        let mut found = explorer::explore(self.spec, config, options);
+        files.finish(&mut found.0);
         let retold = match self.provenance {
             Some(provenance) => provenance.retell(found.0, found.1),
             None => found,
@@ -193,6 +217,7 @@ impl Finding {
         let conclusion = Conclusion {
             diagnostics,
             only_omissions: found.only_omissions && derived.only_omissions,
+            only_sampled: found.only_sampled && derived.only_sampled,
             claim: derived.claim,
             rests_on: derived.rests_on,
             steps: derived.steps,

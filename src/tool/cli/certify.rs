@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Output;
+use archive::Access;
 use archive::settings::{Constant, Settings};
 use archive::store::{self, Clash};
 use archive::subject::{self, Finding, Subject};
@@ -100,6 +101,11 @@ pub(super) struct Explore {
     /// Allow states without a successor, as `CHECK_DEADLOCK FALSE` does
     #[arg(long)]
     no_deadlock: bool,
+    /// Accept a simulation or a random run that finds nothing
+    #[arg(long)]
+    allow_sampled: bool,
+    #[command(flatten)]
+    access: Access,
     #[command(flatten)]
     question: Question,
     #[command(flatten)]
@@ -113,7 +119,8 @@ impl Explore {
         output.about(&self.module);
         let watch = Watch::foreground();
         let finding = self.search(search_path, &watch.monitor).unwrap_or_else(Finding::from);
-        self.certify.conclude(finding, watch, &Policy::default(), output)
+        let policy = Policy { allow_sampled: self.allow_sampled, ..Policy::default() };
+        self.certify.conclude(finding, watch, &policy, output)
     }
 
     fn search(&self, search_path: &[PathBuf], monitor: &Monitor) -> Result<Finding, Report> {
@@ -127,7 +134,7 @@ impl Explore {
             let subject = Subject::load(&self.module, search_path)?.watched_by(monitor);
             let config = settings.applied_to(subject::read_config(&config)?);
             self.certify.admit(&subject, Some(&config), &files)?;
-            return Ok(subject.explore(config, &self.options));
+            return Ok(subject.with_access(&self.access).explore(config, &self.options));
         }
         if self.config.is_some() || !settings.is_empty() {
             return Err(misuse(

@@ -95,7 +95,9 @@ fn run(session: &Arc<Session>) -> u8 {
     session.say_mode();
     let watch = Watch::foreground();
     let (subject, config) = match (session.load(), arguments.read_config()) {
-        (Some(subject), Ok(config)) => (subject.watched_by(&watch.monitor), config),
+        (Some(subject), Ok(config)) => {
+            (subject.watched_by(&watch.monitor).with_access(&archive::Access::like_tlc()), config)
+        }
         (None, Ok(_)) => return Verdict::InvalidModule.status(),
         (_, Err(refusal)) => {
             refusal

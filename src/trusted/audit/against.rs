@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 use super::Policy;
 use format::{Contents, Digest};
 use host::folders::{self, Folders, folder_of};
+use host::inputs::Territory;
 use host::report::file_name;
+use language::inputs::Readings;
 use language::source::Source;
 use language::{Diagnostic, Library, Severity, config, library, standard};
 
@@ -99,11 +101,24 @@ impl<'a> Checkout<'a> {
         for import in &contents.imports {
             found.extend(self.compare_import(import, home, policy));
         }
+        found.extend(self.compare_inputs(&contents.inputs, home).map(stale));
         let folders = Folders { beside: home, search_path: self.search_path };
         let loaded = language::load(contents.root.clone(), &Unshadowed { contents, folders });
         let errors = loaded.diagnostics.into_iter().filter(|d| d.severity == Severity::Error);
         found.extend(errors.map(|error| Diagnostic { labels: Vec::new(), ..error }));
         found
+    }
+
+    /// The certificate chooses the names, so none may lead out of the folders that were given.
+    fn compare_inputs(&self, then: &Readings, home: &Path) -> impl Iterator<Item = String> {
+        let folders = self.search_path.iter().map(PathBuf::as_path).chain([self.folder]);
+        let variables = then.environment.iter().flatten();
+        let changed =
+            variables.filter(|&(name, value)| std::env::var(name).ok().as_ref() != Some(value));
+        let unlike = |(name, value): (&String, &String)| {
+            format!("it needs {name}={value:?} in the environment of this run")
+        };
+        Territory::new(home, folders).differences(then).into_iter().chain(changed.map(unlike))
     }
 
     /// Settings are in no file. The claim names them, and the policy judges them.

@@ -14,6 +14,9 @@ pub struct Policy {
     /// Excuse omitted and missing proofs
     #[arg(long)]
     pub allow_omitted: bool,
+    /// Accept a simulation or a random run that found nothing
+    #[arg(long, conflicts_with = "deny_assumed")]
+    pub allow_sampled: bool,
     /// Take no theorem, axiom or translation on trust
     #[arg(long, conflicts_with = "allow_omitted")]
     pub deny_assumed: bool,
@@ -48,6 +51,9 @@ impl Policy {
             {
                 report.verdict = Verdict::Ok;
                 report.rests_on.push(Caveat::OmittedProofs);
+            }
+            if self.allow_sampled && report.only_sampled && report.verdict == Verdict::Incomplete {
+                report.verdict = Verdict::Ok;
             }
             if self.deny_assumed {
                 self.deny(report);

@@ -5,6 +5,7 @@ use std::fmt;
 use format::Digest;
 use format::model::Violation;
 use language::config::split_settings;
+use language::inputs::{Environment, Readings};
 use language::model::Premise;
 use language::source::Source;
 
@@ -45,6 +46,15 @@ pub enum Caveat {
         file: String,
         digest: Digest,
     },
+    /// A file that the model read, with the digest of its text if it was there.
+    File {
+        name: String,
+        digest: Option<Digest>,
+    },
+    /// All the variables of `IOEnv`.
+    Environment(Environment),
+    /// The run met no violation, which shows nothing about any other run.
+    Sampled,
     OmittedProofs,
     Receipts,
 }
@@ -69,6 +79,14 @@ impl fmt::Display for Claim {
 }
 
 impl Caveat {
+    pub(crate) fn of_inputs(readings: Readings) -> impl Iterator<Item = Self> {
+        let files = readings.files.into_iter().map(|(name, text)| Self::File {
+            name,
+            digest: text.map(|text| Digest::of(text.as_bytes())),
+        });
+        files.chain(readings.environment.map(Self::Environment))
+    }
+
     pub(crate) fn settings_of(config: &Source) -> Option<Self> {
         let words = Vec::from_iter(split_settings(&config.text).1?.split_whitespace());
         let (file, digest) = (config.name.clone(), Digest::of(config.text.as_bytes()));
@@ -88,6 +106,17 @@ impl fmt::Display for Caveat {
             }
             Self::Question(question) => write!(out, "that it stands for: {question}"),
             Self::Settings { entries, file, .. } => write!(out, "set outside {file}: {entries}"),
+            Self::File { name, digest: Some(digest) } => write!(out, "the file {name:?}, {digest}"),
+            Self::File { name, digest: None } => write!(out, "that there is no file {name:?}"),
+            Self::Environment(variables) if variables.is_empty() => {
+                out.write_str("an environment without variables")
+            }
+            Self::Environment(variables) => {
+                out.write_str("the environment")?;
+                let mut variables = variables.iter();
+                variables.try_for_each(|(name, it)| write!(out, " {}={it:?}", name.escape_debug()))
+            }
+            Self::Sampled => out.write_str("a sampled run, which no certificate confirms"),
             Self::OmittedProofs => {
                 out.write_str("the omitted and missing proofs (--allow-omitted)")
             }

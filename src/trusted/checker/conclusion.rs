@@ -20,6 +20,8 @@ pub struct Conclusion {
     pub theorems: Vec<Theorem>,
     /// Only omitted and missing proofs make the verdict `Incomplete`.
     pub only_omissions: bool,
+    /// The verdict is `Incomplete` only because the run is a sample.
+    pub only_sampled: bool,
     pub states: Option<u64>,
     pub trace: Option<Trace>,
 }
@@ -36,6 +38,7 @@ impl Conclusion {
             steps: Vec::new(),
             theorems: Vec::new(),
             only_omissions: false,
+            only_sampled: false,
             states: None,
             trace: None,
         }
@@ -53,7 +56,17 @@ impl Conclusion {
     /// Worsens the verdict, and says why.
     pub fn fail(&mut self, verdict: Verdict, diagnostic: Diagnostic) {
         self.verdict = self.verdict.and(verdict);
+        self.only_sampled &= verdict == Verdict::Ok;
         self.diagnostics.push(diagnostic);
+    }
+
+    /// Says that a success rests on something that only the run itself has seen.
+    pub(crate) fn mark_sampled(&mut self) {
+        self.only_sampled |= self.verdict == Verdict::Ok;
+        self.verdict = self.verdict.and(Verdict::Incomplete);
+        if !self.rests_on.contains(&Caveat::Sampled) {
+            self.rests_on.push(Caveat::Sampled);
+        }
     }
 
     pub fn count(&self, status: StepStatus) -> usize {

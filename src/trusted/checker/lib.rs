@@ -22,6 +22,7 @@ pub use claims::{Caveat, Claim};
 pub use conclusion::Conclusion;
 pub use findings::{Assumed, Call, Step, StepStatus, Theorem, TheoremStatus, Trace, TraceState};
 use format::{Certificate, Contents, Digest, Fault, Kind, Limits, Shard};
+use language::inputs::Inputs;
 use language::spec::Spec;
 use language::{Monitor, Progress, Refusal, Version};
 pub use value::Value;
@@ -84,7 +85,8 @@ fn conclude(
     monitor: &Monitor,
 ) -> Result<Conclusion, Fault> {
     let contents = certificate.contents()?;
-    let spec = Spec { monitor: monitor.clone(), ..load(certificate.version, &contents)? };
+    let inputs = Inputs::stored(contents.inputs.clone()).into();
+    let spec = Spec { monitor: monitor.clone(), inputs, ..load(certificate.version, &contents)? };
     let settings = contents.config.as_ref().and_then(Caveat::settings_of);
     let mut conclusion = match (contents.config, shard) {
         (config, _) if certificate.has(Kind::InductionClaim) => {

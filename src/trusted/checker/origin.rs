@@ -43,6 +43,8 @@ pub(super) fn interpret(
                     .help("the certificate holds every reachable state"),
             );
         }
+        // To have met no violation is to have met no witness.
+        Finding::Inconclusive if seeks_witness(origin) => report.only_sampled = false,
         Finding::Holds | Finding::Inconclusive => {}
     }
     let module = model.spec[model.spec.root].name.to_string();

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::origin::Origin;
 use super::{Certificate, Fault, Kind, Section};
+use language::Version;
+use language::inputs::Readings;
 use language::source::Source;
 
 /// The content of a module's or a configuration's section.
@@ -23,11 +25,19 @@ pub struct Contents {
     /// Present, with at least one original, if the model is a translation.
     pub origin: Option<Origin>,
     pub originals: Vec<Source>,
+    pub inputs: Readings,
 }
 
 impl Contents {
     pub fn new(root: Source, imports: Vec<Source>, config: Option<Source>) -> Self {
-        Self { root, imports, config, origin: None, originals: Vec::new() }
+        Self {
+            root,
+            imports,
+            config,
+            origin: None,
+            originals: Vec::new(),
+            inputs: Readings::default(),
+        }
     }
 
     pub fn named(&self, name: &str) -> Option<&Source> {
@@ -64,6 +74,13 @@ impl Certificate {
             contents.origin = Some(self.only(Kind::Origin)?.decode()?);
         } else if !self.sections(Kind::Origin).is_empty() {
             return Err(Fault::malformed("it is a translation of nothing"));
+        }
+        if self.has(Kind::Inputs) {
+            contents.inputs = self.only(Kind::Inputs)?.decode()?;
+            let is_translation = contents.origin.is_some();
+            if contents.inputs.is_empty() || is_translation || self.version == Version::First {
+                return Err(Fault::malformed("it should have no section of inputs"));
+            }
         }
 
         let names: BTreeSet<_> = contents.iter().map(|source| &source.name).collect();

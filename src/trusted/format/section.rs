@@ -27,6 +27,8 @@ pub enum Kind {
     Origin = 35,
     /// One for each file that it was translated from, the main one first.
     Original = 36,
+    /// Present if the model read a file or the environment.
+    Inputs = 37,
     InductionClaim = 48,
 }
 
@@ -38,7 +40,7 @@ impl Kind {
             Self::Derivations => claim != Self::ModelClaim,
             Self::Notes => claim == Self::ProofClaim,
             Self::Config | Self::Evidence | Self::Chunks => claim != Self::ProofClaim,
-            Self::Origin | Self::Original => claim == Self::ModelClaim,
+            Self::Origin | Self::Original | Self::Inputs => claim == Self::ModelClaim,
             Self::ProofClaim | Self::ModelClaim | Self::InductionClaim => self == claim,
         }
     }

@@ -2,6 +2,7 @@
 
 pub mod certificates;
 pub mod folders;
+pub mod inputs;
 pub mod memory;
 pub mod report;
 pub mod watchdog;

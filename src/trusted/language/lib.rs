@@ -3,6 +3,7 @@
 pub mod config;
 mod diagnostic;
 pub mod expr;
+pub mod inputs;
 pub mod library;
 pub mod limits;
 pub mod model;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rpds::RedBlackTreeMapSync;
 
 use super::expr::{Expr, Level};
+use super::inputs::Inputs;
 use super::proof::{Citations, Fact};
 use super::route::{RouteId, Routes};
 use super::source::{Sources, Span, index};
@@ -22,6 +23,8 @@ pub struct Spec {
     /// Watches all work on this specification, and on the models made of it.
     pub monitor: Monitor,
     pub sources: Sources,
+    /// What the models made of it read, besides the sources.
+    pub inputs: Arc<Inputs>,
     pub root: ModuleId,
     pub modules: Vec<Module>,
     pub symbols: Vec<Symbol>,

@@ -39,6 +39,6 @@ Insist == Assert(floor < 2, <<"too high", floor>>) /\ Climb
 Forget == floor' = 1
 Announce == Climb /\ PrintT(<<"from", floor>>)
 Twice == Init \/ Init
-Counted == TLCGet("stats").distinct = 4
+Counted == TLCGet("stats").distinct = 4 /\ TLCGet("stats").generated > 0
 Miscounted == TLCGet("stats").distinct = 5
 ====

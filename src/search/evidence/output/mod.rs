@@ -45,6 +45,14 @@ pub fn admit<'a>(
     Ok(())
 }
 
+/// Whether the paths lead to one file, which need not exist yet.
+pub fn is_one_file(one: &Path, other: &Path) -> bool {
+    match [one, other].map(Place::of) {
+        [Ok(Place::File(one)), Ok(Place::File(other))] => is_same(&one, &other),
+        _ => is_same(one, other),
+    }
+}
+
 /// Replaces only an empty file or an earlier output of the same kind. A device or a pipe is
 /// written directly.
 pub fn write(file: &Path, kind: Kind, content: &[u8]) -> io::Result<()> {

@@ -359,3 +359,96 @@ fn exactly_one_shard_meets_a_fault() {
         assert_eq!((0..3).filter(is_rejected).count(), 1);
     });
 }
+
+/// Each state with its depth.
+fn at_depths(states: &[(Value, u32)]) -> ModelEvidence {
+    let (values, depths): (Vec<_>, Vec<_>) =
+        states.iter().map(|(state, depth)| (state.clone(), [*depth])).unzip();
+    let mut evidence = state_set(&values);
+    evidence.states.as_mut().unwrap().depths = Some(rows(&depths));
+    evidence
+}
+
+fn integers_at(states: &[(i64, u32)]) -> ModelEvidence {
+    at_depths(&Vec::from_iter(states.iter().map(|&(x, depth)| (Value::Integer(x), depth))))
+}
+
+/// It goes to 2 directly and by way of 1, and then on to 3.
+const SHORTCUT: &str = "VARIABLE x
+Init == x = 0
+Next == (x < 3 /\\ x' = x + 1) \\/ (x = 0 /\\ x' = 2)
+Early == TLCGet(\"level\") < 3
+Late == x = 3 => TLCGet(\"level\") < 3
+Guarded == x # 2 \\/ TLCGet(\"level\") > 2
+Long == TLCGet(\"stats\").diameter = 4
+Five == TLCGet(\"distinct\") = 5";
+
+fn shortcut(config: &str) -> Model {
+    model(SHORTCUT, &format!("INIT Init NEXT Next CHECK_DEADLOCK FALSE {config}"))
+}
+
+#[test]
+fn a_level_is_the_least_depth_of_its_state() {
+    let honest = || integers_at(&[(0, 0), (1, 1), (2, 1), (3, 2)]);
+    let detour = || integers_at(&[(0, 0), (1, 1), (2, 2), (3, 3)]);
+    on_workers(|| {
+        let bounded = shortcut("CONSTRAINT Early");
+        gives(Verdict::Ok, holds(&bounded, integers_at(&[(0, 0), (1, 1), (2, 1)])));
+        rejected("too large a depth", holds(&bounded, integers_at(&[(0, 0), (1, 1), (2, 2)])));
+        rejected("too large a depth", holds(&bounded, integers_at(&[(0, 1), (1, 2), (2, 2)])));
+        rejected("is missing", holds(&bounded, integers_at(&[(0, 0), (1, 1)])));
+        rejected("deeper than any", holds(&bounded, integers_at(&[(0, 0), (1, u32::MAX)])));
+        rejected("not repeatable", holds(&bounded, integers(&[0, 1, 2])));
+
+        let (late, guarded) = (shortcut("INVARIANT Late"), shortcut("INVARIANT Guarded"));
+        rejected("`Late` is false", holds(&late, honest()));
+        rejected("not reached", holds(&late, integers_at(&[(0, 0), (1, 1), (2, 1), (3, 1)])));
+        rejected("`Guarded` is false", holds(&guarded, honest()));
+        rejected("too large a depth", holds(&guarded, detour()));
+
+        let (long, five) = (shortcut("POSTCONDITION Long"), shortcut("POSTCONDITION Five"));
+        rejected("a postcondition is false", holds(&long, honest()));
+        rejected("too large a depth", holds(&long, detour()));
+        let padded = || integers_at(&[(0, 0), (1, 1), (2, 1), (3, 2), (9, 3)]);
+        rejected("not reached", holds(&long, padded()));
+        rejected("not reached", holds(&five, padded()));
+        gives(Verdict::Incomplete, holds(&five, integers(&[0, 1, 2, 3, 9])));
+
+        let broken = |evidence| {
+            let evidence = ModelEvidence { traces: vec![Default::default()], ..evidence };
+            certify(&long, Finding::Violated(vec![Violation::Postcondition(0)]), evidence)
+        };
+        gives(Verdict::Assumption, broken(honest()));
+        rejected("is missing", broken(integers_at(&[(0, 0)])));
+    });
+}
+
+#[test]
+fn an_orbit_is_counted_once() {
+    let body = "CONSTANT S VARIABLE x\nInit == x \\in S\nNext == x' = x\nAlike == Permutations(S)
+Two == TLCGet(\"distinct\") = 2\nView == x";
+    on_workers(|| {
+        for view in ["", "VIEW View"] {
+            let config = "CONSTANT S = {a, b} INIT Init NEXT Next SYMMETRY Alike POSTCONDITION Two";
+            let model = model(body, &format!("{config} {view}"));
+            let both = [0, 1].map(|index| (Value::model_value(&model, index), 0));
+            rejected("one orbit", holds(&model, at_depths(&both)));
+            rejected("a postcondition is false", holds(&model, at_depths(&both[..1])));
+        }
+    });
+}
+
+#[test]
+fn a_lasso_has_the_queue_of_a_real_search() {
+    let body = "VARIABLE x\nInit == x = 0\nNext == x < 2 /\\ x' = x + 1
+Busy(top) == [](x < top => [](TLCGet(\"queue\") = 1 \\/ x >= top))\nTwo == Busy(2)\nThree == Busy(3)";
+    on_workers(|| {
+        let with = |property: &str, states: &[i64]| {
+            let model = model(body, &format!("INIT Init NEXT Next PROPERTY {property}"));
+            broken(&model, Violation::LivenessProperty(0), states, Some(states.len() as u32 - 1))
+        };
+        gives(Verdict::Property, with("Three", &[0, 1, 2]));
+        rejected("does not break", with("Three", &[0, 1]));
+        rejected("does not break", with("Two", &[0, 1, 2]));
+    });
+}

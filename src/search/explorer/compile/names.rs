@@ -211,7 +211,7 @@ impl<'m> Compiler<'m> {
         let pass = |&argument: &Meaning| match argument {
             Meaning::Term(term) if !self.is_infinite(term) => {
                 values.push(term);
-                Passing::Value { flexible: self.depends_on_state(term) }
+                Passing::Value { flexible: self.depends_on_state(term) || self.has_effect(term) }
             }
             _ => Passing::Fixed(argument),
         };
@@ -263,12 +263,12 @@ impl<'m> Compiler<'m> {
 
     fn native(&mut self, native: Native, arguments: &[Meaning]) -> Term {
         use Meaning::Term as T;
-        self.is_stateful |=
-            !native.is_repeatable() && !matches!(native, Native::TlcGet | Native::JavaTime);
+        self.is_stateful |= native.writes()
+            || (!native.is_repeatable() && !matches!(native, Native::TlcGet | Native::JavaTime));
         let fold = |this: &mut Self, op, base, sequence| {
             let (element, so_far) = (this.fresh(), this.fresh());
             let mut pair = vec![T(this.slot(element)), T(this.slot(so_far))];
-            if native == Native::FoldLeft {
+            if matches!(native, Native::FoldLeft | Native::FoldBag) {
                 pair.reverse();
             }
             let body = this.invoke(op, pair);
@@ -290,6 +290,10 @@ impl<'m> Compiler<'m> {
             (Native::FoldSet, &[op, T(base), T(set)]) => {
                 let set = self.make(Op::Native(Native::SetToSeq), &[set]);
                 fold(self, op, base, set)
+            }
+            (Native::FoldBag, &[op, T(base), T(bag)]) => {
+                let copies = self.make(Op::Native(Native::BagToSeq), &[bag]);
+                fold(self, op, base, copies)
             }
             (Native::FoldFunctionOnSet, &[op, T(base), T(function), T(indices)]) => {
                 let restricted = match (self.terms[indices].op, &*self.terms[indices].operands) {

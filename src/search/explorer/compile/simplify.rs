@@ -281,7 +281,8 @@ impl Compiler<'_> {
 
     pub(crate) fn prime(&mut self, term: Term) -> Term {
         let width = self.terms.width;
-        if self.reads_flexible(term) || self.is_action(term) {
+        // Only the reference evaluator knows the level of the next state.
+        if self.reads_flexible(term) || self.is_action(term) || self.has_effect(term) {
             return self.fault();
         }
         let step = |this: &mut Self, term: Term| match this.terms[term].op {

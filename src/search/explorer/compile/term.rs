@@ -364,7 +364,7 @@ impl Terms {
             Op::Alarm => traits.asserts = true,
             Op::Native(native) => {
                 let prints = matches!(native, Native::Print | Native::PrintT);
-                traits.effect |= prints || !native.is_repeatable();
+                traits.effect |= prints || native.writes() || !native.is_repeatable();
             }
             Op::Primed => {
                 for path in &mut reads {

@@ -21,6 +21,7 @@ impl<'m> Machine<'m> {
         };
         let reference = self.reference.get_or_init(make);
         reference.set_level(self.level.into());
+        reference.set_queue(self.queue);
         reference.clone()
     }
 

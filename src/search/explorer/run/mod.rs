@@ -113,6 +113,8 @@ pub(super) struct Machine<'m> {
     pub(super) reference: OnceCell<Rc<reference::Machine<'m>>>,
     /// For `TLCGet("level")`.
     pub(super) level: u32,
+    /// For `TLCGet("queue")`, where a recheck knows it too.
+    pub(super) queue: Option<u64>,
 }
 
 #[inline(always)]
@@ -146,6 +148,7 @@ impl<'m> Machine<'m> {
             seed,
             reference: OnceCell::new(),
             level: 0,
+            queue: None,
         }
     }
 

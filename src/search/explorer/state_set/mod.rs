@@ -25,6 +25,7 @@ pub(super) fn evidence(
     states: &States,
     levels: &[Range<usize>],
     measures: &[Measures],
+    has_depths: bool,
 ) -> Option<ModelEvidence> {
     let (numbering, values) = Numbering::new(heap, states)?;
     let (count, width) = (states.len(), states.variables);
@@ -60,7 +61,7 @@ pub(super) fn evidence(
     let depth = |index: usize, row: &mut [u32]| {
         row[0] = levels.partition_point(|level| level.end <= order[index] as usize) as u32;
     };
-    let depths = states.representatives.is_some().then(|| encode(heap, 1, count, depth));
+    let depths = has_depths.then(|| encode(heap, 1, count, depth));
     let ranks = measures.iter().map(|measures| ranks(heap, measures, &order)).collect();
     let columns = columns.iter().map(|&variable| variable as u32).collect();
     let states = Some(StateSet { columns, rows, depths, ranks });

@@ -1,7 +1,7 @@
 //! Trusted. What a finding about a model says to its reader.
 
 use super::{decode, vacuity};
-use crate::reference::check::Table;
+use crate::reference::check::{Table, census};
 use crate::reference::{Machine, readable_trace};
 use crate::{Caveat, Claim, Conclusion, Verdict};
 use format::model::{Finding, ModelEvidence, Violation};
@@ -24,8 +24,11 @@ pub fn report(model: &Model, finding: &Finding, evidence: &ModelEvidence) -> Con
                 );
             }
             vacuity::note_unfairness(model, report.states.unwrap_or(0) as usize, &mut report);
-            if let Err(error) = Machine::new(model).false_postcondition(None) {
-                report.verdict = Verdict::Incomplete;
+            let states = evidence.states.as_ref().filter(|_| !model.postconditions.is_empty());
+            let census = states.and_then(|states| census(model, states).ok()?);
+            if let Err(error) = Machine::new(model).false_postcondition(census) {
+                report.mark_sampled();
+                report.only_sampled &= error.verdict() == Verdict::Incomplete;
                 let message = "the postcondition asks about the search, which no certificate shows".into();
                 report.diagnostics.push(Diagnostic { severity: Severity::Warning, message, ..error.diagnostic() });
             }
@@ -39,7 +42,7 @@ pub fn report(model: &Model, finding: &Finding, evidence: &ModelEvidence) -> Con
         }
         Finding::Inconclusive => report.diagnostics.push(
             Diagnostic::warning("tlacert::model::inconclusive", "no violation was found, but nothing is certified")
-                .help("a simulation, or a search that uses an operator such as `RandomElement` or `TLCGet`, shows nothing about the other behaviors"),
+                .help("a simulation, or a search that uses an operator such as `RandomElement` or `TLCGet`, shows nothing about the other behaviors; `--allow-sampled` accepts it"),
         ),
     }
     report
@@ -60,11 +63,17 @@ pub(super) fn claim(model: &Model, finding: &Finding) -> Conclusion {
                 .fold(Verdict::Incomplete, Verdict::and),
             violations.iter().map(violated).collect(),
         ),
-        Finding::Inconclusive => (Verdict::Incomplete, Vec::new()),
+        Finding::Inconclusive => (Verdict::Ok, Vec::new()),
     };
     let premises = model.premises.iter().cloned().map(Caveat::Configured);
-    let rests_on = premises.chain(model.caveats.iter().cloned().map(Caveat::Subscript)).collect();
-    Conclusion { claim, rests_on, ..Conclusion::new(verdict, model.spec.sources.clone()) }
+    let rests_on = premises.chain(model.caveats.iter().cloned().map(Caveat::Subscript));
+    let rests_on = rests_on.chain(Caveat::of_inputs(model.spec.inputs.readings())).collect();
+    let mut conclusion =
+        Conclusion { claim, rests_on, ..Conclusion::new(verdict, model.spec.sources.clone()) };
+    if *finding == Finding::Inconclusive {
+        conclusion.mark_sampled();
+    }
+    conclusion
 }
 
 pub fn verdict_of(violation: Violation) -> Verdict {

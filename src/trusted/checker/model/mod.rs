@@ -8,7 +8,7 @@ pub use conclusion::{report, verdict_of};
 pub(crate) use vacuity::instance_warnings;
 
 use crate::origin;
-use crate::reference::check::{Decoder, Table, check_states, check_trace};
+use crate::reference::check::{Decoder, Table, census, check_states, check_trace};
 use crate::reference::{self, Cause, Error, Machine, State, mixed};
 use crate::{Conclusion, Verdict};
 use format::model::{Finding, ModelClaim, ModelEvidence, Trace, Violation};
@@ -95,7 +95,21 @@ fn check(
     if needs_assumptions && shard.owns(0) && machine.false_assumption()?.is_some() {
         return unfounded("an assumption is false");
     }
+    let census =
+        evidence.states.as_ref().map(|states| census(model, states)).transpose()?.flatten();
     match (finding, &model.behavior, &evidence.states) {
+        // The states show what the postcondition asks of the search.
+        (Finding::Violated(_), Some(behavior), Some(states)) if census.is_some() => {
+            let (&[Violation::Postcondition(index)], [trace]) = (violations, &evidence.traces[..])
+            else {
+                return unfounded("only a postcondition is broken by a set of states");
+            };
+            check_states(model, behavior, &table, states, shard)?;
+            let is_broken = machine.false_postcondition(census)? == Some(index);
+            if !is_broken || !trace.states.is_empty() || trace.back_to.is_some() {
+                return unfounded("the postcondition is not broken");
+            }
+        }
         (Finding::Holds, Some(behavior), Some(states)) => {
             check_states(model, behavior, &table, states, shard)?
         }
@@ -107,7 +121,7 @@ fn check(
         }
         _ => return unfounded("its evidence is not of the kind that its claim needs"),
     }
-    match (finding == &Finding::Holds).then(|| machine.false_postcondition(None)) {
+    match (finding == &Finding::Holds).then(|| machine.false_postcondition(census)) {
         Some(Ok(Some(_))) => unfounded("a postcondition is false"),
         // The report then says why the verdict is incomplete.
         Some(Err(error)) if error.cause() != Cause::Unrepeatable => Err(error),

@@ -29,6 +29,12 @@ pub(super) fn note_unfairness(model: &Model, states: usize, report: &mut Conclus
         Ok(Fairness::Impossible) => {
             ("no behavior of the model is fair".into(), Verdict::Incomplete, fair_actions)
         }
+        // This search knows no levels.
+        Err(error) if error.verdict() == Verdict::Incomplete => {
+            report.mark_sampled();
+            let help = "bound the model by its variables, and not by `TLCGet`";
+            (format!("no fair behavior was found ({})", error.message()), Verdict::Ok, help)
+        }
         Err(error) => (
             format!("no fair behavior was found ({})", error.message()),
             Verdict::Incomplete,
@@ -40,8 +46,7 @@ pub(super) fn note_unfairness(model: &Model, states: usize, report: &mut Conclus
     for conjunct in &behavior.fairness {
         warning = warning.label(conjunct.span, "required of every behavior");
     }
-    report.verdict = report.verdict.and(verdict);
-    report.diagnostics.push(warning);
+    report.fail(verdict, warning);
 }
 
 /// Names each assumption of an instance that is false, or that is used and cannot be evaluated.

@@ -321,7 +321,7 @@ impl Machine<'_> {
     pub(super) fn enabled(&self, action: &Node, scope: &Scope, world: &World) -> Result<bool> {
         let target = &Slots::unassigned(self.model.variables.len(), Purpose::Enabled);
         let solver = Solver { machine: self, world: World::step(world.now, target), target };
-        self.changed(|| solver.has_solution(action, scope))
+        self.at_next_level(world.primed, || self.changed(|| solver.has_solution(action, scope)))
     }
 
     /// `A \cdot B`, where `B` fills `target` if there is one.

@@ -44,6 +44,8 @@ pub enum Cause {
     Assertion,
     Unsupported,
     Unrepeatable,
+    /// An input cannot be read, or an output written.
+    File,
     /// Evidence is wrong: raised by the checker, never by evaluation.
     Unfounded,
 }
@@ -143,6 +145,7 @@ impl Error {
             Cause::TooDeep | Cause::TooLarge | Cause::Cancelled => Verdict::Limit,
             Cause::Unsupported => Verdict::InvalidModule,
             Cause::Unrepeatable => Verdict::Incomplete,
+            Cause::File => Verdict::Io,
             Cause::Unfounded => Verdict::Rejected,
             _ => Verdict::Error,
         }
@@ -212,6 +215,10 @@ impl Cause {
             Self::Unrepeatable => (
                 "tlacert::evaluate::unrepeatable",
                 "a recheck must get the same values as the search; override the operator to certify",
+            ),
+            Self::File => (
+                "tlacert::evaluate::file",
+                "a name starts in the root module's folder; `--allow-files DIR` allows one outside the project",
             ),
             Self::Unfounded => {
                 ("tlacert::certificate::unfounded", "make the certificate again from its sources")

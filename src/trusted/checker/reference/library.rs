@@ -39,6 +39,17 @@ pub(super) fn apply(machine: &Machine, native: Native, arguments: &[Value]) -> R
                 |sum: i64, copies: &Value| sum.checked_add(copies.integer()?).ok_or_else(overflow);
             bag.to_function()?.results().iter().try_fold(0, add).map(Value::Integer)
         }
+        (BagToSeq, [bag]) => {
+            let mut items = Values::new();
+            for (element, copies) in bag.to_function()?.pairs() {
+                let count @ 1.. = copies.integer()? else {
+                    return Err(Error::expected("a positive number of copies", copies));
+                };
+                within(items.len() as u64 + count as u64, LARGEST_SET)?;
+                items.extend(std::iter::repeat_n(element.clone(), count as usize));
+            }
+            Ok(Value::tuple(items))
+        }
         (BagUnion, [bags]) => bag_union(machine, bags.to_set()?),
         (SubBag, [bag]) => sub_bags(machine, bag),
         (BitAnd, [a, b]) => Ok(Value::Integer(natural(a)? & natural(b)?)),

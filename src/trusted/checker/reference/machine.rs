@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::action::Solver;
 use super::code::Node;
 use super::error::{Cause, Error, Result};
-use super::oracle::{Oracle, Statistics};
+use super::oracle::{Census, Oracle};
 use super::recall::Reads;
 use super::scope::{Purpose, Scope, Slots, World};
 use super::value::Value;
@@ -47,6 +47,8 @@ pub struct Machine<'m> {
     pub(super) printer: Option<fn(std::fmt::Arguments)>,
     pub(super) oracle: Option<Oracle>,
     pub(super) level: Cell<Option<u64>>,
+    pub(super) queue: Cell<Option<u64>>,
+    pub(super) census: Cell<Option<Census>>,
 }
 
 impl<'m> Machine<'m> {
@@ -70,6 +72,8 @@ impl<'m> Machine<'m> {
             printer: None,
             oracle: None,
             level: Cell::new(None),
+            queue: Cell::new(None),
+            census: Cell::new(None),
         }
     }
 
@@ -131,6 +135,22 @@ impl<'m> Machine<'m> {
         self.level.set(Some(level));
     }
 
+    /// Sets `TLCGet("queue")`, where every order of search gives the same.
+    pub fn set_queue(&self, queue: Option<u64>) {
+        self.queue.set(queue);
+    }
+
+    /// Runs `then` at the level of the next state, if `is_next`.
+    #[inline]
+    pub(super) fn at_next_level<T>(&self, is_next: bool, then: impl FnOnce() -> T) -> T {
+        let level = self.level.replace(self.level.get().map(|level| level + u64::from(is_next)));
+        let queue = self.queue.replace(self.queue.get().filter(|_| !is_next));
+        let result = then();
+        self.level.set(level);
+        self.queue.set(queue);
+        result
+    }
+
     /// The value of a closed expression. Either state may be empty.
     pub fn evaluate(&self, expr: &Expr, state: &[Value], next: &[Value]) -> Result<Value> {
         let (state, next) = (Slots::of(state.iter().cloned()), Slots::of(next.iter().cloned()));
@@ -142,11 +162,11 @@ impl<'m> Machine<'m> {
         self.first_false(&self.model.assumptions)
     }
 
-    /// The index of the first postcondition that is false. Statistics need an oracle.
-    pub fn false_postcondition(&self, statistics: Option<Statistics>) -> Result<Option<u32>> {
-        if let (Some(oracle), Some(statistics)) = (&self.oracle, statistics) {
-            oracle.statistics.set(statistics);
-        }
+    /// The index of the first postcondition that is false.
+    pub fn false_postcondition(&self, census: Option<Census>) -> Result<Option<u32>> {
+        self.level.set(None);
+        self.queue.set(census.map(|_| 0));
+        self.census.set(census);
         self.first_false(&self.model.postconditions)
     }
 

@@ -11,6 +11,7 @@ mod elements;
 mod error;
 mod eval;
 mod fair;
+mod files;
 mod functions;
 mod library;
 pub mod liveness;
@@ -31,8 +32,9 @@ mod value;
 
 pub use error::{Cause, Error, Result};
 pub use fair::{Fairness, fairness};
+pub use files::json_lines;
 pub use machine::{Machine, State};
-pub use oracle::Statistics;
+pub use oracle::Census;
 pub(crate) use print::MOST_PARTS;
 pub use readable::readable_trace;
 pub use temporal::literal;

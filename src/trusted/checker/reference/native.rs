@@ -42,8 +42,12 @@ impl Machine<'_> {
 
             Assert if self.test(&operands[0], scope, world)? => Ok(Value::Boolean(true)),
             Assert => Err(Error::new(Cause::Assertion, format!("assertion failed: {}", eval(1)?))),
-            SelectSeq | SortSeq | FoldSet | FoldFunctionOnSet | FoldLeft | FoldRight => {
+            SelectSeq | SortSeq | FoldSet | FoldFunctionOnSet | FoldLeft | FoldRight | FoldBag => {
                 self.higher_order(native, operands, scope, world)
+            }
+            TlcGet => {
+                let key = [eval(0)?];
+                self.at_next_level(world.primed, || self.consult_oracle(native, &key))
             }
             Refused(why) => Err(self.refusal(node, why)),
             _ => Ok(self.built(self.apply(native, &self.eval_all(operands, scope, world)?)?)),
@@ -100,6 +104,11 @@ impl Machine<'_> {
                 };
                 let mut indices = self.elements(&operands[3], scope, world)?;
                 indices.try_fold(eval(1)?, |so_far, index| call(0, result(&index)?, so_far))
+            }
+            Native::FoldBag => {
+                let fold = |so_far, item: &Value| call(0, so_far, item.clone());
+                let copies = self.built(self.apply(Native::BagToSeq, &[eval(2)?])?);
+                copies.to_sequence()?.iter().try_fold(eval(1)?, fold)
             }
             Native::FoldLeft => {
                 let fold = |so_far, item: &Value| call(0, so_far, item.clone());
@@ -159,6 +168,7 @@ impl Machine<'_> {
                 self.print(format_args!("{shown}"));
                 Ok(Value::Boolean(true))
             }
+            (Io(operator), _) => self.input_or_output(operator, arguments),
             _ if !native.is_repeatable() => self.consult_oracle(native, arguments),
             _ => library::apply(self, native, arguments),
         }

@@ -2,6 +2,8 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::SystemTime;
 
 use super::Machine;
 use super::error::{Cause, Error, Result};
@@ -9,11 +11,10 @@ use super::sets::{LARGEST_SET, within};
 use super::value::{Set, Value};
 use language::model::Native;
 
-/// What a `POSTCONDITION` may ask about the search.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Statistics {
+/// What a `POSTCONDITION` may ask about the search, and a certificate shows.
+#[derive(Clone, Copy, Debug)]
+pub struct Census {
     pub distinct: u64,
-    pub generated: u64,
     pub diameter: u64,
 }
 
@@ -21,7 +22,6 @@ pub(super) struct Oracle {
     seed: u64,
     random: RefCell<fastrand::Rng>,
     registers: RefCell<BTreeMap<Value, Value>>,
-    pub(super) statistics: Cell<Statistics>,
     pub(super) was_used: Cell<bool>,
     /// Whether it was asked for anything but a random choice.
     pub(super) was_asked: Cell<bool>,
@@ -30,8 +30,8 @@ pub(super) struct Oracle {
 impl Oracle {
     pub(super) fn new(seed: u64) -> Self {
         let random = RefCell::new(fastrand::Rng::with_seed(seed));
-        let (registers, statistics, was_used, was_asked) = Default::default();
-        Self { seed, random, registers, statistics, was_used, was_asked }
+        let (registers, was_used, was_asked) = Default::default();
+        Self { seed, random, registers, was_used, was_asked }
     }
 
     /// Keeps each element with a chance of `size` in the size of the set.
@@ -46,6 +46,9 @@ impl Machine<'_> {
         self.note_volatile();
         self.note_untracked();
         let name = if let [Value::String(name)] = arguments { &*name.text } else { "" };
+        if let Some(value) = self.certain(name).filter(|_| native == Native::TlcGet) {
+            return Ok(value);
+        }
         if let Some(oracle) = &self.oracle {
             oracle.was_used.set(true);
             let is_draw = matches!(
@@ -53,10 +56,6 @@ impl Machine<'_> {
                 Native::RandomElement | Native::RandomSubset | Native::RandomSetOfSubsets
             );
             oracle.was_asked.set(oracle.was_asked.get() || !is_draw);
-        }
-        // A state's place in a trace is a fact of that trace.
-        if let (Native::TlcGet, "level", Some(level)) = (native, name, self.level.get()) {
-            return Ok(Value::Integer(level as i64));
         }
         let Some(oracle) = &self.oracle else {
             let message = "this is not repeatable, so it cannot enter a certificate";
@@ -79,13 +78,17 @@ impl Machine<'_> {
                 let subsets = (0..count).map(|_| self.heed().map(|()| oracle.subset(size, set)));
                 Ok(Value::set(subsets.collect::<Result<Vec<_>>>()?))
             }
-            (Native::TlcSet, [Value::String(name), _])
-                if matches!(&*name.text, "exit" | "pause") =>
+            (Native::TlcSet, [Value::String(name), value]) if &*name.text == "exit" => {
+                self.model.run.must_exit.fetch_or(*value == Value::Boolean(true), Relaxed);
+                Ok(Value::Boolean(true))
+            }
+            (Native::TlcSet, [Value::String(name), Value::Boolean(true)])
+                if &*name.text == "pause" =>
             {
-                Err(Error::new(
-                    Cause::Unsupported,
-                    "a specification cannot stop or pause the search",
-                ))
+                Err(Error::new(Cause::Unsupported, "a specification cannot pause the search"))
+            }
+            (Native::TlcGet, _) if matches!(name, "action" | "spec") => {
+                Err(Error::new(Cause::Unsupported, format!("`TLCGet({name:?})` is refused")))
             }
             (Native::TlcSet, [key, value]) => {
                 oracle.registers.borrow_mut().insert(key.clone(), value.clone());
@@ -99,30 +102,73 @@ impl Machine<'_> {
                     Error::new(Cause::OutsideDomain, format!("`TLCGet({key})` has no value"))
                 })
             }
-            // The clock stands still.
-            _ => Ok(Value::Integer(0)),
+            // `JavaTime`.
+            _ => Ok(number(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs()))),
+        }
+    }
+
+    /// The registers that a recheck knows too. It stands for a breadth-first search by one worker.
+    fn certain(&self, name: &str) -> Option<Value> {
+        match name {
+            "level" => self.level.get().map(number),
+            "queue" => self.queue.get().map(number),
+            "distinct" => self.census.get().map(|census| number(census.distinct)),
+            "diameter" => self.census.get().map(|census| number(census.diameter)),
+            "config.mode" => self.model.run.simulation.is_none().then(|| self.text("bfs")),
+            "config.worker" => Some(number(1)),
+            "config.deadlock" => Some(Value::Boolean(self.model.check_deadlock)),
+            _ => None,
         }
     }
 
     fn statistic(&self, oracle: &Oracle, name: &str) -> Option<Value> {
-        let Statistics { distinct, generated, diameter } = oracle.statistics.get();
-        let text = |text: &str| Value::string(self.model, text);
-        let record = |names: &[&str]| {
-            let fields = names.iter().map(|name| Some((text(name), self.statistic(oracle, name)?)));
-            fields.collect::<Option<Vec<_>>>().map(Value::mapping)
+        let run = &self.model.run;
+        let record = |prefix: &str, names: &str| {
+            let field =
+                |name| (self.text(name), self.statistic(oracle, &format!("{prefix}{name}")));
+            let fields = names.split(' ').map(field);
+            Value::mapping(fields.filter_map(|(name, value)| Some((name, value?))))
         };
-        let number = |number: u64| Some(Value::Integer(number as i64));
-        match name {
-            "distinct" => number(distinct),
-            "generated" => number(generated),
-            "diameter" => number(diameter),
-            "level" | "queue" | "duration" => number(0),
-            "seed" => Some(text(&oracle.seed.to_string())),
-            "mode" => Some(text("bfs")),
-            "deadlock" => Some(Value::Boolean(self.model.check_deadlock)),
-            "stats" => record(&["distinct", "generated", "diameter", "queue", "duration"]),
-            "config" => record(&["mode", "deadlock", "seed"]),
-            _ => None,
-        }
+        let count = |counter: &AtomicU64| number(counter.load(Relaxed));
+        let all = |is_wanted: fn(&Value) -> bool| {
+            let registers = oracle.registers.borrow();
+            let wanted = registers.iter().filter(|(key, _)| is_wanted(key));
+            let by_worker = |value: &Value| Value::tuple([value.clone()].into_iter().collect());
+            Value::mapping(wanted.map(|(key, value)| (key.clone(), by_worker(value))))
+        };
+        self.certain(name).or_else(|| {
+            Some(match name {
+                "initial" => count(&run.initial),
+                "distinct" => count(&run.distinct),
+                "generated" => count(&run.generated),
+                "diameter" => count(&run.diameter),
+                "traces" => run.simulation.map(|_| count(&run.diameter))?,
+                "queue" => count(&run.queue),
+                "duration" => number(run.start.elapsed().as_secs()),
+                "level" | "worker" | "revision.count" | "revision.timestamp" => number(0),
+                "stats" => {
+                    record("", "initial distinct generated diameter traces queue duration worker")
+                }
+                "config.mode" => self.text("simulate"),
+                "config.seed" => self.text(&oracle.seed.to_string()),
+                "config.depth" => number(run.simulation?.0),
+                "config.traces" => number(run.simulation?.1),
+                "config" => record("config.", "mode worker deadlock seed depth traces"),
+                "revision.tag" => self.text("tlacert"),
+                "revision.date" => self.text("1970-01-01T00:00:00.0Z"),
+                "revision" => record("revision.", "count timestamp date tag"),
+                "all" => all(|key| matches!(key, Value::Integer(_))),
+                "all:named" => {
+                    all(|key| matches!(key, Value::String(it) if it.text.starts_with("s:")))
+                }
+                // TLC gives this for a system property that is not set.
+                _ if name.starts_with("-D") => self.text(name),
+                _ => return None,
+            })
+        })
     }
+}
+
+fn number(number: u64) -> Value {
+    Value::Integer(number as i64)
 }

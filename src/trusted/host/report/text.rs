@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
 use super::Report;
-use checker::{StepStatus, TheoremStatus, Trace};
+use checker::{Caveat, StepStatus, TheoremStatus, Trace, Verdict};
 use language::source::Source;
 
 /// Replaces control codes and bidirectional overrides by as many `?` as they have bytes, so that
@@ -65,6 +65,9 @@ impl Report {
     /// The verdict and the figures, on one line.
     pub fn summary(&self) -> String {
         let mut parts: Vec<String> = self.size().into_iter().collect();
+        if self.verdict == Verdict::Ok && self.rests_on.contains(&Caveat::Sampled) {
+            parts.insert(0, "sampled".into());
+        }
         let numbers = self.details.iter().filter(|(_, value)| value.is_number() && **value != 0);
         parts.extend(numbers.map(|(name, value)| format!("{name} {value}")));
         if parts.is_empty() {

@@ -49,7 +49,7 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
     // A library's operator means what its definition says, with the overrides in it.
     natives.retain(|&id, native| {
         spec[id].built_in
-            || matches!(native, Native::Refused(_))
+            || matches!(native, Native::Refused(_) | Native::Io(_))
             || !constants.scope.alters(&spec, id)
     });
     let (mut sections, mut named) = (Sections(Vec::new()), Vec::new());
@@ -104,11 +104,13 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
         premises: constants.premises,
         caveats: Vec::new(),
         warnings: constants.warnings,
+        run: Default::default(),
         spec,
     };
     model.read_behavior(&sections)?;
     model.read_properties(&sections)?;
     model.state_premises()?;
+    model.state_departures();
     model.warn_if_idle();
     Ok(model)
 }
@@ -267,6 +269,14 @@ impl Model {
                     "those steps are not checked; make the subscript a tuple of all the variables",
                 ),
         );
+    }
+
+    fn state_departures(&mut self) {
+        let constants = self.assumptions.iter().chain(&self.postconditions).map(|it| &it.expr);
+        let formulas = self.searched().chain(constants);
+        if self.natives_in(formulas).any(|(native, _)| native == Native::FoldBag) {
+            self.caveats.push("`FoldBag` as TLC computes it, which is not as it is defined".into());
+        }
     }
 
     fn warn_if_idle(&mut self) {

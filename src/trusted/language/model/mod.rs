@@ -13,6 +13,7 @@ mod premise;
 mod reach;
 pub mod rebuild;
 mod recognise;
+mod registers;
 mod scope;
 mod subscript;
 mod temporal;
@@ -23,9 +24,10 @@ use rustc_hash::FxHashMap;
 
 pub use self::assumptions::InstanceAssumption;
 pub use self::encoding::encode_with;
-pub use self::native::{Edges, Native};
+pub use self::native::{Edges, Io, Native};
 pub use self::premise::Premise;
 pub use self::recognise::unrepeatable_use;
+pub use self::registers::Run;
 use super::expr::{Expr, Head, Kind, Operator};
 use super::source::{SourceId, Span};
 use super::spec::{DefinitionId, Spec, SymbolId};
@@ -85,6 +87,7 @@ pub struct Model {
     /// What narrows it too, and is derived afresh at each recheck.
     pub caveats: Vec<String>,
     pub warnings: Vec<Diagnostic>,
+    pub run: Run,
 }
 
 /// `Init /\ [][Next]_v /\ Fairness`. As in TLC, the subscript plays no part, so a variable that it omits

@@ -75,6 +75,11 @@ pub enum Native {
     FoldLeft,
     /// `(op, seq, base)`: `acc := op(element, acc)`, from the right.
     FoldRight,
+    /// `(op, base, bag)`: `acc := op(acc, element)` for each copy, in ascending order. That is what TLC
+    /// does, and not what the definition says.
+    FoldBag,
+    /// Each copy of each element, in ascending order. No module defines it.
+    BagToSeq,
     Max,
     Min,
     KSubset,
@@ -90,8 +95,27 @@ pub enum Native {
     ConnectedComponents,
     Atoi,
 
+    /// Repeatable, since a certificate holds what was read.
+    Io(Io),
+
     /// Evaluating it is an error, for the reason given.
     Refused(&'static str),
+}
+
+/// The operators that read an input or write a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Io {
+    Environment,
+    ReadJson,
+    ReadJsonLines,
+    ReadText,
+    ReadCsv,
+    CountCsv,
+    WriteJson,
+    WriteJsonLines,
+    WriteText,
+    WriteCsv,
+    WriteCsvRecord,
 }
 
 /// Whether a graph's edges are pairs or sets.
@@ -102,6 +126,11 @@ pub enum Edges {
 }
 
 impl Native {
+    pub fn writes(self) -> bool {
+        use self::Io::*;
+        matches!(self, Self::Io(WriteJson | WriteJsonLines | WriteText | WriteCsv | WriteCsvRecord))
+    }
+
     pub fn is_repeatable(self) -> bool {
         use Native::*;
         !matches!(

@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Native;
 use super::constants::signature;
 use super::rebuild::{build, level_through, map_parts};
 use super::scope::{Named, Scope};
-use crate::expr::{Expr, Head, Kind, Level};
+use super::{Native, registers};
+use crate::Version;
+use crate::expr::{Expr, Head, Kind, Level, Operator};
 use crate::spec::{DefinitionId, Spec, SymbolKind};
 
 pub(super) struct Overrides<'o> {
@@ -124,6 +125,15 @@ impl<'o> Overrides<'o> {
                 return (build(Kind::String("true".into()), expr.span, expr.level), raised);
             }
             raised = raised.max(self.raised(*head));
+        }
+        if let Kind::Operator(Operator::Application, operands) = &kind
+            && let [call, field] = &operands[..]
+            && let Kind::Apply(Head::Definition(id), _) = call.kind
+            && self.natives.get(&id) == Some(&Native::TlcGet)
+            && spec.version > Version::First
+            && let Some(alone) = registers::field_alone(call, field)
+        {
+            kind = alone;
         }
         (build(kind, expr.span, expr.level.max(raised)), raised)
     }

@@ -8,12 +8,15 @@ use rustc_hash::FxHashMap;
 use super::Edges::{Directed, Undirected};
 use super::Native::{self, *};
 use super::{encoding, reach};
-use crate::expr::{self, Expr};
+use crate::Version;
+use crate::expr::{self, Binder, Expr};
 use crate::spec::{DefinitionId, Spec};
 use sha2::{Digest, Sha256};
 
-const OUTSIDE: Native =
-    Refused("checking never runs a program, touches a file or reads the environment");
+const OUTSIDE: Native = Refused(
+    "checking never runs a program, and reads and writes only text, JSON and CSV, by the \
+     operators as they are published",
+);
 
 /// The name only saves hashing every definition.
 const LIBRARY: &[(&str, &str, Native)] = &[
@@ -23,6 +26,7 @@ const LIBRARY: &[(&str, &str, Native)] = &[
     ("FoldFunctionOnSet", "8a04eb10c3fd49e3fc44ed5a8d8e003e", FoldFunctionOnSet),
     ("FoldLeft", "783a0f3d6a170946fc0a761d6940f0a0", FoldLeft),
     ("FoldRight", "3f8d8138770a16d74e82cfa8c675f6fc", FoldRight),
+    ("FoldBag", "e78970a2db5cc1dceda74a90d106f699", FoldBag),
     ("Max", "21622f1571dd7f5839cd957e30aec6a9", Max),
     ("Min", "35c4180a4cfc66d85d12eb0dea645216", Min),
     ("kSubset", "b9e5c249f55933f67297481449183d0a", KSubset),
@@ -57,6 +61,7 @@ pub fn unrepeatable_use<'s>(
             spec[id].built_in && matches!(&*spec[spec[id].module].name, "Reals" | "TLAPS");
         match native(spec, id)? {
             Refused(_) => !is_mathematical,
+            Io(_) => true,
             native => !native.is_repeatable(),
         }
         .then_some((id, used))
@@ -66,6 +71,13 @@ pub fn unrepeatable_use<'s>(
 fn native(spec: &Spec, id: DefinitionId) -> Option<Native> {
     let definition = &spec[spec.original(id)];
     let (module, name) = (&*spec[definition.module].name, &*definition.name);
+    if let Some(operator) = input_or_output(module, name, spec[id].parameters.len())
+        && definition.body.as_ref().is_none_or(is_placeholder)
+        && definition.parameters.len() == spec[id].parameters.len()
+        && spec.version > Version::First
+    {
+        return Some(Io(operator));
+    }
     match (module, name) {
         // These modules define them by placeholders, which must not be evaluated in their stead.
         ("IOUtils", _) if name.starts_with("IO") || name.ends_with("erialize") => {
@@ -88,7 +100,33 @@ fn native(spec: &Spec, id: DefinitionId) -> Option<Native> {
     let mut candidates = LIBRARY.iter().filter(|(listed, ..)| *listed == name).peekable();
     candidates.peek()?;
     let hash = hash(spec, id)?;
-    candidates.find(|(_, listed, _)| *listed == hash).map(|&(.., native)| native)
+    candidates
+        .find(|(_, listed, _)| *listed == hash)
+        .map(|&(.., native)| native)
+        .filter(|&native| native != FoldBag || spec.version > Version::First)
+}
+
+fn input_or_output(module: &str, name: &str, arity: usize) -> Option<super::Io> {
+    use super::Io::*;
+    Some(match (module, name, arity) {
+        ("Json", "JsonDeserialize", 1) => ReadJson,
+        ("Json", "ndJsonDeserialize", 1) => ReadJsonLines,
+        ("Json", "JsonSerialize", 2) => WriteJson,
+        ("Json", "ndJsonSerialize", 2) => WriteJsonLines,
+        ("IOUtils", "IOEnv", 0) => Environment,
+        ("IOUtils", "Deserialize", 2) => ReadText,
+        ("IOUtils", "Serialize", 3) => WriteText,
+        ("CSV", "CSVRead", 3) => ReadCsv,
+        ("CSV", "CSVRecords", 1) => CountCsv,
+        ("CSV", "CSVWrite", 3) => WriteCsv,
+        ("CSV", "CSVWriteRecord", 4) => WriteCsvRecord,
+        _ => return None,
+    })
+}
+
+/// `TRUE` or a `CHOOSE`, which is how the published modules stand in for their Java code.
+fn is_placeholder(body: &Expr) -> bool {
+    matches!(body.kind, expr::Kind::Boolean(true) | expr::Kind::Binder(Binder::Choose, ..))
 }
 
 fn built_in(module: &str, name: &str) -> Option<Native> {

@@ -64,6 +64,7 @@ impl Tables {
             version: Version::NEWEST,
             monitor: Default::default(),
             sources: Sources::default(),
+            inputs: Default::default(),
             root: ModuleId(0),
             modules: Vec::new(),
             symbols: Vec::new(),

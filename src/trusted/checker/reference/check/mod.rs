@@ -1,5 +1,6 @@
 //! Trusted. Checks the evidence about a model.
 
+mod depths;
 mod matrix;
 mod ranks;
 mod states;
@@ -7,6 +8,7 @@ mod store;
 mod trace;
 mod values;
 
+pub(crate) use self::depths::census;
 pub(crate) use self::states::check_states;
 pub(crate) use self::trace::check_trace;
 pub use self::values::{Decoder, Table};

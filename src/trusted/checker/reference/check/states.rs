@@ -5,13 +5,14 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::depths::Depths;
 use super::ranks::{EdgeChecker, Products};
 use super::store::{Finder, Key, Store};
 use super::values::Table;
 use super::{require, show, unfounded};
 use crate::reference::code::Node;
 use crate::reference::error::Result;
-use crate::reference::scope::World;
+use crate::reference::scope::{Slots, World};
 use crate::reference::{Machine, mixed};
 use format::Shard;
 use format::model::StateSet;
@@ -36,18 +37,20 @@ pub(crate) fn check_states(
         (unit.saturating_sub(1) * UNIT_ROWS) as u32..count.min(unit * UNIT_ROWS) as u32
     };
 
-    if let Some(mut views) = store.views.take() {
+    if store.depths.is_some() {
         // Any row may be the one that reaches another, so the work cannot be shared out.
         if !shard.owns(0) {
             return Ok(());
         }
         shard = Shard::WHOLE;
+    }
+    if store.views.is_some() {
         let keys = share_out(model, units, |machine, units| {
             view_keys(&store, machine, &mut units.map(rows))
         })?;
 
-        views.rows = keys.into_iter().flatten().collect();
-        require(views.rows.len() == count, "two states have the same view")?;
+        let views = rustc_hash::FxHashMap::from_iter(keys.into_iter().flatten());
+        require(views.len() == count, "two states have the same view")?;
         store.views = Some(views);
     }
     let total = (0..units).filter(|&unit| shard.owns(unit)).map(|unit| rows(unit).len()).sum();
@@ -63,11 +66,7 @@ pub(crate) fn check_states(
             }
         })
     })?;
-    let mut is_reached = store.views.iter().flat_map(|views| &views.is_reached);
-    require(
-        is_reached.all(|row| row.load(Relaxed)),
-        "a state that stands for a view is not reached",
-    )
+    store.depths.as_ref().map_or(Ok(()), Depths::require_reached)
 }
 
 /// Runs `work` on every thread, each taking units in turn. The error is that of the earliest unit,
@@ -103,7 +102,10 @@ fn view_keys(
     rows: &mut dyn Iterator<Item = Range<u32>>,
 ) -> Result<Vec<(Key, u32)>> {
     let mut finder = Finder::new(store, machine);
-    let key = |row| finder.state(row).and_then(|state| Ok((finder.view_key(&state)?, row)));
+    let key = |row| {
+        store.enter(machine, Some(row));
+        finder.state(row).and_then(|state| Ok((finder.view_key(&state)?, row)))
+    };
     rows.flatten().map(key).collect()
 }
 
@@ -142,6 +144,7 @@ struct Worker<'w> {
     behavior: &'w Behavior,
     next: Rc<Node>,
     products: &'w Products,
+    store: &'w Store<'w>,
     finder: Finder<'w>,
     edges: EdgeChecker<'w>,
     invariants: Checks<'w>,
@@ -163,6 +166,7 @@ impl<'w> Worker<'w> {
             behavior,
             next: machine.code(&behavior.next),
             products,
+            store,
             finder: Finder::new(store, machine),
             edges: EdgeChecker::new(products, machine),
             invariants: Checks::new(machine, &model.invariants),
@@ -175,42 +179,52 @@ impl<'w> Worker<'w> {
     fn check_initial_states(&mut self) -> Result<()> {
         let machine = self.machine;
         let properties = Checks::new(machine, &machine.model.initial_properties);
+        self.store.enter(machine, None);
         machine.each_initial(&machine.code(&self.behavior.init), &mut |state| {
-            let world = World::state(state);
-            properties.require(&world)?;
-            if self.constraints.first_false(&world)?.is_some() {
-                return self.invariants.require(&world);
-            }
-            let missing = || unfounded(format!("the initial state {} is missing", show(state)));
-            self.products.check_initial(self.finder.find(state, None)?.ok_or_else(missing)?)
+            machine.at_next_level(true, || {
+                let world = World::state(state);
+                properties.require(&world)?;
+                if self.constraints.first_false(&world)?.is_some() {
+                    return self.invariants.require(&world);
+                }
+                let missing = || unfounded(format!("the initial state {} is missing", show(state)));
+                self.products.check_initial(self.finder.find(state, None)?.ok_or_else(missing)?)
+            })
         })
     }
 
     fn check_row(&mut self, row: u32) -> Result<()> {
-        let state = &self.finder.state(row)?;
+        let (machine, state) = (self.machine, &self.finder.state(row)?);
+        self.store.enter(machine, Some(row));
+        let depths = self.store.exact_depths();
+        if depths.is_some() {
+            self.finder.require_alone(state, row)?;
+        }
+        // As in TLC, only a liveness property sees the queue with the successors in it.
+        let queue = depths.and_then(|depths| depths.queue(row));
+        let mut check_edge = |to, next: &Slots| {
+            machine.set_queue(queue);
+            self.edges.check(row, state, to, next).map(|()| machine.set_queue(None))
+        };
         self.invariants.require(&World::state(state))?;
-        self.edges.check(row, state, row, state)?;
+        check_edge(row, state)?;
         let mut is_stuck = true;
-        self.machine.each_successor(&self.next, state, &mut |next| {
+        machine.each_successor(&self.next, state, &mut |next| {
             is_stuck = false;
             self.finder.bookmark(next);
-            let step = World::step(state, next);
+            let (step, after) = (World::step(state, next), World::state(next));
             self.step_properties.require(&step)?;
-            if self.constraints.first_false(&World::state(next))?.is_some()
+            if machine.at_next_level(true, || self.constraints.first_false(&after))?.is_some()
                 || self.action_constraints.first_false(&step)?.is_some()
             {
-                return self.invariants.require(&World::state(next));
+                return machine.at_next_level(true, || self.invariants.require(&after));
             }
             let missing =
                 || unfounded(format!("{}, a successor of {}, is missing", show(next), show(state)));
-            self.edges.check(
-                row,
-                state,
-                self.finder.find(next, Some(row))?.ok_or_else(missing)?,
-                next,
-            )
+            let found = machine.at_next_level(true, || self.finder.find(next, Some(row)))?;
+            check_edge(found.ok_or_else(missing)?, next)
         })?;
-        if is_stuck && self.machine.model.check_deadlock {
+        if is_stuck && machine.model.check_deadlock {
             return Err(unfounded(format!("{} has no successor", show(state))));
         }
         Ok(())

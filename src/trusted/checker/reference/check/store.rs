@@ -1,10 +1,10 @@
 //! Trusted. The stored states, and which of them stands for a given state.
 
 use std::rc::Rc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 
+use super::depths::Depths;
 use super::matrix::Matrix;
 use super::require;
 use super::values::{Decoder, Table};
@@ -23,19 +23,13 @@ pub(super) struct Store<'s> {
     columns: Vec<usize>,
     pub(super) rows: Matrix,
     group: Vec<Permutation>,
-    pub(super) views: Option<Views>,
+    /// The row of each view, by its key.
+    pub(super) views: Option<FxHashMap<Key, u32>>,
+    pub(super) depths: Option<Depths>,
 }
 
 /// A view, spelt out down to the values that the table lists.
 pub(super) type Key = smallvec::SmallVec<[u64; 6]>;
-
-pub(super) struct Views {
-    /// The row of each view, by its key.
-    pub(super) rows: FxHashMap<Key, u32>,
-    pub(super) depths: Matrix,
-    /// Whether each row is known to be an initial state, or to follow one of smaller depth.
-    pub(super) is_reached: Vec<AtomicBool>,
-}
 
 impl<'s> Store<'s> {
     /// The keys of the views are still to be filled in.
@@ -50,18 +44,11 @@ impl<'s> Store<'s> {
             "the states do not have the model's variables",
         )?;
         let monitor = &model.spec.monitor;
-        let rows = Matrix::new(&states.rows, monitor)?.index(monitor)?;
-
-        require(states.depths.is_some() == model.view.is_some(), "depths belong with a view")?;
-        let mut views = None;
-        if let Some(depths) = &states.depths {
-            require((depths.width, depths.count) == (1, states.rows.count), "a depth is missing")?;
-            let is_reached = (0..rows.len()).map(|_| AtomicBool::new(false)).collect();
-            views = Some(Views {
-                rows: FxHashMap::default(),
-                depths: Matrix::new(depths, monitor)?,
-                is_reached,
-            });
+        let (mut rows, depths) = (Matrix::new(&states.rows, monitor)?, Depths::new(model, states)?);
+        let views = model.view.as_ref().map(|_| FxHashMap::default());
+        // A view that has the level tells equal states apart.
+        if views.is_none() || !depths.as_ref().is_some_and(Depths::are_exact) {
+            rows = rows.index(monitor)?;
         }
         Ok(Self {
             table,
@@ -70,7 +57,19 @@ impl<'s> Store<'s> {
             rows,
             group: Machine::new(model).symmetry_group()?,
             views,
+            depths,
         })
+    }
+
+    /// The depths, if formulas may read them.
+    pub(super) fn exact_depths(&self) -> Option<&Depths> {
+        self.depths.as_ref().filter(|depths| depths.are_exact())
+    }
+
+    /// Gives a machine the level of a row, or that before the initial states.
+    #[inline]
+    pub(super) fn enter(&self, machine: &Machine, row: Option<u32>) {
+        machine.level.set(self.depths.as_ref().and_then(|depths| depths.level(row)));
     }
 }
 
@@ -110,26 +109,53 @@ impl<'f> Finder<'f> {
 
     /// The row that stands for a state, which is initial or follows the row `from`.
     pub(super) fn find(&mut self, state: &Slots, from: Option<u32>) -> Result<Option<u32>> {
-        let Some(views) = &self.store.views else { return Ok(self.orbit(state).next()) };
-        for permutation in 0..self.store.group.len() {
-            self.machine.heed()?;
-            let image = (permutation > 0).then(|| {
-                Slots::of(state.to_vec().iter().map(|value| self.image(value, permutation)))
-            });
-            let Some(&row) = views.rows.get(&self.view_key(image.as_ref().unwrap_or(state))?)
-            else {
-                continue;
-            };
-            let is_deeper =
-                from.is_none_or(|from| views.depths.get(from, 0) < views.depths.get(row, 0));
-            let is_reached = &views.is_reached[row as usize];
-            if is_deeper && !is_reached.load(Relaxed) && self.orbit(state).any(|found| found == row)
-            {
-                is_reached.store(true, Relaxed);
-            }
-            return Ok(Some(row));
+        let store = self.store;
+        let mut found = None;
+        if store.views.is_none() {
+            found = self.orbit(state).next();
         }
-        Ok(None)
+        for permutation in (0..store.group.len()).take_while(|_| store.views.is_some()) {
+            found = self.row_of_view(state, permutation)?;
+            if found.is_some() {
+                break;
+            }
+        }
+        if let (Some(depths), Some(row)) = (&store.depths, found) {
+            depths.arrive(from, row, || store.views.is_none() || self.is_image(state, row))?;
+        }
+        Ok(found)
+    }
+
+    /// Two rows of one orbit could have different depths, and would both be counted.
+    pub(super) fn require_alone(&mut self, state: &Slots, row: u32) -> Result<()> {
+        let why = "two states stand for one orbit";
+        if self.store.views.is_none() {
+            return require(self.orbit(state).all(|found| found == row), why);
+        }
+        (1..self.store.group.len()).try_for_each(|permutation| {
+            require(self.row_of_view(state, permutation)?.is_none_or(|found| found == row), why)
+        })
+    }
+
+    fn row_of_view(&mut self, state: &Slots, permutation: usize) -> Result<Option<u32>> {
+        self.machine.heed()?;
+        let image = (permutation > 0)
+            .then(|| Slots::of(state.to_vec().iter().map(|value| self.image(value, permutation))));
+        let key = self.view_key(image.as_ref().unwrap_or(state))?;
+        Ok(self.store.views.as_ref().and_then(|views| views.get(&key)).copied())
+    }
+
+    /// Whether the row holds the state itself, or an image of it.
+    fn is_image(&mut self, state: &Slots, row: u32) -> bool {
+        let Store { table, variables, rows, group, .. } = self.store;
+        let machine = self.machine;
+        (0..group.len()).take_while(|_| machine.heed().is_ok()).any(|permutation| {
+            variables.iter().enumerate().all(|(column, &variable)| {
+                let number =
+                    state.inspect(variable, |it| table.number(&self.image(it, permutation)));
+                number == Some(Some(rows.get(row, column)))
+            })
+        })
     }
 
     /// The rows that hold the state itself, or an image of it.

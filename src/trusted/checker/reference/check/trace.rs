@@ -1,6 +1,6 @@
 //! Trusted. Checks that a trace or a lasso is a behavior of the model, and breaks what it is said to.
 
-use super::{require, unfounded};
+use super::{depths, require, unfounded};
 use crate::reference::error::Result;
 use crate::reference::scope::{Scope, Slots, World};
 use crate::reference::sets::all;
@@ -16,6 +16,7 @@ pub(crate) fn check_trace(
     back_to: Option<u32>,
 ) -> Result<()> {
     let model = machine.model;
+    machine.set_queue(None);
     let states: Vec<_> = states.iter().map(|state| Slots::of(state.iter().cloned())).collect();
     let is_lasso = matches!(violation, Violation::LivenessProperty(_));
     require(back_to.is_some() == is_lasso, "only a liveness property is broken by a lasso")?;
@@ -118,12 +119,24 @@ fn check_lasso(
 ) -> Result<()> {
     let mut translator = Translator { machine, atoms: Vec::new() };
     let (fairness, property) = (translator.fairness()?, translator.translate(&property.expr)?);
+    // A state on a loop has no one place in the behavior.
+    if machine.model.reads_depths() {
+        machine.level.set(None);
+    }
+    let mut queues = vec![None; path.len()];
+    if machine.model.reads_depths() && machine.model.reads_counts() {
+        let known = depths::queues(machine.model, path.len())?;
+        for (queue, state) in queues.iter_mut().zip(path) {
+            *queue = known.get(&depths::identity(machine, &state.to_vec())?).copied();
+        }
+    }
     // No condition stands under a negation. So a formula that is true when those without a value are
     // taken to be false is true whatever they are.
     let is_true = |formula: Temporal| {
         let truths = formula.along(path.len() - 1, back_to, &mut |condition, step| {
             machine.heed()?;
             let world = World::step(path[step], path[step + 1]);
+            machine.set_queue(queues[step]);
             let holds = condition.holds(&[], &mut |atom| {
                 machine.holds(&machine.code(&translator.atoms[atom as usize]), &world)
             });

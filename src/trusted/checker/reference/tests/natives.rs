@@ -124,9 +124,10 @@ fn a_copy_of_finite_sets_is_native_too() {
 
 #[test]
 fn what_would_reach_outside_is_refused_by_name() {
-    let utilities = "---- MODULE IOUtils ----\nIOExec(command) == TRUE\n====";
+    let utilities =
+        "---- MODULE IOUtils ----\nIOExec(command) == TRUE\nDeserialize(a, b) == 1\n====";
     on_workers(|| {
-        for call in ["IOExec(<<>>)", "JsonSerialize(\"out\", 1)"] {
+        for call in ["IOExec(<<>>)", "Deserialize(1, 2)"] {
             let model =
                 try_model(&format!("EXTENDS IOUtils, Json\nASSUME {call}"), "", &[utilities])
                     .unwrap();
