@@ -150,7 +150,11 @@ fn an_assumption_of_an_instance_is_evaluated_or_named() {
         (&plain, "INSTANCE Outer WITH Half <- N\nASSUME Top = 0", &["instance_assumption"]),
         (&local, "INSTANCE Outer WITH Half <- N\nASSUME Top = 0", &["unchecked_assumption"]),
     ] {
-        let run = rechecked(&format!("CONSTANT N\nASSUME N = 0\n{ring}\n{inner}\n{text}"), "CONSTANT N = 0", 0);
+        let run = rechecked(
+            &format!("CONSTANT N\nASSUME N = 0\n{ring}\n{inner}\n{text}"),
+            "CONSTANT N = 0",
+            0,
+        );
         assert_eq!(codes(&run), expected, "{text}");
     }
 }

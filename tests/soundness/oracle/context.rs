@@ -100,6 +100,8 @@ pub(super) struct Module<'a> {
     pub(super) exported: Vec<(&'a str, Meaning<'a>)>,
     /// Its `ASSUME`s and `AXIOM`s, with those of the modules that it extends.
     pub(super) assumptions: Vec<Rc<Fact<'a>>>,
+    /// The `AXIOM`s of the modules that it instantiates, as those state them.
+    borrowed: Vec<Rc<Fact<'a>>>,
     /// At its end.
     pub(super) context: Context<'a>,
 }
@@ -113,6 +115,8 @@ pub(super) struct Fact<'a> {
     pub(super) context: Context<'a>,
     /// Those before it, also in the modules around it.
     pub(super) assumptions: Vec<Rc<Fact<'a>>>,
+    /// The `AXIOM`s of the modules that are instantiated before it, as those state them.
+    pub(super) borrowed: Vec<Rc<Fact<'a>>>,
 }
 
 /// The modules of some files, and every named fact in them.
@@ -131,7 +135,7 @@ impl<'a> Library<'a> {
         for (name, module) in &self.modules {
             context = context.with(name, Meaning::Module(module.clone()));
         }
-        let module = self.read(text.name.text, text, context, &[]);
+        let module = self.read(text.name.text, text, context, None);
         self.modules.push((text.name.text, module));
     }
 
@@ -140,18 +144,28 @@ impl<'a> Library<'a> {
         file: &'a str,
         text: &'a tree::Module<'a>,
         context: Context<'a>,
-        around: &[Rc<Fact<'a>>],
+        outer: Option<(&[Rc<Fact<'a>>], &Module<'a>)>,
     ) -> Rc<Module<'a>> {
-        let mut module =
-            Module { declared: Vec::new(), exported: Vec::new(), assumptions: Vec::new(), context };
+        let (declared, exported, assumptions, borrowed) = Default::default();
+        let mut module = Module { declared, exported, assumptions, borrowed, context };
+        let around = outer.map_or(&[][..], |(around, _)| around);
+        module.borrowed.extend(outer.iter().flat_map(|(_, outer)| outer.borrowed.iter().cloned()));
         for name in &text.extends {
             let Some(extended) = module.context.module(name.text).cloned() else { continue };
             extended.declared.iter().for_each(|declared| module.declare(*declared));
             module.define(false, extended.exported.clone());
             module.assumptions.extend(extended.assumptions.iter().cloned());
+            module.borrowed.extend(extended.borrowed.iter().cloned());
         }
         for unit in &text.units {
             let context = module.context.clone();
+            if let Unit::Instance { instance, .. }
+            | Unit::Define { definition: Definition::Instance(_, _, instance), .. } = unit
+                && let Some(inner) = context.module(instance.module.text)
+            {
+                let axioms = inner.assumptions.iter().filter(|it| it.kind == FactKind::Axiom);
+                module.borrowed.extend(axioms.chain(&inner.borrowed).cloned());
+            }
             match unit {
                 Unit::Declare(kind, declarations) => {
                     for Declaration { name, arity } in declarations {
@@ -181,13 +195,14 @@ impl<'a> Library<'a> {
                         statement,
                         context,
                         assumptions: [around, &module.assumptions].concat(),
+                        borrowed: module.borrowed.clone(),
                     });
                     module.assumptions.extend((*kind != FactKind::Theorem).then(|| fact.clone()));
                     self.facts.push(fact);
                 }
                 Unit::Module(inner) => {
                     let around = [around, &module.assumptions].concat();
-                    let read = self.read(file, inner, context, &around);
+                    let read = self.read(file, inner, context, Some((&around, &module)));
                     self.nested.push(read.clone());
                     module.define(true, vec![(inner.name.text, Meaning::Module(read))]);
                 }

@@ -66,7 +66,12 @@ impl<'a> Oracle<'a> {
             return false;
         }
         let Some(theorem) = self.theorem(file, name) else { return false };
-        let axioms = assumed.into_iter().filter(|fact| fact.kind == FactKind::Axiom);
+        let mut axioms =
+            Vec::from_iter(assumed.into_iter().filter(|it| it.kind == FactKind::Axiom));
+        // An axiom of another file may stand for a like one that an instance brings into this.
+        if axioms.iter().any(|axiom| axiom.file != file) {
+            axioms.extend(&theorem.borrowed);
+        }
         let hypotheses = Op::And.of(theorem.assumptions.iter().chain(axioms).map(|it| formula(it)));
         refutes(&Op::Always.of([hypotheses]).implies(formula(theorem)), Open::Anything)
     }
