@@ -166,7 +166,8 @@ WORDED = "Constant Override Constraint ActionConstraint Symmetry View"
 PREMISE = variants(WORDED + " DeadlockAllowed", **dict.fromkeys(WORDED.split(), text))
 NUMBERED = "Assumption Invariant InitialProperty StepProperty LivenessProperty"
 VIOLATION = variants(
-    NUMBERED + " Deadlock Postcondition", Postcondition=u32, **dict.fromkeys(NUMBERED.split(), u32)
+    NUMBERED + " Deadlock Postcondition Possible",
+    **dict.fromkeys(NUMBERED.split() + ["Postcondition", "Possible"], u32),
 )
 FINDING = variants("Holds Violated Inconclusive", Violated=many(VIOLATION))
 MATRIX = fields(width=u32, count=u32)

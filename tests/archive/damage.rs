@@ -56,7 +56,7 @@ fn sections_must_fit_together() {
 }
 
 #[test]
-fn notes_go_only_with_proofs_and_must_have_their_stated_length_and_hash() {
+fn notes_mean_nothing_and_must_have_their_stated_length_and_hash() {
     let project = archived();
     let with = |file, notes: Section| {
         forged(&project, file, |all| {
@@ -66,7 +66,8 @@ fn notes_go_only_with_proofs_and_must_have_their_stated_length_and_hash() {
     };
     let notes = || Section::new(18, b"anything".to_vec());
     with(PROOF, notes()).exits(0);
-    with(MODEL, notes()).exits(3).says("one kind of claim");
+    with(MODEL, notes()).exits(0);
+    with(MODEL, Section { stated_hash: Some([0; 32]), ..notes() }).exits(3).says("its stated hash");
     with(PROOF, Section { stated_length: Some(1), ..notes() }).exits(3).says("its stated length");
     with(PROOF, Section { stated_hash: Some([0; 32]), ..notes() }).exits(3).says("its stated hash");
 }

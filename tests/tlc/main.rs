@@ -90,12 +90,13 @@ fn what_is_not_certified_says_that_it_is_sampled() {
     let run = project.tlacert("tlc -simulate num=3 -workers 2 -depth 4 Lift").exits(0);
     run.says("sampled: no violation in 6 random").says("states generated: 30").omits(SUCCESS);
     endless().tlacert("tlc -simulate --time 0.5 Count").exits(0).says("sampled").omits(SUCCESS);
+    endless().tlacert("tlc -simulate num=4000000000 --time 2 Count").exits(0).says("sampled");
 }
 
 #[test]
-fn a_simulation_warns_of_the_liveness_that_it_does_not_check() {
+fn a_simulation_checks_liveness() {
     let run = lift("SPECIFICATION Fair PROPERTY Settles").tlacert("tlc -simulate num=1 Lift");
-    run.exits(0).says("Warning: The temporal property Settles was not checked");
+    run.exits(13).says("Temporal property Settles was violated");
 }
 
 #[test]
@@ -112,7 +113,6 @@ fn a_limit_is_an_error_with_what_was_reached() {
         .says("states left on queue.")
         .says("Finished in")
         .omits(SUCCESS);
-    endless().tlacert("tlc -simulate num=4000000000 --time 0.5 Count").exits(152);
 }
 
 #[test]

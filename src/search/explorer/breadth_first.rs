@@ -16,6 +16,7 @@ use super::states::States;
 use super::store::{Heap, Val, hash, same};
 use super::worker::{Checked, Failure, Problem, Trouble, Worker};
 use checker::reference::mixed::{self, Mixture};
+use format::model::Violation;
 use language::Progress;
 
 /// How many successors wait to be added together, so that their trips to memory overlap.
@@ -32,6 +33,8 @@ pub(super) struct Search<'p, 'm> {
     counts_firsts: bool,
     /// A state of this level breaks an invariant. Nothing that its steps could show comes first.
     has_violation: AtomicBool,
+    /// For each formula of `_POSSIBLE`, whether no earlier level has a witness.
+    sought: Vec<AtomicBool>,
     graph_bytes: AtomicUsize,
 }
 
@@ -42,9 +45,17 @@ pub(super) struct Tally {
     pub(super) steps: Vec<u64>,
     /// By action, the states that it was the first to reach. Empty unless a listener asks.
     pub(super) firsts: Vec<u64>,
+    /// By site, for `--coverage`.
+    pub(super) probes: Vec<u64>,
     pub(super) fallbacks: u64,
+    pub(super) has_unnamed_steps: bool,
     pub(super) used_oracle: bool,
     pub(super) mixture: Option<Mixture>,
+}
+
+fn add_counts(sums: &mut Vec<u64>, counts: &[u64]) {
+    sums.resize(sums.len().max(counts.len()), 0);
+    sums.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
 }
 
 impl Tally {
@@ -55,16 +66,19 @@ impl Tally {
             .iter_mut()
             .zip(&mut worker.steps)
             .for_each(|(sum, steps)| *sum += std::mem::take(steps));
+        add_counts(&mut self.probes, &worker.machine.probes);
+        worker.machine.probes.fill(0);
         self.fallbacks += std::mem::take(&mut worker.fallbacks);
+        self.has_unnamed_steps |= worker.has_unnamed_steps;
         self.used_oracle |= worker.machine.used_oracle();
         self.mixture = self.mixture.take().or(mixed::take());
     }
 
     pub(super) fn add(&mut self, other: &Self) {
-        self.steps.resize(self.steps.len().max(other.steps.len()), 0);
-        self.steps.iter_mut().zip(&other.steps).for_each(|(sum, steps)| *sum += steps);
-        self.firsts.resize(self.firsts.len().max(other.firsts.len()), 0);
-        self.firsts.iter_mut().zip(&other.firsts).for_each(|(sum, firsts)| *sum += firsts);
+        add_counts(&mut self.steps, &other.steps);
+        add_counts(&mut self.firsts, &other.firsts);
+        add_counts(&mut self.probes, &other.probes);
+        self.has_unnamed_steps |= other.has_unnamed_steps;
         self.fallbacks += other.fallbacks;
         self.used_oracle |= other.used_oracle;
         self.mixture = self.mixture.take().or_else(|| other.mixture.clone());
@@ -75,12 +89,16 @@ impl Tally {
 pub(super) struct Explored {
     /// The numbers of the states at each depth.
     pub(super) levels: Vec<Range<usize>>,
+    /// How many of them have had all their steps taken.
+    pub(super) expanded_levels: usize,
     /// The initial states, in the order in which `Init` gives them. Kept for liveness.
     pub(super) initial: Vec<u32>,
     pub(super) initial_count: usize,
     pub(super) is_complete: bool,
     /// The first problem of each kind, shallowest first.
     pub(super) problems: Vec<Problem>,
+    /// Where each formula of `_POSSIBLE` first holds.
+    pub(super) sightings: Vec<Problem>,
     /// What ended the search, and is about no state in particular.
     pub(super) failure: Option<Box<Failure>>,
     /// Kept only if steps cannot be found again. See [`Program::has_effects`].
@@ -102,6 +120,7 @@ impl Explored {
 #[derive(Default)]
 struct Harvest {
     problems: Vec<Problem>,
+    sightings: Vec<Problem>,
     failure: Option<Box<Failure>>,
     /// Rows for steps into the next level: the target's number, the source's, and the target's values.
     arrivals: Vec<Val>,
@@ -158,11 +177,17 @@ impl<'p, 'm> Search<'p, 'm> {
             listener,
             counts_firsts,
             has_violation,
+            sought: program.possibilities.iter().map(|_| true.into()).collect(),
             graph_bytes,
         }
     }
 
-    pub(super) fn run<'s>(&'s self, crew: &mut Crew<'s, '_, Worker<'p, 'm>>) -> Explored {
+    /// `is_enough` is asked between levels.
+    pub(super) fn run<'s>(
+        &'s self,
+        crew: &mut Crew<'s, '_, Worker<'p, 'm>>,
+        is_enough: &mut dyn FnMut(&mut Explored) -> bool,
+    ) -> Explored {
         let mut explored = Explored::default();
         if let Err(failure) = crew.own.enumerate_initial() {
             return Explored { failure: Some(failure), ..explored };
@@ -187,7 +212,11 @@ impl<'p, 'm> Search<'p, 'm> {
                 self.gather(harvests, level.start..level.start, &mut explored);
                 return explored;
             }
+            let expanded_levels = explored.levels.len();
             self.gather(harvests, level.clone(), &mut explored);
+            if !self.must_stop() && explored.failure.is_none() {
+                explored.expanded_levels = expanded_levels;
+            }
             self.listener.inspect(|listener| listener.level(explored.counts(&level)));
             let is_fatal = |problem: &Problem| {
                 !self.keep_going || matches!(problem.trouble, Trouble::Failure(_))
@@ -197,6 +226,9 @@ impl<'p, 'm> Search<'p, 'm> {
                 || explored.problems.iter().any(is_fatal);
             if level.is_empty() || is_cut_short {
                 return Explored { is_complete: !is_cut_short, ..explored };
+            }
+            if is_enough(&mut explored) {
+                return explored;
             }
             let (depth, end, is_alone) = (explored.levels.len(), level.end, level.len() == 1);
             self.program.model.run.diameter.store(depth as u64, Relaxed);
@@ -223,6 +255,12 @@ impl<'p, 'm> Search<'p, 'm> {
                 .problems
                 .into_iter()
                 .for_each(|problem| keep_least(&mut problems, problem, heap));
+            for sighting in harvest.sightings {
+                if let Trouble::Violation(Violation::Possible(index)) = sighting.trouble {
+                    self.sought[index as usize].store(false, Relaxed);
+                }
+                keep_least(&mut explored.sightings, sighting, heap);
+            }
             explored.failure = explored.failure.take().or(harvest.failure);
             explored.blocks.extend(harvest.blocks);
             explored.tally.add(&harvest.tally);
@@ -345,6 +383,9 @@ impl<'p, 'm> Search<'p, 'm> {
             }
             if !self.has_violation.load(Relaxed) {
                 worker.expand();
+                if !self.sought.is_empty() {
+                    self.seek(worker, number, harvest);
+                }
                 let inserted = self.insert(worker, Some(number), level_end, harvest);
                 if let Some(before) = steps_before {
                     let queue = self.publish(number, worker.steps.iter().sum::<u64>() - before);
@@ -368,6 +409,20 @@ impl<'p, 'm> Search<'p, 'm> {
             harvest.blocks.push(block);
         }
         self.finish_share(worker, harvest);
+    }
+
+    #[inline(never)]
+    fn seek(&self, worker: &mut Worker, number: usize, harvest: &mut Harvest) {
+        for index in (0..self.sought.len()).filter(|&index| self.sought[index].load(Relaxed)) {
+            let Some(mut rest) = worker.sight(index) else { continue };
+            let trouble = Trouble::Violation(Violation::Possible(index as u32));
+            let (state, beyond) = (Some((number as u32, worker.state.clone())), rest.pop());
+            keep_least(
+                &mut harvest.sightings,
+                Problem { trouble, state, beyond },
+                self.program.heap,
+            );
+        }
     }
 
     /// Queues the worker's successors for the visited set. If their numbers matter, they are added

@@ -1,12 +1,12 @@
 //! Untrusted. From what a run found to its report, its certificate and the files that were asked for.
 
-use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::breadth_first::Tally;
+use super::compile::Site;
 use super::listener::{Account, Action, Example, Stage};
+use super::program::Program;
 use super::run::Exported;
 use super::store::Val;
 use super::worker::{Trouble, Worker};
@@ -56,12 +56,30 @@ pub(super) struct Results {
     pub(super) reads_statistics: bool,
     /// The name of each action. The first stands for the steps of `Next` that have no other.
     pub(super) actions: Vec<Arc<str>>,
+    /// What the probes of `--coverage` count, if there are any.
+    pub(super) sites: Option<Vec<Site>>,
+    /// How many a simulation has checked.
+    pub(super) behaviors: u64,
+    /// The length of the witness of each possibility.
+    pub(super) witnesses: Vec<usize>,
     pub(super) tally: Tally,
     pub(super) stage: Stage,
     pub(super) picture: Option<dot::Graph>,
 }
 
 impl Results {
+    pub(super) fn name_parts_of(&mut self, program: &Program) {
+        let numbers = 0..=program.action_names.len();
+        self.actions = numbers.map(|number| program.action_name(number).into()).collect();
+        self.sites = program.probed.as_ref().map(|_| program.sites.clone());
+    }
+
+    /// These possibilities have no witness.
+    pub(super) fn add_impossible(&mut self, indices: impl Iterator<Item = usize>) {
+        let troubles = indices.map(|index| Trouble::Violation(Violation::Possible(index as u32)));
+        self.counterexamples.extend(troubles.map(Counterexample::without_states));
+    }
+
     pub(super) fn account(&self) -> Account<'_> {
         let examples = self.counterexamples.iter().map(|example| Example {
             violation: match example.trouble {
@@ -95,9 +113,13 @@ impl Results {
             }
         }
         let breaks_postcondition = matches!(violations[..], [Violation::Postcondition(_)]);
-        let counted = self.state_set.take_if(|_| breaks_postcondition && model.reads_depths());
+        let is_impossible = matches!(violations[..], [Violation::Possible(_), ..]);
+        let counted = self
+            .state_set
+            .take_if(|_| is_impossible || (breaks_postcondition && model.reads_depths()));
+        let is_unshown = is_impossible && counted.is_none();
         let (finding, evidence) = if let Some(counted) = counted {
-            let traces = vec![Default::default()];
+            let traces = vec![Default::default(); violations.len()];
             (Finding::Violated(violations), ModelEvidence { traces, ..counted })
         } else if !violations.is_empty() {
             (Finding::Violated(violations), evidence::values::of_traces(&traces))
@@ -123,8 +145,12 @@ impl Results {
             report = checker::model::report(model, &finding, &evidence).into();
             let mixture = self.tally.mixture.as_ref().filter(|_| finding == Finding::Holds);
             report.diagnostics.extend(mixture.map(Mixture::warning));
-            certificate =
-                self.confirmed(evidence::certify(model, finding, evidence), model, &mut report);
+            if is_unshown {
+                report.notes.push("This run is a sample, so a witness may lie outside it.".into());
+            } else {
+                let unconfirmed = evidence::certify(model, finding, evidence);
+                certificate = self.confirmed(unconfirmed, model, &mut report);
+            }
         }
         if failed.is_none() {
             self.explain_mismatch(model, &mut report);
@@ -136,7 +162,7 @@ impl Results {
             certificate = None;
             self.counterexamples.iter_mut().for_each(|example| example.states.clear());
         }
-        self.describe(options, &mut report);
+        self.describe(model, options, &mut report);
         self.write_files(model, options, &mut report);
         (report, certificate)
     }
@@ -197,7 +223,7 @@ impl Results {
         }
     }
 
-    fn describe(&self, options: &Options, report: &mut Report) {
+    fn describe(&self, model: &Model, options: &Options, report: &mut Report) {
         let generated = self.tally.steps.iter().sum::<u64>();
         if !options.simulate {
             report.states = Some(self.states);
@@ -208,12 +234,19 @@ impl Results {
         if generated > 0 {
             report.details.insert("transitions", generated.into());
         }
-        if options.simulate && self.counterexamples.is_empty() {
-            let (count, depth, seed) = (options.count(), options.depth(), options.seed);
-            report.notes.push(format!(
-                "No violation in {count} random behaviors of at most {depth} states (seed {seed}). \
-                 A simulation does not check liveness."
-            ));
+        if options.simulate && self.behaviors > 0 {
+            let (count, depth, seed) = (self.behaviors, options.depth(), options.seed);
+            report.details.extend([("behaviors", count.into()), ("seed", seed.into())]);
+            let extent = format!("of at most {depth} states (seed {seed})");
+            report.notes.push(match self.counterexamples[..] {
+                [] => format!("No violation in {count} random behaviors {extent}."),
+                _ => format!("The simulation ended after {count} random behaviors {extent}."),
+            });
+        }
+        if !self.witnesses.is_empty() {
+            let names = model.possibilities.iter().map(|formula| &*formula.name);
+            let lengths = names.zip(self.witnesses.iter().copied());
+            report.details.insert("witnesses", lengths.collect());
         }
         if self.tally.fallbacks > 0 {
             report.details.insert("fallbacks", self.tally.fallbacks.into());
@@ -226,23 +259,10 @@ impl Results {
             ));
         }
 
-        let mut steps = BTreeMap::<&str, u64>::new();
-        let counts = self.actions.iter().zip(&self.tally.steps).enumerate();
-        for (_, (name, count)) in counts.filter(|&(number, (_, &count))| number > 0 || count > 0) {
-            *steps.entry(name).or_default() += count;
-        }
-        if steps.is_empty() {
-            return;
-        }
-        report.details.insert("actions", serde_json::json!(steps));
-        if self.is_complete || (options.simulate && self.counterexamples.is_empty()) {
-            let width = steps.keys().map(|name| name.chars().count()).fold(6, usize::max);
-            let mut table = format!("{:width$}  {:>12}", "action", "steps");
-            for (name, &count) in &steps {
-                let remark = if count == 0 { "  never taken" } else { "" };
-                let _ = write!(table, "\n{name:width$}  {count:>12}{remark}");
-            }
-            report.action_table = Some(table);
+        let has_ended = self.is_complete || (options.simulate && self.counterexamples.is_empty());
+        self.describe_actions(has_ended, report);
+        if options.coverage {
+            self.describe_coverage(&model.spec.sources, report);
         }
     }
 

@@ -43,7 +43,7 @@ impl<'scope, 'env, W> Crew<'scope, 'env, W> {
         let wanted = self.size.min(range.len().div_ceil(ALONE)).max(1);
         let helpers = self.muster(wanted - 1);
         let (next, end) = (AtomicUsize::new(range.start), range.end);
-        let run = Arc::new(move |worker: &mut W| {
+        self.run_on(helpers, move |worker: &mut W| {
             let mut result = R::default();
             loop {
                 // Shares shrink toward the end, so that the workers finish together.
@@ -55,7 +55,24 @@ impl<'scope, 'env, W> Crew<'scope, 'env, W> {
                 }
                 work(worker, start..end.min(start + share), &mut result);
             }
-        });
+        })
+    }
+
+    /// Runs the same work on every worker.
+    pub(super) fn each<R: Send + 'scope>(
+        &mut self,
+        work: impl Fn(&mut W) -> R + Send + Sync + 'scope,
+    ) -> Vec<R> {
+        let helpers = self.muster(self.size - 1);
+        self.run_on(helpers, work)
+    }
+
+    fn run_on<R: Send + 'scope>(
+        &mut self,
+        helpers: usize,
+        work: impl Fn(&mut W) -> R + Send + Sync + 'scope,
+    ) -> Vec<R> {
+        let run = Arc::new(work);
         if helpers == 0 {
             return vec![run(&mut self.own)];
         }

@@ -23,6 +23,7 @@ pub(super) fn draw_constants(model: &mut Model, seed: u64) -> bool {
         &model.liveness_properties,
         &model.constraints,
         &model.action_constraints,
+        &model.possibilities,
     ];
     let formulas = lists.into_iter().flatten().map(|formula| &formula.expr);
     let behavior = model.behavior.iter().flat_map(|behavior| [&behavior.init, &behavior.next]);

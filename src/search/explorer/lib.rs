@@ -7,7 +7,9 @@
 mod breadth_first;
 mod compile;
 mod conclusion;
+mod coverage;
 mod crew;
+mod cycles;
 pub mod dot;
 mod draw;
 mod itf;
@@ -16,6 +18,7 @@ mod liveness;
 mod mismatch;
 mod options;
 mod picture;
+mod possible;
 mod program;
 mod run;
 mod simulate;
@@ -31,22 +34,18 @@ mod worker;
 use std::io::Write;
 use std::rc::Rc;
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
-
-use self::breadth_first::{Explored, Search};
+use self::breadth_first::Search;
 use self::conclusion::{Counterexample, Results};
 use self::crew::Crew;
+use self::cycles::Cycles;
 use self::listener::Stage;
-use self::liveness::{Graph, Labels, Measures, Obstacle, Outcome};
+use self::liveness::Labels;
 pub use self::options::Options;
 use self::program::Program;
-use self::run::Fault;
-use self::simulate::Simulation;
 use self::states::States;
-use self::store::{Budget, Heap};
+use self::store::Heap;
 use self::symmetry::Group;
 use self::worker::{Checked, Failure, Problem, Trouble, Worker};
 use checker::Verdict;
@@ -55,16 +54,16 @@ use checker::reference::{self, Census, mixed};
 use format::Certificate;
 use format::model::Violation;
 use host::report::Report;
+use language::Diagnostic;
 use language::model::{Behavior, Model};
 use language::source::Source;
 use language::spec::Spec;
-use language::{Diagnostic, Progress};
 
 /// Checks the model that a specification and a configuration make. Must run in the workers' pool.
 pub fn explore(spec: Spec, config: Source, options: &Options) -> (Report, Option<Certificate>) {
     match Model::new(spec, config) {
         Ok(mut model) => {
-            let extent = (options.depth() as u64, options.count() as u64);
+            let extent = (options.depth() as u64, options.count().min(u32::MAX as usize) as u64);
             model.run.simulation = options.simulate.then_some(extent);
             let has_drawn = draw::draw_constants(&mut model, options.seed);
             let mut results = examine(&model, options);
@@ -142,16 +141,15 @@ fn check_behaviors(
     }
     let (model, liveness) = (reference.model, &Liveness::new(reference.model)?);
     let permutations = model.symmetry.as_ref().map(|_| reference.symmetry_group()).transpose()?;
-    let memory = options.memory.or(host::watchdog::bounds().memory);
-    let mut heap = Heap::new(model, Budget::new(memory.map(|size| size.as_u64() as usize)))
-        .map_err(no_address_space)?;
+    if options.simulate {
+        return simulate::simulate(reference, behavior, liveness, options, results);
+    }
+    let mut heap = Heap::new(model, options.budget()).map_err(no_address_space)?;
     let mut states =
         States::new(model.variables.len(), model.view.is_some()).map_err(no_address_space)?;
     let group = permutations.map(|permutations| Group::new(&permutations, &heap));
-    let atoms = if options.simulate { &[] } else { &liveness.atoms[..] };
-    let program = Program::new(model, behavior, atoms, &heap, options.seed);
-    results.actions =
-        (0..=program.action_names.len()).map(|number| program.action_name(number).into()).collect();
+    let program = Program::new(model, behavior, &liveness.atoms, &heap, options);
+    results.name_parts_of(&program);
 
     let hire = || Worker::new(&program, group.as_ref());
     // The registers that the assumptions set are those that the search and the postconditions see.
@@ -159,27 +157,14 @@ fn check_behaviors(
     own.machine.reference = reference.clone().into();
     let workers = if program.is_stateful { 1 } else { rayon::current_num_threads() };
     let listener = options.listener.as_deref();
-    if options.simulate {
-        let (depth, count, last) = (options.depth(), options.count(), AtomicUsize::new(usize::MAX));
-        let simulation = Simulation { depth, count, seed: options.seed, last, listener };
-        std::thread::scope(|scope| {
-            let mut crew = Crew::new(scope, workers, own, &hire);
-            let simulated = simulation.run(&mut crew);
-            let found = simulated
-                .found
-                .map(|(_, trouble, path)| Counterexample::new(trouble, &path, &crew.own));
-            results.counterexamples.extend(found);
-            results.tally.add(&simulated.tally);
-            results.initial_states = simulated.initial_states as u64;
-        });
-        return Ok(());
-    }
-
     let labels = (!liveness.cases.is_empty()).then(Labels::default);
     let search = Search::new(&program, &states, labels, options.keep_going, listener);
-    let (levels, measures) = std::thread::scope(|scope| -> Checked<_> {
+    let is_eager = !(options.keep_going || options.safety_first);
+    let mut cycles =
+        Cycles::new(liveness, is_eager, host::watchdog::time_left(&model.spec.monitor));
+    let (levels, measures, witnesses) = std::thread::scope(|scope| -> Checked<_> {
         let mut crew = Crew::new(scope, workers, own, &hire);
-        let mut explored = search.run(&mut crew);
+        let mut explored = search.run(&mut crew, &mut |explored| cycles.look(&search, explored));
         results.states = explored.levels.last().map_or(0, |level| level.end as u64);
         (results.depth, results.initial_states) =
             (explored.levels.len() as u64, explored.initial_count as u64);
@@ -214,91 +199,30 @@ fn check_behaviors(
             let mut tour = picture::tour(&states, &explored.levels, &mut crew.own, wishes.edges);
             listener.graph(model, &mut tour);
         }
-        explored.failure.take().map_or(Ok(()), Err)?;
         results.is_complete = explored.is_complete;
-        let may_go_on =
-            explored.is_complete && (options.keep_going || results.counterexamples.is_empty());
-        let measures = if may_go_on {
-            check_liveness(liveness, &search, &mut explored, &mut crew, results)?
-        } else {
-            Vec::new()
+        let measures = cycles.finish(&search, &mut explored, &mut crew, results)?;
+        explored.failure.take().map_or(Ok(()), Err)?;
+        let witnesses = match results.counterexamples[..] {
+            [] => search.witnesses(&explored, &mut crew)?,
+            _ => Vec::new(),
         };
-        Ok((explored.levels, measures))
+        Ok((explored.levels, measures, witnesses))
     })?;
 
     drop(search);
     drop(program);
+    let impossible = Vec::from_iter((0..witnesses.len()).filter(|&it| witnesses[it].is_none()));
+    let witnesses = Option::<Vec<_>>::from_iter(witnesses).unwrap_or_default();
+    results.witnesses = witnesses.iter().map(Vec::len).collect();
     if results.counterexamples.is_empty() && !results.tally.used_oracle {
         heap.seal();
         states.visited.seal();
         let has_depths = model.view.is_some() || model.reads_depths();
-        results.state_set = state_set::evidence(&heap, &states, &levels, &measures, has_depths);
+        results.state_set =
+            state_set::evidence(&heap, &states, &levels, &measures, &witnesses, has_depths);
     }
+    results.add_impossible(impossible.into_iter());
     Ok(())
-}
-
-/// Gives the measures of each case, or else adds counterexamples.
-fn check_liveness<'s, 'p, 'm>(
-    liveness: &Liveness,
-    search: &'s Search<'p, 'm>,
-    explored: &mut Explored,
-    crew: &mut Crew<'s, '_, Worker<'p, 'm>>,
-    results: &mut Results,
-) -> Checked<Vec<Measures>> {
-    let Some(labels) = &search.labels else { return Ok(Vec::new()) };
-    let graph = Graph::new(
-        std::mem::take(&mut explored.initial),
-        std::mem::take(&mut explored.blocks),
-        labels,
-    );
-    let sizes = liveness.cases.iter().map(|case| case.nodes.len() * graph.states());
-    if sizes.clone().any(|nodes| nodes >= 1 << 31) {
-        return Err(Fault.into());
-    }
-    let heap = search.program.heap;
-    if !heap.has_room_for(search.bytes() + sizes.sum::<usize>() * size_of::<[u32; 3]>()) {
-        return Err(Failure::over_budget(heap));
-    }
-    search.program.model.spec.monitor.report(Progress::CheckingLiveness { states: graph.states() });
-
-    let outcomes: Vec<_> = liveness
-        .cases
-        .par_iter()
-        .map(|case| liveness::decide(&graph, case, &search.program.model.spec.monitor))
-        .collect();
-    let (mut all, mut broken) = (Vec::new(), Vec::new());
-    for (case, outcome) in liveness.cases.iter().zip(outcomes) {
-        match outcome {
-            Outcome::Holds(measures) => all.push(measures),
-            Outcome::Lasso(..) if broken.contains(&case.property) => {}
-            Outcome::Lasso(numbers, back_to) => {
-                let path: Vec<_> =
-                    numbers.iter().map(|&number| search.states.get(number, heap)).collect();
-                let trouble = Trouble::Violation(Violation::LivenessProperty(case.property));
-                let lasso = Counterexample::new(trouble, &path, &crew.own);
-                results
-                    .counterexamples
-                    .push(Counterexample { back_to: Some(back_to as u32), ..lasso });
-                broken.push(case.property);
-            }
-            Outcome::Unknown(Obstacle::Cancelled) => return Err(Fault.into()),
-            Outcome::Unknown(Obstacle::Undefined(undefined)) => {
-                let mut path = search.path_to(undefined.from, explored, crew);
-                let next = search.states.get(undefined.to, heap);
-                crew.own.load(&path[path.len() - 1]);
-                crew.own.load_next(&next);
-                let failure = crew.own.holds(&search.program.atoms[undefined.atom].whole).err();
-                path.extend((undefined.from != undefined.to).then_some(next));
-                let trouble = Trouble::Failure(failure.unwrap_or_else(view_hides_error));
-                results.counterexamples.push(Counterexample::new(trouble, &path, &crew.own));
-                break;
-            }
-        }
-        if !search.keep_going && !broken.is_empty() {
-            break;
-        }
-    }
-    Ok(all)
 }
 
 type Printer = Box<dyn Fn(std::fmt::Arguments) + Send + Sync>;
@@ -315,14 +239,6 @@ pub fn print(line: std::fmt::Arguments) {
         Some(printer) => printer(line),
         None => _ = host::watchdog::aside(|| writeln!(std::io::stderr(), "{line}")),
     }
-}
-
-fn view_hides_error() -> Box<Failure> {
-    let message =
-        "a temporal property cannot be evaluated on a step to a state that the `VIEW` hides";
-    let diagnostic =
-        Diagnostic::error("tlacert::explore::view", message).help("check it without the `VIEW`");
-    Box::new(Failure { verdict: Verdict::Error, diagnostic })
 }
 
 fn no_address_space(error: std::io::Error) -> Box<Failure> {

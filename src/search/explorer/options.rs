@@ -6,12 +6,19 @@ use std::sync::Arc;
 use bytesize::ByteSize;
 
 use crate::listener::Listener;
+use crate::store::Budget;
 
 #[derive(Default, clap::Args)]
 pub struct Options {
     /// Go on after a violation, and list every formula that is violated
     #[arg(long = "continue", conflicts_with = "simulate")]
     pub keep_going: bool,
+    /// Look for fair cycles only when all the states are found, so that any other violation comes first.
+    #[arg(skip)]
+    pub safety_first: bool,
+    /// Count how often each disjunct and each guard of the next-state action holds
+    #[arg(long)]
+    pub coverage: bool,
     /// The budget for values, states and the liveness graph. By default, that of the program.
     #[arg(skip)]
     pub memory: Option<ByteSize>,
@@ -27,7 +34,7 @@ pub struct Options {
     /// The most states in a random behavior [default: 100]
     #[arg(long, value_name = "N", requires = "simulate", value_parser = clap::value_parser!(u32).range(1..))]
     pub depth: Option<u32>,
-    /// How many random behaviors to check [default: 10000]
+    /// How many random behaviors to check [default: as many as `--time` allows, or else 10000]
     #[arg(long, value_name = "N", requires = "simulate", value_parser = clap::value_parser!(u32).range(1..))]
     pub count: Option<u32>,
     /// Seeds the random behaviors, and operators such as RandomElement
@@ -42,7 +49,17 @@ impl Options {
         self.depth.unwrap_or(100) as usize
     }
 
+    /// `usize::MAX` if only time ends a simulation.
     pub(super) fn count(&self) -> usize {
-        self.count.unwrap_or(10_000) as usize
+        match self.count {
+            Some(u32::MAX) => usize::MAX,
+            None if host::watchdog::bounds().time.is_some() => usize::MAX,
+            count => count.unwrap_or(10_000) as usize,
+        }
+    }
+
+    pub(super) fn budget(&self) -> Budget {
+        let memory = self.memory.or(host::watchdog::bounds().memory);
+        Budget::new(memory.map(|size| size.as_u64() as usize))
     }
 }

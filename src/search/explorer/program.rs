@@ -1,6 +1,7 @@
 //! Untrusted. A model, compiled once for all workers.
 
-use super::compile::{Compiler, Ending};
+use super::Options;
+use super::compile::{Compiler, Ending, Site};
 use super::run::{Cache, Code, Machine, Step};
 use super::store::{Heap, Val};
 use language::expr::{Expr, Level};
@@ -42,13 +43,19 @@ pub(super) struct Program<'m> {
     pub(super) step_properties: Vec<Compiled<'m>>,
     pub(super) constraints: Vec<Compiled<'m>>,
     pub(super) action_constraints: Vec<Compiled<'m>>,
+    pub(super) possibilities: Vec<Compiled<'m>>,
     pub(super) view: Option<Compiled<'m>>,
     pub(super) atoms: Vec<Atom<'m>>,
     pub(super) action_names: Vec<DefinitionId>,
+    /// For `--coverage`: `next` once more, with a probe at each of the sites.
+    pub(super) probed: Option<Step>,
+    pub(super) sites: Vec<Site>,
     /// Whether expanding a state twice could be noticed, or give different successors.
     pub(super) has_effects: bool,
     /// Whether it sets registers or draws random values, and so must run on one thread.
     pub(super) is_stateful: bool,
+    /// The same, for a simulation, whose draws have a seed for each behavior.
+    pub(super) has_memory: bool,
     /// Whether it reads counts that the search must keep up to date.
     pub(super) reads_counts: bool,
     width: usize,
@@ -64,10 +71,12 @@ impl<'m> Program<'m> {
         behavior: &'m Behavior,
         atoms: &'m [Expr],
         heap: &'m Heap,
-        seed: u64,
+        options: &Options,
     ) -> Self {
+        let seed = options.seed;
         let mut compiler = Compiler::new(model, heap, seed);
         let (init, next) = (compiler.term(&behavior.init), compiler.term(&behavior.next));
+        let is_probed = options.coverage && !compiler.has_effect(next);
         let mut has_effects = compiler.has_effect(init) || compiler.has_effect(next);
         let mut all = |formulas: &'m [Formula]| -> Vec<Compiled<'m>> {
             let compile = |Formula { expr, .. }: &'m Formula| {
@@ -81,6 +90,7 @@ impl<'m> Program<'m> {
             (all(&model.invariants), all(&model.initial_properties));
         let (constraints, action_constraints) =
             (all(&model.constraints), all(&model.action_constraints));
+        let possibilities = all(&model.possibilities);
         let (step_properties, view) =
             (all(&model.step_properties), all(model.view.as_slice()).pop());
 
@@ -104,6 +114,8 @@ impl<'m> Program<'m> {
         };
         let atoms = atoms.iter().map(atom).collect();
         let (init, next) = (compiler.initial(init), compiler.action(next, Ending::Successor));
+        let (probed, sites) = is_probed.then(|| compiler.probed(&behavior.next)).unzip();
+        let sites = sites.unwrap_or_default();
         let (machine, reads_counts) = (&compiler.machine, model.reads_counts());
         Self {
             model,
@@ -115,10 +127,14 @@ impl<'m> Program<'m> {
             step_properties,
             constraints,
             action_constraints,
+            possibilities,
             view,
+            probed,
+            sites,
             atoms,
-            has_effects: has_effects || model.reads_depths() || reads_counts,
-            is_stateful: compiler.is_stateful || reads_counts,
+            has_effects: has_effects || compiler.draws || model.reads_depths() || reads_counts,
+            is_stateful: compiler.has_memory || compiler.draws || reads_counts,
+            has_memory: compiler.has_memory || reads_counts,
             reads_counts,
             width: machine.width,
             slots: machine.slots.len(),
@@ -145,6 +161,7 @@ impl<'m> Program<'m> {
         let mut machine = Machine::new(self.model, self.heap, self.width, self.seed);
         machine.slots.resize(self.slots, Val::NONE);
         machine.caches.resize(self.caches, Cache::default());
+        machine.probes.resize(self.sites.len(), 0);
         machine.procedures =
             self.procedures.iter().map(|code| code.clone().map(Into::into)).collect();
         machine

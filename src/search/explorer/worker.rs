@@ -66,6 +66,7 @@ impl Trouble {
             Self::Violation(Violation::Invariant(index)) => (0, index),
             Self::Violation(Violation::InitialProperty(index)) => (1, index),
             Self::Violation(Violation::StepProperty(index)) => (2, index),
+            Self::Violation(Violation::Possible(index)) => (5, index),
             Self::Violation(_) => (3, 0),
             Self::Failure(_) => (4, 0),
         }
@@ -110,6 +111,8 @@ pub(super) struct Worker<'p, 'm> {
     pub(super) steps: Vec<u64>,
     /// How often the reference evaluator has had to answer.
     pub(super) fallbacks: u64,
+    /// Whether it has found steps, whose actions it does not name.
+    pub(super) has_unnamed_steps: bool,
     pub(super) labeller: super::liveness::Labeller,
 }
 
@@ -124,6 +127,7 @@ impl<'p, 'm> Worker<'p, 'm> {
             troubles: Vec::new(),
             steps: vec![0; program.action_names.len() + 1],
             fallbacks: 0,
+            has_unnamed_steps: false,
             labeller: Default::default(),
         }
     }
@@ -234,6 +238,7 @@ impl<'p, 'm> Worker<'p, 'm> {
         }
         .or_else(|error| self.recover().and(Err(error.into())))?;
         self.fallbacks += 1;
+        self.has_unnamed_steps |= !self.state.is_empty();
         Ok(())
     }
 
@@ -281,6 +286,9 @@ impl<'p, 'm> Worker<'p, 'm> {
 
     /// Finds and checks the steps from `state`, and keeps those within the constraints.
     pub(super) fn expand(&mut self) {
+        if self.program.probed.is_some() {
+            self.run_probes();
+        }
         self.reload();
         if let Err(failure) = self.enumerate(&self.program.next) {
             self.successors.clear();

@@ -36,6 +36,11 @@ impl Expected {
         self.into()
     }
 
+    /// Whether a fair cycle that is found before the end would hide it.
+    pub(super) fn precedes_liveness(self) -> bool {
+        matches!(self, Self::Safety | Self::Deadlock | Self::Error)
+    }
+
     fn is_met_by(self, verdict: Verdict) -> bool {
         self.name() == verdict.name()
     }

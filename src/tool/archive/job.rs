@@ -4,12 +4,14 @@ use std::path::PathBuf;
 
 use super::Access;
 use super::expectation::{Expectation, Expected};
+use super::idle;
 use super::settings::Settings;
 use super::store::{self, Clash};
 use crate::subject::{self, Finding, Subject};
 use audit::Policy;
-use checker::{Caveat, StepStatus, Verdict};
+use checker::{Caveat, Claim, StepStatus, Verdict};
 use evidence::output::{self, Kind};
+use format::model::Violation;
 use format::{Certificate, Contents};
 use host::report::Report;
 use import::{Imported, Notation, Question};
@@ -69,6 +71,7 @@ impl Job {
             return Ok((rejected.with(diagnostics), Origin::Stale));
         }
         let report = host::certificates::recheck_watched(&certificate, monitor);
+        let report = report.with(idle::warnings(&certificate));
         Ok((subject.adopt(&config, report), Origin::Reused))
     }
 
@@ -101,9 +104,11 @@ impl Job {
                 if earlier.is_none() {
                     subject.admit(&[(&self.certificate, Kind::Certificate)], config.as_ref())?;
                 }
-                search(subject, config, earlier.as_ref(), effort)
+                search(subject, config, earlier.as_ref(), effort, self.expect.verdict)
             }
         };
+        let current = finding.certificate.as_ref().or(earlier.as_ref().filter(|_| !is_searched));
+        let idle = current.map(idle::warnings).unwrap_or_default();
         let found = &finding.report;
         let passes = self.expect.is_met_by(found)
             || (policy.allow_omitted && found.only_omissions)
@@ -113,7 +118,7 @@ impl Job {
             |finding: Finding| if is_searched { finding.rechecked(monitor) } else { finding };
         let mut report = store::save_and_recheck(finding, &self.certificate, clash, recheck).report;
         report.diagnostics.splice(..0, warnings);
-        Ok((report, origin))
+        Ok((report.with(idle), origin))
     }
 
     /// What is no certificate at all may be someone's work, so it is kept.
@@ -164,6 +169,15 @@ impl Job {
         if report.rests_on.contains(&Caveat::Sampled) {
             return None;
         }
+        let is_lasso = |claim: &Claim| {
+            matches!(claim, Claim::Violated { violation: Violation::LivenessProperty(_), .. })
+        };
+        if self.expect.verdict.precedes_liveness()
+            && !self.expect.is_met_by(&report)
+            && report.claim.iter().any(is_lasso)
+        {
+            return None;
+        }
         // Only the prover can say why a step is open, and with more effort it may close it.
         let open =
             report.count(StepStatus::Failed) > 0 && self.expect.verdict != Expected::Incomplete;
@@ -197,9 +211,13 @@ fn search(
     config: Option<Source>,
     earlier: Option<&Certificate>,
     effort: u32,
+    expected: Expected,
 ) -> (Finding, Origin) {
+    let safety_first = expected.precedes_liveness();
     let finding = match config {
-        Some(config) => subject.explore(config, &explorer::Options::default()),
+        Some(config) => {
+            subject.explore(config, &explorer::Options { safety_first, ..Default::default() })
+        }
         None => subject.prove(&prover::Options { effort, earlier, ..Default::default() }),
     };
     let count = |name| finding.report.details.get(name).and_then(serde_json::Value::as_u64);

@@ -4,6 +4,7 @@ mod access;
 mod expectation;
 pub mod expression;
 mod homes;
+mod idle;
 mod init;
 mod inventory;
 mod job;

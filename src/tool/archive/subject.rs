@@ -117,7 +117,10 @@ impl Subject {
         files.finish(&mut found.0);
         let retold = match self.provenance {
             Some(provenance) => provenance.retell(found.0, found.1),
-            None => found,
+            None => {
+                let certificate = found.1.map(|plain| crate::idle::noted(plain, &found.0));
+                (found.0, certificate)
+            }
         };
         Finding::new(retold, self.loaded)
     }

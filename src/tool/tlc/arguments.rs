@@ -25,6 +25,8 @@ pub(crate) struct Arguments {
     pub(crate) workers: Option<NonZeroUsize>,
     pub(crate) allows_deadlock: bool,
     pub(crate) keep_going: bool,
+    /// Liveness is checked only at the end.
+    pub(crate) safety_first: bool,
     pub(crate) additions: Additions,
     pub(crate) simulation: Option<Simulation>,
     /// In steps.
@@ -205,7 +207,11 @@ impl Arguments {
                 words.value::<u32>(option, "a natural number")?;
             }
             "-fpmem" => _ = words.value::<f64>(option, "a number")?,
-            "-lncheck" | "-tespecoutdir" => _ = words.path(option)?,
+            "-lncheck" => {
+                let strategy = words.value::<String>(option, "a strategy")?;
+                self.safety_first = strategy.to_lowercase().contains("final");
+            }
+            "-tespecoutdir" => _ = words.path(option)?,
 
             "-dfid" => return refusal(option, "leave it out to search breadth first"),
             "-loadtrace" => return refusal(option, "leave it out to check the whole model"),

@@ -49,7 +49,7 @@ impl Session {
                 self.console.say(statistics::initial(*notes.counts.insert(Counts::default())));
                 notes.dump = Some(String::new());
             }
-            self.say_nothing_is_found(&report, &notes);
+            self.say_nothing_is_found(&report);
             (0, None)
         } else {
             let status = notes.failed.status(report.verdict, errors.first().copied());
@@ -71,12 +71,7 @@ impl Session {
             && errors.all(|error| error.code == "tlacert::limit::time")
     }
 
-    fn say_nothing_is_found(&self, report: &Report, notes: &Notes) {
-        for name in &notes.unchecked {
-            self.console.say(Code::General.warning(format!(
-                "The temporal property {name} was not checked: a simulation does not check liveness."
-            )));
-        }
+    fn say_nothing_is_found(&self, report: &Report) {
         let confirmed = report
             .digest
             .filter(|_| report.verdict == Verdict::Ok && report.rechecked == Some(true));

@@ -41,7 +41,15 @@ pub(crate) struct Failed {
 
 /// Whether the diagnostic reports a [`Violation`].
 pub(crate) fn is_violation(diagnostic: &Diagnostic) -> bool {
-    let kinds = ["assumption", "postcondition", "invariant", "property", "liveness", "deadlock"];
+    let kinds = [
+        "assumption",
+        "postcondition",
+        "impossible",
+        "invariant",
+        "property",
+        "liveness",
+        "deadlock",
+    ];
     matches!(diagnostic.code.rsplit_once("::"), Some((area, kind)) if area.ends_with("::model") && kinds.contains(&kind))
 }
 
@@ -92,7 +100,7 @@ impl Violated {
             Violation::Assumption(_) => {
                 Code::AssumptionFalse.error(format!("Assumption {place} is false."))
             }
-            Violation::Postcondition(_) => {
+            Violation::Postcondition(_) | Violation::Possible(_) => {
                 Code::PostconditionFalse.error(format!("Postcondition {name} at {place} is false."))
             }
             Violation::Invariant(_) if behavior.states.len() == 1 => {

@@ -131,6 +131,7 @@ fn options(session: &Arc<Session>) -> explorer::Options {
     });
     explorer::Options {
         keep_going: *keep_going,
+        safety_first: session.arguments.safety_first,
         simulate: simulation.is_some(),
         depth: Some(depth.unwrap_or(STEPS).saturating_add(1)),
         count,

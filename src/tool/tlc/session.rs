@@ -54,8 +54,6 @@ pub(crate) struct Notes {
     /// Whether a random behavior went wrong, which a limit may keep from the report.
     pub(crate) has_trouble: bool,
     pub(crate) coverage: Vec<Message>,
-    /// The properties that a simulation does not look at.
-    pub(crate) unchecked: Vec<String>,
     pub(crate) dump: Option<String>,
     /// For `-userFile`.
     pub(crate) printed: String,
@@ -236,11 +234,6 @@ impl Listener for Session {
         (notes.violations, notes.failed) = (violations, failed.unwrap_or_default());
         if let Some(initial) = notes.initial.filter(|_| self.arguments.coverage) {
             notes.coverage = statistics::coverage(model, account, initial);
-        }
-        if self.arguments.simulation.is_some() {
-            notes.unchecked =
-                model.liveness_properties.iter().map(|it| it.name.to_string()).collect();
-            notes.unchecked.dedup();
         }
     }
 }

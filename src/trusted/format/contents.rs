@@ -63,6 +63,12 @@ impl Certificate {
         {
             return Err(Fault::malformed("it does not hold exactly one kind of claim"));
         }
+        if self.version == Version::First
+            && claim != Some(Kind::ProofClaim)
+            && self.has(Kind::Notes)
+        {
+            return Err(Fault::malformed("it should have no section of notes"));
+        }
         let has_config = self.has(Kind::ModelClaim) || self.has(Kind::Config);
         let config = has_config.then(|| source(self.only(Kind::Config)?)).transpose()?;
         let mut modules = self.sections(Kind::Module).into_iter().map(source);

@@ -18,7 +18,7 @@ pub enum Kind {
     Config = 2,
     ProofClaim = 16,
     Derivations = 17,
-    /// The prover's own, and no part of the claim or the evidence.
+    /// The search's own, and no part of the claim or the evidence.
     Notes = 18,
     ModelClaim = 32,
     Evidence = 33,
@@ -38,7 +38,7 @@ impl Kind {
         match self {
             Self::Module => true,
             Self::Derivations => claim != Self::ModelClaim,
-            Self::Notes => claim == Self::ProofClaim,
+            Self::Notes => claim != Self::InductionClaim,
             Self::Config | Self::Evidence | Self::Chunks => claim != Self::ProofClaim,
             Self::Origin | Self::Original | Self::Inputs => claim == Self::ModelClaim,
             Self::ProofClaim | Self::ModelClaim | Self::InductionClaim => self == claim,

@@ -31,9 +31,9 @@ pub enum Progress {
     Proving { done: usize, total: usize },
     /// Distinct states that have been found, and those that wait for their successors.
     Exploring { states: usize, depth: usize, queued: usize, bytes: usize },
-    /// Random behaviors that have been checked.
+    /// Random behaviors that have been checked. The total is `usize::MAX` if no number is set.
     Simulating { done: usize, total: usize },
-    /// All the states are found, and cycles are looked for.
+    /// Cycles are looked for among the states that have been found.
     CheckingLiveness { states: usize },
     /// The certificate is being rechecked, and nothing has been counted yet.
     Rechecking,
@@ -106,6 +106,7 @@ impl Progress {
         match self {
             Self::Starting | Self::CheckingLiveness { .. } | Self::Rechecking => None,
             Self::Exploring { states, .. } => Some((states, None)),
+            Self::Simulating { done, total: usize::MAX } => Some((done, None)),
             Self::Proving { done, total }
             | Self::Simulating { done, total }
             | Self::RecheckingProofs { done, total }
@@ -122,6 +123,7 @@ impl fmt::Display for Progress {
             Self::Exploring { states, depth, queued, .. } => {
                 write!(out, "{states} states, depth {depth}, {queued} in the queue")
             }
+            Self::Simulating { done, total: usize::MAX } => write!(out, "{done} behaviors"),
             Self::Simulating { done, total } => write!(out, "{done} of {total} behaviors"),
             Self::CheckingLiveness { states } => write!(out, "{states} states, checking liveness"),
             Self::Rechecking => out.write_str("rechecking"),

@@ -4,7 +4,9 @@ use crate::certify;
 use checker::Verdict;
 use checker::reference::Value;
 use fixtures::{load_text, on_workers};
-use format::model::{Finding, Group, ModelEvidence, Ranks, Rows, Shape, StateSet, Violation};
+use format::model::{
+    Finding, Group, ModelEvidence, Ranks, Rows, Shape, StateSet, Trace, Violation,
+};
 use format::{Certificate, Shard};
 use language::model::Model;
 use language::source::Source;
@@ -86,6 +88,75 @@ fn rejected(why: &str, certificate: Certificate) {
 
 fn counter(config: &str) -> Model {
     model(COUNTER, &format!("SPECIFICATION Spec CHECK_DEADLOCK FALSE {config}"))
+}
+
+const POSSIBILITIES: &str = "
+Three == x = 3
+Nine == x = 9
+Seven == x = 7
+Jump == x' = 9
+Stay == x' = x";
+
+fn possible(config: &str) -> Model {
+    let config = format!("SPECIFICATION Spec CHECK_DEADLOCK FALSE _POSSIBLE {config}");
+    model(&[COUNTER, POSSIBILITIES].concat(), &config)
+}
+
+/// The states of `COUNTER` but for `omitted`, and these traces.
+fn with_traces(omitted: Option<i64>, traces: &[&[i64]]) -> ModelEvidence {
+    let all = [0, 1, 2, 3, 9, 7].map(Value::Integer);
+    let (values, numbers) = crate::values::table(&all);
+    let row = |&x: &i64| vec![numbers[&Value::Integer(x)]];
+    let kept = [0, 1, 2, 3, 9].iter().filter(|&&x| Some(x) != omitted);
+    let rows = rows(&Vec::from_iter(kept.map(row)));
+    let states = Some(StateSet { columns: vec![0], rows, depths: None, ranks: Vec::new() });
+    let trace = |xs: &&[i64]| Trace { states: xs.iter().map(row).collect(), back_to: None };
+    ModelEvidence { values, states, traces: traces.iter().map(trace).collect() }
+}
+
+#[test]
+fn each_possibility_needs_a_witness() {
+    on_workers(|| {
+        let claim = |config, traces: &[&[i64]]| holds(&possible(config), with_traces(None, traces));
+        gives(Verdict::Ok, claim("Three Jump", &[&[1, 2, 3], &[0, 1, 9]]));
+        rejected("one trace for each", claim("Three Jump", &[&[1, 2, 3]]));
+        rejected("no witness of `Three`", claim("Three Jump", &[&[0, 1, 9], &[1, 2, 3]]));
+        rejected("is not initial", claim("Seven", &[&[7]]));
+        rejected("does not follow", claim("Seven", &[&[1, 7]]));
+        rejected("no behavior", claim("Three", &[&[]]));
+        rejected("no witness of `Jump`", claim("Jump", &[&[1]]));
+        rejected("no witness of `Jump`", claim("Jump", &[&[1, 9, 9]]));
+        rejected("no witness of `Stay`", claim("Stay", &[&[0, 0]]));
+        rejected("outside the constraints", claim("Nine CONSTRAINT Small", &[&[1, 9]]));
+        rejected("outside the constraints", claim("Jump ACTION_CONSTRAINT NoJump", &[&[1, 9]]));
+
+        let mut looping = with_traces(None, &[&[1, 2, 3]]);
+        looping.traces[0].back_to = Some(2);
+        rejected("no lasso", holds(&possible("Three"), looping));
+        let first = claim("Three", &[&[1, 2, 3]]);
+        rejected("first format", Certificate { version: language::Version::First, ..first });
+    });
+}
+
+#[test]
+fn an_impossibility_needs_every_state() {
+    on_workers(|| {
+        use Violation::{Invariant, Possible};
+        let claim = |config, violations: &[Violation], omitted| {
+            let evidence = with_traces(omitted, &vec![&[][..]; violations.len()]);
+            certify(&possible(config), Finding::Violated(violations.to_vec()), evidence)
+        };
+        gives(Verdict::Assumption, claim("Seven Three Stay", &[Possible(0), Possible(2)], None));
+        gives(Verdict::Assumption, claim("Jump CONSTRAINT Small", &[Possible(0)], Some(9)));
+        rejected("`Three` has a witness", claim("Seven Three", &[Possible(0), Possible(1)], None));
+        rejected("`Jump` has a witness", claim("Jump", &[Possible(0)], None));
+        rejected("is missing", claim("Nine", &[Possible(0)], Some(9)));
+        rejected("other than", claim("Seven", &[Possible(1)], None));
+        let both = [Possible(0), Invariant(0)];
+        rejected("other than", claim("Seven INVARIANT NotSeven", &both, None));
+        rejected("no behavior", broken(&possible("Three"), Possible(0), &[], None));
+        rejected("does not fit", broken(&possible("Three"), Possible(0), &[0], None));
+    });
 }
 
 #[test]

@@ -79,7 +79,11 @@ impl Compiler<'_> {
         match self.terms[term].op {
             Op::Const(value) => Code::constant(value),
             Op::Slot(slot) => Code::slot(slot),
-            Op::Fault | Op::Alarm | Op::Strings => Code::new(|_| Err(Fault)),
+            Op::Fault | Op::Alarm | Op::Drawn | Op::Strings => Code::new(|_| Err(Fault)),
+            Op::Probe(site) => Code::new(move |m| {
+                m.probes[site as usize] += 1;
+                Ok(Val::TRUE)
+            }),
             Op::Named(_) | Op::Shadow(_) | Op::In => unreachable!("it is always unfolded"),
             Op::Call(index) => self.call_code(index as usize, term),
             Op::Primed => {
@@ -338,6 +342,7 @@ impl Compiler<'_> {
             Native::Nat | Native::Int | Native::Seq | Native::Any | Native::Refused(_) => {
                 Code::new(|_| Err(Fault))
             }
+            _ if native.draws() => self.draw_code(native, term),
             _ => {
                 let codes = self.operands(term);
                 Code::new(move |m| {

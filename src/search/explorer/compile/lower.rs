@@ -6,7 +6,7 @@ use super::Compiler;
 use super::names::{Meaning, Scope};
 use super::term::{Loop, Op, Term};
 use crate::store::Val;
-use language::expr::{Binder, Bound, Expr, Head, Kind, Operator, Pattern, Update};
+use language::expr::{Binder, Bound, Expr, Head, Kind, Level, Operator, Pattern, Update};
 
 impl<'m> Compiler<'m> {
     pub(crate) fn term(&mut self, expr: &'m Expr) -> Term {
@@ -26,7 +26,15 @@ impl<'m> Compiler<'m> {
             Kind::String(text) => self.constant(self.machine.heap.string(text)),
             Kind::Decimal(_) | Kind::Lambda(..) => self.fault(),
             Kind::Apply(head, arguments) => self.application(*head, arguments, scope),
-            Kind::Operator(Operator::Enabled, action) => self.enabled(&action[0], scope),
+            Kind::Operator(Operator::Enabled, action) => {
+                self.with_probes(false, |this| this.enabled(&action[0], scope))
+            }
+            Kind::Operator(operator @ (Operator::And | Operator::Or), parts)
+                if self.probes.are_on && expr.level >= Level::Action =>
+            {
+                let op = if *operator == Operator::And { Op::And } else { Op::Or };
+                self.probed_junction(op, parts, scope)
+            }
             Kind::Operator(operator, operands) => {
                 let operands: Vec<_> = operands.iter().map(|e| self.lower(e, scope)).collect();
                 self.operator(*operator, &operands)

@@ -1,6 +1,7 @@
 //! Untrusted. Compiles expressions to closures, and decides what to unroll and what to cache.
 
 mod action;
+mod draws;
 mod expression;
 mod footprint;
 mod hoist;
@@ -9,6 +10,7 @@ mod lower;
 mod member;
 mod names;
 mod narrow;
+mod probes;
 mod replay;
 mod simplify;
 mod term;
@@ -19,6 +21,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 pub(super) use self::action::Ending;
+pub(super) use self::probes::Site;
 use self::term::Slot;
 pub(super) use self::term::Term;
 use self::term::{Loop, Op, Terms};
@@ -63,8 +66,11 @@ pub(super) struct Compiler<'m> {
     is_initial: bool,
     /// The slot of every shared filter.
     sieve: Slot,
-    /// Whether the model uses an operator whose result depends on what the thread did before.
-    pub(super) is_stateful: bool,
+    /// Whether the model uses an operator that leaves something behind, such as `TLCSet`.
+    pub(super) has_memory: bool,
+    /// Whether it draws random values.
+    pub(super) draws: bool,
+    probes: probes::Probes,
     /// By the term, and the fuel that it had.
     folded: FxHashMap<(Term, u64), Term>,
     members: FxHashMap<(Term, Term), Term>,
@@ -99,7 +105,9 @@ impl<'m> Compiler<'m> {
             is_initial: false,
             sieve: machine.add_slot(),
             machine,
-            is_stateful: false,
+            has_memory: false,
+            draws: false,
+            probes: probes::Probes::default(),
             folded: FxHashMap::default(),
             members: FxHashMap::default(),
             needs: FxHashMap::default(),

@@ -72,6 +72,18 @@ impl<'m> Compiler<'m> {
         inner
     }
 
+    /// What is inlined with probes is kept apart from what is inlined without.
+    pub(super) fn with_probes(&mut self, on: bool, lower: impl FnOnce(&mut Self) -> Term) -> Term {
+        if self.probes.are_on == on {
+            return lower(self);
+        }
+        let inlined = std::mem::take(&mut self.names.inlined);
+        self.probes.are_on = on;
+        let term = lower(self);
+        (self.probes.are_on, self.names.inlined) = (!on, inlined);
+        term
+    }
+
     fn look_up(&self, local: LocalId, mut scope: Scope) -> Meaning {
         loop {
             let (name, meaning, outer) = self.names.bindings[scope.expect("formulas are closed")];
@@ -103,7 +115,15 @@ impl<'m> Compiler<'m> {
     pub(super) fn application(&mut self, head: Head, arguments: &'m [Expr], scope: Scope) -> Term {
         let arguments: Vec<_> = arguments.iter().map(|e| self.argument(e, scope)).collect();
         match head {
-            Head::Local(local) => self.invoke(self.look_up(local, scope), arguments),
+            Head::Local(local) => {
+                let is_name = arguments.is_empty();
+                let term = self.invoke(self.look_up(local, scope), arguments);
+                if !is_name || !self.terms[term].traits.draws {
+                    return term;
+                }
+                // Each inlined copy would draw anew. The reference evaluator draws once.
+                self.terms.raw(Op::Drawn, &[])
+            }
             Head::Symbol(symbol) => match self.variables.get(&symbol) {
                 Some(&slot) => self.slot(slot),
                 None => {
@@ -263,8 +283,9 @@ impl<'m> Compiler<'m> {
 
     fn native(&mut self, native: Native, arguments: &[Meaning]) -> Term {
         use Meaning::Term as T;
-        self.is_stateful |= native.writes()
-            || (!native.is_repeatable() && !matches!(native, Native::TlcGet | Native::JavaTime));
+        self.draws |= native.draws();
+        self.has_memory |=
+            native.writes() || matches!(native, Native::TlcSet | Native::TlcGetOrDefault);
         let fold = |this: &mut Self, op, base, sequence| {
             let (element, so_far) = (this.fresh(), this.fresh());
             let mut pair = vec![T(this.slot(element)), T(this.slot(so_far))];

@@ -24,6 +24,10 @@ pub(super) enum Op {
     Fault,
     /// A fault that is an `Assert` of something false.
     Alarm,
+    /// A fault in place of a name for a random draw.
+    Drawn,
+    /// `TRUE`, and counts for `--coverage` how often it is evaluated.
+    Probe(u32),
     /// Its operand, unless primed; then this slot.
     Shadow(Slot),
     /// Its operand, which is the body of this action.
@@ -181,6 +185,8 @@ pub(super) struct Traits {
     pub(super) primed_shadow: bool,
     /// Output, or something that is not repeatable. It is neither folded nor cached.
     pub(super) effect: bool,
+    /// A random draw.
+    pub(super) draws: bool,
     /// An `Assert`, which must not be skipped as other failures may be.
     pub(super) asserts: bool,
     /// Something too slow to fold.
@@ -278,7 +284,9 @@ impl Terms {
             Op::Const(value) => value == Val::TRUE || value == Val::FALSE,
             Op::Named(_) | Op::Primed => self[operands[0]].is_boolean,
             Op::If | Op::Bind(_) => operands[1..].iter().all(|&part| self[part].is_boolean),
-            Op::Fault | Op::Alarm | Op::Enabled | Op::Compose | Op::Moves { .. } => true,
+            Op::Fault | Op::Alarm | Op::Probe(_) | Op::Enabled | Op::Compose | Op::Moves { .. } => {
+                true
+            }
             Op::Not | Op::And | Op::Or | Op::Equivalent | Op::Equal | Op::Subseteq => true,
             Op::In | Op::Element | Op::Is(_) | Op::Between | Op::HasDomain => true,
             Op::Loop(kind, _) => matches!(kind, Loop::Forall | Loop::Exists | Loop::AllResults),
@@ -342,6 +350,7 @@ impl Terms {
             traits.shadow |= inner.shadow;
             traits.primed_shadow |= inner.primed_shadow || (op == Op::Primed && inner.shadow);
             traits.effect |= inner.effect;
+            traits.draws |= inner.draws;
             traits.asserts |= inner.asserts;
             traits.heavy |= inner.heavy;
         };
@@ -362,7 +371,9 @@ impl Terms {
             }
             Op::Shadow(_) => traits.shadow = true,
             Op::Alarm => traits.asserts = true,
+            Op::Drawn | Op::Probe(_) => traits.effect = true,
             Op::Native(native) => {
+                traits.draws |= native.draws();
                 let prints = matches!(native, Native::Print | Native::PrintT);
                 traits.effect |= prints || native.writes() || !native.is_repeatable();
             }

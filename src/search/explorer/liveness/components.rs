@@ -6,7 +6,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::graph::Graph;
+use super::graph::{Extent, Graph};
 use super::lasso;
 use super::product::{Node, Obstacle, Product};
 use checker::reference::liveness::Case;
@@ -37,15 +37,17 @@ impl From<Obstacle> for Stop {
     }
 }
 
-/// The product must have fewer than 2^31 nodes.
-pub(crate) fn decide(graph: &Graph, case: &Case, monitor: &Monitor) -> Outcome {
-    let product = Product::new(graph, case, monitor);
+/// The product must have fewer than 2^31 nodes. Only a graph without a frontier gets measures.
+pub(crate) fn decide(graph: &Graph, extent: Extent, case: &Case, monitor: &Monitor) -> Outcome {
+    let product = Product::new(graph, extent, case, monitor);
     let none = || FixedBitSet::with_capacity(product.pairs);
     let mut search = Components {
         product: &product,
         marks: vec![0; product.len()],
         finished: 0,
-        levels: vec![vec![[0; 2]; product.len()]],
+        levels: Vec::from_iter(
+            (extent.expanded == extent.known).then(|| vec![[0; 2]; product.len()]),
+        ),
         dropped: Vec::new(),
         requested: none(),
         always_requested: none(),
@@ -70,6 +72,7 @@ struct Components<'p> {
     /// Zero if unvisited; for an open node, one more than its place on the stack of open nodes.
     marks: Vec<u32>,
     finished: u32,
+    /// Empty if no measures are wanted.
     levels: Vec<Vec<[u32; 2]>>,
     /// The pair of each component that this search is inside.
     dropped: Vec<usize>,
@@ -152,8 +155,8 @@ impl Components<'_> {
             None => 0,
         };
 
-        let mut rank = 1;
-        for &node in members {
+        let (mut rank, ranked) = (1, if self.levels.is_empty() { &[] } else { members });
+        for &node in ranked {
             self.product.edges(node, &self.dropped, |target, step| {
                 if (first..mark).contains(&self.marks[target as usize]) {
                     let [their_rank, their_pair] = self.levels[level][target as usize];
@@ -164,11 +167,11 @@ impl Components<'_> {
                 }
             })?;
         }
-        members.iter().for_each(|&node| self.levels[level][node as usize] = [rank, pair as u32]);
+        ranked.iter().for_each(|&node| self.levels[level][node as usize] = [rank, pair as u32]);
 
         if has_cycle && last.is_none() {
             self.dropped.push(pair);
-            if self.levels.len() <= self.dropped.len() {
+            if self.levels.len() == self.dropped.len() {
                 self.levels.push(vec![[0; 2]; self.marks.len()]);
             }
             // All else that the members lead to is finished, so the search stays among them.

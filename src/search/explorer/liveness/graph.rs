@@ -6,9 +6,13 @@
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+use super::product::Undefined;
 use crate::program::AtomShape;
 use crate::store::Val;
-use crate::worker::Worker;
+use crate::trace::Path;
+use crate::worker::{Failure, Trouble, Worker};
+use checker::Verdict;
+use language::Diagnostic;
 
 /// An atom's value. `None` if it cannot be evaluated, which is an error only if it is needed.
 pub(super) type Truth = Option<bool>;
@@ -148,9 +152,32 @@ impl Worker<'_, '_> {
         (self.state, self.successors) = (state, rows);
         self.labeller = Labeller { known, label, solutions };
     }
+
+    /// The error of an atom on the step from the end of `path` to `next`, which is added to it.
+    pub(crate) fn explain(
+        &mut self,
+        undefined: Undefined,
+        path: &mut Path,
+        next: Vec<Val>,
+    ) -> Trouble {
+        self.load(&path[path.len() - 1]);
+        self.load_next(&next);
+        let failure = self.holds(&self.program.atoms[undefined.atom].whole).err();
+        path.extend((undefined.from != undefined.to).then_some(next));
+        Trouble::Failure(failure.unwrap_or_else(view_hides_error))
+    }
+}
+
+fn view_hides_error() -> Box<Failure> {
+    let message =
+        "a temporal property cannot be evaluated on a step to a state that the `VIEW` hides";
+    let diagnostic =
+        Diagnostic::error("tlacert::explore::view", message).help("check it without the `VIEW`");
+    Box::new(Failure { verdict: Verdict::Error, diagnostic })
 }
 
 /// The order of the initial states, and of each state's edges, does not depend on the workers.
+#[derive(Default)]
 pub(crate) struct Graph {
     pub(super) initial: Vec<u32>,
     pub(super) labels: Vec<Label>,
@@ -159,29 +186,40 @@ pub(crate) struct Graph {
     places: Vec<(u32, u32)>,
 }
 
+/// The first states of a graph.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    /// Those whose edges count.
+    pub expanded: usize,
+    /// Those too that the edges lead to.
+    pub known: usize,
+}
+
 impl Graph {
-    pub(crate) fn new(initial: Vec<u32>, mut blocks: Vec<Block>, labels: &Labels) -> Self {
+    /// Adds the edges of the next states, up to the state `end`.
+    pub(crate) fn extend(
+        &mut self,
+        initial: Vec<u32>,
+        mut blocks: Vec<Block>,
+        labels: &Labels,
+        end: usize,
+    ) {
+        self.initial.extend(initial);
+        blocks.retain(|block| block.first < end);
         blocks.sort_unstable_by_key(|block| block.first);
-        let mut places = Vec::with_capacity(blocks.iter().map(|block| block.degrees.len()).sum());
-        for (block, index) in blocks.iter().zip(0..) {
+        self.places.reserve_exact(end.saturating_sub(self.places.len()));
+        for block in blocks {
             let mut end = 0;
             for degree in &block.degrees {
                 end += degree;
-                places.push((index, end));
+                self.places.push((self.blocks.len() as u32, end));
             }
+            self.blocks.push(block.edges);
         }
-        let mut labels: Vec<_> = labels.0.lock().drain().collect();
-        labels.sort_unstable_by_key(|&(_, number)| number);
-        Self {
-            initial,
-            labels: labels.into_iter().map(|(label, _)| label).collect(),
-            blocks: blocks.into_iter().map(|block| block.edges).collect(),
-            places,
-        }
-    }
-
-    pub(crate) fn states(&self) -> usize {
-        self.places.len()
+        let labels = labels.0.lock();
+        let mut numbered = Vec::from_iter(labels.iter());
+        numbered.sort_unstable_by_key(|&(_, number)| number);
+        self.labels = numbered.into_iter().map(|(label, _)| label.clone()).collect();
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::graph::{Graph, Label};
+use super::graph::{Extent, Graph, Label};
 use checker::reference::liveness::{Case, Condition, Transition};
 use language::Monitor;
 
@@ -32,6 +32,7 @@ pub(crate) enum Obstacle {
 
 pub(super) struct Product<'g> {
     graph: &'g Graph,
+    extent: Extent,
     monitor: &'g Monitor,
     pub(super) width: usize,
     pub(super) pairs: usize,
@@ -73,16 +74,16 @@ fn moves(case: &Case, transitions: &[Transition], label: &Label) -> Result<Vec<M
 }
 
 impl<'g> Product<'g> {
-    pub(super) fn new(graph: &'g Graph, case: &Case, monitor: &'g Monitor) -> Self {
+    pub(super) fn new(graph: &'g Graph, extent: Extent, case: &Case, monitor: &'g Monitor) -> Self {
         let under =
             |label| case.nodes.iter().map(move |transitions| moves(case, transitions, label));
         let moves =
             graph.labels.iter().flat_map(under).take_while(|_| !monitor.is_cancelled()).collect();
-        Self { graph, monitor, width: case.nodes.len(), pairs: case.pairs.len(), moves }
+        Self { graph, extent, monitor, width: case.nodes.len(), pairs: case.pairs.len(), moves }
     }
 
     pub(super) fn len(&self) -> usize {
-        self.graph.states() * self.width
+        self.extent.known * self.width
     }
 
     pub(super) fn initial(&self) -> impl Iterator<Item = Node> {
@@ -106,6 +107,9 @@ impl<'g> Product<'g> {
         }
         let width = self.width as u32;
         let (state, inner) = ((node / width) as usize, (node % width) as usize);
+        if state >= self.extent.expanded {
+            return Ok(());
+        }
         for edge in self.graph.edges(state) {
             let moves = self.moves[edge.label as usize * self.width + inner].as_ref();
             for step in moves.map_err(|&atom| {

@@ -97,6 +97,8 @@ pub(super) struct Machine<'m> {
     /// The number of the action that is running.
     pub(super) action: u32,
     pub(super) caches: Vec<Cache>,
+    /// How often each probe of `--coverage` has been passed.
+    pub(super) probes: Vec<u64>,
     /// Each is wrapped afresh for each worker, so that calls do not contend for a reference count.
     pub(super) procedures: Vec<Option<Rc<Code>>>,
     cache_bytes: usize,
@@ -138,6 +140,7 @@ impl<'m> Machine<'m> {
             record_limit: 0,
             action: 0,
             caches: Vec::new(),
+            probes: Vec::new(),
             procedures: Vec::new(),
             cache_bytes: 0,
             misses: 0,

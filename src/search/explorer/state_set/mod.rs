@@ -17,7 +17,8 @@ use self::sort::SHARE;
 use super::liveness::Measures;
 use super::states::States;
 use super::store::{Heap, Val};
-use format::model::{ModelEvidence, Ranks, Rows, StateSet};
+use super::trace::Path;
+use format::model::{ModelEvidence, Ranks, Rows, StateSet, Trace};
 
 /// Absent if the run is cancelled. A stage that is cut short leaves nonsense, so no other follows it.
 pub(super) fn evidence(
@@ -25,9 +26,10 @@ pub(super) fn evidence(
     states: &States,
     levels: &[Range<usize>],
     measures: &[Measures],
+    witnesses: &[Path],
     has_depths: bool,
 ) -> Option<ModelEvidence> {
-    let (numbering, values) = Numbering::new(heap, states)?;
+    let (numbering, values) = Numbering::new(heap, states, witnesses)?;
     let (count, width) = (states.len(), states.variables);
 
     let none = || vec![FixedBitSet::with_capacity(numbering.len()); width];
@@ -65,7 +67,10 @@ pub(super) fn evidence(
     let ranks = measures.iter().map(|measures| ranks(heap, measures, &order)).collect();
     let columns = columns.iter().map(|&variable| variable as u32).collect();
     let states = Some(StateSet { columns, rows, depths, ranks });
-    (!heap.monitor().is_cancelled()).then_some(ModelEvidence { values, states, traces: Vec::new() })
+    let row = |state: &Vec<Val>| state.iter().map(|&value| numbering.number(value)).collect();
+    let trace = |path: &Path| Trace { states: path.iter().map(row).collect(), back_to: None };
+    let traces = witnesses.iter().map(trace).collect();
+    (!heap.monitor().is_cancelled()).then_some(ModelEvidence { values, states, traces })
 }
 
 /// Once the run is cancelled, rows are no longer filled in.

@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::sort::{self, Bounds, SHARE};
 use crate::states::States;
 use crate::store::{Heap, Tag, Val};
+use crate::trace::Path;
 use format::model::{Group, Shape, ValueTable};
 
 pub(super) struct Numbering<'h> {
@@ -39,7 +40,11 @@ impl Reached {
 }
 
 impl<'h> Numbering<'h> {
-    pub(super) fn new(heap: &'h Heap, states: &States) -> Option<(Self, ValueTable)> {
+    pub(super) fn new(
+        heap: &'h Heap,
+        states: &States,
+        witnesses: &[Path],
+    ) -> Option<(Self, ValueTable)> {
         let compounds = (0..heap.positions())
             .into_par_iter()
             .with_min_len(16 * SHARE)
@@ -51,7 +56,10 @@ impl<'h> Numbering<'h> {
                 this.height(value, reached);
             }
         })?;
-        let reached = reached.into_iter().fold(Reached::default(), Reached::merge);
+        let mut reached = reached.into_iter().fold(Reached::default(), Reached::merge);
+        for &value in witnesses.iter().flatten().flatten() {
+            this.height(value, &mut reached);
+        }
         let mut table = this.number_atoms(reached.atoms);
 
         let mut next = this.atoms.len() as u32;

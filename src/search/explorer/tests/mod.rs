@@ -33,7 +33,8 @@ fn compare(module: &str, limit: usize) -> (usize, u64) {
         Model::new(load_text(&[module]), config("INIT Init NEXT Next INVARIANT P")).unwrap();
     let (heap, reference) =
         (Heap::new(&model, Budget::new(None)).unwrap(), reference::Machine::new(&model));
-    let program = Program::new(&model, model.behavior.as_ref().unwrap(), &[], &heap, 0);
+    let program =
+        Program::new(&model, model.behavior.as_ref().unwrap(), &[], &heap, &Options::default());
     let mut worker = Worker::new(&program, None);
     let (mut seen, mut pending) = (BTreeSet::new(), vec![State::new()]);
     while let Some(state) = pending.pop().filter(|_| seen.len() < limit) {

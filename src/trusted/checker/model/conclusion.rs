@@ -78,7 +78,9 @@ pub(super) fn claim(model: &Model, finding: &Finding) -> Conclusion {
 
 pub fn verdict_of(violation: Violation) -> Verdict {
     match violation {
-        Violation::Assumption(_) | Violation::Postcondition(_) => Verdict::Assumption,
+        Violation::Assumption(_) | Violation::Postcondition(_) | Violation::Possible(_) => {
+            Verdict::Assumption
+        }
         Violation::Deadlock => Verdict::Deadlock,
         Violation::Invariant(_) => Verdict::Safety,
         Violation::InitialProperty(_)
@@ -116,6 +118,12 @@ fn wording(violation: Violation, name: &str) -> (&'static str, String, &'static 
             format!("the postcondition `{name}` is false"),
             "false after the search",
             "a postcondition is evaluated once, when every state has passed",
+        ),
+        Violation::Possible(_) => (
+            "tlacert::model::impossible",
+            format!("the possibility `{name}` has no witness"),
+            "never true within the constraints",
+            "the model may be too small for it, or a guard too strong; `--coverage` counts the guards",
         ),
         Violation::Invariant(_) => (
             "tlacert::model::invariant",

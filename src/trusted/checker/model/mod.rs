@@ -8,12 +8,12 @@ pub use conclusion::{report, verdict_of};
 pub(crate) use vacuity::instance_warnings;
 
 use crate::origin;
-use crate::reference::check::{Decoder, Table, census, check_states, check_trace};
+use crate::reference::check::{Decoder, Table, census, check_states, check_trace, check_witness};
 use crate::reference::{self, Cause, Error, Machine, State, mixed};
 use crate::{Conclusion, Verdict};
 use format::model::{Finding, ModelClaim, ModelEvidence, Trace, Violation};
 use format::{Certificate, Fault, Kind, Shard};
-use language::model::Model;
+use language::model::{Formula, Model};
 use language::source::Source;
 use language::spec::Spec;
 
@@ -24,6 +24,10 @@ pub fn recheck(
     shard: Shard,
 ) -> Result<Conclusion, Fault> {
     let (model, finding) = read_claim(spec, config, certificate)?;
+    if certificate.has(Kind::Notes) {
+        // Only their hash matters, since the digest covers it.
+        certificate.only(Kind::Notes)?.bytes()?;
+    }
     let evidence = ModelEvidence::read(certificate)?;
     let (checked, mixture) = mixed::watch(|| check(&model, &finding, &evidence, shard));
     checked.map_err(|error| {
@@ -82,7 +86,10 @@ fn check(
     let table = Table::new(model, &evidence.values)?;
     let violations =
         if let Finding::Violated(violations) = finding { &violations[..] } else { &[] };
-    if violations.len() != evidence.traces.len() {
+    if *finding == Finding::Holds && model.possibilities.len() != evidence.traces.len() {
+        return unfounded("it does not have one trace for each possibility");
+    }
+    if *finding != Finding::Holds && violations.len() != evidence.traces.len() {
         return unfounded("it does not have one trace for each violation");
     }
     let needs_assumptions = match finding {
@@ -98,20 +105,34 @@ fn check(
     let census =
         evidence.states.as_ref().map(|states| census(model, states)).transpose()?.flatten();
     match (finding, &model.behavior, &evidence.states) {
+        (Finding::Violated(_), Some(behavior), Some(states))
+            if matches!(violations, [Violation::Possible(_), ..]) =>
+        {
+            let Some(impossible) = impossible(model, violations, &evidence.traces) else {
+                return unfounded("its set of states is about something other than possibilities");
+            };
+            check_states(model, behavior, &table, states, &impossible, shard)?
+        }
         // The states show what the postcondition asks of the search.
         (Finding::Violated(_), Some(behavior), Some(states)) if census.is_some() => {
             let (&[Violation::Postcondition(index)], [trace]) = (violations, &evidence.traces[..])
             else {
                 return unfounded("only a postcondition is broken by a set of states");
             };
-            check_states(model, behavior, &table, states, shard)?;
+            check_states(model, behavior, &table, states, &[], shard)?;
             let is_broken = machine.false_postcondition(census)? == Some(index);
             if !is_broken || !trace.states.is_empty() || trace.back_to.is_some() {
                 return unfounded("the postcondition is not broken");
             }
         }
         (Finding::Holds, Some(behavior), Some(states)) => {
-            check_states(model, behavior, &table, states, shard)?
+            for (formula, trace) in model.possibilities.iter().zip(&evidence.traces) {
+                if trace.back_to.is_some() {
+                    return unfounded("a witness is no lasso");
+                }
+                check_witness(&machine, formula, &decode(trace, model, &table)?)?;
+            }
+            check_states(model, behavior, &table, states, &[], shard)?
         }
         (Finding::Holds, None, None) | (Finding::Inconclusive, _, None) => {}
         (Finding::Violated(_), _, None) if !violations.is_empty() => {
@@ -127,6 +148,18 @@ fn check(
         Some(Err(error)) if error.cause() != Cause::Unrepeatable => Err(error),
         _ => Ok(()),
     }
+}
+
+/// Absent unless each violation is a possibility of the model, with an empty trace.
+fn impossible(model: &Model, violations: &[Violation], traces: &[Trace]) -> Option<Vec<Formula>> {
+    let formula = |(violation, trace): (&Violation, &Trace)| {
+        let is_bare = trace.states.is_empty() && trace.back_to.is_none();
+        violation
+            .formula(model)
+            .filter(|_| is_bare && matches!(violation, Violation::Possible(_)))
+            .cloned()
+    };
+    violations.iter().zip(traces).map(formula).collect()
 }
 
 pub fn decode(trace: &Trace, model: &Model, table: &Table) -> reference::Result<Vec<State>> {

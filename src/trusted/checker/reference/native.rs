@@ -5,6 +5,7 @@ use super::code::Node;
 use super::error::{Cause, Error, Result};
 use super::functions::apply;
 use super::library;
+use super::population::Population;
 use super::scope::{Scope, World};
 use super::sets::{LARGEST_SET, Usage, within};
 use super::value::{Value, Values};
@@ -48,6 +49,11 @@ impl Machine<'_> {
             TlcGet => {
                 let key = [eval(0)?];
                 self.at_next_level(world.primed, || self.consult_oracle(native, &key))
+            }
+            RandomElement | RandomSubset | RandomSetOfSubsets => {
+                let (set, counts) = node.body();
+                let counts = self.eval_all(counts, scope, world)?;
+                Ok(self.built(self.draw(native, &counts, &self.population(set, scope, world)?)?))
             }
             Refused(why) => Err(self.refusal(node, why)),
             _ => Ok(self.built(self.apply(native, &self.eval_all(operands, scope, world)?)?)),
@@ -169,6 +175,9 @@ impl Machine<'_> {
                 Ok(Value::Boolean(true))
             }
             (Io(operator), _) => self.input_or_output(operator, arguments),
+            (_, [counts @ .., set]) if native.draws() => {
+                self.draw(native, counts, &Population::Listed(set.clone()))
+            }
             _ if !native.is_repeatable() => self.consult_oracle(native, arguments),
             _ => library::apply(self, native, arguments),
         }

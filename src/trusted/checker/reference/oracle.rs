@@ -7,8 +7,7 @@ use std::time::SystemTime;
 
 use super::Machine;
 use super::error::{Cause, Error, Result};
-use super::sets::{LARGEST_SET, within};
-use super::value::{Set, Value};
+use super::value::Value;
 use language::model::Native;
 
 /// What a `POSTCONDITION` may ask about the search, and a certificate shows.
@@ -20,7 +19,7 @@ pub struct Census {
 
 pub(super) struct Oracle {
     seed: u64,
-    random: RefCell<fastrand::Rng>,
+    pub(super) random: RefCell<fastrand::Rng>,
     registers: RefCell<BTreeMap<Value, Value>>,
     pub(super) was_used: Cell<bool>,
     /// Whether it was asked for anything but a random choice.
@@ -33,12 +32,10 @@ impl Oracle {
         let (registers, was_used, was_asked) = Default::default();
         Self { seed, random, registers, was_used, was_asked }
     }
+}
 
-    /// Keeps each element with a chance of `size` in the size of the set.
-    fn subset(&self, size: i64, set: &Set) -> Value {
-        let keep = |_: &&Value| self.random.borrow_mut().i64(0..set.len() as i64) < size;
-        Value::set(set.elements().iter().filter(keep).cloned())
-    }
+pub(super) fn unrepeatable() -> Error {
+    Error::new(Cause::Unrepeatable, "this is not repeatable, so it cannot enter a certificate")
 }
 
 impl Machine<'_> {
@@ -49,35 +46,11 @@ impl Machine<'_> {
         if let Some(value) = self.certain(name).filter(|_| native == Native::TlcGet) {
             return Ok(value);
         }
-        if let Some(oracle) = &self.oracle {
-            oracle.was_used.set(true);
-            let is_draw = matches!(
-                native,
-                Native::RandomElement | Native::RandomSubset | Native::RandomSetOfSubsets
-            );
-            oracle.was_asked.set(oracle.was_asked.get() || !is_draw);
-        }
-        let Some(oracle) = &self.oracle else {
-            let message = "this is not repeatable, so it cannot enter a certificate";
-            return Err(Error::new(Cause::Unrepeatable, message));
-        };
+        let oracle = self.oracle.as_ref().ok_or_else(unrepeatable)?;
+        oracle.was_used.set(true);
+        oracle.was_asked.set(true);
         let register = |key: &Value| oracle.registers.borrow().get(key).cloned();
         match (native, arguments) {
-            (Native::RandomElement, [set]) => {
-                let element = oracle.random.borrow_mut().choice(set.to_set()?.elements()).cloned();
-                element.ok_or_else(|| Error::new(Cause::NoChoice, "the empty set has no element"))
-            }
-            (Native::RandomSubset, [size, set]) => {
-                let (size, mut elements) = (size.integer()?, set.to_set()?.elements().to_vec());
-                oracle.random.borrow_mut().shuffle(&mut elements);
-                Ok(Value::set(elements.into_iter().take(size.max(0) as usize)))
-            }
-            (Native::RandomSetOfSubsets, [count, size, set]) => {
-                let (count, size, set) = (count.integer()?.max(0), size.integer()?, set.to_set()?);
-                within(count as u64, LARGEST_SET)?;
-                let subsets = (0..count).map(|_| self.heed().map(|()| oracle.subset(size, set)));
-                Ok(Value::set(subsets.collect::<Result<Vec<_>>>()?))
-            }
             (Native::TlcSet, [Value::String(name), value]) if &*name.text == "exit" => {
                 self.model.run.must_exit.fetch_or(*value == Value::Boolean(true), Relaxed);
                 Ok(Value::Boolean(true))

@@ -18,9 +18,10 @@ pub struct ModelClaim {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Finding {
     /// Everything that the configuration asks for. The evidence is a state set, unless the model has
-    /// only assumptions.
+    /// only assumptions, and a trace for each of `Model::possibilities`.
     Holds,
-    /// The evidence has a trace for each, in order. That of an assumption or a postcondition is empty.
+    /// The evidence has a trace for each, in order. That of an assumption, a postcondition or a
+    /// possibility is empty.
     Violated(Vec<Violation>),
     /// A simulation found nothing, or the search met an operator that is not repeatable.
     Inconclusive,
@@ -41,6 +42,8 @@ pub enum Violation {
     /// The last state is within the constraints and has no successor.
     Deadlock,
     Postcondition(u32),
+    /// No state, or no step, of a state set satisfies it.
+    Possible(u32),
 }
 
 impl Violation {
@@ -52,6 +55,7 @@ impl Violation {
             Self::StepProperty(index) => (&model.step_properties, index),
             Self::LivenessProperty(index) => (&model.liveness_properties, index),
             Self::Postcondition(index) => (&model.postconditions, index),
+            Self::Possible(index) => (&model.possibilities, index),
             Self::Deadlock => return None,
         };
         formulas.get(index as usize)

@@ -1,5 +1,6 @@
 //! Trusted. A conclusion as a run reports it.
 
+mod changes;
 mod excerpt;
 mod json;
 mod text;

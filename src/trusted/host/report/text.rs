@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
 use super::Report;
+use super::changes::changes;
 use checker::{Caveat, StepStatus, TheoremStatus, Trace, Verdict};
 use language::source::Source;
 
@@ -114,6 +115,10 @@ fn write_trace(out: &mut impl Write, trace: &Trace) -> fmt::Result {
                 printable(&pair.0),
                 printable(&pair.1.to_string())
             )?;
+            let earlier = before.into_iter().flatten().find(|old| old.0 == pair.0 && mark == '*');
+            for change in earlier.into_iter().flat_map(|old| changes(&pair.0, &old.1, &pair.1)) {
+                writeln!(out, "         \\* {}", printable(&change))?;
+            }
         }
         writeln!(out)?;
     }

@@ -62,6 +62,13 @@ pub fn bounds() -> Bounds {
     WATCHDOG.get().map(|watchdog| watchdog.bounds).unwrap_or_default()
 }
 
+/// How long the work of this monitor may yet take, if it is watched and its time is bounded.
+pub fn time_left(monitor: &Monitor) -> Option<Duration> {
+    let watchdog = WATCHDOG.get()?;
+    let start = watchdog.watched().iter().find(|it| it.monitor.is_same(monitor))?.start;
+    Some(watchdog.bounds.time?.saturating_sub(start.elapsed()))
+}
+
 /// Ends the program, by the signal that interrupted it if one did, so that a script stops too.
 pub fn exit(verdict: Verdict) -> ! {
     signals::raise_again();

@@ -36,6 +36,8 @@ pub enum Keyword {
     Constraint,
     ActionConstraint,
     Postcondition,
+    #[strum(to_string = "_POSSIBLE")]
+    Possible,
 }
 
 /// How deep the brackets of a configuration may nest.
@@ -154,7 +156,8 @@ fn word(word: &str) -> Token<'_> {
         "CONSTRAINT" | "CONSTRAINTS" => Token::Plural(Constraint),
         "ACTION_CONSTRAINT" | "ACTION_CONSTRAINTS" => Token::Plural(ActionConstraint),
         "POSTCONDITION" | "POSTCONDITIONS" => Token::Plural(Postcondition),
-        "_PERIODIC" | "_RL_REWARD" | "_POSSIBLE" => {
+        "_POSSIBLE" => Token::Plural(Possible),
+        "_PERIODIC" | "_RL_REWARD" => {
             Token::Invalid("TLC's experimental keywords are not supported")
         }
         "TRUE" | "FALSE" => Token::Boolean(word == "TRUE"),

@@ -12,7 +12,7 @@ use crate::config::{self, Entry, Name};
 use crate::expr::{Binder, Expr, Head, Kind, Level, Operator};
 use crate::source::{Source, SourceId, Span};
 use crate::spec::{Spec, SymbolId, SymbolKind};
-use crate::{Diagnostic, Refusal};
+use crate::{Diagnostic, Refusal, Version};
 
 impl Model {
     pub fn new(mut spec: Spec, config: Source) -> Result<Self, Refusal> {
@@ -28,6 +28,12 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
     for entry in &entries {
         match entry {
             Entry::Constant(assignment) => assignments.push(assignment),
+            Entry::Named(Keyword::Possible, name) if spec.version == Version::First => {
+                let message = "the first format has no `_POSSIBLE`";
+                return Err(
+                    Diagnostic::error("tlacert::config::syntax", message).label(name.span, "here")
+                );
+            }
             Entry::Named(keyword, name) => names.push((*keyword, name)),
             Entry::CheckDeadlock(check, span) => deadlock.push((*check, *span)),
         }
@@ -98,6 +104,7 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
         view: sections.single(Keyword::View)?,
         alias: sections.single(Keyword::Alias)?,
         postconditions: sections.all(Keyword::Postcondition),
+        possibilities: sections.all(Keyword::Possible),
         check_deadlock: deadlock.first().is_none_or(|&(check, _)| check),
         config,
         claims: Vec::new(),
@@ -154,7 +161,7 @@ fn formula(spec: &Spec, head: Head, keyword: Keyword, name: &Name) -> Outcome<Fo
     }
     let (highest, kind) = match keyword {
         Keyword::Specification | Keyword::Property => (Level::Temporal, "a formula"),
-        Keyword::Next | Keyword::ActionConstraint | Keyword::Alias => {
+        Keyword::Next | Keyword::ActionConstraint | Keyword::Alias | Keyword::Possible => {
             (Level::Action, "at most an action")
         }
         Keyword::Symmetry | Keyword::Postcondition => (Level::Constant, "a constant expression"),
@@ -178,7 +185,8 @@ impl Model {
     fn read_behavior(&mut self, sections: &Sections) -> Outcome<()> {
         let [init, next, whole] = [Keyword::Init, Keyword::Next, Keyword::Specification];
         let needs_behavior = sections.0.iter().find(|entry| {
-            [init, next, whole, Keyword::Invariant, Keyword::Property].contains(&entry.0)
+            [init, next, whole, Keyword::Invariant, Keyword::Property, Keyword::Possible]
+                .contains(&entry.0)
         });
         let (name, behavior) =
             match (sections.single(init)?, sections.single(next)?, sections.single(whole)?) {
@@ -206,6 +214,10 @@ impl Model {
         let properties = sections.all(Keyword::Property).into_iter();
         self.claims =
             invariants.chain(properties.map(|one| format!("{name} => {}", one.name))).collect();
+        self.claims.extend(self.possibilities.iter().map(|one| {
+            let verb = if one.expr.level < Level::Action { "reach" } else { "take a step of" };
+            format!("{name} can {verb} {}", one.name)
+        }));
         if self.check_deadlock {
             self.claims.push(format!("{name} does not deadlock"));
         }

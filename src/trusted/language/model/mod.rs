@@ -78,6 +78,8 @@ pub struct Model {
     pub view: Option<Formula>,
     pub alias: Option<Formula>,
     pub postconditions: Vec<Formula>,
+    /// The state predicates and actions of `_POSSIBLE`. Each must hold somewhere within the constraints.
+    pub possibilities: Vec<Formula>,
     pub check_deadlock: bool,
     pub config: SourceId,
     /// What is claimed, in TLA+.

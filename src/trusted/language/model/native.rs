@@ -131,6 +131,10 @@ impl Native {
         matches!(self, Self::Io(WriteJson | WriteJsonLines | WriteText | WriteCsv | WriteCsvRecord))
     }
 
+    pub fn draws(self) -> bool {
+        matches!(self, Self::RandomElement | Self::RandomSubset | Self::RandomSetOfSubsets)
+    }
+
     pub fn is_repeatable(self) -> bool {
         use Native::*;
         !matches!(

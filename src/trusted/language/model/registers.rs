@@ -96,6 +96,7 @@ impl Model {
             &self.liveness_properties,
             &self.constraints,
             &self.action_constraints,
+            &self.possibilities,
         ];
         let formulas = lists.into_iter().flatten().chain(&self.view).map(|formula| &formula.expr);
         let behavior = self.behavior.iter();

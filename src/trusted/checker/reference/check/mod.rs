@@ -10,7 +10,7 @@ mod values;
 
 pub(crate) use self::depths::census;
 pub(crate) use self::states::check_states;
-pub(crate) use self::trace::check_trace;
+pub(crate) use self::trace::{check_trace, check_witness};
 pub use self::values::{Decoder, Table};
 use super::error::{Cause, Error, Result};
 use super::scope::Slots;

@@ -17,16 +17,19 @@ use crate::reference::{Machine, mixed};
 use format::Shard;
 use format::model::StateSet;
 use language::Progress;
+use language::expr::Level;
 use language::model::{Behavior, Formula, Model};
 
 /// Unit 0 of the work is the initial states; each later one is this many rows.
 const UNIT_ROWS: usize = 64;
 
+/// Each of `impossible` must be false of every state, or of every step within the constraints.
 pub(crate) fn check_states(
     model: &Model,
     behavior: &Behavior,
     table: &Table,
     states: &StateSet,
+    impossible: &[Formula],
     mut shard: Shard,
 ) -> Result<()> {
     let mut store = Store::new(model, table, states)?;
@@ -55,8 +58,10 @@ pub(crate) fn check_states(
     }
     let total = (0..units).filter(|&unit| shard.owns(unit)).map(|unit| rows(unit).len()).sum();
     let done = AtomicUsize::new(0);
+    let (no_states, no_steps): (Vec<_>, Vec<_>) =
+        impossible.iter().cloned().partition(|formula| formula.expr.level < Level::Action);
     share_out(model, units, |machine, units| {
-        let mut worker = Worker::new(machine, behavior, &store, &products);
+        let mut worker = Worker::new(machine, behavior, &store, &products, [&no_states, &no_steps]);
         units.filter(|&unit| shard.owns(unit)).try_for_each(|unit| {
             let done = done.fetch_add(rows(unit).len(), Relaxed);
             model.spec.monitor.report(Progress::RecheckingStates { done, total });
@@ -109,7 +114,7 @@ fn view_keys(
     rows.flatten().map(key).collect()
 }
 
-/// Formulas that must all hold.
+/// Formulas that are checked together.
 struct Checks<'c>(&'c Machine<'c>, Vec<(&'c Formula, Rc<Node>)>);
 
 impl<'c> Checks<'c> {
@@ -137,6 +142,16 @@ impl<'c> Checks<'c> {
             world.next.map_or(String::new(), |next| format!(" on the step to {}", show(next)));
         Err(unfounded(format!("`{name}` is false in {}{step}", show(world.now))))
     }
+
+    #[inline]
+    fn forbid(&self, world: &World) -> Result<()> {
+        for (Formula { name, .. }, code) in &self.1 {
+            if self.0.holds(code, world)? {
+                return Err(unfounded(format!("`{name}` has a witness in {}", show(world.now))));
+            }
+        }
+        Ok(())
+    }
 }
 
 struct Worker<'w> {
@@ -151,6 +166,8 @@ struct Worker<'w> {
     step_properties: Checks<'w>,
     constraints: Checks<'w>,
     action_constraints: Checks<'w>,
+    impossible_states: Checks<'w>,
+    impossible_steps: Checks<'w>,
 }
 
 impl<'w> Worker<'w> {
@@ -159,6 +176,7 @@ impl<'w> Worker<'w> {
         behavior: &'w Behavior,
         store: &'w Store<'w>,
         products: &'w Products,
+        [impossible_states, impossible_steps]: [&'w [Formula]; 2],
     ) -> Self {
         let model = machine.model;
         Self {
@@ -173,6 +191,8 @@ impl<'w> Worker<'w> {
             step_properties: Checks::new(machine, &model.step_properties),
             constraints: Checks::new(machine, &model.constraints),
             action_constraints: Checks::new(machine, &model.action_constraints),
+            impossible_states: Checks::new(machine, impossible_states),
+            impossible_steps: Checks::new(machine, impossible_steps),
         }
     }
 
@@ -207,6 +227,7 @@ impl<'w> Worker<'w> {
             self.edges.check(row, state, to, next).map(|()| machine.set_queue(None))
         };
         self.invariants.require(&World::state(state))?;
+        self.impossible_states.forbid(&World::state(state))?;
         check_edge(row, state)?;
         let mut is_stuck = true;
         machine.each_successor(&self.next, state, &mut |next| {
@@ -219,6 +240,7 @@ impl<'w> Worker<'w> {
             {
                 return machine.at_next_level(true, || self.invariants.require(&after));
             }
+            self.impossible_steps.forbid(&step)?;
             let missing =
                 || unfounded(format!("{}, a successor of {}, is missing", show(next), show(state)));
             let found = machine.at_next_level(true, || self.finder.find(next, Some(row)))?;

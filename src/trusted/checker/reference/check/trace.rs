@@ -7,6 +7,7 @@ use crate::reference::sets::all;
 use crate::reference::temporal::{Temporal, Translator};
 use crate::reference::{Machine, State};
 use format::model::Violation;
+use language::expr::Level;
 use language::model::Formula;
 
 pub(crate) fn check_trace(
@@ -54,6 +55,34 @@ pub(crate) fn check_trace(
         }
         _ => Err(unfounded("the trace does not fit what it is said to break")),
     }
+}
+
+/// A behavior within the constraints, whose last state or last step satisfies the formula.
+pub(crate) fn check_witness(machine: &Machine, formula: &Formula, states: &[State]) -> Result<()> {
+    machine.set_queue(None);
+    let states: Vec<_> = states.iter().map(|state| Slots::of(state.iter().cloned())).collect();
+    check_path(machine, &Vec::from_iter(&states), true)?;
+    let holds = |expr, world: &World| machine.holds(&machine.code(expr), world);
+    let is_met = match (&states[..], &machine.model.behavior) {
+        ([.., last], _) if formula.expr.level < Level::Action => {
+            machine.set_level(states.len() as u64);
+            holds(&formula.expr, &World::state(last))?
+        }
+        // A path may stutter anywhere, but this must be a step of the next-state action.
+        ([.., before, last], Some(behavior)) => {
+            let step = World::step(before, last);
+            machine.set_level(states.len() as u64 - 1);
+            machine.is_satisfied(
+                &machine.code(&behavior.next),
+                &Scope::root(),
+                Some(before),
+                last,
+            )? && all(&machine.model.action_constraints, |it| holds(&it.expr, &step))?
+                && holds(&formula.expr, &step)?
+        }
+        _ => false,
+    };
+    require(is_met, &format!("the trace is no witness of `{}`", formula.name))
 }
 
 /// The state that follows the last one of a lasso. Under `VIEW`, when the state `back_to` does not,
