@@ -133,7 +133,10 @@ impl Imported {
             .map_err(|error| refusal(error, &self.sources))?;
         let question = match (self.chosen, self.notation) {
             (Some(index), _) => &self.properties[index].text,
-            (None, Notation::Promela) => "no assertion fails, and every end state is valid",
+            (None, Notation::Promela) => self
+                .program
+                .own_question()
+                .unwrap_or("no assertion fails, and every end state is valid"),
             (None, Notation::Uppaal) => "no evaluation is invalid",
         };
         let origin = Origin { question: question.into(), queries };

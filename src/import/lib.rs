@@ -23,6 +23,11 @@ pub trait Program {
     /// The `ltl` blocks or the queries that come with it, in order.
     fn properties(&self) -> Vec<Property>;
 
+    /// What is checked without a property, if that is not what the notation always asks for.
+    fn own_question(&self) -> Option<&'static str> {
+        None
+    }
+
     /// The module, of this name, that checks one of [`Self::properties`]. Without one, it checks
     /// what the notation always asks for, such as assertions.
     fn translate(

@@ -10,6 +10,7 @@ mod control;
 mod data;
 mod labels;
 mod ltl;
+mod never;
 mod preprocessor;
 mod refusals;
 mod reports;

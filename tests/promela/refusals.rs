@@ -18,7 +18,6 @@ fn unsupported_constructs() {
         ("init {\nc_code { x++; } }", "embedded C"),
         ("init {\nc_expr { 1 } }", "c_expr"),
         ("active proctype P()\npriority 2 { skip }", "priority"),
-        ("init { skip }\nnever { skip }", "never claim"),
         ("init { skip }\ntrace { skip }", "trace"),
         ("init {\nenabled(0) }", "enabled"),
         ("proctype P() { skip } init {\n1 + run P() }", "`run` inside"),

@@ -54,14 +54,21 @@ struct Builder<'a> {
 
 impl Automaton {
     pub(super) fn new(model: &Model, id: ProctypeId) -> Result<Self> {
-        let proctype = model.proctype(id);
+        Self::of(model, model.proctype(id), Some(id))
+    }
+
+    pub(super) fn of_claim(model: &Model, body: &Proctype) -> Result<Self> {
+        Self::of(model, body, None)
+    }
+
+    fn of(model: &Model, proctype: &Proctype, id: Option<ProctypeId>) -> Result<Self> {
         let labelled = |prefixes: &'static [&str]| {
             let labels = proctype.labels.iter();
             labels
                 .filter(|(name, _)| prefixes.iter().any(|p| name.text.starts_with(p)))
                 .map(|l| l.1)
         };
-        let watches = model.watched.iter().filter(|watch| watch.proctype == id);
+        let watches = model.watched.iter().filter(|watch| Some(watch.proctype) == id);
         let names: FxHashSet<_> = watches.map(|watch| &watch.label.text).collect();
         let watched = proctype.labels.iter().filter(|(label, _)| names.contains(&label.text));
         let kept = labelled(&["end", "progress", "accept"]).chain(watched.map(|label| label.1));

@@ -56,23 +56,30 @@ impl Program for Rc<Promela> {
         self.model.claims.iter().map(property).collect()
     }
 
+    fn own_question(&self) -> Option<&'static str> {
+        self.model.never.as_ref().map(
+            |_| "no run matches the never claim, or fails an assertion while the claim follows it",
+        )
+    }
+
     fn translate(&self, _: &Sources, module: &str, property: Option<usize>) -> Result<Translation> {
         let claim = property.map(|index| &self.model.claims[index]);
+        let never = self.model.never.as_ref().filter(|_| claim.is_none());
+        let asked = property.or(never.map(|_| self.model.claims.len()));
         let mut checked = FxHashSet::default();
-        for watch in self.model.watched.iter().filter(|w| w.claim.is_none() || w.claim == property)
-        {
+        for watch in self.model.watched.iter().filter(|w| w.claim.is_none() || w.claim == asked) {
             if checked.insert((watch.proctype, &watch.label.text)) {
                 labels::check(&self.model, &self.automata[watch.proctype.index()], watch)?;
             }
         }
-        let start = Start::new(&self.model, claim.is_some())?;
-        let counted = claim.and(self.model.counts_processes).map(claim_is_counted);
-        let output = tla::write(&self.model, &self.automata, &start, module, claim)?;
+        let start = Start::new(&self.model, asked.is_some())?;
+        let counted = asked.and(self.model.counts_processes).map(claim_is_counted);
+        let output = tla::write(&self.model, &self.automata, &start, module, claim, never)?;
         let query = |_| Query { formula: tla::PROPERTY.to_owned(), role: Role::Property };
         Ok(Translation {
             module: output.module,
             config: output.config,
-            queries: claim.map(query).into_iter().collect(),
+            queries: asked.map(query).into_iter().collect(),
             warnings: unchecked_labels(&self.model).into_iter().chain(counted).collect(),
             narrator: Box::new(Narration::new(
                 self.clone(),
@@ -96,8 +103,9 @@ fn unchecked_labels(model: &Model) -> Option<Diagnostic> {
 }
 
 fn claim_is_counted(span: Span) -> Diagnostic {
-    let message = "as in Spin, `_nr_pr` counts the `ltl` block that is checked as a process";
+    let message =
+        "as in Spin, `_nr_pr` counts the `ltl` block or never claim that is checked as a process";
     Diagnostic::warning("tlacert::promela::process_count", message)
-        .label(span, "one more than without `--property`")
+        .label(span, "one more than the processes that run")
         .help("`_nr_pr == 1` never holds in this check; count the processes in a variable instead")
 }

@@ -21,6 +21,8 @@ pub(super) struct Model {
     pub(super) shapes: Vec<Shape>,
     pub(super) proctypes: Vec<Proctype>,
     pub(super) claims: Vec<Claim>,
+    /// The body of the never claim. Its remote references count as those of one more `ltl` block.
+    pub(super) never: Option<Proctype>,
     pub(super) watched: Vec<Watch>,
     /// Whether a process, and not only an `ltl` block, looks at who moved or where a process is.
     pub(super) watches_control: bool,

@@ -151,6 +151,10 @@ impl Narration {
             let own = model.channels(locals).into_iter();
             channels.extend(own.map(|(name, shape)| (format!("{who}:{name}"), shape)));
         }
+        if let Some(name) = &self.names.claim {
+            let place = text(variable(state, name)?)?;
+            shown.push(("never".to_owned(), place.replace("never:", "at line ")));
+        }
         let queues = variable(state, "chan")?;
         for (index, ((name, shape), queue)) in channels.iter().zip(elements(queues)).enumerate() {
             let shape = &model.shapes[shape.index()];
@@ -208,6 +212,13 @@ impl Narrator for Narration {
         match verdict {
             Verdict::Safety => self.failure(last?),
             Verdict::Deadlock => self.invalid_end(last?),
+            Verdict::Property if self.claim.is_none() => {
+                let name = &self.program.model.never.as_ref()?.name;
+                let diagnostic =
+                    Diagnostic::error("tlacert::promela::never", "a run matches the never claim");
+                let label = "it ends, fails an assertion, or passes an `accept` label for ever";
+                Some(diagnostic.label(name.span, label).help("the trace shows such a run"))
+            }
             Verdict::Property => {
                 let claim = &self.program.model.claims[self.claim?];
                 let message = format!("the ltl property `{}` is violated", claim.name);

@@ -11,7 +11,7 @@ use super::model::*;
 use super::refusal::{
     INSTANCES, NESTING, Result, SCALARS, duplicate, misused, unknown, unsupported, within,
 };
-use super::syntax::tree::{self, Active, Declaration, Declarator, Name, Size, Unit};
+use super::syntax::tree::{self, Active, Declaration, Declarator, NEVER, Name, Size, Unit};
 use language::source::Span;
 
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ struct Resolver<'a> {
 
 pub(super) fn resolve(units: &[Unit]) -> Result<Model> {
     let mut resolver = Resolver { scopes: vec![FxHashMap::default()], ..Resolver::default() };
-    let mut processes = Vec::new();
+    let (mut processes, mut nevers) = (Vec::new(), Vec::new());
     for unit in units {
         match unit {
             Unit::Variables(declaration) => {
@@ -47,6 +47,7 @@ pub(super) fn resolve(units: &[Unit]) -> Result<Model> {
             }
             Unit::Mtype(set, names) => resolver.mtype(set.as_ref(), names)?,
             Unit::Typedef(name, fields) => resolver.typedef(name, fields)?,
+            Unit::Process(process) if &*process.name.text == NEVER => nevers.push(process),
             Unit::Process(process) => processes.push((resolver.proctype(process)?, process)),
             Unit::Ltl(..) => {}
         }
@@ -68,6 +69,11 @@ pub(super) fn resolve(units: &[Unit]) -> Result<Model> {
         let formula = resolver.check_instances().and(formula);
         resolver.model.claims.push(Claim { name, site: site.clone(), formula });
     }
+    if let Some(second) = nevers.get(1) {
+        let help = "choose one with `#if`, or state the others in `ltl` blocks";
+        return Err(unsupported(second.name.span, "a second never claim", help));
+    }
+    resolver.model.never = nevers.first().map(|claim| resolver.never(claim)).transpose()?;
     let model = resolver.model;
     let is_missing = |watch: &&Watch| {
         model.proctype(watch.proctype).labels_named(&watch.label.text).next().is_none()
@@ -195,6 +201,29 @@ impl<'a> Resolver<'a> {
         self.scopes.pop();
         self.process = None;
         Ok(())
+    }
+
+    fn never(&mut self, claim: &tree::Process) -> Result<Proctype> {
+        let first = self.model.variables.len();
+        let (nodes, labels) = flow::graph(self, claim)?;
+        self.check_instances()?;
+        let help = "a claim may only test the program's state, with conditions and `assert`";
+        if let Some(own) = self.model.variables.get(first) {
+            return Err(unsupported(own.storage.name.span, "a variable of a never claim", help));
+        }
+        for Node { flow, site, context } in &nodes {
+            use Statement::{Assign, Receive, Run, Send};
+            if let Flow::Statement(Assign(..) | Send { .. } | Receive { .. } | Run { .. }, _) = flow
+            {
+                return Err(unsupported(site.span, "a never claim that changes the state", help));
+            }
+            if !context.escapes.is_empty() || context.d_step.is_some() {
+                let what = "`unless` or `d_step` in a never claim";
+                return Err(unsupported(site.span, what, "write it with `if` and `goto`"));
+            }
+        }
+        let (name, locals) = (claim.name.clone(), Vec::new());
+        Ok(Proctype { name, active: 0, is_run: false, locals, provided: None, nodes, labels })
     }
 
     fn declare(&mut self, storage: Storage, ty: &tree::Type) -> Result<VariableId> {

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::lexer::{Class, Token};
-use super::tree::Probe;
+use super::tree::{NEVER, Probe};
 use crate::promela::operator::{Binary, Unary};
 use crate::promela::refusal::{NESTING, Result, malformed, unsupported, within};
 
@@ -63,6 +63,11 @@ pub(super) fn terminals(tokens: &[Token]) -> Result<Vec<(Terminal<'_>, &Token)>>
     let mut layout = Layout::default();
     for (at, token) in tokens.iter().enumerate() {
         let after = &tokens[at + 1..];
+        // A claim's own name plays no part.
+        if tokens[..at].last().is_some_and(|before| before.is(NEVER)) && token.class != Class::Mark
+        {
+            continue;
+        }
         let terminal = match layout.classify(token, after)? {
             Terminal::Name
                 if all_proctypes.contains(&*token.text) && layout.is_remote(token, after) =>
@@ -97,6 +102,8 @@ impl<'t> Layout<'t> {
             }
             (Class::Text, _) => Terminal::Text,
             (Class::Mark, _) => infix(text).map_or(Terminal::Fixed(text), Terminal::Infix),
+            // It has the form of `init`, and is told apart by its name.
+            (_, NEVER) => Terminal::Fixed("init"),
             (_, "true" | "skip") => Terminal::Number(1),
             (_, "false") => Terminal::Number(0),
             (_, "bit" | "bool" | "byte" | "pid" | "short" | "int" | "unsigned" | "chan") => {
@@ -264,7 +271,6 @@ fn refused(word: &str) -> Option<(&'static str, &'static str)> {
         "priority" | "get_priority" | "set_priority" | "_priority" => {
             ("process priority", "say when a process may run with a `provided` clause")
         }
-        "never" => ("a never claim", "state the property in an `ltl` block"),
         "trace" | "notrace" => ("a trace assertion", "use `assert` or an `ltl` block"),
         "np_" => ("the test for non-progress", "write `[]<>` of the labels in an `ltl` block"),
         "enabled" | "pc_value" => {

@@ -30,6 +30,9 @@ pub enum Unit {
     Ltl(Option<Name>, Expr, Site),
 }
 
+/// The name of the [`Process`] that is a never claim.
+pub(crate) const NEVER: &str = "never";
+
 pub struct Process {
     pub name: Name,
     pub active: Active,

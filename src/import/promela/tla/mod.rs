@@ -6,6 +6,7 @@ mod library;
 mod ltl;
 mod module;
 mod names;
+mod never;
 mod statement;
 mod step;
 mod term;
@@ -14,6 +15,7 @@ pub(super) use self::action::Action;
 use self::action::Source;
 use self::ltl::Ltl;
 pub(super) use self::names::Names;
+use self::never::Never;
 use self::term::{Term, array, record, tuple};
 use super::automaton::Automaton;
 use super::initial::{Start, Value};
@@ -29,7 +31,7 @@ pub(super) struct Output {
     pub(super) actions: Vec<(String, Action)>,
 }
 
-/// The definition that an `ltl` block becomes.
+/// The definition that an `ltl` block or a never claim becomes.
 pub(super) const PROPERTY: &str = "Property";
 
 /// The action by which a process that blocks inside `atomic` lets the others run.
@@ -41,6 +43,7 @@ pub(super) fn write(
     start: &Start,
     module: &str,
     claim: Option<&Claim>,
+    never: Option<&Proctype>,
 ) -> Result<Output> {
     let mut writer = Writer::new(model, automata, start);
     let mut ltl = None;
@@ -50,9 +53,12 @@ pub(super) fn write(
         writer.is_monitored = !formula.monitors.is_empty();
         ltl = Some((claim, formula));
     }
+    let never = never.map(|body| Never::new(&mut writer, body)).transpose()?;
+    writer.is_monitored |= never.is_some();
+    writer.names.claim = never.as_ref().map(|never| never.variables[0].clone());
     let actions = writer.actions()?;
     let ltl = ltl.as_ref().map(|(claim, formula)| (*claim, formula));
-    let (module, config) = module::write(&writer, &actions, module, ltl);
+    let (module, config) = module::write(&writer, &actions, module, ltl, never.as_ref());
     Ok(Output { module, config, names: writer.names, actions })
 }
 

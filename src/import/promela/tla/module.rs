@@ -2,6 +2,7 @@
 
 use super::action::{Action, Group};
 use super::ltl::Ltl;
+use super::never::Never;
 use super::term::{Term, quotable, tuple};
 use super::{PROPERTY, RELEASE, Writer, library};
 use crate::dispatch::{self, Placed};
@@ -18,6 +19,7 @@ struct Module<'a> {
     writer: &'a Writer<'a>,
     actions: &'a [(String, Action)],
     monitors: Vec<&'a str>,
+    never: Option<&'a Never>,
     paragraphs: Vec<String>,
 }
 
@@ -27,22 +29,21 @@ pub(super) fn write(
     actions: &[(String, Action)],
     name: &str,
     ltl: Option<(&Claim, &Ltl)>,
+    never: Option<&Never>,
 ) -> (String, String) {
     let monitors = ltl.iter().flat_map(|(_, ltl)| &ltl.monitors).map(|m| m.variable.as_str());
     let mut module =
-        Module { writer, actions, monitors: monitors.collect(), paragraphs: Vec::new() };
+        Module { writer, actions, monitors: monitors.collect(), never, paragraphs: Vec::new() };
     module.declarations();
-    if let Some((_, ltl)) = ltl {
-        if writer.has_atomic {
-            module.add(
-                "\\* A formula does not see inside atomic sequences.\nVisible == atomic = None",
-            );
-        }
-        module.paragraphs.extend(ltl.definitions());
+    let has_claim = ltl.is_some() || never.is_some();
+    if has_claim && writer.has_atomic {
+        module.add("\\* A formula does not see inside atomic sequences.\nVisible == atomic = None");
     }
+    module.paragraphs.extend(ltl.iter().flat_map(|(_, ltl)| ltl.definitions()));
+    module.paragraphs.extend(never.iter().flat_map(|never| never.definitions.clone()));
     module.init();
-    module.next(ltl.is_none());
-    module.spec(ltl.is_some_and(|(_, ltl)| !ltl.is_invariant));
+    module.next(!has_claim);
+    module.spec(never.is_some() || ltl.is_some_and(|(_, ltl)| !ltl.is_invariant));
 
     let mut config = "SPECIFICATION Spec\nINVARIANT NoFailure\n".to_owned();
     if let Some((claim, ltl)) = ltl {
@@ -50,6 +51,11 @@ pub(super) fn write(
         module.add(format!("\\* ltl {} {{ {text} }}\n{PROPERTY} == {}", claim.name, ltl.property));
         let keyword = if ltl.is_invariant { "INVARIANT" } else { "PROPERTY" };
         config += &format!("{keyword} {PROPERTY}\nCHECK_DEADLOCK FALSE\n");
+    }
+    if let Some(never) = never {
+        module
+            .add(format!("\\* No run matches the never claim.\n{PROPERTY} == {}", never.property));
+        config += &format!("PROPERTY {PROPERTY}\nCHECK_DEADLOCK FALSE\n");
     }
     let body = module.paragraphs.join("\n\n");
     let heading = format!(
@@ -68,7 +74,9 @@ impl Module<'_> {
     }
 
     fn variables(&self) -> impl Iterator<Item = &str> {
-        self.writer.variables.iter().map(String::as_str).chain(self.monitors.iter().copied())
+        let own =
+            self.writer.variables.iter().chain(self.never.iter().flat_map(|it| &it.variables));
+        own.map(String::as_str).chain(self.monitors.iter().copied())
     }
 
     fn all_but(&self, variable: &str) -> Term {
@@ -164,12 +172,14 @@ impl Module<'_> {
             .map(|(name, value)| layout::hang(&[name, " = ", &value.to_string()]))
             .collect();
         conjuncts.extend(self.monitors.iter().map(|monitor| format!("{monitor} \\in BOOLEAN")));
-        conjuncts.extend(writer.is_monitored.then(|| "Consistent".to_owned()));
+        conjuncts.extend((!self.monitors.is_empty()).then(|| "Consistent".to_owned()));
+        conjuncts.extend(self.never.iter().flat_map(|never| never.initially.clone()));
         self.add(list_definition("Init", AND, conjuncts));
 
         let reason = writer.names.namer.clone().fresh("reason");
         let others = self.all_but("failure");
-        self.add(format!("Fail({reason}) == failure' = {reason} /\\ UNCHANGED {others}"));
+        let follows = self.never.map_or(String::new(), |never| format!("{} /\\ ", never.follows));
+        self.add(format!("Fail({reason}) == {follows}failure' = {reason} /\\ UNCHANGED {others}"));
         let may_move = if writer.has_atomic { " /\\ atomic \\in {None, pid}" } else { "" };
         self.add(format!(
             "\\* The processes of a proctype that may take the next step.\n\
@@ -230,6 +240,17 @@ impl Module<'_> {
             self.add(timeouts);
             next.push("Timeouts".to_owned());
         }
+        if let Some(Never { alone, .. }) = self.never {
+            let conjuncts = [
+                format!("~ENABLED ({})", next.join(" \\/ ")),
+                format!("UNCHANGED {}", tuple(&writer.variables)),
+                "Observe".to_owned(),
+            ];
+            let visible = writer.has_atomic.then(|| "Visible".to_owned());
+            let definition = list_definition(alone, AND, visible.into_iter().chain(conjuncts));
+            self.add(format!("\\* The claim goes on when the program has stopped.\n{definition}"));
+            next.push(alone.clone());
+        }
         if writer.has_atomic {
             let others = tuple(writer.variables.iter().filter(|&name| name != "atomic"));
             let conjuncts =
@@ -257,7 +278,8 @@ impl Module<'_> {
     }
 
     fn spec(&mut self, is_fair: bool) {
-        let may_idle = self.actions.iter().any(|(_, action)| action.may_idle);
+        let may_idle =
+            self.never.is_none() && self.actions.iter().any(|(_, action)| action.may_idle);
         let fairness = match (is_fair, may_idle) {
             (false, _) => "",
             (true, false) => " /\\ WF_vars(Next)",

@@ -53,6 +53,8 @@ pub(crate) struct Names {
     pub locations: FxHashMap<(ProctypeId, NodeId), String>,
     /// The parameters of a rendezvous receive: the sender, its next location, channel and message.
     pub(super) offer: [String; 4],
+    /// The variable that holds the location of the never claim, if that is checked.
+    pub claim: Option<String>,
     pub(super) namer: Namer,
 }
 
@@ -86,7 +88,7 @@ impl Names {
             }
         }
         let offer = ["from", "resume", "channel", "message"].map(|name| namer.fresh(name));
-        Self { variables, fields: fields.collect(), symbols, locations, offer, namer }
+        Self { variables, fields: fields.collect(), symbols, locations, offer, claim: None, namer }
     }
 
     /// In quotes.
