@@ -37,7 +37,9 @@ pub use checker::{
     Assumed, Caveat, Claim, Step, StepStatus, Theorem, TheoremStatus, Trace, TraceState, Value,
     Verdict,
 };
+pub use format::model::Violation;
 pub use format::{Digest, Limits};
+pub use language::model::Premise;
 pub use language::proof::FactKind;
 pub use language::{Monitor, Progress, Severity};
 #[cfg(feature = "search")]

@@ -37,6 +37,13 @@ fn an_invalid_module_gives_its_diagnostics() {
 }
 
 #[test]
+fn two_texts_for_one_import_are_refused() {
+    let imports = [("Lemmas", LEMMAS), ("Lemmas", "---- MODULE Lemmas ----\n====")];
+    let refusal = Specification::from_texts(("Clock", CLOCK), &imports).unwrap_err();
+    assert_eq!(refusal.diagnostics()[0].code, "tlacert::module::ambiguous");
+}
+
+#[test]
 fn steps_and_theorems_are_typed() {
     let finding = proofs().prove(&ProveOptions::default());
     let certified = tlacert::check(&finding.certificate.unwrap().to_bytes(), Limits::default());

@@ -64,3 +64,14 @@ fn init_pairs_configurations_and_finds_libraries() {
     project.tlacert("init").exits(0).says("no one module was found for Either.cfg");
     project.tlacert("check").exits(1);
 }
+
+#[test]
+fn a_forgotten_copy_of_a_library_does_not_pass_for_it() {
+    let project = Project::new();
+    project.module("M", "EXTENDS Shared\nASSUME Truth").write("M.cfg", "");
+    project.module("lib/Shared", "Truth == TRUE").module("old/Shared", "Truth == TRUE");
+    project.tlacert("check -I lib").exits(0);
+    project.recheck("certificates --against .").exits(0);
+    project.module("lib/Shared", "Truth == FALSE").recheck("certificates --against .").exits(3);
+    project.recheck("certificates --against . -I old").exits(0);
+}

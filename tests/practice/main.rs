@@ -17,7 +17,7 @@ fn counter() -> Project {
     let body = r"EXTENDS Naturals CONSTANT Top VARIABLE n
 Init == n = 0
 Next == n < Top /\ n' = n + 1
-Low == n < 5
+Low == n < 5 Bounded == n \in 0..2
 Even == n # 3";
     project.module("M", body).write("M.cfg", "CONSTANT Top = 2 INIT Init NEXT Next INVARIANT Low");
     project

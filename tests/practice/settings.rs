@@ -90,3 +90,32 @@ fn a_configuration_may_follow_its_module() {
     project.edit("M.tla", "T Low", "T Lwo").tlacert("explore M.tla").exits(151).says("M.tla:10:11");
     project.recheck("certificates --against .").exits(3);
 }
+
+#[test]
+fn a_sign_binds_as_it_does_in_a_module() {
+    let project = Project::new();
+    for value in
+        [r"-2^8..2^8", r"-7 \div 2", "3 + -2^2", "(-2)^2", "-N..N", "-(N + 1) * 2", "N -2^2"]
+    {
+        project.module("M", &format!("EXTENDS Integers CONSTANTS N, S\nASSUME S = ({value})"));
+        project.write("M.cfg", format!("CONSTANTS N = 3 S = {value}"));
+        project.tlacert("explore M.tla").exits(0);
+    }
+    project.write("M.cfg", "CONSTANTS N = 3 S = 3 - -2^2");
+    project.tlacert("explore M.tla").exits(151).says("needs parentheses");
+}
+
+#[test]
+fn induction_knows_the_value_of_arithmetic() {
+    counter().tlacert("induct M.tla --inv Bounded --constant Top=1+1").exits(0);
+}
+
+#[test]
+fn a_search_warns_of_a_stale_translation() {
+    let project = Project::new();
+    let algorithm = "(* --algorithm A\nvariable x = 0;\nbegin Set: x := 1;\nend algorithm *)";
+    project.module("M", algorithm).write("M.cfg", "SPECIFICATION Spec");
+    project.tlacert("translate M.tla").exits(0);
+    assert_eq!(project.tlacert("explore M.tla").exits(0).stderr, "");
+    project.edit("M.tla", "x := 1", "x := 2").tlacert("explore M.tla").exits(0).says("stale");
+}

@@ -19,8 +19,8 @@ use evidence::output::{self, Kind};
 use format::Certificate;
 use format::model::{Finding, ModelEvidence, Violation};
 use host::report::Report;
-use language::Diagnostic;
 use language::model::{Formula, Model};
+use language::{Diagnostic, Progress};
 
 pub(super) struct Counterexample {
     pub(super) trouble: Trouble,
@@ -30,6 +30,9 @@ pub(super) struct Counterexample {
 
 impl Counterexample {
     pub(super) fn new(trouble: Trouble, path: &[Vec<Val>], worker: &Worker) -> Self {
+        if let Trouble::Violation(_) = trouble {
+            worker.program.model.spec.monitor.report(Progress::Tracing { states: path.len() });
+        }
         let (machine, done) = (&worker.machine, &mut Exported::default());
         let path = path.iter().take_while(|_| machine.heed().is_ok());
         let states = path.map(|state| machine.export_sharing(state, done)).collect();
@@ -122,7 +125,10 @@ impl Results {
             let traces = vec![Default::default(); violations.len()];
             (Finding::Violated(violations), ModelEvidence { traces, ..counted })
         } else if !violations.is_empty() {
-            (Finding::Violated(violations), evidence::values::of_traces(&traces))
+            (
+                Finding::Violated(violations),
+                evidence::values::of_traces_watched(&traces, &model.spec.monitor),
+            )
         } else if options.simulate || self.tally.used_oracle || failed.is_some() {
             (Finding::Inconclusive, ModelEvidence::default())
         } else {

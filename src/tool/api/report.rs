@@ -50,6 +50,12 @@ impl Report {
         self.0.digest
     }
 
+    /// Whether the verdict is the rechecker's. It is not when there is no certificate, as after an
+    /// error, or when the recheck was cut short.
+    pub fn is_rechecked(&self) -> bool {
+        self.0.rechecked == Some(true)
+    }
+
     /// The number of distinct states, for a model.
     pub fn states(&self) -> Option<u64> {
         self.0.states

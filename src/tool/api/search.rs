@@ -83,6 +83,7 @@ pub fn explore(module: &Path, config: &Path, search_path: &[PathBuf]) -> Finding
     read.map_or_else(Finding::from, |(it, config)| it.explore_with(config, &Default::default()))
 }
 
+/// Each search passes its finding through the rechecker, whose verdict it gives.
 impl Specification {
     /// Proves the theorems of the root module.
     pub fn prove(&self, options: &ProveOptions) -> Finding {

@@ -1,9 +1,12 @@
 //! Modules, from files or from memory.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{Report, on_workers};
+use checker::Verdict;
 use host::folders;
+use language::Diagnostic;
 use language::source::Source;
 use language::spec::Spec;
 
@@ -30,6 +33,14 @@ impl Specification {
     pub fn from_texts(root: (&str, &str), imports: &[(&str, &str)]) -> Result<Self, Report> {
         let source = |&(name, text): &(&str, &str)| Source::new(format!("{name}.tla"), None, text);
         let imports: Vec<_> = imports.iter().map(source).collect();
+        let mut texts = BTreeMap::new();
+        for import in &imports {
+            if texts.insert(&import.name, &import.text).is_some_and(|other| *other != import.text) {
+                let message = format!("two different imports are called {}", import.name);
+                let error = Diagnostic::error("tlacert::module::ambiguous", message);
+                return Err(Report(folders::failure(error, Verdict::InvalidModule)));
+            }
+        }
         Self::new(on_workers(|| folders::report_on(language::load(source(&root), &imports)))?)
     }
 

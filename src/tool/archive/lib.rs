@@ -23,6 +23,7 @@ pub use access::Access;
 pub use expectation::Expected;
 pub use init::init;
 pub use job::{Job, Origin};
+pub use survey::staleness_warning;
 use survey::{Obstacle, Survey};
 
 use audit::Policy;

@@ -235,6 +235,14 @@ fn stale_translation(module: &Path) -> Option<Obstacle> {
     Some((module.to_owned(), report.about(sources)))
 }
 
+/// For a search of the module by itself, whose verdict is still true of the translation.
+pub fn staleness_warning(module: &Path) -> Option<Diagnostic> {
+    let (_, report) =
+        stale_translation(module).filter(|(_, it)| it.verdict == Verdict::Incomplete)?;
+    let stale = report.conclusion.diagnostics.into_iter().next()?;
+    Some(Diagnostic { severity: language::Severity::Warning, ..stale })
+}
+
 /// `prove` checks the first module of a file, with those nested in it.
 fn later_proofs(module: &Path) -> Option<Obstacle> {
     let source = folders::read(module).ok()?;

@@ -134,7 +134,9 @@ impl Explore {
             let subject = Subject::load(&self.module, search_path)?.watched_by(monitor);
             let config = settings.applied_to(subject::read_config(&config)?);
             self.certify.admit(&subject, Some(&config), &files)?;
-            return Ok(subject.with_access(&self.access).explore(config, &self.options));
+            let mut finding = subject.with_access(&self.access).explore(config, &self.options);
+            finding.report.diagnostics.splice(..0, archive::staleness_warning(&self.module));
+            return Ok(finding);
         }
         if self.config.is_some() || !settings.is_empty() {
             return Err(misuse(

@@ -159,7 +159,13 @@ impl<'a> Checkout<'a> {
         if is_library || (candidates.is_empty() && is_admitted) {
             return None;
         }
-        self.compare(import, &candidates)
+        // Nothing says which of several files is the library, and one may be a forgotten copy.
+        let namesakes = self.files.get(std::ffi::OsStr::new(&import.name)).into_iter().flatten();
+        let differing = namesakes.filter_map(|path| self.compare(import, &[path])).next();
+        self.compare(import, &candidates).or(differing.map(|difference| {
+            difference
+                .help("another file of that name matches; name the library's folder with `-I`")
+        }))
     }
 
     fn compare(&self, embedded: &Source, candidates: &[&Path]) -> Option<Diagnostic> {

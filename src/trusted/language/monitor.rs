@@ -35,6 +35,8 @@ pub enum Progress {
     Simulating { done: usize, total: usize },
     /// Cycles are looked for among the states that have been found.
     CheckingLiveness { states: usize },
+    /// A violation is found, and its trace of this many states is being written out.
+    Tracing { states: usize },
     /// The certificate is being rechecked, and nothing has been counted yet.
     Rechecking,
     /// Obligations whose derivations have been replayed.
@@ -105,6 +107,7 @@ impl Progress {
     pub fn count(self) -> Option<(usize, Option<usize>)> {
         match self {
             Self::Starting | Self::CheckingLiveness { .. } | Self::Rechecking => None,
+            Self::Tracing { .. } => None,
             Self::Exploring { states, .. } => Some((states, None)),
             Self::Simulating { done, total: usize::MAX } => Some((done, None)),
             Self::Proving { done, total }
@@ -126,6 +129,9 @@ impl fmt::Display for Progress {
             Self::Simulating { done, total: usize::MAX } => write!(out, "{done} behaviors"),
             Self::Simulating { done, total } => write!(out, "{done} of {total} behaviors"),
             Self::CheckingLiveness { states } => write!(out, "{states} states, checking liveness"),
+            Self::Tracing { states } => {
+                write!(out, "a violation was found, writing its trace of {states} states")
+            }
             Self::Rechecking => out.write_str("rechecking"),
             Self::RecheckingProofs { done, total } => {
                 write!(out, "{done} of {total} obligations rechecked")

@@ -55,6 +55,21 @@ pub(super) fn refine<'t>(tokens: impl Iterator<Item = Spanned<'t>>) -> Vec<Spann
                 chain += 1;
                 Token::Number(-number)
             }
+            Token::Operator("-") if begins_sum(&refined) && next.is_some_and(starts_operand) => {
+                refined.push((start, Token::Number(0), start));
+                Token::Infix(Infix::Minus)
+            }
+            // The sign binds less tightly than these, so `-2^8` is negative.
+            Token::Number(number @ ..0) if matches!(next, Some(Token::Operator("^" | "\\div"))) => {
+                match number.checked_neg().filter(|_| begins_sum(&refined)) {
+                    Some(magnitude) => {
+                        refined.push((start, Token::Number(0), start));
+                        refined.push((start, Token::Infix(Infix::Minus), start + 1));
+                        Token::Number(magnitude)
+                    }
+                    None => Token::Invalid("this sign needs parentheses to show what it negates"),
+                }
+            }
             Token::Mark("<-") if next.is_some_and(starts_value) => Token::Mark("="),
             _ => token,
         };
@@ -69,6 +84,19 @@ pub(super) fn refine<'t>(tokens: impl Iterator<Item = Spanned<'t>>) -> Vec<Spann
 fn starts_value(token: &Token) -> bool {
     use Token::*;
     matches!(token, Number(_) | String(_) | Boolean(_) | Mark("{" | "<<" | "("))
+}
+
+fn starts_operand(token: &Token) -> bool {
+    matches!(token, Token::Number(0..) | Token::Name(_) | Token::Mark("("))
+}
+
+/// Whether `-e` may be read as `0 - e` here.
+fn begins_sum(before: &[Spanned]) -> bool {
+    match before.last() {
+        Some((_, Token::Infix(infix), _)) => *infix <= Infix::Plus,
+        Some((_, Token::Mark(mark), _)) => matches!(*mark, "=" | "{" | "<<" | "(" | "," | "|->"),
+        _ => false,
+    }
 }
 
 fn ends_value(before: &[Spanned]) -> bool {

@@ -260,6 +260,16 @@ impl Constants {
         };
         let parameters = new_parameters(spec, &[0, 0], span);
         let id = define(spec, name.into(), span, parameters, None);
+        // The prover knows an operator by its module and its name.
+        let is_naturals = |module: &spec::Module| {
+            &*module.name == "Naturals" && spec.sources.get(module.span.source).built_in
+        };
+        if let Some(naturals) =
+            spec.modules.iter().position(is_naturals).filter(|_| infix.is_arithmetic())
+        {
+            let definition = &mut spec.definitions[id.index()];
+            (definition.module, definition.built_in) = (ModuleId(naturals as u32), true);
+        }
         self.natives.push((id, native));
         Ok(Kind::Apply(Head::Definition(id), operands))
     }
