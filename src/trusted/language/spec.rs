@@ -26,6 +26,8 @@ pub struct Spec {
     /// What the models made of it read, besides the sources.
     pub inputs: Arc<Inputs>,
     pub root: ModuleId,
+    /// The modules that the root extends, through any number of others, and then the root.
+    pub lineage: Vec<ModuleId>,
     pub modules: Vec<Module>,
     pub symbols: Vec<Symbol>,
     pub definitions: Vec<Definition>,

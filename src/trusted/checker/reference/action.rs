@@ -1,8 +1,8 @@
 //! Trusted. Every way to satisfy an initial predicate or an action.
 //!
 //! A formula is read from left to right. `x = e`, `x \in S`, `x \subseteq S` and `UNCHANGED x` give a
-//! value to a variable that has none yet; anything else is a test, and reading a variable that has no
-//! value is an error. So no solution is missed in silence.
+//! value to a variable that has none yet, as do the forms of `pattern.rs`. Anything else is a test,
+//! and reading a variable that has no value is an error. So no solution is missed in silence.
 
 use smallvec::SmallVec;
 
@@ -104,7 +104,12 @@ impl<'a> Solver<'a, '_> {
             }
             _ => {}
         }
-        Ok(machine.test(node, scope, world)? && found()?)
+        match machine.test(node, scope, world) {
+            Err(error) if error.cause() == Cause::Unassigned => {
+                self.solve_pattern(node, scope, found)?.ok_or(error)
+            }
+            holds => Ok(holds? && found()?),
+        }
     }
 
     /// Solves a disjunct. No other is needed if that ends the enumeration, or if it is true without
@@ -183,7 +188,12 @@ impl<'a> Solver<'a, '_> {
     }
 
     /// The slot of the target that `node` names, if that has no value yet.
-    fn open_slot(&self, node: &Node, scope: &Scope, world: &World) -> Result<Option<usize>> {
+    pub(super) fn open_slot(
+        &self,
+        node: &Node,
+        scope: &Scope,
+        world: &World,
+    ) -> Result<Option<usize>> {
         let open = |slot: usize| (self.fills_now(world) && !self.target.has(slot)).then_some(slot);
         match &node.op {
             Op::Variable(slot) => Ok(open(*slot)),
@@ -234,7 +244,7 @@ impl<'a> Solver<'a, '_> {
     }
 
     #[inline]
-    fn assign(&self, slot: usize, value: Value, found: Found) -> Result<bool> {
+    pub(super) fn assign(&self, slot: usize, value: Value, found: Found) -> Result<bool> {
         self.machine.heed()?;
         self.target.fill(slot, value);
         let result = self.machine.changed(found);

@@ -210,9 +210,11 @@ impl Machine<'_> {
             Op::Operator(Equivalent) => Ok(test(0)? == test(1)?),
             Op::Operator(operator @ (Equal | NotEqual)) => {
                 let (left, right) = (&mut None, &mut None);
-                let left = self.get(&operands[0], scope, world, left)?;
-                Ok(left.equals(self.get(&operands[1], scope, world, right)?)?
-                    == (*operator == Equal))
+                let are_equal = self
+                    .get(&operands[0], scope, world, left)
+                    .and_then(|left| left.equals(self.get(&operands[1], scope, world, right)?))
+                    .or_else(|error| self.are_equal_unbuilt(operands, scope, world, error));
+                Ok(are_equal? == (*operator == Equal))
             }
             Op::Operator(operator @ (In | NotIn)) => {
                 let spare = &mut None;

@@ -19,6 +19,7 @@ mod machine;
 pub mod mixed;
 mod native;
 mod oracle;
+mod pattern;
 mod population;
 mod print;
 mod readable;

@@ -501,6 +501,28 @@ impl Machine<'_> {
         }
     }
 
+    /// Compares two sets, of which one is too large to build. Otherwise gives back `error`.
+    #[cold]
+    pub(super) fn are_equal_unbuilt(
+        &self,
+        sets: &[Node],
+        scope: &Scope,
+        world: &World,
+        error: Error,
+    ) -> Result<bool> {
+        if error.cause() != Cause::TooLarge || !error.is_avoidable() {
+            return Err(error);
+        }
+        let elements = |index: usize| self.elements(&sets[index], scope, world);
+        match (elements(0).map_err(Error::retried)?, elements(1).map_err(Error::retried)?) {
+            (left, right) if left.size() != right.size() => Ok(false),
+            (Elements::Range(left), Elements::Range(right)) => Ok(left == right),
+            // Sizes are not told apart from here on.
+            (left, _) if left.size() == u64::MAX => Err(error.retried()),
+            (left, right) => all(left.zip(right), |(a, b)| self.heed().and_then(|()| a.equals(&b))),
+        }
+    }
+
     pub(super) fn is_finite(&self, set: &Node, scope: &Scope, world: &World) -> Result<bool> {
         match (self.elements(set, scope, world), &set.op) {
             (Ok(_), _) => Ok(true),

@@ -5,7 +5,8 @@ use super::overrides::{Overrides, level_of};
 use super::rebuild::build;
 use super::temporal::{Role, conjuncts};
 use super::{
-    Behavior, Formula, Model, Native, Outcome, Premise, assumptions, order, recognise, subscript,
+    Behavior, Formula, Model, Native, Outcome, Premise, assumptions, exposure, order, recognise,
+    subscript,
 };
 use crate::config::lexer::Keyword;
 use crate::config::{self, Entry, Name};
@@ -77,6 +78,9 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
 
     let instance_assumptions =
         assumptions::of_instances(&spec, &mut overrides, &constants.model_values, &entered);
+    if overrides.passes_arguments {
+        exposure::check(&spec, assumptions.iter().map(|assumption| &assumption.expr))?;
+    }
 
     let varying_constants = overrides.varying_constants;
     let is_variable = |symbol: &SymbolId| spec[*symbol].kind == SymbolKind::Variable;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::names::{UNKNOWN, look_up, target};
 use super::rebuild::build;
 use super::scope::{Named, Override, Scope};
 use super::{Native, Outcome, Premise};
@@ -326,64 +327,4 @@ pub(super) fn signature(spec: &Spec, head: Head) -> Vec<usize> {
         }
         Head::Local(local) => vec![0; spec[local].arity],
     }
-}
-
-const UNKNOWN: &str = "tlacert::config::unknown_name";
-
-/// The constant or definition that an assignment replaces.
-fn target(spec: &Spec, assignment: &Assignment) -> Outcome<Named> {
-    let mut module = spec.root;
-    if let Some(name) = &assignment.module {
-        let found = spec.modules.iter().position(|module| module.name == name.text);
-        module = found.map(|index| ModuleId(index as u32)).ok_or_else(|| {
-            Diagnostic::error(UNKNOWN, format!("the specification uses no module `{}`", name.text))
-                .label(name.span, "named here")
-                .help("name a module that the root extends or instantiates")
-        })?;
-    }
-    let named = look_up(spec, module, &assignment.name)?;
-    match named.head {
-        Head::Symbol(symbol)
-            if spec[symbol].kind != SymbolKind::Constant
-                || !spec[spec.root].parameters.contains(&symbol) =>
-        {
-            let message = format!(
-                "`{}` is neither a definition nor a constant of the root module",
-                assignment.name.text
-            );
-            Err(Diagnostic::error("tlacert::config::not_constant", message)
-                .label(assignment.span, "given a value here")
-                .help("a variable gets its values from the behavior, and an instance's constant from `WITH`"))
-        }
-        _ => Ok(named),
-    }
-}
-
-pub(super) fn look_up(spec: &Spec, module: ModuleId, name: &Name) -> Outcome<Named> {
-    let names = &spec[module].names;
-    let head = names.get(&name.text).and_then(|found| match *found {
-        spec::Name::Symbol(symbol) => Some(Head::Symbol(symbol)),
-        spec::Name::Definition(id) => Some(Head::Definition(id)),
-        spec::Name::Fact(fact) => spec[fact].definition.map(Head::Definition),
-    });
-    let route = spec[module].routes.get(&name.text).copied().unwrap_or(RouteId::DIRECT);
-    head.map(|head| Named { head, route }).ok_or_else(|| {
-        let distance = |other: &&Arc<str>| {
-            strsim::osa_distance(&other.to_lowercase(), &name.text.to_lowercase())
-        };
-        let nearest = names
-            .keys()
-            .min_by_key(distance)
-            .filter(|other| 3 * distance(other) <= name.text.len());
-        let message = format!("module `{}` does not define `{}`", spec[module].name, name.text);
-        Diagnostic::error(UNKNOWN, message)
-            .label(name.span, "named here")
-            .respelt(nearest.map(|name| &**name))
-            .help(match nearest {
-                Some(nearest) => format!("did you mean `{nearest}`?"),
-                None => {
-                    "a configuration can use only names that the module declares or defines".into()
-                }
-            })
-    })
 }

@@ -6,6 +6,8 @@ mod assumptions;
 mod build;
 mod constants;
 mod encoding;
+mod exposure;
+mod names;
 mod native;
 mod order;
 mod overrides;
@@ -114,7 +116,7 @@ pub struct Formula {
 impl Model {
     /// The error for a name in a configuration that the root module does not define.
     pub fn unknown_name(spec: &Spec, name: &super::config::Name) -> Option<Diagnostic> {
-        constants::look_up(spec, spec.root, name).err()
+        names::look_up(spec, spec.root, name).err()
     }
 
     pub fn variable_index(&self, symbol: SymbolId) -> Option<usize> {

@@ -17,6 +17,8 @@ pub(super) struct Overrides<'o> {
     raised: FxHashMap<Head, Level>,
     has_risen: bool,
     pub(super) varying_constants: Vec<DefinitionId>,
+    /// Whether a replacement is given arguments anywhere.
+    pub(super) passes_arguments: bool,
 }
 
 impl<'o> Overrides<'o> {
@@ -33,6 +35,7 @@ impl<'o> Overrides<'o> {
             raised: FxHashMap::default(),
             has_risen: false,
             varying_constants: Vec::new(),
+            passes_arguments: false,
         };
         for (&id, _) in natives.iter().filter(|(_, native)| !native.is_repeatable()) {
             overrides.raise(Head::Definition(id), Level::State);
@@ -119,6 +122,7 @@ impl<'o> Overrides<'o> {
                 // An instance's own parameters come first, and a replacement has none.
                 arguments.drain(..arguments.len().saturating_sub(signature(spec, other).len()));
                 *head = other;
+                self.passes_arguments |= !arguments.is_empty();
                 raised = raised.max(level_of(spec, other));
             }
             if self.asks_for_cdot(*head, arguments) {

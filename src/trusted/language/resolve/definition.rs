@@ -1,5 +1,7 @@
 //! Trusted. Definitions, in a module, a proof or a `LET`, and their `RECURSIVE` declarations.
 
+use rustc_hash::FxHashMap;
+
 use super::observer::Event;
 use super::scope::Meaning;
 use super::{Owner, Resolver, arguments};
@@ -11,11 +13,26 @@ use crate::syntax::tree::{self, Declaration, ExprId, Form, Name};
 use crate::tables::walk;
 
 /// The operators of one module or one `LET` that are declared `RECURSIVE` and not yet defined.
-#[derive(Default)]
-pub(super) struct Recursion {
+pub(super) struct Recursion<'t> {
     pending: Vec<Head>,
     /// The first definition that may have used one of them.
     first: Option<DefinitionId>,
+    /// The parameters of each definition that takes an operator, which a declaration cannot show.
+    higher_order: FxHashMap<&'t str, &'t [Declaration<'t>]>,
+}
+
+impl<'t> Recursion<'t> {
+    pub(super) fn among(trees: impl IntoIterator<Item = &'t tree::Definition<'t>>) -> Self {
+        let higher_order = trees.into_iter().filter_map(|tree| match tree {
+            tree::Definition::Operator(name, parameters, _)
+                if parameters.iter().any(|parameter| parameter.arity > 0) =>
+            {
+                Some((name.text, &parameters[..]))
+            }
+            _ => None,
+        });
+        Self { pending: Vec::new(), first: None, higher_order: higher_order.collect() }
+    }
 }
 
 #[derive(Default)]
@@ -55,7 +72,7 @@ impl Resolver<'_, '_, '_> {
             }
             tree::Definition::Recursive(declarations) => {
                 for &Declaration { name, arity } in declarations {
-                    let parameters = self.tables().blanks(arity, name.span).0;
+                    let parameters = self.unnamed_parameters(name, arity, recursion);
                     let id = self.declare(name, parameters, true);
                     self.bind(name, Meaning::Definition(id));
                     recursion.pending.push(Head::Definition(id));
@@ -114,7 +131,7 @@ impl Resolver<'_, '_, '_> {
     }
 
     pub(super) fn let_in(&mut self, trees: &[tree::Definition], body: ExprId, span: Span) -> Expr {
-        let mut recursion = Recursion::default();
+        let mut recursion = Recursion::among(trees);
         let mut definitions = Vec::new();
         for tree in trees {
             definitions.extend(self.local_definition(tree, &mut recursion));
@@ -149,7 +166,7 @@ impl Resolver<'_, '_, '_> {
             }
             tree::Definition::Recursive(declarations) => {
                 for &Declaration { name, arity } in declarations {
-                    let parameters = self.tables().blanks(arity, name.span).0;
+                    let parameters = self.unnamed_parameters(name, arity, recursion);
                     let local = self.bind_local(name, arity);
                     self.tables().declare_local(local, &parameters, true);
                     recursion.pending.push(Head::Local(local));
@@ -172,6 +189,20 @@ impl Resolver<'_, '_, '_> {
         self.loader.function_arities.extend(body.function_arity.map(|n| (Head::Local(local), n)));
         self.local_bodies.insert(local, body.expr.clone());
         Some(LetDefinition { name: local, parameters: body.parameters, body: body.expr, recursive })
+    }
+
+    fn unnamed_parameters(
+        &mut self,
+        name: Name,
+        count: usize,
+        recursion: &Recursion,
+    ) -> Vec<LocalId> {
+        let written = recursion.higher_order.get(name.text).copied().unwrap_or_default();
+        let parameter = |position: usize| {
+            let arity = written.get(position).map_or(0, |parameter| parameter.arity);
+            self.tables().local(format!("_{}", position + 1).into(), name.span, arity)
+        };
+        (0..count).map(parameter).collect()
     }
 
     fn take_declared(&mut self, name: Name, recursion: &mut Recursion) -> Option<Head> {
@@ -211,9 +242,9 @@ impl Resolver<'_, '_, '_> {
         trees: &[Declaration],
         declared: Option<Head>,
     ) -> Vec<LocalId> {
-        let blanks = declared.map(|head| self.tables().parameters(head).to_vec());
-        match blanks {
-            Some(blanks) if blanks.len() == trees.len() && trees.iter().all(|p| p.arity == 0) => {
+        let tables = self.tables();
+        match declared.map(|head| (tables.parameters(head).to_vec(), tables.arities(head))) {
+            Some((blanks, arities)) if trees.iter().map(|p| p.arity).eq(arities.clone()) => {
                 for (&local, tree) in blanks.iter().zip(trees) {
                     let blank = &mut self.tables().spec.locals[local.index()];
                     (blank.name, blank.span) = (tree.name.text.into(), tree.name.span);
@@ -221,10 +252,10 @@ impl Resolver<'_, '_, '_> {
                 }
                 return blanks;
             }
-            Some(blanks) => {
+            Some((blanks, _)) => {
                 let message =
                     format!("`{}` was declared with {}", name.text, arguments(blanks.len()));
-                let help = "define it with as many parameters, none of them an operator";
+                let help = "define it with as many parameters";
                 self.error("tlacert::recursive::arity", name.span, message, help);
             }
             None => {}
@@ -267,7 +298,7 @@ impl Resolver<'_, '_, '_> {
     }
 
     pub(super) fn require_defined(&mut self, recursion: &mut Recursion) {
-        for head in std::mem::take(recursion).pending {
+        for head in std::mem::take(&mut recursion.pending) {
             let spec = &self.loader.tables.spec;
             let (name, span) = match head {
                 Head::Definition(id) => (&spec[id].name, spec[id].span),

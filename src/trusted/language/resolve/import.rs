@@ -36,6 +36,7 @@ impl<'l> Loader<'l> {
         let root = self.file(source)?;
         let (spec, lineage) = (&mut self.tables.spec, &self.interfaces[root.index()].lineage);
         let units: Vec<_> = lineage.iter().flat_map(|&id| spec[id].units.clone()).collect();
+        spec.lineage = lineage.clone();
         let module = &mut spec.modules[root.index()];
         module.inherited = units.len() - module.units.len();
         module.units = units;

@@ -52,7 +52,10 @@ impl Resolver<'_, '_, '_> {
         for &name in &tree.extends {
             self.extend(name);
         }
-        let mut recursion = Recursion::default();
+        let mut recursion = Recursion::among(tree.units.iter().filter_map(|unit| match unit {
+            tree::Unit::Define { definition, .. } => Some(definition),
+            _ => None,
+        }));
         for unit in &tree.units {
             self.unit(unit, &mut recursion);
         }

@@ -220,7 +220,7 @@ impl Resolver<'_, '_, '_> {
                 StepKind::Pick(self.introduce(trees, bounds), body, Proof::Missing)
             }
             Statement::Define(trees) => {
-                let mut recursion = Recursion::default();
+                let mut recursion = Recursion::among(trees);
                 let defined = trees.iter().map(|t| self.global_definition(t, &mut recursion));
                 meaning.definitions = defined.filter_map(|defined| defined.definition).collect();
                 StepKind::Define(meaning.definitions.clone())

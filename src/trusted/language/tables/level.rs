@@ -125,7 +125,7 @@ fn cannot_take(operator: Span, given: Level) -> Diagnostic {
 }
 
 /// The definition of `EXCEPT` would prime the function, and TLC keeps the old value.
-fn modal_at(span: Span) -> Diagnostic {
+pub(crate) fn modal_at(span: Span) -> Diagnostic {
     let message = "`@` cannot stand under a prime, `ENABLED` or a temporal operator";
     Diagnostic::error("tlacert::level::at", message)
         .label(span, "this puts it there")

@@ -22,6 +22,7 @@ use super::spec::{
 use super::{Version, limits};
 use crate::{Diagnostic, Severity};
 pub(super) use instantiate::{Instance, InstanceId, Part};
+pub(super) use level::modal_at;
 pub(super) use usage::Usage;
 
 pub(super) struct Tables {
@@ -66,6 +67,7 @@ impl Tables {
             sources: Sources::default(),
             inputs: Default::default(),
             root: ModuleId(0),
+            lineage: Vec::new(),
             modules: Vec::new(),
             symbols: Vec::new(),
             definitions: Vec::new(),

@@ -65,7 +65,7 @@ impl Usage {
         Self::new(false, limit, true)
     }
 
-    pub(super) fn of_operand(operator: Operator, position: usize) -> Self {
+    pub(crate) fn of_operand(operator: Operator, position: usize) -> Self {
         use Operator::*;
         match (operator, position) {
             (Not | And | Or | Implies | Equivalent | If, _) => Self::TRANSPARENT,

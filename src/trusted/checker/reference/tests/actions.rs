@@ -49,6 +49,12 @@ fn every_solution_is_found() {
             ("<<x' \\in 1..2 /\\ y' = 0>>_x", "<<2, 0>>"),
             ("(Up \\/ UNCHANGED pair) \\cdot Up", "<<2, 2>> <<3, 2>>"),
             ("(x = 7 /\\ y \\in {x})'", "<<7, 7>>"),
+            ("<<x, y>>' = <<y, x>>", "<<2, 1>>"),
+            ("pair' \\in {<<3, <<4>>>>, <<5, <<6, 7>>>>, <<8>>}", "<<3, 4>>"),
+            ("[a |-> x', b |-> x' + 1, c |-> y'] \\in [a : 1..2, b : {3}, c : {0}]", "<<2, 0>>"),
+            ("x' = 4 /\\ <<x', y'>> \\in (3..4) \\X {0}", "<<4, 0>>"),
+            ("x' /\\ ~y'", "<<TRUE, FALSE>>"),
+            ("Both(x', ~x') /\\ y' = 0", ""),
         ] {
             assert_eq!(successors(action).as_deref(), Ok(expected), "{action}");
         }
@@ -98,6 +104,8 @@ fn enabled_has_next_values_of_its_own() {
     on_workers(|| {
         for (formula, is_true) in [
             ("ENABLED (x' = 1)", true),
+            ("ENABLED (x' /\\ (~y)')", true),
+            ("ENABLED (<<x, x>>' = <<1, 2>>)", false),
             ("ENABLED (x' \\in {})", false),
             ("ENABLED <<x' = x>>_x", false),
             ("ENABLED <<x' = x>>_pair", true),
@@ -122,9 +130,13 @@ fn an_instance_does_not_substitute_under_enabled() {
 #[test]
 fn what_cannot_be_enumerated_is_an_error() {
     on_workers(|| {
-        for action in
-            ["x' = 1", "x' > 0 /\\ UNCHANGED pair", "x' = y' /\\ y' = 1", "~(x' = 1) /\\ Up"]
-        {
+        for action in [
+            "x' = 1",
+            "<<x' + 1, y'>> = <<1, 1>>",
+            "x' > 0 /\\ UNCHANGED pair",
+            "x' = y' /\\ y' = 1",
+            "~(x' = 1) /\\ Up",
+        ] {
             assert_eq!(successors(action), Err(Cause::Unassigned), "{action}");
         }
         assert_eq!(successors("x' \\in Nat /\\ y' = 0"), Err(Cause::Infinite));

@@ -88,7 +88,7 @@ fn a_wrong_configuration_is_refused_with_its_cause() {
         for (config, code) in [
             ("INIT Init NEXT Next", "unset_constant"),
             ("CONSTANT N = ", "syntax"),
-            ("CONSTANT N = 1..3", "syntax"),
+            ("CONSTANT N = 1..", "syntax"),
             ("CONSTANT N = 1 (* open", "syntax"),
             (&format!("CONSTANT N = {}", "{".repeat(100_000)), "syntax"),
             ("CONSTANT N <- Missing", "unknown_name"),

@@ -70,6 +70,28 @@ fn division_rounds_down() {
 }
 
 #[test]
+fn sets_are_compared_without_being_built() {
+    hold(&[
+        "0..2 ^ 40 # {} /\\ {1} # SUBSET (1..80) /\\ [1..40 -> BOOLEAN] # [1..N -> BOOLEAN]",
+        "N..2 ^ 40 = 3..2 ^ 40 /\\ N..2 ^ 40 # 4..2 ^ 40 + 1 /\\ SUBSET (1..30) # SUBSET (2..31)",
+    ]);
+    fail(Cause::TooLarge, &["SUBSET (1..80) = SUBSET (1..90)"]);
+}
+
+#[test]
+fn a_recursive_operator_takes_operators() {
+    hold(&[
+        "LET RECURSIVE Times(_, _, _)
+             Times(F(_), k, v) == IF k = 0 THEN v ELSE Times(F, k - 1, F(v))
+         IN Times(LAMBDA z : N * z, 4, 1) = 81",
+        "LET RECURSIVE Odd(_, _), Even(_, _)
+             Odd(k, F(_, _)) == Even(k - 1, LAMBDA a, b : F(b, a))
+             Even(k, F(_, _)) == IF k = 0 THEN F(1, N) ELSE Odd(k, F)
+         IN Even(3, -) = 2",
+    ]);
+}
+
+#[test]
 fn membership_needs_no_enumeration() {
     hold(&[
         "<<{1}, {N}>> \\in Seq(SUBSET Nat) /\\ <<{-1}>> \\notin Seq(SUBSET Nat)",
@@ -134,7 +156,7 @@ fn what_has_no_value_is_an_error() {
         Cause::Infinite,
         &["\\A x \\in Nat : x >= 0", "\\E x : x = N", "CHOOSE x : x \\notin {N}", "Nat = Int"],
     );
-    fail(Cause::TooLarge, &["SUBSET (1..40) = {}"]);
+    fail(Cause::TooLarge, &["{SUBSET (1..40)}"]);
     fail(
         Cause::TooDeep,
         &[

@@ -5,6 +5,7 @@ use super::{last_assumption, on_workers, try_model};
 const MODULES: &[&str] = &[
     "---- MODULE Base ----\nB == 1\nUB == <<B>>\n====",
     "---- MODULE Hidden ----\nLOCAL INSTANCE Base\nLOCAL INSTANCE Naturals\nLB == <<B, UB>>\nLN == 5 \\in Nat\n====",
+    "---- MODULE Shy ----\nLOCAL B == 2\nSB == B\n====",
     "---- MODULE Free ----\nF == 3\nUF == <<F>>\n====",
     "---- MODULE Sized ----\nCONSTANT p\nQ == 2\nUQ == <<Q>>\nPQ == <<p, Q>>\n====",
     "---- MODULE Moving ----\nVARIABLE v\nCan(A) == ENABLED A\nGo == Can(v' = v)\n====",
@@ -62,5 +63,42 @@ fn an_override_that_an_instance_would_change_is_refused_where_it_is_used() {
         assert_eq!(outcome(header, "I!PQ", "p = 3 Q <- Nine"), "<<5, 9>>");
         let header = "EXTENDS Moving\nI == INSTANCE Moving WITH v <- <<v>>\nNever(A) == FALSE";
         assert_eq!(outcome(header, "TRUE", "Can <- Never"), refused);
+    });
+}
+
+#[test]
+fn an_override_cannot_put_an_at_under_a_prime() {
+    let refused = "tlacert::level::at";
+    on_workers(|| {
+        for (value, expected) in [
+            ("Op(@)", refused),
+            ("Through(@)", refused),
+            ("LET old == @ IN Op(old)", refused),
+            ("LET Inner(a) == Op(a) IN Inner(@)", refused),
+            ("Give(Op, @)", refused),
+            ("LET With(K(_)) == K(@) IN With(Op)", refused),
+            ("Op([v EXCEPT ![1] = @]) /\\ @", "TRUE"),
+        ] {
+            let header = format!(
+                "VARIABLE v\nOp(e) == TRUE\nAfter(e) == e' = 0\nThrough(e) == Op(<<e>>)
+Give(F(_), e) == F(e)\nA == [v EXCEPT ![1] = {value}]"
+            );
+            assert_eq!(outcome(&header, "TRUE", "Op <- After"), expected, "{value}");
+        }
+    });
+}
+
+#[test]
+fn a_configuration_sees_what_is_local_to_an_extended_module() {
+    on_workers(|| {
+        for (header, constants, expression, expected) in [
+            ("EXTENDS Hidden", "B <- Nine", "LB", "<<9, <<1>>>>"),
+            ("EXTENDS Hidden, Free", "F <- UB", "UF", "<<<<1>>>>"),
+            ("EXTENDS Shy", "B = 4", "SB", "4"),
+            ("EXTENDS Hidden, Shy", "B = 4", "SB", "tlacert::config::ambiguous"),
+            ("I == INSTANCE Shy", "B <- Nine", "I!SB", "tlacert::config::unknown_name"),
+        ] {
+            assert_eq!(outcome(header, expression, constants), expected, "{header}: {constants}");
+        }
     });
 }

@@ -1,0 +1,102 @@
+//! Trusted. Refuses an `@` that an override puts under a prime, `ENABLED` or a temporal operator.
+//!
+//! Resolution refuses that in the text as written. But a replacement may prime a parameter that the
+//! replaced operator does not, as `Op <- After` does to `[f EXCEPT ![1] = Op(@)]`.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Outcome;
+use crate::expr::{Binder, Expr, Head, Kind};
+use crate::spec::{LocalId, Spec};
+use crate::tables::{self, Usage};
+use crate::walk;
+
+pub(super) fn check<'s>(spec: &'s Spec, others: impl Iterator<Item = &'s Expr>) -> Outcome<()> {
+    let mut nodes = Vec::new();
+    for root in spec.definitions.iter().flat_map(|definition| &definition.body).chain(others) {
+        walk::each_node(root, &mut |node| nodes.push(node));
+    }
+    let mut exposure = Exposure::default();
+    loop {
+        let before = exposure.size();
+        nodes.iter().for_each(|node| exposure.visit(spec, node));
+        if exposure.size() == before {
+            break;
+        }
+    }
+    for node in nodes {
+        if let Kind::Except(_, updates) = &node.kind
+            && let Some(update) = updates.iter().find(|up| exposure.locals.contains(&up.at))
+        {
+            let help = "an override puts it there; write out the value that is meant";
+            return Err(tables::modal_at(update.value.span).help(help));
+        }
+    }
+    Ok(())
+}
+
+/// What may stand under such an operator.
+#[derive(Default)]
+struct Exposure<'s> {
+    locals: FxHashSet<LocalId>,
+    /// An operator parameter, with a position of its arguments.
+    positions: FxHashSet<(LocalId, usize)>,
+    /// The parameters of each `LET` definition.
+    parameters: FxHashMap<LocalId, &'s [LocalId]>,
+}
+
+impl<'s> Exposure<'s> {
+    fn size(&self) -> usize {
+        self.locals.len() + self.positions.len()
+    }
+
+    fn expose(&mut self, expr: &Expr) {
+        self.locals.extend(walk::free_locals(expr));
+    }
+
+    fn visit(&mut self, spec: &'s Spec, node: &'s Expr) {
+        match &node.kind {
+            Kind::Operator(operator, operands) => {
+                for (position, operand) in operands.iter().enumerate() {
+                    if Usage::of_operand(*operator, position).modal {
+                        self.expose(operand);
+                    }
+                }
+            }
+            Kind::Binder(Binder::TemporalForall | Binder::TemporalExists, ..) => self.expose(node),
+            Kind::Let(definitions, _) => {
+                for definition in definitions {
+                    self.parameters.insert(definition.name, &definition.parameters);
+                    if self.locals.contains(&definition.name) {
+                        let free = walk::free_locals(&definition.body).into_iter();
+                        self.locals.extend(free.filter(|it| !definition.parameters.contains(it)));
+                    }
+                }
+            }
+            Kind::Apply(Head::Definition(id), arguments) => {
+                self.pass(&spec[*id].parameters, arguments);
+            }
+            Kind::Apply(Head::Local(local), arguments) => {
+                self.pass(self.parameters.get(local).copied().unwrap_or_default(), arguments);
+                for (position, argument) in arguments.iter().enumerate() {
+                    if self.positions.contains(&(*local, position)) {
+                        self.expose(argument);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn pass(&mut self, parameters: &[LocalId], arguments: &[Expr]) {
+        for (parameter, argument) in parameters.iter().zip(arguments) {
+            if self.locals.contains(parameter) {
+                self.expose(argument);
+            }
+            if let Kind::Lambda(inner, _) = &argument.kind {
+                let exposed = (0..inner.len()).filter(|&at| self.locals.contains(&inner[at]));
+                self.positions.extend(exposed.map(|position| (*parameter, position)));
+            }
+        }
+    }
+}
