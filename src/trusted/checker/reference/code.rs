@@ -6,6 +6,8 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::Machine;
 use super::recall::Recall;
 use super::value::{Set, Value};
@@ -111,6 +113,9 @@ impl Node {
             Op::Constant(_) | Op::Recalled(_) | Op::Let => operands[operands.len() - 1].form,
             _ => Form::Plain,
         };
+        // Every operand counts, since an override may use an argument that its operator ignored.
+        let highest = if let Op::Operator(Enabled) = op { Level::State } else { Level::Temporal };
+        let level = operands.iter().map(|node| node.level.min(highest)).fold(level, Level::max);
         Self { op, operands, span, level, form }
     }
 
@@ -158,7 +163,7 @@ impl Node {
 impl Machine<'_> {
     /// `expr` must be closed.
     pub(super) fn compile(&self, expr: &Expr) -> Node {
-        Compiler { machine: self, scopes: Vec::new(), used: BTreeSet::new() }.node(expr)
+        Compiler::new(self, Vec::new()).node(expr)
     }
 
     /// The body of a definition, which sees its parameters as its only scope.
@@ -169,7 +174,7 @@ impl Machine<'_> {
             let body = definition.body.as_ref().expect("a definition without a body is native");
             let scopes = vec![definition.parameters.clone()];
             self.compiling.borrow_mut().insert(id);
-            let node = Compiler { machine: self, scopes, used: BTreeSet::new() }.node(body);
+            let node = Compiler::new(self, scopes).node(body);
             self.compiling.borrow_mut().remove(&id);
             node
         })
@@ -181,9 +186,15 @@ struct Compiler<'c, 'm> {
     scopes: Vec<Vec<LocalId>>,
     /// The scope and the index of each local that the expression at hand uses.
     used: BTreeSet<(usize, usize)>,
+    /// Of each `LET` definition.
+    levels: FxHashMap<LocalId, Level>,
 }
 
-impl Compiler<'_, '_> {
+impl<'c, 'm> Compiler<'c, 'm> {
+    fn new(machine: &'c Machine<'m>, scopes: Vec<Vec<LocalId>>) -> Self {
+        Self { machine, scopes, used: BTreeSet::new(), levels: FxHashMap::default() }
+    }
+
     fn node(&mut self, expr: &Expr) -> Node {
         if self.machine.model.spec.monitor.is_cancelled() {
             return Node::new(
@@ -207,24 +218,28 @@ impl Compiler<'_, '_> {
                 let is_cyclic = self.machine.compiling.borrow().contains(&id);
                 let is_recursive = is_cyclic || self.machine.model.spec[id].recursive;
                 if !is_recursive && self.machine.check_depth().is_ok() {
-                    node.form = self.machine.body(id).form;
+                    let body = self.machine.body(id);
+                    (node.form, node.level) = (body.form, body.level.max(node.level));
                 }
             }
             _ => {}
+        }
+        if let Kind::Apply(Head::Local(local), _) = &expr.kind {
+            node.level = self.levels.get(local).map_or(node.level, |&own| own.max(node.level));
         }
         let may_be_costly = match node.op {
             Op::Call(_) | Op::Binder(..) => true,
             Op::Operator(Operator::In | Operator::Subseteq) => node.operands[1].form != Form::Plain,
             _ => false,
         };
-        let keeper = match expr.level {
+        let keeper = match node.level {
             Level::Constant if free.is_empty() => Op::Constant(Box::default()),
             Level::Constant | Level::State if may_be_costly => {
                 Op::Recalled(Box::new(Recall::new(free)))
             }
             _ => return node,
         };
-        Node::new(keeper, vec![node], expr.span, expr.level)
+        Node::new(keeper, vec![node], expr.span, Level::Constant)
     }
 
     fn address(&self, depth: usize, index: usize) -> Address {
@@ -295,11 +310,16 @@ impl Compiler<'_, '_> {
                 let names: Vec<_> = definitions.iter().map(|definition| definition.name).collect();
                 self.within(&names, |this| {
                     let mut operands = Vec::new();
-                    for expr::LetDefinition { parameters, body, .. } in definitions {
-                        operands.push(match parameters[..] {
+                    for expr::LetDefinition { name, parameters, body, .. } in definitions {
+                        let node = match parameters[..] {
                             [] => this.node(body),
-                            _ => wrap((Op::Lambda, this.within(parameters, |c| c.nodes([body])))),
-                        });
+                            _ => {
+                                let inner = this.within(parameters, |this| this.nodes([body]));
+                                Node::new(Op::Lambda, inner, expr.span, Level::Constant)
+                            }
+                        };
+                        this.levels.insert(*name, node.level);
+                        operands.push(node);
                     }
                     operands.push(this.node(body));
                     (Op::Let, operands)
@@ -368,7 +388,7 @@ impl Compiler<'_, '_> {
             operands = self.nodes(sets);
             if bounds.len() > 1 {
                 let product = Op::Operator(Operator::Product);
-                operands = vec![Node::new(product, operands, body.span, Level::Action)];
+                operands = vec![Node::new(product, operands, body.span, Level::Constant)];
                 patterns = vec![Pattern::Tuple(patterns)];
             }
             if let Binder::RecursiveFunction(itself) = binder {

@@ -128,6 +128,16 @@ fn an_instance_does_not_substitute_under_enabled() {
 }
 
 #[test]
+fn a_replacement_may_use_an_argument_that_was_ignored() {
+    let body = "VARIABLE x\nIgnore(e) == TRUE\nUse(e) == e\nThrough(e) == Ignore(e)
+Start == Through(x = 0)\nInit == Start\nNext == LET up == Through(x' = (x + 1) % 3) IN up";
+    on_workers(|| {
+        let model = model(body, "INIT Init NEXT Next CONSTANT Ignore <- Use");
+        assert_eq!(reachable(&model).unwrap().len(), 3);
+    });
+}
+
+#[test]
 fn what_cannot_be_enumerated_is_an_error() {
     on_workers(|| {
         for action in [
