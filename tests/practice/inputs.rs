@@ -155,13 +155,21 @@ fn a_search_writes_and_a_recheck_does_not() {
 #[test]
 fn no_output_replaces_an_input() {
     let (read, write) = (r#"ndJsonDeserialize("a") = <<>>"#, r#"JsonSerialize("./a", <<1>>)"#);
-    for (formula, flags) in [
-        (format!("{read} /\\ {write}"), ""),
-        (format!("{write} /\\ {read}"), ""),
-        (read.to_owned(), "-o spec/a"),
-    ] {
+    for (formula, flags) in [(format!("{read} /\\ {write}"), ""), (read.to_owned(), "-o spec/a")] {
         let project = assuming(&formula);
         project.write("spec/a", "").tlacert(&format!("explore spec/M.tla {flags}")).exits(153);
         assert_eq!(project.read("spec/a"), b"");
     }
+}
+
+#[test]
+fn a_model_reads_back_what_it_wrote() {
+    let round = r#"JsonSerialize("./a", <<1>>) /\ JsonDeserialize("a") = <<1>>"#;
+    let project = assuming(round);
+    for _ in 0..2 {
+        project.tlacert("explore spec/M.tla -o c.tlacert").exits(0);
+        project.recheck("c.tlacert --against spec").exits(0);
+    }
+    let project = assuming(&format!(r#"{round} /\ JsonSerialize("a", <<2>>)"#));
+    project.tlacert("explore spec/M.tla").exits(153).says("after it has read it");
 }

@@ -86,3 +86,25 @@ fn a_simulation_knows_its_mode() {
     project.tlacert("explore M.tla --simulate --count 2 --allow-sampled").exits(0);
     project.tlacert("explore M.tla --allow-sampled").exits(10);
 }
+
+#[test]
+fn a_postcondition_may_count_witnesses() {
+    let definitions = r#"Next == x' \in {0, (x + 1) % 4}
+Odd == x % 2 = 1
+Back == x' < x
+Counted == TLCGet("all:named")["s:_possible"][1] = [Odd |-> 2, Back |-> 3]"#;
+    let project = model(definitions, "_POSSIBLE Odd Back POSTCONDITION Counted");
+    project.tlacert("explore M.tla --allow-sampled").exits(0).says("sampled");
+    project.edit("M.tla", "Odd |-> 2", "Odd |-> 1").tlacert("explore M.tla").exits(10);
+}
+
+#[test]
+fn an_expected_error_is_only_sampled() {
+    for (expression, status) in [("Head(<<>>)", 0), ("Head(<<1>>)", 10), ("TLCFP(1)", 150)] {
+        let project = Project::new();
+        let body = format!("EXTENDS Sequences, TLCExt\nASSUME AssertError(\"\", {expression})");
+        project.module("M", &body).write("M.cfg", "");
+        project.tlacert("explore M.tla --allow-sampled").exits(status);
+        assert_ne!(project.tlacert("explore M.tla").status, 0);
+    }
+}

@@ -119,3 +119,33 @@ fn a_search_warns_of_a_stale_translation() {
     assert_eq!(project.tlacert("explore M.tla").exits(0).stderr, "");
     project.edit("M.tla", "x := 1", "x := 2").tlacert("explore M.tla").exits(0).says("stale");
 }
+
+#[test]
+fn a_configuration_may_stand_before_or_after_its_module() {
+    let module = "---- MODULE M ----\nCONSTANT N\nASSUME N\n====\n";
+    for (value, status) in [("TRUE", 0), ("FALSE", 10)] {
+        let config = format!("---- CONFIG M ----\nCONSTANT N = {value}\n====\n");
+        for text in [format!("{config}{module}"), format!("{module}{config}")] {
+            let project = Project::new();
+            project.write("M.tla", text).tlacert("explore M.tla -o c.tlacert").exits(status);
+            project.recheck("c.tlacert --against .").exits(status);
+            project.tlacert("check").exits(status);
+        }
+    }
+}
+
+#[test]
+fn liveness_is_checked_without_the_symmetry() {
+    let project = Project::new();
+    let body = r"EXTENDS TLC
+CONSTANT Node
+VARIABLE x
+Spec == x \in Node /\ [][x' \in Node]_x /\ WF_x(x' \in Node)
+Swaps == Permutations(Node)
+Moves == \A n \in Node : <>(x # n)
+Visits == \A n \in Node : <>(x = n)";
+    let config = "CONSTANT Node = {a, b, c} SPECIFICATION Spec SYMMETRY Swaps PROPERTY";
+    project.module("M", body).write("M.cfg", format!("{config} Moves"));
+    project.tlacert("explore M.tla").exits(0).says("3 states").says("is not used");
+    project.write("M.cfg", format!("{config} Visits")).tlacert("explore M.tla").exits(13);
+}

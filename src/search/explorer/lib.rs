@@ -206,6 +206,10 @@ fn check_behaviors(
             [] => search.witnesses(&explored, &mut crew)?,
             _ => Vec::new(),
         };
+        if results.counterexamples.is_empty() && model.reads_witness_counts() {
+            let export = |number| crew.own.machine.export_all(&states.get(number, &heap));
+            possible::count_witnesses(reference, (0..results.states as usize).map(export))?;
+        }
         Ok((explored.levels, measures, witnesses))
     })?;
 

@@ -6,9 +6,11 @@ use super::crew::Crew;
 use super::trace::Path;
 use super::worker::{Checked, Failure, Problem, Trouble, Worker};
 use checker::Verdict;
+use checker::reference::{self, Machine, State, Value};
 use format::model::Violation;
 use language::Diagnostic;
 use language::expr::Level;
+use language::model::Native;
 
 impl Worker<'_, '_> {
     /// What makes a witness of a behavior that ends in `state`: nothing more, or one of `successors`.
@@ -77,4 +79,34 @@ impl<'p, 'm> Search<'p, 'm> {
         }
         all
     }
+}
+
+/// Sets the register in which TLC counts each time that a formula holds of a state or a step that was
+/// generated from `states`. Few models ask, so the reference evaluator does the work.
+pub(super) fn count_witnesses(
+    reference: &Machine,
+    states: impl Iterator<Item = State>,
+) -> reference::Result<()> {
+    let model = reference.model;
+    // The registers that the model sets must not be set a second time.
+    let machine = Machine::new(model).with_oracle(0);
+    let mut counts = vec![0; model.possibilities.len()];
+    let mut count = |before: Option<&[Value]>, state: &[Value]| {
+        for (formula, count) in model.possibilities.iter().zip(&mut counts) {
+            let truth = match (formula.expr.level < Level::Action, before) {
+                (true, _) => machine.evaluate(&formula.expr, state, &[])?,
+                (false, Some(before)) => machine.evaluate(&formula.expr, before, state)?,
+                (false, None) => continue,
+            };
+            *count += i64::from(truth == Value::Boolean(true));
+        }
+        Ok(())
+    };
+    machine.initial_states(&mut |state| count(None, state))?;
+    for state in states {
+        machine.successors(&state, &mut |next| count(Some(&state), next))?;
+    }
+    let names = model.possibilities.iter().map(|formula| Value::string(model, &formula.name));
+    let counts = Value::mapping(names.zip(counts.into_iter().map(Value::Integer)));
+    reference.apply(Native::TlcSet, &[Value::string(model, "s:_possible"), counts]).map(drop)
 }

@@ -132,6 +132,8 @@ struct Ledger {
     read: Vec<PathBuf>,
     bytes_read: u64,
     written: BTreeMap<PathBuf, String>,
+    /// Those of `written` that have been read since.
+    settled: BTreeSet<PathBuf>,
 }
 
 impl Files {
@@ -153,9 +155,7 @@ impl Files {
 
     /// Nothing tells a model's earlier output from the user's own file, so neither is replaced.
     pub(crate) fn finish(&self, report: &mut Report) {
-        let Ledger { read, mut written, .. } = std::mem::take(&mut *self.ledger());
-        // The attempt to read it was an error.
-        written.retain(|file, _| !read.iter().any(|input| output::is_one_file(input, file)));
+        let Ledger { written, .. } = std::mem::take(&mut *self.ledger());
         for (file, text) in written {
             let is_there =
                 file.is_file() && std::fs::read(&file).is_ok_and(|it| it == text.as_bytes());
@@ -185,11 +185,14 @@ impl Outside for Files {
 
     fn read(&self, name: &str) -> Result<Option<Arc<str>>, String> {
         let (path, mut ledger) = (self.locate(name)?, self.ledger());
-        if ledger.written.keys().any(|other| output::is_one_file(other, &path)) {
-            ledger.read.push(path);
-            return Err(format!("the model both reads and writes {name}"));
-        }
-        let text = self.territory.read(name)?;
+        let own = ledger.written.iter().find(|(other, _)| output::is_one_file(other, &path));
+        let text = match own.map(|(own, text)| (own.clone(), text.as_str().into())) {
+            Some((own, text)) => {
+                ledger.settled.insert(own);
+                Some(text)
+            }
+            None => self.territory.read(name)?,
+        };
         let bytes = ledger.bytes_read + text.as_ref().map_or(0, |text| text.len() as u64);
         if bytes > INPUT_BYTES {
             return Err(format!("cannot read {name}: {}", too_large()));
@@ -202,8 +205,11 @@ impl Outside for Files {
     fn write(&self, name: &str, text: &str, appends: bool) -> Result<(), String> {
         let (path, mut ledger) = (self.locate(name)?, self.ledger());
         let is_new = !ledger.written.contains_key(&path);
-        if is_new && ledger.read.iter().any(|other| output::is_one_file(other, &path)) {
-            return Err(format!("the model both reads and writes {name}"));
+        let changes = |own: &String| appends || own != text;
+        if (is_new && ledger.read.iter().any(|other| output::is_one_file(other, &path)))
+            || (ledger.settled.contains(&path) && ledger.written.get(&path).is_some_and(changes))
+        {
+            return Err(format!("the model changes {name} after it has read it"));
         }
         let content = ledger.written.entry(path).or_default();
         if !appends {

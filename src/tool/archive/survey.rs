@@ -138,17 +138,11 @@ impl Survey {
         Ok((has_proof(&subject.spec) || job.certificate.exists()).then_some(job))
     }
 
-    /// TLC reads a `---- CONFIG Name ----` that follows the module `Name` in its file.
+    /// TLC reads a `---- CONFIG Name ----` beside the module `Name` in its file.
     fn inner_model(&self, module: &Path) -> Option<Result<Job, Obstacle>> {
         let source = folders::read(module).ok()?;
         let is_own = language::config::inside(&source).is_some();
-        let opens = |line: &&str| {
-            let rest =
-                line.trim_start().strip_prefix("----").map(|rest| rest.trim_start_matches('-'));
-            rest.is_some_and(|rest| rest.split_whitespace().next() == Some("CONFIG"))
-        };
-        let after = source.text.lines().skip_while(|line| !line.trim_start().starts_with("===="));
-        if after.filter(opens).count() > usize::from(is_own) {
+        if language::config::openings(&source.text).count() > usize::from(is_own) {
             let why = "it may hold only one configuration, which must have the module's name";
             return Some(Err(stray(&shown(module), why)));
         }

@@ -28,8 +28,8 @@ impl Session {
             report.diagnostics.retain(|diagnostic| diagnostic.severity != Severity::Error);
         }
         // That is the one reason for `incomplete` that is no matter of sampling.
-        let is_vacuous =
-            |it: &Diagnostic| report.verdict == Verdict::Incomplete && it.code == NO_FAIR_BEHAVIOR;
+        let is_unsampled = report.verdict == Verdict::Incomplete && !report.only_sampled;
+        let is_vacuous = |it: &Diagnostic| is_unsampled && it.code == NO_FAIR_BEHAVIOR;
         let (errors, warnings): (Vec<_>, _) = report
             .diagnostics
             .iter()

@@ -87,8 +87,12 @@ impl Compiler<'_> {
             Op::Named(_) | Op::Shadow(_) | Op::In => unreachable!("it is always unfolded"),
             Op::Call(index) => self.call_code(index as usize, term),
             Op::Primed => {
-                let body = self.code(parts[0]);
+                let (body, read) = (self.code(parts[0]), Vec::from_iter(self.primes(term)));
                 Code::new(move |m| {
+                    // A variable that is only kept would never be looked at.
+                    if read.iter().any(|&slot| m.get(slot) == Val::NONE) {
+                        return Err(Fault);
+                    }
                     m.aside(|m| {
                         m.advance();
                         body.eval(m)

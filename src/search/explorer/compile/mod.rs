@@ -246,6 +246,10 @@ impl<'m> Compiler<'m> {
         let unfolded = match (op, &*parts) {
             (Op::Named(_) | Op::Shadow(_), &[inner]) => inner,
             (Op::In, &[value, set]) => self.member(value, set),
+            (Op::Subseteq, sets) if sets.iter().all(|&set| self.terms[set].op == Op::PowerSet) => {
+                let bases = Vec::from_iter(sets.iter().map(|&set| self.terms[set].operands[0]));
+                self.make(Op::Subseteq, &bases)
+            }
             (Op::Subseteq, &[smaller, larger]) if self.is_tested_by_element(larger) => {
                 self.subset(smaller, larger)
             }

@@ -59,6 +59,8 @@ fn a_part_that_is_not_needed_need_have_no_value() {
         (r"<<TRUE, Assert(x = 0, 1)>>[1]", AssertFailed),
         (r"(TRUE /\ x) = x", Error),
         (r"(~~x) = x", Error),
+        (r"ENABLED ((ENABLED (x' = x /\ FALSE))')", Error),
+        (r"SUBSET (x..50) \subseteq SUBSET (0..50)", Ok),
         (r"\E <<a, b>> \in {x} : TRUE", Error),
         (r"1 \div x \in Any", Error),
         (r"\E b \in SUBSET Nat : b \subseteq {x}", Error),

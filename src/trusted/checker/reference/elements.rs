@@ -52,7 +52,7 @@ impl Elements {
     }
 }
 
-fn binomial(n: usize, k: usize) -> u64 {
+pub(super) fn binomial(n: usize, k: usize) -> u64 {
     let step = |count: u64, i: usize| {
         u64::try_from(count as u128 * (n - i) as u128 / (i + 1) as u128).ok()
     };

@@ -126,6 +126,15 @@ impl Error {
         matches!(self.cause(), Cause::TooDeep | Cause::Cancelled)
     }
 
+    /// Whether the fault is in the expression, and not a limit of this evaluator.
+    pub(super) fn is_undefined(&self) -> bool {
+        use Cause::*;
+        matches!(
+            self.cause(),
+            WrongKind | Incomparable | OutsideDomain | NoChoice | Arithmetic | Assertion
+        )
+    }
+
     pub fn cause(&self) -> Cause {
         self.0.cause
     }

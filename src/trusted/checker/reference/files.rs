@@ -44,6 +44,8 @@ impl Machine<'_> {
                 })
             }
             (Io::WriteJson, [file, value]) => {
+                // As in TLC.
+                value.to_function()?;
                 self.output(file, &library::json(value.in_full()?).to_string(), false)
             }
             (Io::WriteJsonLines, [file, items]) => self.output(file, &to_lines(items)?, false),
@@ -76,7 +78,7 @@ impl Machine<'_> {
         Value::string(self.model, text)
     }
 
-    fn field<'v>(&self, record: &'v Value, name: &str) -> Result<&'v Value> {
+    pub(super) fn field<'v>(&self, record: &'v Value, name: &str) -> Result<&'v Value> {
         functions::apply(record, &self.text(name))
     }
 
@@ -201,7 +203,7 @@ fn fill(template: &str, values: &[Value]) -> Result<String> {
     Ok(line + rest)
 }
 
-fn string(value: &Value) -> Result<&str> {
+pub(super) fn string(value: &Value) -> Result<&str> {
     match value {
         Value::String(word) => Ok(&word.text),
         _ => Err(Error::expected("a string", value)),

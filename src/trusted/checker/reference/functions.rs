@@ -148,14 +148,18 @@ impl Machine<'_> {
                 self.select(&operands[0], argument, scope, world, then)
             }
             Op::Except => {
-                let old = self.select(
-                    &operands[0],
-                    argument,
-                    scope,
-                    world,
-                    &mut |node, scope, world| self.eval(node, scope, world),
-                )?;
-                then(&literal(self.except(old, &operands[2..], scope, world)?), scope, world)
+                self.select(&operands[0], argument, scope, world, &mut |old, at, when| {
+                    // The old result may be infinite, or have no value.
+                    if let [result] = &operands[2..]
+                        && when.primed == world.primed
+                    {
+                        let old = std::slice::from_ref(old);
+                        return at.pass(old, scope, |scope| then(result, scope, world));
+                    }
+                    let new =
+                        self.except(self.eval(old, at, when)?, &operands[2..], scope, world)?;
+                    then(&literal(new), scope, world)
+                })
             }
             Op::Record(fields) => then(&operands[field(fields)?], scope, world),
             _ if function.is_indirect() => {

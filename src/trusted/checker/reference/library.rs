@@ -6,10 +6,10 @@ use std::rc::Rc;
 use super::Machine;
 use super::elements::Elements;
 use super::error::{Cause, Error, Result};
-use super::functions;
 use super::native::{arithmetic, overflow};
 use super::sets::{LARGEST_SET, push, within};
 use super::value::{Set, Value, Values};
+use super::{departures, functions};
 use language::model::{Edges, Model, Native};
 
 pub(super) fn apply(machine: &Machine, native: Native, arguments: &[Value]) -> Result<Value> {
@@ -24,6 +24,7 @@ pub(super) fn apply(machine: &Machine, native: Native, arguments: &[Value]) -> R
         (SetToSeqs, [set]) => {
             arrangements(machine, &Set::indices(set.to_set()?.len()), set.to_set()?)
         }
+        (Choose, [n, k]) => departures::choose(natural(n)? as usize, natural(k)? as usize),
         (SetToSeq, [set]) => Ok(Value::tuple(set.to_set()?.elements().into())),
         (KSubset, [size, set]) => match usize::try_from(size.integer()?) {
             Ok(size) => machine.collect(Elements::subsets(set.to_set()?.clone(), size..=size)),

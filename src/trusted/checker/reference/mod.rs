@@ -7,6 +7,7 @@
 mod action;
 pub mod check;
 mod code;
+mod departures;
 mod elements;
 mod error;
 mod eval;

@@ -46,6 +46,14 @@ impl Machine<'_> {
             SelectSeq | SortSeq | FoldSet | FoldFunctionOnSet | FoldLeft | FoldRight | FoldBag => {
                 self.higher_order(native, operands, scope, world)
             }
+            SelectInSubSeq | SelectLastInSubSeq => {
+                self.select_in_part(native, operands, scope, world)
+            }
+            CausalOrder => self.causal_order(operands, scope, world),
+            AssertError => match eval(1) {
+                Err(error) if error.is_undefined() => self.consult_oracle(native, &[]),
+                value => self.consult_oracle(native, &[value?]),
+            },
             TlcGet => {
                 let key = [eval(0)?];
                 self.at_next_level(world.primed, || self.consult_oracle(native, &key))
@@ -174,6 +182,11 @@ impl Machine<'_> {
                 self.print(format_args!("{shown}"));
                 Ok(Value::Boolean(true))
             }
+            (ReplaceAllSubSeqs, [new, old, whole]) => self.replace_all(new, old, whole),
+            (SvgElemToString, [element]) => {
+                let mut svg = String::new();
+                self.write_svg(element, &mut svg).and_then(|()| text(&svg))
+            }
             (Io(operator), _) => self.input_or_output(operator, arguments),
             (_, [counts @ .., set]) if native.draws() => {
                 self.draw(native, counts, &Population::Listed(set.clone()))
@@ -237,7 +250,12 @@ fn concatenate(a: &[Value], b: &[Value]) -> Result<Value> {
     Ok(Value::tuple(a.iter().chain(b).cloned().collect()))
 }
 
-fn slice<'i, T>(items: &'i [T], first: &Value, last: &Value, whole: &Value) -> Result<&'i [T]> {
+pub(super) fn slice<'i, T>(
+    items: &'i [T],
+    first: &Value,
+    last: &Value,
+    whole: &Value,
+) -> Result<&'i [T]> {
     match (first.integer()?, last.integer()?) {
         (first, last) if first > last => Ok(&[]),
         (first, last) if first >= 1 && last <= items.len() as i64 => {

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::SystemTime;
 
 use super::Machine;
+use super::departures::chi_square;
 use super::error::{Cause, Error, Result};
 use super::value::Value;
 use language::model::Native;
@@ -75,6 +76,10 @@ impl Machine<'_> {
                     Error::new(Cause::OutsideDomain, format!("`TLCGet({key})` has no value"))
                 })
             }
+            // It is given no argument if its expression has no value.
+            (Native::AssertError, values) => Ok(Value::Boolean(values.is_empty())),
+            (Native::ChiSquare, [expected, counts, level]) => chi_square(expected, counts, level),
+            (Native::NodeOfRingNetwork, _) => self.node_of_ring(arguments),
             // `JavaTime`.
             _ => Ok(number(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs()))),
         }

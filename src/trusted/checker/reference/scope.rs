@@ -130,7 +130,12 @@ impl<'s> Scope<'s> {
 
     /// Runs `then` in a child of `closure` that binds `arguments`, which are in this scope.
     #[inline]
-    fn pass<T>(&self, arguments: &[Node], closure: &Scope, then: impl FnOnce(&Scope) -> T) -> T {
+    pub(super) fn pass<T>(
+        &self,
+        arguments: &[Node],
+        closure: &Scope,
+        then: impl FnOnce(&Scope) -> T,
+    ) -> T {
         let mut level = closure.level;
         let mut bindings = Bindings::new();
         for node in arguments {

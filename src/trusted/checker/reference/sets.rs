@@ -400,9 +400,20 @@ impl Machine<'_> {
         if let Some(small) = self.whole(small, Usage::List, scope, world, &mut None)? {
             return self.are_members(small.to_set()?.elements(), large, scope, world);
         }
-        all(self.unbuilt(small, scope, world)?, |value| {
-            self.heed().and_then(|()| self.is_member(&value, large, scope, world))
-        })
+        let is_member = |value| self.is_member(&value, large, scope, world);
+        match self.unbuilt(small, scope, world)? {
+            Elements::Subsets { base, .. } if self.is_power_set(large, scope, world)? => {
+                is_member(Value::Set(base))
+            }
+            elements => all(elements, |value| self.heed().and_then(|()| is_member(value))),
+        }
+    }
+
+    fn is_power_set(&self, set: &Node, scope: &Scope, world: &World) -> Result<bool> {
+        if !set.is_steady() {
+            return Ok(matches!(set.op, Op::Operator(Operator::PowerSet)));
+        }
+        self.unfold(set, scope, world, |set, scope| self.is_power_set(set, scope, world))
     }
 
     /// Membership by the meaning of the set's operator.

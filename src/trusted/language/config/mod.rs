@@ -10,7 +10,7 @@ use std::sync::Arc;
 use lalrpop_util::{ParseError, lalrpop_mod};
 
 use self::lexer::{Keyword, Token};
-pub use self::parts::{SETTINGS, inside, split_settings};
+pub use self::parts::{SETTINGS, inside, openings, split_settings};
 pub use self::values::Infix;
 use super::source::{SourceId, Span, undecodable};
 use crate::Diagnostic;

@@ -14,18 +14,30 @@ pub fn split_settings(text: &str) -> (&str, Option<&str>) {
     }
 }
 
-/// The `---- CONFIG Name ----` that follows the module `Name`, with each line where it was.
+/// The `---- CONFIG Name ----` before or after the module `Name`, with each line where it was.
 pub fn inside(module: &Source) -> Option<Source> {
-    let is_end = |line: &str| line.trim_start().starts_with("====");
-    let opens = |line: &str| {
-        let rest = line.trim_start().strip_prefix("----").unwrap_or_default();
-        let words = rest.split(|c: char| c == '-' || c.is_whitespace()).filter(|w| !w.is_empty());
-        words.eq(["CONFIG", module.name.trim_end_matches(".tla")])
-    };
-    let lines = Vec::from_iter(module.text.lines());
-    let first_end = lines.iter().position(|line| is_end(line))?;
-    let start = first_end + lines[first_end..].iter().position(|line| opens(line))? + 1;
+    let name = module.name.trim_end_matches(".tla");
+    let (line, _) = openings(&module.text).find(|(_, names)| names[..] == [name])?;
+    let (lines, start) = (Vec::from_iter(module.text.lines()), line + 1);
     let own = lines[start..].iter().take_while(|line| !is_end(line));
     let text = "\n".repeat(start) + &String::from_iter(own.flat_map(|line| [line, "\n"]));
     Some(Source::new(format!("{}.cfg", module.name), module.path.clone(), &text))
+}
+
+/// The index of each line `---- CONFIG` outside the first module, with the words that follow there.
+pub fn openings(text: &str) -> impl Iterator<Item = (usize, Vec<&str>)> {
+    let (mut is_inside, mut has_ended) = (false, false);
+    text.lines().enumerate().filter_map(move |(index, line)| {
+        has_ended |= is_inside && is_end(line);
+        let rest = line.trim_start().strip_prefix("----")?;
+        let mut words =
+            rest.split(|c: char| c == '-' || c.is_whitespace()).filter(|w| !w.is_empty());
+        let keyword = words.next()?;
+        is_inside |= keyword == "MODULE";
+        (keyword == "CONFIG" && (has_ended || !is_inside)).then(|| (index, words.collect()))
+    })
+}
+
+fn is_end(line: &str) -> bool {
+    line.trim_start().starts_with("====")
 }

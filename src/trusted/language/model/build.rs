@@ -1,5 +1,7 @@
 //! Trusted. Reads a configuration against a specification.
 
+use std::collections::BTreeSet;
+
 use super::constants::{Constants, define, new_parameters, signature};
 use super::overrides::{Overrides, level_of};
 use super::rebuild::build;
@@ -120,7 +122,8 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
     };
     model.read_behavior(&sections)?;
     model.read_properties(&sections)?;
-    model.state_premises()?;
+    model.drop_symmetry_under_liveness();
+    model.state_premises();
     model.state_departures();
     model.warn_if_idle();
     Ok(model)
@@ -290,9 +293,13 @@ impl Model {
     fn state_departures(&mut self) {
         let constants = self.assumptions.iter().chain(&self.postconditions).map(|it| &it.expr);
         let formulas = self.searched().chain(constants);
-        if self.natives_in(formulas).any(|(native, _)| native == Native::FoldBag) {
-            self.caveats.push("`FoldBag` as TLC computes it, which is not as it is defined".into());
-        }
+        let names = self.natives_in(formulas).filter_map(|(native, _)| native.departure());
+        let caveat = |(_, name)| match name {
+            "CausalOrder" => "`CausalOrder` as one causal order, which TLC may not pick".into(),
+            _ => format!("`{name}` as TLC computes it, which is not as it is defined"),
+        };
+        let caveats = BTreeSet::from_iter(names.map(caveat));
+        self.caveats.extend(caveats);
     }
 
     fn warn_if_idle(&mut self) {
@@ -329,7 +336,22 @@ impl Model {
         Ok(())
     }
 
-    fn state_premises(&mut self) -> Outcome<()> {
+    /// A symmetry can hide a fair cycle, or invent one. Without it the model is the same, but larger.
+    fn drop_symmetry_under_liveness(&mut self) {
+        let Some(property) = self.liveness_properties.first() else { return };
+        let Some(symmetry) = self.symmetry.take() else { return };
+        let message = "the `SYMMETRY` is not used, since liveness cannot be checked under it";
+        self.warnings.push(
+            Diagnostic::warning("tlacert::config::symmetric_liveness", message)
+                .label(property.span, format!("`{}` is a liveness property", property.name))
+                .label(symmetry.span, "this merges states that the property may tell apart")
+                .help(
+                    "for a faster check of the rest, give the property a configuration of its own",
+                ),
+        );
+    }
+
+    fn state_premises(&mut self) {
         let name = |formula: &Formula| formula.name.to_string();
         self.premises.extend(self.constraints.iter().map(name).map(Premise::Constraint));
         self.premises
@@ -338,15 +360,8 @@ impl Model {
         self.premises.extend(self.view.iter().map(name).map(Premise::View));
         self.premises.extend((!self.check_deadlock).then_some(Premise::DeadlockAllowed));
 
-        let Some(property) = self.liveness_properties.first() else { return Ok(()) };
-        if let Some(symmetry) = &self.symmetry {
-            return Err(Diagnostic::error(
-                "tlacert::config::symmetric_liveness",
-                "liveness cannot be checked under `SYMMETRY`",
-            )
-            .label(property.span, format!("`{}` is a liveness property", property.name))
-            .label(symmetry.span, "this merges states that the property may tell apart")
-            .help("check the property in a configuration without `SYMMETRY`"));
+        if self.liveness_properties.is_empty() {
+            return;
         }
         if let Some(constraint) = self.constraints.iter().chain(&self.action_constraints).next() {
             let message = format!("the constraint `{}` may make liveness vacuous", constraint.name);
@@ -364,6 +379,5 @@ impl Model {
                     .help("the verdict holds only if the property and the fairness cannot tell them apart"),
             );
         }
-        Ok(())
     }
 }

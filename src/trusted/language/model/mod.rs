@@ -71,7 +71,7 @@ pub struct Model {
     pub initial_properties: Vec<Formula>,
     /// The `[A]_v` of each `[][A]_v` of a `PROPERTY`, under any `\A` around it.
     pub step_properties: Vec<Formula>,
-    /// The other conjuncts of the `PROPERTY`s. Empty under `SYMMETRY`, which is refused with them.
+    /// The other conjuncts of the `PROPERTY`s. With any, there is no `symmetry`.
     pub liveness_properties: Vec<Formula>,
     pub constraints: Vec<Formula>,
     pub action_constraints: Vec<Formula>,

@@ -65,6 +65,11 @@ pub enum Native {
     TlcGetOrDefault,
     TlcSet,
     JavaTime,
+    /// Whether the second argument has no value. TLC compares the words of its own error too.
+    AssertError,
+    /// These two compute with floating-point numbers.
+    ChiSquare,
+    NodeOfRingNetwork,
 
     // The community modules
     /// `(op, base, set)`: `acc := op(element, acc)`, in ascending order.
@@ -94,6 +99,16 @@ pub enum Native {
     AreConnectedIn(Edges),
     ConnectedComponents,
     Atoi,
+    /// Each gives a position in the whole sequence, as TLC does.
+    SelectInSubSeq,
+    SelectLastInSubSeq,
+    /// Also of strings.
+    ReplaceAllSubSeqs,
+    /// The binomial coefficient, which is 0 for too large a choice.
+    Choose,
+    SvgElemToString,
+    /// Sorts a log by the sums of its clocks, which is one of the orders that its `CHOOSE` allows.
+    CausalOrder,
 
     /// Repeatable, since a certificate holds what was read.
     Io(Io),
@@ -146,6 +161,25 @@ impl Native {
                 | TlcGetOrDefault
                 | TlcSet
                 | JavaTime
+                | AssertError
+                | ChiSquare
+                | NodeOfRingNetwork
         )
+    }
+
+    /// Its module and its name, if TLC's Java code departs from its definition, and so does this.
+    pub(super) fn departure(self) -> Option<(&'static str, &'static str)> {
+        Some(match self {
+            Self::FoldBag => ("BagsExt", "FoldBag"),
+            Self::SelectInSubSeq => ("SequencesExt", "SelectInSubSeq"),
+            Self::SelectLastInSubSeq => ("SequencesExt", "SelectLastInSubSeq"),
+            Self::ReplaceAllSubSeqs => ("SequencesExt", "ReplaceAllSubSeqs"),
+            Self::CausalOrder => ("VectorClocks", "CausalOrder"),
+            Self::Choose => ("Combinatorics", "choose"),
+            Self::SvgElemToString => ("SVG", "SVGElemToString"),
+            Self::ChiSquare => ("Statistics", "ChiSquare"),
+            Self::NodeOfRingNetwork => ("SVG", "NodeOfRingNetwork"),
+            _ => return None,
+        })
     }
 }

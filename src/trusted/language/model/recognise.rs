@@ -42,6 +42,12 @@ const LIBRARY: &[(&str, &str, Native)] = &[
     ("AreConnectedIn", "4a95963aced8d6be76b8e8aa9e844bc3", AreConnectedIn(Undirected)),
     ("ConnectedComponents", "3d06b8286d5b163a0975e2d56c437dbd", ConnectedComponents),
     ("atoi", "0c70b78364e939a28cecd9d94a637c41", Atoi),
+    ("SelectInSubSeq", "85d061a3f49e88c97c7dd9ffbe7e7863", SelectInSubSeq),
+    ("SelectLastInSubSeq", "591dee8b2a41e2ed575c82c01045d098", SelectLastInSubSeq),
+    ("ReplaceAllSubSeqs", "fc12a86e217418d9e43da71d0759abfb", ReplaceAllSubSeqs),
+    ("CausalOrder", "481376e5bcf31641f5edc8d0f2303b23", CausalOrder),
+    ("choose", "fba81f881f0728a27e7506e096dbd7b4", Choose),
+    ("NodeOfRingNetwork", "8756cfff56d97a9f24214940d21f83fc", NodeOfRingNetwork),
 ];
 
 pub(super) fn natives(spec: &Spec) -> FxHashMap<DefinitionId, Native> {
@@ -61,7 +67,7 @@ pub fn unrepeatable_use<'s>(
             spec[id].built_in && matches!(&*spec[spec[id].module].name, "Reals" | "TLAPS");
         match native(spec, id)? {
             Refused(_) => !is_mathematical,
-            Io(_) => true,
+            Io(_) | SvgElemToString => true,
             native => !native.is_repeatable(),
         }
         .then_some((id, used))
@@ -71,12 +77,17 @@ pub fn unrepeatable_use<'s>(
 fn native(spec: &Spec, id: DefinitionId) -> Option<Native> {
     let definition = &spec[spec.original(id)];
     let (module, name) = (&*spec[definition.module].name, &*definition.name);
-    if let Some(operator) = input_or_output(module, name, spec[id].parameters.len())
+    if let Some(native) = in_java_only(module, name, spec[id].parameters.len())
         && definition.body.as_ref().is_none_or(is_placeholder)
         && definition.parameters.len() == spec[id].parameters.len()
         && spec.version > Version::First
     {
-        return Some(Io(operator));
+        return Some(native);
+    }
+    if !definition.built_in
+        && let Some(native) = by_hash(spec, id, module, name)
+    {
+        return Some(native);
     }
     match (module, name) {
         // These modules define them by placeholders, which must not be evaluated in their stead.
@@ -92,18 +103,31 @@ fn native(spec: &Spec, id: DefinitionId) -> Option<Native> {
         }
         _ => {}
     }
-    if definition.built_in {
-        let unknown = spec[id].body.is_none().then_some(Refused("a model gives it no meaning"));
-        let is_copy = spec[id].parameters.len() != definition.parameters.len();
-        return built_in(module, name).filter(|_| !is_copy).or(unknown);
-    }
+    let unknown = spec[id].body.is_none().then_some(Refused("a model gives it no meaning"));
+    let is_copy = spec[id].parameters.len() != definition.parameters.len();
+    built_in(module, name).filter(|_| !is_copy).or(unknown).filter(|_| definition.built_in)
+}
+
+fn by_hash(spec: &Spec, id: DefinitionId, module: &str, name: &str) -> Option<Native> {
     let mut candidates = LIBRARY.iter().filter(|(listed, ..)| *listed == name).peekable();
     candidates.peek()?;
     let hash = hash(spec, id)?;
     candidates
         .find(|(_, listed, _)| *listed == hash)
         .map(|&(.., native)| native)
-        .filter(|&native| native != FoldBag || spec.version > Version::First)
+        // TLC has no Java code for a copy in another module.
+        .filter(|native| {
+            native.departure().is_none_or(|(own, _)| own == module && spec.version > Version::First)
+        })
+}
+
+fn in_java_only(module: &str, name: &str, arity: usize) -> Option<Native> {
+    match (module, name, arity) {
+        ("TLCExt", "AssertError", 2) => Some(AssertError),
+        ("Statistics", "ChiSquare", 3) => Some(ChiSquare),
+        ("SVG", "SVGElemToString", 1) => Some(SvgElemToString),
+        _ => input_or_output(module, name, arity).map(Io),
+    }
 }
 
 fn input_or_output(module: &str, name: &str, arity: usize) -> Option<super::Io> {

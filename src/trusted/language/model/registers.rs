@@ -70,6 +70,13 @@ impl Model {
         self.may_read(self.searched(), is_count)
     }
 
+    /// Whether a postcondition may ask how often each formula of `_POSSIBLE` held.
+    pub fn reads_witness_counts(&self) -> bool {
+        let postconditions = self.postconditions.iter().map(|formula| &formula.expr);
+        !self.possibilities.is_empty()
+            && self.may_read(postconditions, |key| matches!(key, "all:named" | "s:_possible"))
+    }
+
     /// Each use of a native operator in the expressions, or in the definitions that they reach.
     pub fn natives_in<'m>(
         &'m self,

@@ -18,7 +18,7 @@ macro_rules! modules {
 
 modules! {
     Naturals Integers Reals Sequences FiniteSets Bags RealTime
-    TLC TLCExt Randomization Json Toolbox TLAPS
+    TLC TLCExt Randomization Json Toolbox TLAPS _Possible
 }
 
 const PUBLISHED: [(&str, &str); 2] = [

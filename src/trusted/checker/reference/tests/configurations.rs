@@ -105,7 +105,6 @@ fn a_wrong_configuration_is_refused_with_its_cause() {
             ("CONSTANT N = 1 SPECIFICATION Spec INVARIANT Next", "level"),
             ("CONSTANT N = 1 SPECIFICATION Spec PROPERTY Next", "level"),
             ("CONSTANT N = 1 SPECIFICATION Spec INVARIANT F", "arity"),
-            ("CONSTANT N = 1 SPECIFICATION Spec PROPERTY Live SYMMETRY None", "symmetric_liveness"),
         ] {
             let report = try_model(MODULE, config, &[]).expect_err(config);
             assert_eq!(report.diagnostics[0].code, format!("tlacert::config::{code}"), "{config}");

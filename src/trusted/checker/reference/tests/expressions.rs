@@ -75,7 +75,16 @@ fn sets_are_compared_without_being_built() {
         "0..2 ^ 40 # {} /\\ {1} # SUBSET (1..80) /\\ [1..40 -> BOOLEAN] # [1..N -> BOOLEAN]",
         "N..2 ^ 40 = 3..2 ^ 40 /\\ N..2 ^ 40 # 4..2 ^ 40 + 1 /\\ SUBSET (1..30) # SUBSET (2..31)",
     ]);
+    hold(&["SUBSET (N..60) \\subseteq SUBSET Nat /\\ ~(SUBSET (1..60) \\subseteq SUBSET (1..59))"]);
     fail(Cause::TooLarge, &["SUBSET (1..80) = SUBSET (1..90)"]);
+}
+
+#[test]
+fn an_old_result_is_evaluated_only_where_it_is_used() {
+    hold(&[
+        "[[i \\in Nat |-> [j \\in Nat |-> j]] EXCEPT ![N] = 1][3] = 1",
+        "[[i \\in Nat |-> i] EXCEPT ![3] = [j \\in Int |-> @ + j]][N][7] = 10",
+    ]);
 }
 
 #[test]

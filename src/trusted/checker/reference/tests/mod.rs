@@ -2,6 +2,7 @@
 
 mod actions;
 mod configurations;
+mod departures;
 mod expressions;
 mod natives;
 mod overrides;
