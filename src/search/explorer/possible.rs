@@ -82,7 +82,7 @@ impl<'p, 'm> Search<'p, 'm> {
 }
 
 /// Sets the register in which TLC counts each time that a formula holds of a state or a step that was
-/// generated from `states`. Few models ask, so the reference evaluator does the work.
+/// generated from `states`, within the constraints. Few models ask, so the reference evaluator does the work.
 pub(super) fn count_witnesses(
     reference: &Machine,
     states: impl Iterator<Item = State>,
@@ -92,6 +92,11 @@ pub(super) fn count_witnesses(
     let machine = Machine::new(model).with_oracle(0);
     let mut counts = vec![0; model.possibilities.len()];
     let mut count = |before: Option<&[Value]>, state: &[Value]| {
+        for constraint in &model.constraints {
+            if machine.evaluate(&constraint.expr, state, &[])? != Value::Boolean(true) {
+                return Ok(());
+            }
+        }
         for (formula, count) in model.possibilities.iter().zip(&mut counts) {
             let truth = match (formula.expr.level < Level::Action, before) {
                 (true, _) => machine.evaluate(&formula.expr, state, &[])?,

@@ -46,7 +46,7 @@ pub(super) enum Op {
     /// Also a tuple. The operands are in the order of the fields.
     Record(Rc<Set>),
     RecordSet(Rc<Set>),
-    /// A function, a path, and the new result, which sees `@` in a new scope.
+    /// A function, an argument, and the new result, which sees `@` in a new scope.
     Except,
     /// Guards and values in turn, then any `OTHER` arm.
     Case,
@@ -296,10 +296,7 @@ impl<'c, 'm> Compiler<'c, 'm> {
             Kind::Except(function, updates) => {
                 let mut node = self.node(function);
                 for update in updates {
-                    let mut operands = vec![node];
-                    operands.extend(self.nodes(&update.path));
-                    operands.push(self.within(&[update.at], |this| this.node(&update.value)));
-                    node = wrap((Op::Except, operands));
+                    node = self.update(node, &update.path, update, expr.span);
                 }
                 (node.op, node.operands)
             }
@@ -329,6 +326,19 @@ impl<'c, 'm> Compiler<'c, 'm> {
                 (Op::Shadow(self.machine.shadow_slot(*symbol)), self.nodes([substituted]))
             }
         }
+    }
+
+    /// `![a][b] = e` becomes `![a] = [old EXCEPT ![b] = e]`, where no other text can name `old`.
+    fn update(&mut self, function: Node, path: &[Expr], update: &expr::Update, span: Span) -> Node {
+        let (key, rest) = (self.node(&path[0]), &path[1..]);
+        let result = match rest {
+            [] => self.within(&[update.at], |this| this.node(&update.value)),
+            _ => self.within(&[], |this| {
+                let old = Op::Local(Address { up: 0, index: 0 });
+                this.update(Node::new(old, Vec::new(), span, function.level), rest, update, span)
+            }),
+        };
+        Node::new(Op::Except, vec![function, key, result], span, Level::Constant)
     }
 
     fn symbol(&self, symbol: SymbolId) -> Op {

@@ -119,10 +119,7 @@ impl Machine<'_> {
             Op::Operator(Application) => self.application(node, scope, world, &mut None).cloned(),
             Op::Operator(Domain) => self.domain(&operands[0], scope, world),
             Op::Record(fields) => self.record(fields, operands, scope, world),
-            Op::Except => {
-                let function = self.eval(&operands[0], scope, world)?;
-                self.except(self.built(function), &operands[1..], scope, world)
-            }
+            Op::Except => self.except(operands, scope, world),
             Op::Binder(Binder::Function | Binder::RecursiveFunction(_), _) => {
                 self.whole_function(node, scope, world)
             }

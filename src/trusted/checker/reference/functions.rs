@@ -41,26 +41,19 @@ impl Machine<'_> {
         .map_err(|error| error.at(node.span))
     }
 
-    /// `rest` is the path and then the new result. A path outside the domain changes nothing.
-    pub(super) fn except(
-        &self,
-        old: Value,
-        rest: &[Node],
-        scope: &Scope,
-        world: &World,
-    ) -> Result<Value> {
-        if let [result] = rest {
-            return self.eval(result, &scope.child(&[Binding::Value(&old)]), world);
-        }
-        let Value::Function(function) = old else {
-            return Err(Error::expected("a function", &old));
+    /// An argument outside the domain changes nothing.
+    pub(super) fn except(&self, operands: &[Node], scope: &Scope, world: &World) -> Result<Value> {
+        let function = match self.built(self.eval(&operands[0], scope, world)?) {
+            Value::Function(function) => function,
+            other => return Err(Error::expected("a function", &other)),
         };
         let Some(position) =
-            function.domain().position(self.get(&rest[0], scope, world, &mut None)?)
+            function.domain().position(self.get(&operands[1], scope, world, &mut None)?)
         else {
             return Ok(Value::Function(function));
         };
-        let result = self.except(function.results()[position].clone(), &rest[1..], scope, world)?;
+        let old = [Binding::Value(&function.results()[position])];
+        let result = self.eval(&operands[2], &scope.child(&old), world)?;
         Ok(Value::with_result(function, position, result))
     }
 
@@ -150,15 +143,11 @@ impl Machine<'_> {
             Op::Except => {
                 self.select(&operands[0], argument, scope, world, &mut |old, at, when| {
                     // The old result may be infinite, or have no value.
-                    if let [result] = &operands[2..]
-                        && when.primed == world.primed
-                    {
-                        let old = std::slice::from_ref(old);
-                        return at.pass(old, scope, |scope| then(result, scope, world));
+                    let mut then = |scope: &Scope| then(&operands[2], scope, world);
+                    match when.primed == world.primed {
+                        true => at.pass(std::slice::from_ref(old), scope, then),
+                        false => then(&scope.child(&[Binding::Value(&self.eval(old, at, when)?)])),
                     }
-                    let new =
-                        self.except(self.eval(old, at, when)?, &operands[2..], scope, world)?;
-                    then(&literal(new), scope, world)
                 })
             }
             Op::Record(fields) => then(&operands[field(fields)?], scope, world),

@@ -195,6 +195,20 @@ impl Model {
             [init, next, whole, Keyword::Invariant, Keyword::Property, Keyword::Possible]
                 .contains(&entry.0)
         });
+        if let Some(&(_, span, _)) = needs_behavior
+            && self.variables.is_empty()
+            && !self.assumptions.is_empty()
+            && sections.0.iter().all(|entry| [init, next, whole].contains(&entry.0))
+        {
+            let message = "the specification has no variables, so only its assumptions are checked";
+            self.warnings.push(
+                Diagnostic::warning("tlacert::explore::no_variables", message)
+                    .label(span, "this is not used")
+                    .help("name no behavior in the configuration"),
+            );
+            self.claims.push("the assumptions hold".into());
+            return Ok(());
+        }
         let (name, behavior) =
             match (sections.single(init)?, sections.single(next)?, sections.single(whole)?) {
                 (Some(init), Some(next), None) => (

@@ -84,6 +84,8 @@ fn an_old_result_is_evaluated_only_where_it_is_used() {
     hold(&[
         "[[i \\in Nat |-> [j \\in Nat |-> j]] EXCEPT ![N] = 1][3] = 1",
         "[[i \\in Nat |-> i] EXCEPT ![3] = [j \\in Int |-> @ + j]][N][7] = 10",
+        "[[i \\in Nat |-> [j \\in Nat |-> i + j]] EXCEPT ![N][1] = 2 * @][3][1] = 8",
+        "[<<<<1, 2>>>> EXCEPT ![1] = [<<@>> EXCEPT ![1][@[2]] = @ + N]] = <<<<<<1, 5>>>>>>",
     ]);
 }
 
