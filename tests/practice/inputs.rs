@@ -173,3 +173,40 @@ fn a_model_reads_back_what_it_wrote() {
     let project = assuming(&format!(r#"{round} /\ JsonSerialize("a", <<2>>)"#));
     project.tlacert("explore spec/M.tla").exits(153).says("after it has read it");
 }
+
+#[test]
+fn what_is_read_back_has_the_line_ends_of_any_input() {
+    let options = r#"[format |-> "TXT", charset |-> "UTF-8", openOptions |-> <<>>]"#;
+    let write = format!(r#"Serialize("a\r\nb", "a.txt", {options}).exitValue = 0"#);
+    let project =
+        assuming(&format!(r#"{write} /\ Deserialize("a.txt", {options}).stdout = "a\nb""#));
+    project.tlacert("explore spec/M.tla -o c.tlacert").exits(0);
+    project.recheck("c.tlacert --against spec").exits(0);
+    let project = assuming(&write.replace("<<>>", r#"<<"WRITE", "CREATE_NEW">>"#));
+    project.tlacert("explore spec/M.tla").exits(150).says("openOptions");
+}
+
+#[test]
+fn a_picture_repeats_no_effect_and_a_trace_replaces_no_input() {
+    let project = Project::new();
+    let body = r#"EXTENDS Naturals, TLC, Json
+VARIABLE x
+ASSUME TLCSet(1, 0)
+Spec == x = 0 /\ [][x' = 1 - x /\ TLCSet(1, TLCGet(1) + 1)]_x
+Twice == TLCGet(1) = 2
+Zero == x = 0
+Reads == JsonDeserialize("t.json") # x"#;
+    project.module("M", body).write("M.cfg", "SPECIFICATION Spec POSTCONDITION Twice");
+    project.tlacert("explore M.tla --allow-sampled --dot g.dot").exits(0);
+    let file = "t.json";
+    for command in ["explore M.tla --trace t.json", "tlc -dumpTrace json t.json M"] {
+        project
+            .write(file, "")
+            .write("M.cfg", "SPECIFICATION Spec INVARIANT Zero")
+            .tlacert(command)
+            .exits(12);
+        let first = project.read(file);
+        project.write("M.cfg", "SPECIFICATION Spec INVARIANT Reads").tlacert(command).exits(153);
+        assert_eq!(project.read(file), first);
+    }
+}

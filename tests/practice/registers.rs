@@ -19,7 +19,7 @@ Low == x < 9"#;
     project.recheck("c.tlacert").exits(0);
     let project = model(definitions, "CONSTRAINT Short INVARIANT Low");
     project.tlacert("explore M.tla -o c.tlacert").exits(12);
-    project.recheck("c.tlacert").exits(12);
+    project.recheck("c.tlacert").exits(12).says("place in the trace");
 }
 
 #[test]

@@ -149,3 +149,23 @@ Visits == \A n \in Node : <>(x = n)";
     project.tlacert("explore M.tla").exits(0).says("3 states").says("is not used");
     project.write("M.cfg", format!("{config} Visits")).tlacert("explore M.tla").exits(13);
 }
+
+#[test]
+fn a_setting_for_a_module_takes_effect_or_is_refused() {
+    let project = Project::new();
+    project.module("Q", "K == TRUE").module("M", "EXTENDS Q\nASSUME K");
+    for (entry, status) in [("K = [Q] TRUE", 10), ("K = TRUE", 151)] {
+        project.write("M.cfg", format!("CONSTANT {entry}"));
+        project.tlacert("explore M.tla --constant K=[Q]FALSE").exits(status);
+    }
+}
+
+#[test]
+fn a_configuration_that_cannot_be_certified_is_refused_before_the_search() {
+    let (project, config) = (Project::new(), "---- CONFIG M ----\n====\n");
+    project.write("M.tla", format!("{config}---- MODULE M ----\n====\n{config}"));
+    project.tlacert("explore M.tla").exits(151).says("more than one");
+    if cfg!(unix) {
+        project.write("a:b.cfg", "").tlacert("explore M.tla --config a:b.cfg").exits(153);
+    }
+}

@@ -169,7 +169,10 @@ impl Results {
             self.counterexamples.iter_mut().for_each(|example| example.states.clear());
         }
         self.describe(model, options, &mut report);
-        self.write_files(model, options, &mut report);
+        // The model may have failed to read the very file that an output would replace.
+        if report.verdict != Verdict::Io {
+            self.write_files(model, options, &mut report);
+        }
         (report, certificate)
     }
 

@@ -28,7 +28,10 @@ impl Worker<'_, '_> {
     }
 
     pub(super) fn expand_quietly(&mut self) {
-        self.expand();
+        match self.program.is_stateful {
+            true => self.machine.reference().aside(|| self.expand()),
+            false => self.expand(),
+        };
         self.troubles.clear();
     }
 }

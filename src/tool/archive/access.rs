@@ -186,7 +186,7 @@ impl Outside for Files {
     fn read(&self, name: &str) -> Result<Option<Arc<str>>, String> {
         let (path, mut ledger) = (self.locate(name)?, self.ledger());
         let own = ledger.written.iter().find(|(other, _)| output::is_one_file(other, &path));
-        let text = match own.map(|(own, text)| (own.clone(), text.as_str().into())) {
+        let text = match own.map(|(own, text)| (own.clone(), Source::new(name, None, text).text)) {
             Some((own, text)) => {
                 ledger.settled.insert(own);
                 Some(text)

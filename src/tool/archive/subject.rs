@@ -126,11 +126,23 @@ impl Subject {
     }
 }
 
-/// Of a module's file, this reads the configuration that follows the module.
+/// Of a module's file, this reads the configuration that stands beside the module.
 pub fn read_config(path: &Path) -> Result<Source, Report> {
     let invalid = |diagnostic| folders::failure(diagnostic, Verdict::InvalidConfig);
     let source = folders::read(path).map_err(invalid)?;
+    if !format::is_plain_name(&source.name) {
+        let message = format!("a certificate cannot hold a file named {:?}", source.name);
+        let help = "rename it, without a backslash, a colon or a control character";
+        return Err(invalid(Diagnostic::error("tlacert::io::read", message).help(help)));
+    }
     let Some(module) = source.name.strip_suffix(".tla") else { return Ok(source) };
+    if language::config::openings(&source.text).filter(|(_, names)| names[..] == [module]).count()
+        > 1
+    {
+        let message = format!("{} holds more than one configuration", path.display());
+        let help = "move all but one into files of their own";
+        return Err(invalid(Diagnostic::error("tlacert::config::repeated", message).help(help)));
+    }
     language::config::inside(&source).ok_or_else(|| {
         let message = format!("{} holds no configuration", path.display());
         let help = format!("put one after the module, from `---- CONFIG {module} ----` to `====`");

@@ -55,7 +55,8 @@ impl Session {
             let status = notes.failed.status(report.verdict, errors.first().copied());
             (status, self.say_errors(&errors, &report, &notes))
         };
-        let is_written = self.write_files(&notes, counterexample);
+        // The model may have failed to read the very file that an output would replace.
+        let is_written = report.verdict != Verdict::Io && self.write_files(&notes, counterexample);
         self.say_statistics(notes);
         if status == 0 && !is_written { Verdict::Io.status() } else { status }
     }

@@ -55,6 +55,8 @@ pub enum Caveat {
     Environment(Environment),
     /// The run met no violation, which shows nothing about any other run.
     Sampled,
+    /// A trace gives each state its level, and need not be a shortest one.
+    LevelsOfTrace,
     OmittedProofs,
     Receipts,
 }
@@ -98,6 +100,7 @@ impl fmt::Display for Caveat {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Configured(premise) => premise.fmt(out),
+            Self::LevelsOfTrace => out.write_str("a state's place in the trace as its level"),
             Self::Subscript(text) | Self::Fact(text) => out.write_str(text),
             Self::Assumption(formula) => write!(out, "ASSUME {formula}"),
             Self::OneStep(line) => write!(out, "only the step on line {line} was attempted"),

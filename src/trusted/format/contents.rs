@@ -102,10 +102,14 @@ impl Certificate {
 
 fn source(section: &Section) -> Result<Source, Fault> {
     let Embedded { name, text } = section.decode()?;
-    // Extraction joins the name to a folder, on any operating system.
-    let unsafe_char = |c: char| c.is_control() || matches!(c, '/' | '\\' | ':');
-    if matches!(name.as_str(), "" | "." | "..") || name.len() > 255 || name.contains(unsafe_char) {
+    if !is_plain_name(&name) {
         return Err(Fault::malformed(format!("{name:?} is not a plain file name")));
     }
     Ok(Source::new(name, None, &text))
+}
+
+/// Extraction joins a source's name to a folder, on any operating system.
+pub fn is_plain_name(name: &str) -> bool {
+    let is_unsafe = |c: char| c.is_control() || matches!(c, '/' | '\\' | ':');
+    !(matches!(name, "" | "." | "..") || name.len() > 255 || name.contains(is_unsafe))
 }

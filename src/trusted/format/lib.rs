@@ -16,7 +16,7 @@ mod shard;
 #[cfg(test)]
 mod tests;
 
-pub use contents::{Contents, Embedded};
+pub use contents::{Contents, Embedded, is_plain_name};
 pub use digest::Digest;
 pub use fault::Fault;
 use language::Version;

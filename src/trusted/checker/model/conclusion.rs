@@ -67,7 +67,10 @@ pub(super) fn claim(model: &Model, finding: &Finding) -> Conclusion {
     };
     let premises = model.premises.iter().cloned().map(Caveat::Configured);
     let rests_on = premises.chain(model.caveats.iter().cloned().map(Caveat::Subscript));
-    let rests_on = rests_on.chain(Caveat::of_inputs(model.spec.inputs.readings())).collect();
+    let is_traced = matches!(finding, Finding::Violated(all) if all.iter().any(has_behavior));
+    let own_levels = (is_traced && model.reads_level()).then_some(Caveat::LevelsOfTrace);
+    let rests_on =
+        rests_on.chain(own_levels).chain(Caveat::of_inputs(model.spec.inputs.readings())).collect();
     let mut conclusion =
         Conclusion { claim, rests_on, ..Conclusion::new(verdict, model.spec.sources.clone()) };
     if *finding == Finding::Inconclusive {
@@ -156,4 +159,11 @@ fn wording(violation: Violation, name: &str) -> (&'static str, String, &'static 
             "if the system is meant to stop, add `CHECK_DEADLOCK FALSE` to the configuration",
         ),
     }
+}
+
+fn has_behavior(violation: &Violation) -> bool {
+    !matches!(
+        violation,
+        Violation::Assumption(_) | Violation::Postcondition(_) | Violation::Possible(_)
+    )
 }

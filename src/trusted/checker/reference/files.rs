@@ -1,6 +1,7 @@
 //! Trusted. The operators of Json, CSV and IOUtils: from the text of an input to a value, and from
 //! a value to the text of an output. No file is opened here.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Machine;
@@ -51,7 +52,17 @@ impl Machine<'_> {
             (Io::WriteJsonLines, [file, items]) => self.output(file, &to_lines(items)?, false),
             (Io::WriteText, [value, file, options]) => {
                 let modes = self.field(options, "openOptions")?.to_sequence()?;
-                let appends = modes.contains(&self.text("APPEND"));
+                let modes = modes.iter().map(string).collect::<Result<BTreeSet<_>>>()?;
+                let appends = match Vec::from_iter(modes.iter().filter(|it| **it != "WRITE"))[..] {
+                    [] if modes.is_empty() => false,
+                    [&"CREATE", &"TRUNCATE_EXISTING"] => false,
+                    [&"APPEND", &"CREATE"] => true,
+                    _ => {
+                        let message = "`openOptions` must be empty, or have CREATE and either \
+                                       TRUNCATE_EXISTING or APPEND";
+                        return Err(Error::new(Cause::Unsupported, message));
+                    }
+                };
                 if self.require_format(options, &["TXT", "NDJSON"])? == "NDJSON" {
                     return self.output(file, &to_lines(value)?, appends);
                 }
@@ -93,7 +104,7 @@ impl Machine<'_> {
     /// A machine writes if it prints: the others evaluate formulas for a second time.
     fn output(&self, file: &Value, text: &str, appends: bool) -> Result<Value> {
         let file = string(file)?;
-        if self.printer.is_some() {
+        if self.printer.get().is_some() {
             self.model.spec.inputs.write(file, text, appends).map_err(unusable)?;
         }
         Ok(Value::Boolean(true))

@@ -44,7 +44,7 @@ pub struct Machine<'m> {
     /// What evaluation may yet spend: a unit for each operator, call and element.
     fuel: Cell<i64>,
     stack_base: usize,
-    pub(super) printer: Option<fn(std::fmt::Arguments)>,
+    pub(super) printer: Cell<Option<fn(std::fmt::Arguments)>>,
     pub(super) oracle: Option<Oracle>,
     pub(super) level: Cell<Option<u64>>,
     pub(super) queue: Cell<Option<u64>>,
@@ -69,7 +69,7 @@ impl<'m> Machine<'m> {
             budget: Cell::new(u64::MAX),
             fuel: Cell::new(i64::MAX),
             stack_base: stack_position(),
-            printer: None,
+            printer: Cell::new(None),
             oracle: None,
             level: Cell::new(None),
             queue: Cell::new(None),
@@ -79,7 +79,17 @@ impl<'m> Machine<'m> {
 
     /// Gives `printer` each line that `Print` makes.
     pub fn printing(self, printer: fn(std::fmt::Arguments)) -> Self {
-        Self { printer: Some(printer), ..self }
+        Self { printer: Cell::new(Some(printer)), ..self }
+    }
+
+    /// For a second evaluation: `work` prints and writes nothing, and leaves the registers as they are.
+    pub fn aside<T>(&self, work: impl FnOnce() -> T) -> T {
+        let registers = self.oracle.as_ref().map(|oracle| &oracle.registers);
+        let (printer, before) = (self.printer.take(), registers.map(RefCell::clone));
+        let result = work();
+        self.printer.set(printer);
+        registers.zip(before).inspect(|(registers, before)| registers.swap(before));
+        result
     }
 
     /// Makes it an error to list a larger set.

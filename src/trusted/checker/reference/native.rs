@@ -197,7 +197,7 @@ impl Machine<'_> {
     }
 
     fn print(&self, line: std::fmt::Arguments) {
-        self.printer.inspect(|printer| printer(line));
+        self.printer.get().inspect(|printer| printer(line));
     }
 }
 

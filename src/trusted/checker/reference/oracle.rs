@@ -21,7 +21,7 @@ pub struct Census {
 pub(super) struct Oracle {
     seed: u64,
     pub(super) random: RefCell<fastrand::Rng>,
-    registers: RefCell<BTreeMap<Value, Value>>,
+    pub(super) registers: RefCell<BTreeMap<Value, Value>>,
     pub(super) was_used: Cell<bool>,
     /// Whether it was asked for anything but a random choice.
     pub(super) was_asked: Cell<bool>,

@@ -47,6 +47,7 @@ impl Solver<'_, '_> {
             return self.assign(slot, value.clone(), found);
         }
         match &node.op {
+            Op::Record(_) if value.is_untyped() => Ok(false),
             Op::Record(fields) => {
                 let whole = value.to_function().map_err(|error| error.at(node.span))?;
                 Ok(whole.domain() == fields

@@ -401,19 +401,34 @@ impl Machine<'_> {
             return self.are_members(small.to_set()?.elements(), large, scope, world);
         }
         let is_member = |value| self.is_member(&value, large, scope, world);
+        let is_power_set = |op: &Op| matches!(op, Op::Operator(Operator::PowerSet));
+        let is_interval =
+            |op: &Op| matches!(op, Op::Native(Native::Range | Native::Nat | Native::Int));
         match self.unbuilt(small, scope, world)? {
-            Elements::Subsets { base, .. } if self.is_power_set(large, scope, world)? => {
+            Elements::Subsets { base, .. }
+                if self.is_made_by(large, is_power_set, scope, world)? =>
+            {
                 is_member(Value::Set(base))
+            }
+            Elements::Range(range) if self.is_made_by(large, is_interval, scope, world)? => {
+                let ends = [*range.start(), *range.end()].map(Value::Integer);
+                Ok(range.is_empty() || all(ends, is_member)?)
             }
             elements => all(elements, |value| self.heed().and_then(|()| is_member(value))),
         }
     }
 
-    fn is_power_set(&self, set: &Node, scope: &Scope, world: &World) -> Result<bool> {
+    fn is_made_by(
+        &self,
+        set: &Node,
+        is: fn(&Op) -> bool,
+        scope: &Scope,
+        world: &World,
+    ) -> Result<bool> {
         if !set.is_steady() {
-            return Ok(matches!(set.op, Op::Operator(Operator::PowerSet)));
+            return Ok(is(&set.op));
         }
-        self.unfold(set, scope, world, |set, scope| self.is_power_set(set, scope, world))
+        self.unfold(set, scope, world, |set, scope| self.is_made_by(set, is, scope, world))
     }
 
     /// Membership by the meaning of the set's operator.
@@ -528,6 +543,9 @@ impl Machine<'_> {
         match (elements(0).map_err(Error::retried)?, elements(1).map_err(Error::retried)?) {
             (left, right) if left.size() != right.size() => Ok(false),
             (Elements::Range(left), Elements::Range(right)) => Ok(left == right),
+            (Elements::Subsets { base: left, .. }, Elements::Subsets { base: right, .. }) => {
+                Value::Set(left).equals(&Value::Set(right))
+            }
             // Sizes are not told apart from here on.
             (left, _) if left.size() == u64::MAX => Err(error.retried()),
             (left, right) => all(left.zip(right), |(a, b)| self.heed().and_then(|()| a.equals(&b))),

@@ -90,7 +90,8 @@ fn with_settings(mut entries: Vec<Entry>, settings: Vec<Entry>) -> Vec<Entry> {
         let is_replaced = |entry: &Entry| match (entry, &setting) {
             (Entry::CheckDeadlock(..), Entry::CheckDeadlock(..)) => true,
             (Entry::Constant(old), Entry::Constant(new)) => {
-                old.name.text == new.name.text && old.module.is_none() && new.module.is_none()
+                let module = |it: &Assignment| it.module.as_ref().map(|name| name.text.clone());
+                old.name.text == new.name.text && module(old) == module(new)
             }
             _ => false,
         };

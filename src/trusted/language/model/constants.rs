@@ -83,6 +83,16 @@ impl Constants {
                     .help("name the final replacement directly"));
             }
         }
+        for setting in assignments.iter().filter(|it| it.is_setting && it.module.is_some()) {
+            if let Some(other) = constants.scope.of_operator(spec, target(spec, setting)?) {
+                let message =
+                    format!("the setting of `{}` would have no effect", setting.name.text);
+                return Err(Diagnostic::error("tlacert::config::repeated", message)
+                    .label(setting.span, "set here")
+                    .label(other.span, "this comes first")
+                    .help("leave out the module in brackets"));
+            }
+        }
         let is_unset = |symbol: &&SymbolId| {
             spec[**symbol].kind == SymbolKind::Constant
                 && constants.scope.get(spec, Named::direct(Head::Symbol(**symbol))).is_none()

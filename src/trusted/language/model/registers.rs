@@ -63,6 +63,11 @@ impl Model {
             && self.may_read(self.searched().chain(postconditions), is_settled)
     }
 
+    /// Whether a formula about states may ask for their level.
+    pub fn reads_level(&self) -> bool {
+        self.reads_depths() && self.may_read(self.searched(), |key| key == "level")
+    }
+
     /// Whether a formula about states may ask for a count that grows during the search.
     pub fn reads_counts(&self) -> bool {
         let is_count =

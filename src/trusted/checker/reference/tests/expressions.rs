@@ -76,7 +76,11 @@ fn sets_are_compared_without_being_built() {
         "N..2 ^ 40 = 3..2 ^ 40 /\\ N..2 ^ 40 # 4..2 ^ 40 + 1 /\\ SUBSET (1..30) # SUBSET (2..31)",
     ]);
     hold(&["SUBSET (N..60) \\subseteq SUBSET Nat /\\ ~(SUBSET (1..60) \\subseteq SUBSET (1..59))"]);
-    fail(Cause::TooLarge, &["SUBSET (1..80) = SUBSET (1..90)"]);
+    hold(&["SUBSET (1..80) # SUBSET (1..90) /\\ SUBSET (N..80) = SUBSET (3..80)"]);
+    hold(&[
+        "N..2 ^ 40 \\subseteq Nat /\\ ~(1..2 ^ 40 \\subseteq N..2 ^ 41) /\\ N..0 \\subseteq 7..8",
+    ]);
+    fail(Cause::TooLarge, &["[1..80 -> BOOLEAN] = [1..90 -> BOOLEAN]"]);
 }
 
 #[test]
