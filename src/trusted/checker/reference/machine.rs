@@ -85,7 +85,7 @@ impl<'m> Machine<'m> {
     /// For a second evaluation: `work` prints and writes nothing, and leaves the registers as they are.
     pub fn aside<T>(&self, work: impl FnOnce() -> T) -> T {
         let registers = self.oracle.as_ref().map(|oracle| &oracle.registers);
-        let (printer, before) = (self.printer.take(), registers.map(RefCell::clone));
+        let (printer, before) = (self.printer.take(), registers.cloned());
         let result = work();
         self.printer.set(printer);
         registers.zip(before).inspect(|(registers, before)| registers.swap(before));
