@@ -1,6 +1,6 @@
 //! From the syntax tree to a term: each notation is replaced by its definition in chapter 16.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use super::context::{Context, Meaning};
 use super::reference::Target;
@@ -10,12 +10,17 @@ use language::expr::{self, Level, Operator};
 use language::spec::SymbolKind;
 use language::syntax::tree::{Accessor, Assumption, Bound, ExprId, Form, Sequent};
 
+/// Once this much has been written out, the rest is unknown. A term that is given up for its size may
+/// still have parts that double at each definition.
+const MOST_WORK: usize = 1 << 22;
+
 #[derive(Default)]
 pub(super) struct Expander<'a> {
     /// What a configuration puts in the place of definitions.
     pub(super) overrides: Vec<(Target<'a>, Meaning<'a>)>,
     /// The overrides that are being written out, so that a circular one ends.
     pub(super) replacing: RefCell<Vec<usize>>,
+    work: Cell<usize>,
 }
 
 impl<'a> Expander<'a> {
@@ -56,6 +61,15 @@ impl<'a> Expander<'a> {
     }
 
     pub(super) fn term(&self, id: ExprId, context: &Context<'a>) -> Term {
+        if self.work.get() > MOST_WORK {
+            return Term::unknown();
+        }
+        let term = self.write_out(id, context);
+        self.work.set(self.work.get() + term.size);
+        term
+    }
+
+    fn write_out(&self, id: ExprId, context: &Context<'a>) -> Term {
         let term = |id: &ExprId| self.term(*id, context);
         match &context.expressions[id].form {
             Form::Number(radix, digits) => {

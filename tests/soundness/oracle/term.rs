@@ -102,7 +102,7 @@ pub(super) struct Term(Rc<Node>);
 pub(super) struct Node {
     pub(super) head: Head,
     pub(super) parts: Vec<Term>,
-    size: usize,
+    pub(super) size: usize,
 }
 
 impl std::ops::Deref for Term {
