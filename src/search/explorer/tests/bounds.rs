@@ -25,7 +25,7 @@ fn endless_work_is_cancelled() {
         invariant(r"\A i \in 1..2^60 : i > x"),
         invariant(r"LET S == {i : i \in 1..10^4} IN \A a, b, c \in S : a + b + c > x"),
         invariant(r"LET RECURSIVE F(_) F(n) == n > 2^60 \/ (F(2 * n) /\ F(2 * n + 1)) IN F(x + 1)"),
-        invariant("TRUE") + "\nASSUME 1..2^60 \\subseteq Nat",
+        invariant("TRUE") + "\nASSUME 1..2^60 \\subseteq Nat \\ {0}",
         invariant("TRUE") + "\nASSUME (CHOOSE i \\in 1..2^60 : i < 0) = 1",
         invariant("TRUE") + "\nASSUME Len(SortSeq([i \\in 1..10^6 |-> -i], <)) > 0",
         doubling("x' = x", "@ \\/ @") + "Init == x = 0\nNext == D60 /\\ x' # x\nP == TRUE",
