@@ -132,8 +132,6 @@ struct Ledger {
     read: Vec<PathBuf>,
     bytes_read: u64,
     written: BTreeMap<PathBuf, String>,
-    /// Those of `written` that have been read since.
-    settled: BTreeSet<PathBuf>,
 }
 
 impl Files {
@@ -186,11 +184,8 @@ impl Outside for Files {
     fn read(&self, name: &str) -> Result<Option<Arc<str>>, String> {
         let (path, mut ledger) = (self.locate(name)?, self.ledger());
         let own = ledger.written.iter().find(|(other, _)| output::is_one_file(other, &path));
-        let text = match own.map(|(own, text)| (own.clone(), Source::new(name, None, text).text)) {
-            Some((own, text)) => {
-                ledger.settled.insert(own);
-                Some(text)
-            }
+        let text = match own {
+            Some((_, text)) => Some(Source::new(name, None, text).text),
             None => self.territory.read(name)?,
         };
         let bytes = ledger.bytes_read + text.as_ref().map_or(0, |text| text.len() as u64);
@@ -204,11 +199,8 @@ impl Outside for Files {
 
     fn write(&self, name: &str, text: &str, appends: bool) -> Result<(), String> {
         let (path, mut ledger) = (self.locate(name)?, self.ledger());
-        let is_new = !ledger.written.contains_key(&path);
-        let changes = |own: &String| appends || own != text;
-        if (is_new && ledger.read.iter().any(|other| output::is_one_file(other, &path)))
-            || (ledger.settled.contains(&path) && ledger.written.get(&path).is_some_and(changes))
-        {
+        let changes = appends || ledger.written.get(&path).is_none_or(|own| own != text);
+        if changes && ledger.read.iter().any(|other| output::is_one_file(other, &path)) {
             return Err(format!("the model changes {name} after it has read it"));
         }
         let content = ledger.written.entry(path).or_default();

@@ -1,5 +1,7 @@
 //! Trusted. What a finding about a model says to its reader.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::{decode, vacuity};
 use crate::reference::check::{Table, census};
 use crate::reference::{Machine, readable_trace};
@@ -21,6 +23,12 @@ pub fn report(model: &Model, finding: &Finding, evidence: &ModelEvidence) -> Con
                     Diagnostic::warning("tlacert::model::no_initial_state", "the model has no initial state")
                         .label(behavior.init.span, "nothing within the constraints satisfies this")
                         .help("every property holds of a model without behaviors; check the constants"),
+                );
+            }
+            if model.run.took_boolean.load(Relaxed) {
+                report.diagnostics.push(
+                    Diagnostic::warning("tlacert::model::assumed_boolean", "a negated variable is taken to be a Boolean")
+                        .help("TLA+ does not say that `~x'` makes `x'` equal to `FALSE`, and this verdict takes it to; write `x' = FALSE`"),
                 );
             }
             vacuity::note_unfairness(model, report.states.unwrap_or(0) as usize, &mut report);

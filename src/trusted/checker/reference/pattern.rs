@@ -1,6 +1,8 @@
 //! Trusted. The rarer ways to give a variable its value: through a tuple or a record, as in
 //! `<<x, y>>' = e` and `<<x, y>>' \in S`, and as a Boolean, in `x'` and `~x'`.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::action::{Found, Solver};
 use super::code::{Node, Op};
 use super::error::Result;
@@ -30,6 +32,7 @@ impl Solver<'_, '_> {
             _ => (node, true),
         };
         let slot = self.open_slot(variable, scope, world)?;
+        machine.model.run.took_boolean.fetch_or(slot.is_some() && !truth, Relaxed);
         slot.map(|slot| self.assign(slot, Value::Boolean(truth), found)).transpose()
     }
 

@@ -17,6 +17,10 @@ use language::model::Native;
 /// The most elements that a set may have when it is built.
 pub(super) const LARGEST_SET: u64 = 1 << 22;
 
+/// An interval this long is within any budget. A constant that selects lines of a log is then built once,
+/// where looking into it would go through the log for each test.
+const CHEAP_RANGE: u64 = 1 << 16;
+
 /// Why a set or a function is wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Usage {
@@ -235,7 +239,8 @@ impl Machine<'_> {
             }
             _ => return Ok(Elements::Listed(set(node).map_err(Error::retried)?, 0)),
         };
-        within(elements.size(), self.budget.get())?;
+        let least = if let Elements::Range(_) = elements { CHEAP_RANGE } else { 0 };
+        within(elements.size(), self.budget.get().max(least))?;
         Ok(elements)
     }
 

@@ -307,12 +307,14 @@ impl Model {
     fn state_departures(&mut self) {
         let constants = self.assumptions.iter().chain(&self.postconditions).map(|it| &it.expr);
         let formulas = self.searched().chain(constants);
-        let names = self.natives_in(formulas).filter_map(|(native, _)| native.departure());
-        let caveat = |(_, name)| match name {
-            "CausalOrder" => "`CausalOrder` as one causal order, which TLC may not pick".into(),
-            _ => format!("`{name}` as TLC computes it, which is not as it is defined"),
+        let caveat = |(native, _): (Native, _)| {
+            let (_, name) = native.departure()?;
+            Some(match native {
+                Native::CausalOrder => format!("`{name}` as one causal order, which TLC may not pick"),
+                _ => format!("`{name}` as TLC computes it, which is not as it is defined"),
+            })
         };
-        let caveats = BTreeSet::from_iter(names.map(caveat));
+        let caveats = BTreeSet::from_iter(self.natives_in(formulas).filter_map(caveat));
         self.caveats.extend(caveats);
     }
 

@@ -9,7 +9,7 @@ use super::{Model, Native, reach};
 use crate::Version;
 use crate::expr::{Expr, Head, Kind};
 
-/// The progress of a search, for the model to read. No recheck looks at it.
+/// The progress of a search, for the model to read. No verdict of a recheck depends on it.
 #[derive(Debug)]
 pub struct Run {
     pub start: Instant,
@@ -23,13 +23,15 @@ pub struct Run {
     pub diameter: AtomicU64,
     /// Set by `TLCSet("exit", TRUE)`.
     pub must_exit: AtomicBool,
+    /// Set when `~x'` has made a variable `FALSE`, which a recheck then reports.
+    pub took_boolean: AtomicBool,
 }
 
 impl Default for Run {
     fn default() -> Self {
         let (initial, generated, distinct, queue, diameter, must_exit) = Default::default();
-        let (start, simulation) = (Instant::now(), None);
-        Self { start, simulation, initial, generated, distinct, queue, diameter, must_exit }
+        let (start, simulation, took_boolean) = (Instant::now(), None, AtomicBool::new(false));
+        Self { start, simulation, initial, generated, distinct, queue, diameter, must_exit, took_boolean }
     }
 }
 
