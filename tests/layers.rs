@@ -7,7 +7,7 @@ use std::process::Command;
 use serde_json::Value;
 
 /// What the trusted crates use directly. `docs/trust.md` says what for.
-const TRUSTED_PACKAGES: &str = "annotate-snippets bincode bytesize clap fastrand hashbrown hex \
+const TRUSTED_PACKAGES: &str = "annotate-snippets bincode bytesize clap fastrand hex \
     lalrpop lalrpop-util libc num-bigint num-integer num-traits path-clean percent-encoding rayon rpds \
     rlimit rustc-hash ruzstd serde serde_json sha2 signal-hook smallvec strsim strum sysinfo \
     thiserror walkdir zip";

@@ -64,14 +64,20 @@ pub fn check_share(
     monitor: &Monitor,
 ) -> Result<Conclusion, Fault> {
     monitor.report(Progress::Rechecking);
-    let conclusion = conclude(certificate, Some(shard), monitor);
+    let conclusion = conclude(certificate, Some(shard), monitor, true);
     // Work that was cut short shows nothing, and neither does the error that it ended with.
     if monitor.is_cancelled() { Err(Fault::Cancelled) } else { conclusion }
 }
 
+/// Checks all the evidence, and evaluates every formula of a model afresh in each state. That is
+/// slower, and gives the same.
+pub fn check_plainly(certificate: &Certificate) -> Result<Conclusion, Fault> {
+    conclude(certificate, Some(Shard::WHOLE), &Monitor::default(), false)
+}
+
 /// The claim and what it rests on. The evidence is not looked at.
 pub fn describe(certificate: &Certificate) -> Result<Conclusion, Fault> {
-    conclude(certificate, None, &Monitor::default())
+    conclude(certificate, None, &Monitor::default(), true)
 }
 
 /// The specification inside, if it loads.
@@ -83,6 +89,7 @@ fn conclude(
     certificate: &Certificate,
     shard: Option<Shard>,
     monitor: &Monitor,
+    recalls: bool,
 ) -> Result<Conclusion, Fault> {
     let contents = certificate.contents()?;
     let inputs = Inputs::stored(contents.inputs.clone()).into();
@@ -94,7 +101,7 @@ fn conclude(
         }
         (None, Some(shard)) => proof::recheck(&spec, certificate, shard),
         (None, None) => proof::describe(&spec, certificate),
-        (Some(config), Some(shard)) => model::recheck(spec, config, certificate, shard),
+        (Some(config), Some(shard)) => model::recheck(spec, config, certificate, shard, recalls),
         (Some(config), None) => model::describe(spec, config, certificate),
     }?;
     conclusion.rests_on.extend(settings);

@@ -277,6 +277,71 @@ impl Generator {
         )
     }
 
+    /// A module whose actions each read and write little, as a protocol's do. `k` mirrors a predicate.
+    pub(super) fn protocol(&mut self) -> String {
+        self.scope.retain(|(name, _)| name != "k");
+        let steps = Vec::from_iter((0..5).map(|_| self.light_action(3))).join(r" \/ ");
+        let (p, likely) = (self.expression('B', 3), self.fill(r"$B \/ $B \/ $B", 2));
+        let (often, subscript) =
+            (self.fill(r"$B \/ $B' \/ $N = $N'", 2), self.fill("<<$I, f, $S>>", 1));
+        let prelude = PRELUDE
+            .replace("k = n", "TRUE")
+            .replace(r"= [i \in 0..2 |-> i]", r"\in [0..2 -> 0..1]");
+        format!(
+            r"---- MODULE M ----
+{prelude}Step == {steps}
+P == {p}
+Next == Step /\ k' = P'
+Spec == (Init /\ k = P) /\ [][Next]_vars
+Small == Len(q) < 3 /\ Cardinality(r.b) < 2
+Mirror == k = P
+Steps == [][Next]_vars
+Likely == {likely}
+Often == [][{often}]_{subscript}
+===="
+        )
+    }
+
+    /// Gives a value to every variable but `k`.
+    fn light_action(&mut self, depth: u32) -> String {
+        const WRITES: [(&str, &str); 12] = [
+            ("n", "n' = $N"),
+            ("n", "Put(n, $N)"),
+            ("s", r"s' = s \cup {$N}"),
+            ("s", r"s' = s \ $S"),
+            ("s", r"s' = (s \ {$N}) \cup {$N} /\ ($B \/ $N \in s')"),
+            ("s", r"s' = s \cup {$N} /\ ($B \/ UNCHANGED s)"),
+            ("q", "q' = Append(q, $N % 2)"),
+            ("f", "f' = [f EXCEPT ![$N] = (@ + $N) % 2]"),
+            ("f", r"f' = [f EXCEPT ![$N] = f[$N] % 2] /\ ($B \/ f'[$N] = 1)"),
+            ("r", r"r' = [r EXCEPT !.b = @ \cup {$N}]"),
+            ("r", "r' = [r EXCEPT !.a = $N, !.b = {}]"),
+            ("n, s", r"s' = s /\ n' = Cardinality(s') % 3"),
+        ];
+        let form = match self.random.u32(if depth == 0 { 5..7 } else { 0..7 }) {
+            0 => r"(@@@ \/ @@@)",
+            1 => "(IF $B THEN @@@ ELSE @@@)",
+            2 => r"(($B \/ $B) /\ @@@)",
+            3 => r"(\E # \in $S : @@@)",
+            4 => "(LET # == $I IN @@@)",
+            _ => {
+                let (written, form) = WRITES[self.random.usize(..WRITES.len())];
+                let others =
+                    ["n", "s", "q", "f", "r"].into_iter().filter(|it| !written.contains(it));
+                let others = Vec::from_iter(others).join(", ");
+                return format!(r"({} /\ UNCHANGED <<{others}>>)", self.fill(form, 2));
+            }
+        };
+        let (name, outer) = (self.name(), self.scope.len());
+        let text = self.fill(&form.replace('#', &name), 1);
+        self.scope.extend(form.contains('#').then_some((name, 'I')));
+        let mut pieces = text.split("@@@");
+        let first = pieces.next().unwrap().to_owned();
+        let text = pieces.fold(first, |text, piece| text + &self.light_action(depth - 1) + piece);
+        self.scope.truncate(outer);
+        text
+    }
+
     fn expression(&mut self, sort: char, depth: u32) -> String {
         if sort == 'A' {
             let (form, sort) = (

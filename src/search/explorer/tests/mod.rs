@@ -1,6 +1,7 @@
 //! Compares the explorer with the reference evaluator.
 
 mod agreement;
+mod both_ways;
 mod bounds;
 mod fairness;
 mod generator;

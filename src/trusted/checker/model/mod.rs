@@ -8,7 +8,7 @@ pub use conclusion::{report, verdict_of};
 pub(crate) use vacuity::instance_warnings;
 
 use crate::origin;
-use crate::reference::check::{Decoder, Table, census, check_states, check_trace, check_witness};
+use crate::reference::check::{Numbers, Table, census, check_states, check_trace, check_witness};
 use crate::reference::{self, Cause, Error, Machine, State, mixed};
 use crate::{Conclusion, Verdict};
 use format::model::{Finding, ModelClaim, ModelEvidence, Trace, Violation};
@@ -22,6 +22,7 @@ pub fn recheck(
     config: Source,
     certificate: &Certificate,
     shard: Shard,
+    recalls: bool,
 ) -> Result<Conclusion, Fault> {
     let (model, finding) = read_claim(spec, config, certificate)?;
     if certificate.has(Kind::Notes) {
@@ -29,7 +30,7 @@ pub fn recheck(
         certificate.only(Kind::Notes)?.bytes()?;
     }
     let evidence = ModelEvidence::read(certificate)?;
-    let (checked, mixture) = mixed::watch(|| check(&model, &finding, &evidence, shard));
+    let (checked, mixture) = mixed::watch(|| check(&model, &finding, &evidence, shard, recalls));
     checked.map_err(|error| {
         let place = error.span().map_or(String::new(), |span| {
             let (line, column) = model.spec.sources.position(span);
@@ -80,6 +81,7 @@ fn check(
     finding: &Finding,
     evidence: &ModelEvidence,
     shard: Shard,
+    recalls: bool,
 ) -> reference::Result<()> {
     let unfounded = |why: &str| Err(Error::new(Cause::Unfounded, why));
     let machine = Machine::new(model);
@@ -111,7 +113,7 @@ fn check(
             let Some(impossible) = impossible(model, violations, &evidence.traces) else {
                 return unfounded("its set of states is about something other than possibilities");
             };
-            check_states(model, behavior, &table, states, &impossible, shard)?
+            check_states(model, behavior, &table, states, &impossible, shard, recalls)?
         }
         // The states show what the postcondition asks of the search.
         (Finding::Violated(_), Some(behavior), Some(states)) if census.is_some() => {
@@ -119,7 +121,7 @@ fn check(
             else {
                 return unfounded("only a postcondition is broken by a set of states");
             };
-            check_states(model, behavior, &table, states, &[], shard)?;
+            check_states(model, behavior, &table, states, &[], shard, recalls)?;
             let is_broken = machine.false_postcondition(census)? == Some(index);
             if !is_broken || !trace.states.is_empty() || trace.back_to.is_some() {
                 return unfounded("the postcondition is not broken");
@@ -132,7 +134,7 @@ fn check(
                 }
                 check_witness(&machine, formula, &decode(trace, model, &table)?)?;
             }
-            check_states(model, behavior, &table, states, &[], shard)?
+            check_states(model, behavior, &table, states, &[], shard, recalls)?
         }
         (Finding::Holds, None, None) | (Finding::Inconclusive, _, None) => {}
         (Finding::Violated(_), _, None) if !violations.is_empty() => {
@@ -166,10 +168,10 @@ pub fn decode(trace: &Trace, model: &Model, table: &Table) -> reference::Result<
     if trace.states.iter().any(|state| state.len() != model.variables.len()) {
         return Err(Error::new(Cause::Unfounded, "a state does not have the model's variables"));
     }
-    let mut decoder = Decoder::new(table);
+    let numbers = Numbers::new(table);
     trace
         .states
         .iter()
-        .map(|state| state.iter().map(|&number| decoder.value(number)).collect())
+        .map(|state| state.iter().map(|&number| numbers.value(number)).collect())
         .collect()
 }

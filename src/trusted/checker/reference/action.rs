@@ -4,13 +4,17 @@
 //! value to a variable that has none yet, as do the forms of `pattern.rs`. Anything else is a test,
 //! and reading a variable that has no value is an error. So no solution is missed in silence.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::Machine;
-use super::code::{Node, Op, Pattern};
+use super::code::{Form, Node, Op, Pattern};
 use super::elements::Elements;
 use super::error::{Cause, Error, Result};
-use super::scope::{Binding, Purpose, Scope, Slots, World};
+use super::reads::MODAL;
+use super::scope::{Assigned, Binding, Purpose, Scope, Slots, World};
 use super::value::Value;
 use language::expr::{Binder, Level, Operator};
 
@@ -140,7 +144,12 @@ impl<'a> Solver<'a, '_> {
         self.world.next.is_some_and(|next| std::ptr::eq(next, self.target))
     }
 
-    fn conjoin(&self, mut conjuncts: &[Node], scope: &Scope, found: Found) -> Result<bool> {
+    pub(super) fn conjoin(
+        &self,
+        mut conjuncts: &[Node],
+        scope: &Scope,
+        found: Found,
+    ) -> Result<bool> {
         while let [first, rest @ ..] = conjuncts {
             if !self.is_test(first, scope) {
                 return match rest {
@@ -224,7 +233,11 @@ impl<'a> Solver<'a, '_> {
     ) -> Result<bool> {
         let (machine, world) = (self.machine, &self.world);
         let candidates = match how {
-            Operator::Equal => return self.assign(slot, machine.eval(right, scope, world)?, found),
+            Operator::Equal => {
+                let evaluated = || machine.eval(right, scope, world).map(Assigned::from);
+                let value = self.amended(slot, right, scope).map_or_else(evaluated, Ok)?;
+                return self.assign(slot, value, found);
+            }
             Operator::In if self.is_first_initial_choice() => {
                 let mut assign = |value: &Value| self.assign(slot, value.clone(), found);
                 return machine.any_streamed(right, scope, world, &mut assign);
@@ -243,23 +256,60 @@ impl<'a> Solver<'a, '_> {
         Ok(false)
     }
 
+    /// The value of `(x \ A) \cup B`, or of either half, without reading the variable `x` in this slot.
+    fn amended(&self, slot: usize, node: &Node, scope: &Scope) -> Option<Assigned> {
+        fn split(node: &Node, operator: Operator) -> (&Node, Option<&Node>) {
+            let is_it = matches!(node.op, Op::Operator(own) if own == operator);
+            if is_it { (&node.operands[0], Some(&node.operands[1])) } else { (node, None) }
+        }
+        let (machine, world, (rest, added)) =
+            (self.machine, &self.world, split(node, Operator::Cup));
+        let (base, removed) = split(rest, Operator::SetMinus);
+        let is_own = matches!(base.op, Op::Variable(own) if own == slot);
+        if !is_own || removed.or(added)?.form != Form::Plain || !machine.memory.as_ref()?.recalls {
+            return None;
+        }
+        let old = machine.peek(slot, world).ok().filter(|old| old.kept_from.is_some())?;
+        let set = |node: Option<&Node>| {
+            node.map_or(Ok(Value::set([])), |node| machine.eval(node, scope, world)).ok()
+        };
+        let sets = [set(removed)?, set(added)?];
+        let value = super::sets::amend(&old.value, &sets).ok()?;
+        Some(Assigned { value, amendment: Some(sets.into()), ..old })
+    }
+
     #[inline]
-    pub(super) fn assign(&self, slot: usize, value: Value, found: Found) -> Result<bool> {
+    pub(super) fn assign(
+        &self,
+        slot: usize,
+        value: impl Into<Assigned>,
+        found: Found,
+    ) -> Result<bool> {
         self.machine.heed()?;
-        self.target.fill(slot, value);
-        let result = self.machine.changed(found);
+        self.target.fill(slot, value.into());
+        let result = if self.is_for_another() { Ok(false) } else { self.machine.changed(found) };
         self.target.clear(slot);
         result
+    }
+
+    /// Each initial state passes a point where half of its variables have a value. Those values say
+    /// whose share it is in.
+    #[inline]
+    fn is_for_another(&self) -> bool {
+        let (Self { machine, target, .. }, (own, shares)) = (self, self.machine.share.get());
+        shares > 1
+            && target.purpose == Purpose::Initial
+            && target.missing.get() == machine.model.variables.len() / 2
+            && FxBuildHasher.hash_one(target.to_vec()) % 251 % shares != own
     }
 
     fn keep(&self, slots: &[usize], node: &Node, found: Found) -> Result<bool> {
         let mut filled = SmallVec::<[usize; 16]>::new();
         let agrees = super::sets::all(slots, |&slot| {
-            let value = self.machine.read(slot, &self.world)?;
-            if let Some(agrees) = self.target.inspect(slot, |next| next.equals(&value)) {
-                return agrees;
+            if self.target.has(slot) {
+                return self.machine.is_kept(slot, &self.world);
             }
-            self.target.fill(slot, value);
+            self.target.fill(slot, self.machine.peek(slot, &self.world)?);
             filled.push(slot);
             Ok(true)
         });
@@ -329,9 +379,20 @@ impl<'a> Solver<'a, '_> {
 
 impl Machine<'_> {
     pub(super) fn enabled(&self, action: &Node, scope: &Scope, world: &World) -> Result<bool> {
+        self.note(MODAL);
         let target = &Slots::unassigned(self.model.variables.len(), Purpose::Enabled);
         let solver = Solver { machine: self, world: World::step(world.now, target), target };
         self.at_next_level(world.primed, || self.changed(|| solver.has_solution(action, scope)))
+    }
+
+    /// Whether a step leaves a variable as it is. That is told without reading it, if it can be.
+    pub(super) fn is_kept(&self, slot: usize, world: &World) -> Result<bool> {
+        let next = world.prime()?;
+        if self.memory.as_ref().is_some_and(|memory| memory.is_kept(slot, world.now, next.now)) {
+            self.note_volatile();
+            return Ok(true);
+        }
+        self.read(slot, &next)?.equals(&self.read(slot, world)?)
     }
 
     /// `A \cdot B`, where `B` fills `target` if there is one.
@@ -390,7 +451,7 @@ impl Machine<'_> {
         self.note_volatile();
         let target = &Slots::unassigned(self.model.variables.len(), Purpose::Behavior);
         let world = before.map_or(World::state(target), |before| World::step(before, target));
-        let wanted = state.to_vec();
+        let wanted = self.read_all(state)?;
         let agrees = |(slot, wanted)| target.inspect(slot, |value| value == wanted) != Some(false);
         let mut found = || Ok(wanted.iter().enumerate().all(agrees));
         self.changed(|| Solver { machine: self, world, target }.solve(node, scope, &mut found))

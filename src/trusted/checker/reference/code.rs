@@ -9,7 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Machine;
-use super::recall::Recall;
+use super::recall::Part;
 use super::value::{Set, Value};
 use language::expr::{self, Binder, Expr, Head, Kind, Level, Operator};
 use language::model::Native;
@@ -30,8 +30,8 @@ pub(super) enum Op {
     Literal(Value),
     /// The operand, evaluated once.
     Constant(Box<Memo>),
-    /// The operand, which is about one state, with the values that it has had.
-    Recalled(Box<Recall>),
+    /// The operand, whose values the machine's memory may keep.
+    Recalled(Box<Part>),
     Variable(usize),
     Shadow(usize),
     /// The operands are its arguments.
@@ -66,6 +66,8 @@ pub(super) struct Memo {
     pub(super) value: OnceCell<Value>,
     /// The largest budget under which evaluation has failed.
     pub(super) tried: Cell<u64>,
+    /// For tests of membership in it.
+    pub(super) members: Part,
 }
 
 #[derive(Clone, Copy)]
@@ -234,8 +236,8 @@ impl<'c, 'm> Compiler<'c, 'm> {
         };
         let keeper = match node.level {
             Level::Constant if free.is_empty() => Op::Constant(Box::default()),
-            Level::Constant | Level::State if may_be_costly => {
-                Op::Recalled(Box::new(Recall::new(free)))
+            level if level < Level::Temporal && may_be_costly && self.machine.memory.is_some() => {
+                Op::Recalled(Box::new(Part::new(free)))
             }
             _ => return node,
         };
@@ -285,6 +287,9 @@ impl<'c, 'm> Compiler<'c, 'm> {
             Kind::Operator(operator @ (Operator::Square | Operator::Angle), operands) => {
                 let stutter = wrap(self.unchanged(&operands[1]));
                 (Op::Operator(*operator), vec![self.node(&operands[0]), stutter])
+            }
+            Kind::Operator(Operator::Equal, sides) if self.is_keeping(sides) => {
+                self.unchanged(&sides[1])
             }
             Kind::Operator(Operator::Tuple, items) => {
                 (Op::Record(Set::indices(items.len())), self.nodes(items))
@@ -358,6 +363,16 @@ impl<'c, 'm> Compiler<'c, 'm> {
             }
         }
         Op::Unsupported("a name outside its binder")
+    }
+
+    /// Whether the sides are `x'` and `x`, for a variable.
+    fn is_keeping(&self, sides: &[Expr]) -> bool {
+        let variable = |expr: &Expr| match expr.kind {
+            Kind::Apply(Head::Symbol(symbol), _) => self.machine.model.variable_index(symbol),
+            _ => None,
+        };
+        let Kind::Operator(Operator::Prime, primed) = &sides[0].kind else { return false };
+        variable(&sides[1]).is_some_and(|slot| variable(&primed[0]) == Some(slot))
     }
 
     fn unchanged(&mut self, expr: &Expr) -> (Op, Vec<Node>) {

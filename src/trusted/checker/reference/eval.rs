@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::Machine;
 use super::code::{Memo, Node, Op};
 use super::error::{Cause, Error, Result};
+use super::mapping::Function;
 use super::scope::{Binding, Purpose, Scope, World};
 use super::value::{Set, Value, Values};
 use language::expr::{Binder, Operator};
@@ -39,10 +40,7 @@ impl Machine<'_> {
         match &node.op {
             Op::Literal(value) => Some(value),
             Op::Constant(memo) => memo.value.get(),
-            Op::Variable(slot) => {
-                self.note_read(*slot);
-                world.fixed(*slot)
-            }
+            Op::Variable(slot) => world.fixed(*slot),
             Op::Local(address) => match scope.find(*address).0 {
                 Binding::Value(value) => Some(value),
                 Binding::Deferred(deferred) => self.kept(deferred, world),
@@ -99,8 +97,8 @@ impl Machine<'_> {
         match &node.op {
             Op::Literal(value) => Ok(value.clone()),
             Op::Constant(memo) => self.constant(node, memo),
-            Op::Recalled(recall) if recall.is_useful() => {
-                self.recall(recall, &operands[0], scope, world)
+            Op::Recalled(part) if self.may_recall(part) => {
+                self.recall(part, &operands[0], scope, world)
             }
             Op::Recalled(_) => self.eval(&operands[0], scope, world),
             Op::Variable(slot) => self.read(*slot, world),
@@ -158,7 +156,6 @@ impl Machine<'_> {
         scope: &Scope,
         world: &World,
     ) -> Result<Value> {
-        self.note_untracked();
         let what = match (world.now.purpose, world.primed) {
             (Purpose::Enabled, true) => return self.read(slot, world),
             // This state may hold the variable, or be one that another module's `ENABLED` binds.
@@ -192,7 +189,8 @@ impl Machine<'_> {
         let operands = &node.operands[..];
         let test = |index: usize| self.test(&operands[index], scope, world);
         match &node.op {
-            Op::Recalled(recall) if !recall.is_useful() => test(0),
+            Op::Recalled(part) if !self.may_recall(part) => test(0),
+            Op::Recalled(part) => self.recall(part, &operands[0], scope, world)?.boolean(),
             Op::Operator(Not) => Ok(!test(0)?),
             Op::Operator(operator @ (And | Or)) => {
                 let decisive = *operator == Or;
@@ -235,15 +233,7 @@ impl Machine<'_> {
                 })?;
                 Ok(found == decisive)
             }
-            Op::Keep(slots) => {
-                let next = world.prime()?;
-                for &slot in slots {
-                    if !self.read(slot, &next)?.equals(&self.read(slot, world)?)? {
-                        return Ok(false);
-                    }
-                }
-                Ok(true)
-            }
+            Op::Keep(slots) => super::sets::all(slots, |&slot| self.is_kept(slot, world)),
             Op::Operator(Unchanged) => self.is_unchanged(&operands[0], scope, world),
             // The subscript is cheaper, so it comes first. But it need have no value if the action
             // decides.
@@ -272,16 +262,21 @@ impl Machine<'_> {
 
     /// A tuple that has no value has changed all the same if an earlier part has.
     fn is_unchanged(&self, node: &Node, scope: &Scope, world: &World) -> Result<bool> {
-        let next = self.eval(node, scope, &world.prime()?);
         let is_unchanged = |node: &Node, scope: &Scope| self.is_unchanged(node, scope, world);
-        match (next.and_then(|next| next.equals(&self.eval(node, scope, world)?)), &node.op) {
-            (Err(error), Op::Record(_)) if !error.is_fatal() => {
-                super::sets::all(&node.operands, |part| is_unchanged(part, scope))
+        match node.bare().op {
+            Op::Variable(slot) => return self.is_kept(slot, world).map_err(|it| it.at(node.span)),
+            Op::Record(_) => return super::sets::all(&node.operands, |it| is_unchanged(it, scope)),
+            Op::Call(id) if matches!(self.body(id).op, Op::Record(_)) => {
+                return self.unfold(node.bare(), scope, world, is_unchanged);
             }
-            (Err(error), _) if !error.is_fatal() && node.is_steady() => {
+            _ => {}
+        }
+        let next = self.eval(node, scope, &world.prime()?);
+        match next.and_then(|next| next.equals(&self.eval(node, scope, world)?)) {
+            Err(error) if !error.is_fatal() && node.is_steady() => {
                 self.unfold(node, scope, world, is_unchanged)
             }
-            (result, _) => result,
+            result => result,
         }
     }
 
@@ -293,7 +288,8 @@ impl Machine<'_> {
         scope: &Scope,
         world: &World,
     ) -> Result<Value> {
-        Value::try_function(fields.clone(), |index| self.eval(&operands[index], scope, world))
+        let result = |index: usize| self.eval(&operands[index], scope, world);
+        Function::try_new(fields.clone(), result).map(Value::Function)
     }
 
     #[inline(never)]

@@ -52,9 +52,9 @@ impl Machine<'_> {
         else {
             return Ok(Value::Function(function));
         };
-        let old = [Binding::Value(&function.results()[position])];
+        let old = [Binding::Value(function.result(position))];
         let result = self.eval(&operands[2], &scope.child(&old), world)?;
-        Ok(Value::with_result(function, position, result))
+        Ok(Value::Function(function.with_result(position, result)))
     }
 
     #[inline]

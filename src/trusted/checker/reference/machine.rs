@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::action::Solver;
 use super::code::Node;
 use super::error::{Cause, Error, Result};
+use super::memory::Memory;
 use super::oracle::{Census, Oracle};
-use super::recall::Reads;
 use super::scope::{Purpose, Scope, Slots, World};
 use super::value::Value;
 use language::expr::{self, Expr};
@@ -31,9 +31,11 @@ pub struct Machine<'m> {
     compiled: RefCell<FxHashMap<*const expr::Node, (Expr, Rc<Node>)>>,
     /// Their slots follow those of the variables.
     shadows: RefCell<Vec<SymbolId>>,
-    /// The variables read since the innermost `Op::Recalled` began.
-    pub(super) reads: Cell<Reads>,
+    /// Present while a set of states is checked.
+    pub(super) memory: Option<Memory<'m>>,
     pub(super) nowhere: Slots,
+    /// The part of the initial states that it lists, and how many parts there are.
+    pub(super) share: Cell<(u64, u64)>,
     /// Names the present content of every state that is being built.
     pub(super) version: Cell<u64>,
     pub(super) versions: Cell<u64>,
@@ -42,7 +44,7 @@ pub struct Machine<'m> {
     /// The largest set that may be generated.
     pub(super) budget: Cell<u64>,
     /// What evaluation may yet spend: a unit for each operator, call and element.
-    fuel: Cell<i64>,
+    pub(super) fuel: Cell<i64>,
     stack_base: usize,
     pub(super) printer: Cell<Option<fn(std::fmt::Arguments)>>,
     pub(super) oracle: Option<Oracle>,
@@ -61,8 +63,9 @@ impl<'m> Machine<'m> {
             compiling: RefCell::default(),
             compiled: RefCell::default(),
             shadows: RefCell::default(),
-            reads: Cell::new(0),
+            memory: None,
             nowhere: Slots::of([]),
+            share: Cell::new((0, 1)),
             version: Cell::new(0),
             versions: Cell::new(0),
             volatile_reads: Cell::new(0),
@@ -75,6 +78,10 @@ impl<'m> Machine<'m> {
             queue: Cell::new(None),
             census: Cell::new(None),
         }
+    }
+
+    pub(super) fn with_memory(self, memory: Memory<'m>) -> Self {
+        Self { memory: Some(memory), ..self }
     }
 
     /// Gives `printer` each line that `Print` makes.
@@ -211,7 +218,7 @@ impl<'m> Machine<'m> {
         init: &Node,
         visit: &mut dyn FnMut(&Slots) -> Result<()>,
     ) -> Result<()> {
-        let target = &Slots::unassigned(self.model.variables.len(), Purpose::Behavior);
+        let target = &Slots::unassigned(self.model.variables.len(), Purpose::Initial);
         let solver = Solver { machine: self, world: World::state(target), target };
         let mut found = || {
             self.require_complete(target, "the initial predicate", init)?;

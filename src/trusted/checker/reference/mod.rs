@@ -17,6 +17,8 @@ mod functions;
 mod library;
 pub mod liveness;
 mod machine;
+mod mapping;
+mod memory;
 pub mod mixed;
 mod native;
 mod oracle;
@@ -24,6 +26,7 @@ mod pattern;
 mod population;
 mod print;
 mod readable;
+mod reads;
 mod recall;
 mod scope;
 mod sets;
@@ -31,6 +34,7 @@ mod symmetry;
 mod temporal;
 #[cfg(test)]
 mod tests;
+mod trie;
 mod value;
 
 pub use error::{Cause, Error, Result};

@@ -8,6 +8,7 @@ use std::time::SystemTime;
 use super::Machine;
 use super::departures::chi_square;
 use super::error::{Cause, Error, Result};
+use super::reads::UNTRACKED;
 use super::value::Value;
 use language::model::Native;
 
@@ -42,7 +43,7 @@ pub(super) fn unrepeatable() -> Error {
 impl Machine<'_> {
     pub(super) fn consult_oracle(&self, native: Native, arguments: &[Value]) -> Result<Value> {
         self.note_volatile();
-        self.note_untracked();
+        self.note(UNTRACKED);
         let name = if let [Value::String(name)] = arguments { &*name.text } else { "" };
         if let Some(value) = self.certain(name).filter(|_| native == Native::TlcGet) {
             return Ok(value);

@@ -1,105 +1,259 @@
-//! Trusted. Remembers the values of expressions about one state.
+//! Trusted. Evaluates a part of a formula once for each tuple of numbers that it reads.
 //!
-//! Evaluation is deterministic. So such an expression has the value that it had before if its free
-//! locals, and every variable that it has ever read, have the values that they had then.
+//! Evaluation is deterministic. So a part has the result that it had before if its free locals, and
+//! the cells that it read then, have the numbers that they had then.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell};
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::Machine;
-use super::code::{Address, Node};
+use super::code::{Address, Form, Node, Op};
 use super::error::Result;
-use super::scope::{Binding, Scope, World};
-use super::value::{Identity, Value};
+use super::memory::Memory;
+use super::reads::{CellId, KEY, MODAL, STATES, UNTRACKED};
+use super::scope::{Binding, Scope, Slots, World};
+use super::value::Value;
+use language::expr::Level;
 
-/// A set of variables, by slot.
-pub(super) type Reads = u128;
+// These decide only what is remembered, never a result. Costs are in units of fuel.
 
-/// Stands for a read that no key can describe: a shadow, the oracle, or a slot past the others.
-pub(super) const UNTRACKED: Reads = 1 << (Reads::BITS - 1);
+/// What a part may lose before it is left alone, and for how many uses it then is.
+const STAKE: i64 = 1 << 17;
+const REST: i64 = 1 << 18;
+/// The cost of asking a node of the trie, and of adding an entry.
+const ASKING: i64 = 2;
+const ADDING: i64 = 24;
+/// The most that an argument may cost, since the part might not have needed it.
+const ARGUMENT_FUEL: i64 = 1 << 12;
+/// A larger set or function is not given a number.
+const MOST_PARTS: usize = 1 << 14;
 
-const CAPACITY: usize = 1 << 14;
-
-type Key = SmallVec<[Identity; 3]>;
-
+/// A piece of a formula, with what it has gained by being remembered.
 #[derive(Default)]
-pub(super) struct Recall {
+pub(super) struct Part {
     locals: Vec<Address>,
-    reads: Cell<Reads>,
-    values: RefCell<FxHashMap<Key, Value>>,
-    /// Uses that found a value, less those that did not.
+    root: OnceCell<usize>,
+    /// While this is below `-STAKE`, each use is evaluated and adds one.
     credit: Cell<i64>,
+    /// That of its last evaluation.
+    cost: Cell<i64>,
 }
 
-impl Recall {
+impl Part {
     pub(super) fn new(locals: Vec<Address>) -> Self {
         Self { locals, ..Self::default() }
     }
 
     #[inline]
-    pub(super) fn is_useful(&self) -> bool {
-        self.credit.get() > -2 * CAPACITY as i64
+    fn is_awake(&self) -> bool {
+        let credit = self.credit.get();
+        if credit < -STAKE {
+            self.credit.set(if credit == -STAKE - 1 { 0 } else { credit + 1 });
+        }
+        credit >= -STAKE
     }
 
-    fn key(&self, scope: &Scope, world: &World) -> Option<Key> {
-        let mut key = Key::new();
-        for &address in &self.locals {
-            // An argument that is still text may mean something else when it is primed.
-            let Binding::Value(value) = scope.find(address).0 else { return None };
-            key.push(value.identity()?);
-        }
-        let mut reads = Some(self.reads.get()).filter(|reads| reads & UNTRACKED == 0)?;
-        while reads != 0 {
-            key.push(world.now.inspect(reads.trailing_zeros() as usize, Value::identity)??);
-            reads &= reads - 1;
-        }
-        Some(key)
+    #[inline]
+    fn earn(&self, gain: i64) {
+        let credit = (self.credit.get() + gain).min(3 * STAKE);
+        self.credit.set(if credit < -STAKE { -STAKE - REST } else { credit });
     }
 }
 
+pub(super) type Key = SmallVec<[u32; 8]>;
+
+/// What came of asking for a part.
+pub(super) enum Outcome<T> {
+    Recalled(u32),
+    Computed(T),
+}
+
 impl Machine<'_> {
-    #[inline(always)]
-    pub(super) fn note_read(&self, slot: usize) {
-        self.reads.set(self.reads.get() | 1 << slot.min(Reads::BITS as usize - 1));
+    #[inline]
+    pub(super) fn note(&self, cell: CellId) {
+        self.memory.iter().for_each(|memory| memory.reads.note(cell));
     }
 
-    pub(super) fn note_untracked(&self) {
-        self.reads.set(self.reads.get() | UNTRACKED);
+    #[inline]
+    pub(super) fn may_recall(&self, part: &Part) -> bool {
+        self.memory.as_ref().is_some_and(|memory| memory.recalls && part.is_awake())
+    }
+
+    /// The number that `keep` gave to what `compute` gave before, or else what it gives now.
+    ///
+    /// `key` must fix all that `compute` depends on, but for cells. A part has keys of one length.
+    #[inline]
+    pub(super) fn once<T>(
+        &self,
+        part: &Part,
+        key: &[u32],
+        compute: impl FnOnce() -> Result<T>,
+        keep: impl FnOnce(&T) -> Option<u32>,
+        is_modal_allowed: bool,
+    ) -> Result<Outcome<T>> {
+        let memory = self.memory.as_ref().expect("only a machine with a memory recalls");
+        let root = *part.root.get_or_init(|| memory.trie.borrow_mut().root());
+        let mut steps = 0;
+        let asked = |cells: &[CellId]| {
+            memory.reads.note_all(cells);
+            steps += 1;
+        };
+        let found = memory.trie.borrow().find(root, with_key(&memory.registers, key), asked);
+        self.burn((ASKING * steps) as u64);
+        match found {
+            Some(result) => {
+                part.earn(part.cost.get() - ASKING * steps);
+                Ok(Outcome::Recalled(result))
+            }
+            None => {
+                part.earn(-ADDING - 2 * ASKING * steps);
+                self.learn(part, root, key, compute, keep, is_modal_allowed).map(Outcome::Computed)
+            }
+        }
     }
 
     #[inline(never)]
+    fn learn<T>(
+        &self,
+        part: &Part,
+        root: usize,
+        key: &[u32],
+        compute: impl FnOnce() -> Result<T>,
+        keep: impl FnOnce(&T) -> Option<u32>,
+        is_modal_allowed: bool,
+    ) -> Result<T> {
+        let memory = self.memory.as_ref().expect("only a machine with a memory recalls");
+        let before = self.fuel.get();
+        let ((result, number), mut cells) = memory.reads.record(|| {
+            let result = compute();
+            part.cost.set(before - self.fuel.get());
+            let number = result.as_ref().ok().filter(|_| !memory.is_full()).and_then(keep);
+            (result, number)
+        });
+        let is_tracked = |&cell: &CellId| cell != UNTRACKED && (cell != MODAL || is_modal_allowed);
+        if let Some(number) = number.filter(|_| cells.iter().all(is_tracked)) {
+            part.earn(-2 * cells.len() as i64);
+            cells.extend(KEY..KEY + key.len());
+            memory.trie.borrow_mut().insert(root, with_key(&memory.registers, key), cells, number);
+        }
+        result
+    }
+
+    /// What `test` says of a value and a set that is constant.
+    #[inline]
+    pub(super) fn recall_member(
+        &self,
+        part: &Part,
+        value: &Value,
+        test: impl FnOnce() -> Result<bool>,
+    ) -> Result<bool> {
+        let number = self.memory.as_ref().and_then(|memory| memory.numbers.known(value));
+        let Some(number) = number.filter(|_| self.may_recall(part)) else { return test() };
+        Ok(match self.once(part, &[number], test, |&holds| Some(holds.into()), true)? {
+            Outcome::Recalled(number) => number == 1,
+            Outcome::Computed(holds) => holds,
+        })
+    }
+
+    /// The value of an `Op::Recalled`.
+    #[inline(never)]
     pub(super) fn recall(
         &self,
-        recall: &Recall,
+        part: &Part,
         node: &Node,
         scope: &Scope,
         world: &World,
     ) -> Result<Value> {
-        let key = recall.key(scope, world);
-        if let Some(value) = key.as_ref().and_then(|key| recall.values.borrow().get(key).cloned()) {
-            recall.credit.set(recall.credit.get() + 1);
-            self.reads.set(self.reads.get() | recall.reads.get());
-            if world.fixed(0).is_none() {
-                self.note_volatile();
-            }
-            return Ok(value);
-        }
-        recall.credit.set(recall.credit.get() - 1);
-        let Some(key) = key else { return self.eval(node, scope, world) };
-
+        let numbers = &self.memory.as_ref().expect("only a machine with a memory recalls").numbers;
         // Without a next state, a wrong level could cause only an error.
-        let (keyed, outer) = (recall.reads.get(), self.reads.take());
-        let result = self.eval(node, scope, &World { next: None, ..*world });
-        let reads = self.reads.replace(self.reads.get() | outer) | recall.reads.get();
-        let mut values = recall.values.borrow_mut();
-        if reads != keyed || values.len() == CAPACITY || !recall.is_useful() {
-            recall.reads.set(reads);
-            *values = FxHashMap::default();
-        } else if let Ok(value) = &result {
-            values.insert(key, value.clone());
+        let next = world.next.filter(|_| node.level == Level::Action);
+        let own = &World { next, ..*world };
+        let before = numbers.work();
+        let Some((key, has_text)) = self.key(part, node.level, scope, own) else {
+            part.earn(-4 * ASKING);
+            return self.eval(node, scope, world);
+        };
+        // A function that is watched keeps its reads apart only as it is.
+        let keep = |value: &Value| is_plain(value).then(|| numbers.number(value));
+        let outcome = self.once(part, &key, || self.eval(node, scope, own), keep, !has_text)?;
+        part.earn(before - numbers.work() - 2 * ASKING);
+        match outcome {
+            Outcome::Computed(value) => Ok(value),
+            Outcome::Recalled(number) => {
+                if own.primed || own.next.is_some() {
+                    self.note_volatile();
+                }
+                numbers.value(number)
+            }
         }
-        result
+    }
+
+    /// The states and the locals that a part sees, and whether a local is an expression that the part
+    /// must not prime.
+    #[inline]
+    fn key(&self, part: &Part, level: Level, scope: &Scope, world: &World) -> Option<(Key, bool)> {
+        let numbers = &self.memory.as_ref()?.numbers;
+        let side = |state: &Slots| Some(1 + u32::from(state.origin.as_ref()?.cell != Memory::NOW));
+        let next = world.next.map_or(Some(0), side)?;
+        // The first word has two bits for each of the states, and for the kind of each local.
+        let mut key: Key = smallvec![u32::from(world.primed) << 4 | side(world.now)? << 2 | next];
+        let mut has_text = false;
+        for &address in Some(&part.locals).filter(|locals| locals.len() <= 13)? {
+            let spare;
+            let (value, is_text) = match scope.find(address) {
+                (Binding::Value(value), _) => (*value, false),
+                (Binding::Deferred(deferred), holder) => {
+                    let text = deferred.node;
+                    let own = text.level.max(deferred.scope.unwrap_or(holder).level);
+                    let highest =
+                        if level == Level::Action { Level::Constant } else { Level::State };
+                    if own > highest || text.form != Form::Plain || matches!(text.op, Op::Lambda) {
+                        return None;
+                    }
+                    let value = match self.kept(deferred, world) {
+                        Some(value) => value,
+                        None => {
+                            spare =
+                                self.try_briefly(part, || self.force(deferred, holder, world))?;
+                            &spare
+                        }
+                    };
+                    (value, own > Level::Constant)
+                }
+                _ => return None,
+            };
+            has_text |= is_text;
+            let (kind, number) = match value.watch() {
+                Some(watch) if watch.edited == 0 => (2, watch.origin.cell as u32),
+                _ => (0, is_plain(value).then(|| numbers.number(value))?),
+            };
+            key[0] = key[0] << 2 | kind | u32::from(is_text);
+            key.push(number);
+        }
+        Some((key, has_text))
+    }
+
+    /// A failure here is none of the formula's, which might never have evaluated this.
+    fn try_briefly(&self, part: &Part, work: impl FnOnce() -> Result<Value>) -> Option<Value> {
+        let reserve = (self.fuel.get() - ARGUMENT_FUEL).max(0);
+        self.fuel.set(self.fuel.get() - reserve);
+        let result = work();
+        self.fuel.set(self.fuel.get() + reserve);
+        result.inspect_err(|_| part.earn(-ARGUMENT_FUEL)).ok()
+    }
+}
+
+#[inline(always)]
+fn with_key<'r>(registers: &'r [Cell<u32>], key: &[u32]) -> &'r [Cell<u32>] {
+    registers[..STATES][KEY..KEY + key.len()].iter().zip(key).for_each(|(cell, &it)| cell.set(it));
+    registers
+}
+
+fn is_plain(value: &Value) -> bool {
+    match value {
+        Value::Set(set) => set.len() <= MOST_PARTS,
+        Value::Function(it) => it.watch().is_none() && it.domain().len() <= MOST_PARTS,
+        _ => true,
     }
 }

@@ -3,7 +3,8 @@
 //! An argument or a `LET` definition means its text, so it is evaluated only when used, and may be
 //! primed. Its value is kept for as long as nothing that it read can have changed.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, Ref, RefCell};
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -11,7 +12,7 @@ use smallvec::SmallVec;
 use super::Machine;
 use super::code::{Address, Node, Op, Pattern};
 use super::error::{Cause, Error, Result};
-
+use super::reads::{CellId, Origin};
 use super::value::Value;
 use language::expr::{Level, Operator};
 
@@ -35,7 +36,7 @@ type Bindings<'s> = SmallVec<[Binding<'s>; 4]>;
 pub(super) struct Deferred<'s> {
     pub(super) node: &'s Node,
     /// Absent for a `LET` definition, which sees the scope that holds it.
-    scope: Option<&'s Scope<'s>>,
+    pub(super) scope: Option<&'s Scope<'s>>,
     /// The first value, which can be lent out, and the latest one after it.
     first: OnceCell<(Stamp, Value)>,
     latest: Cell<Option<Box<(Stamp, Value)>>>,
@@ -66,16 +67,36 @@ const ANY_VERSION: u64 = u64::MAX;
 
 /// A state, or one that is being built. Only one of the two lists is in use.
 pub(super) struct Slots {
-    fixed: Vec<Value>,
-    open: RefCell<Vec<Option<Value>>>,
+    /// Where there is an `origin`, each is filled when it is first read.
+    fixed: Vec<OnceCell<Value>>,
+    /// The cell of the first variable, if the state is in the machine's memory.
+    pub(super) origin: Option<Origin>,
+    open: RefCell<Vec<Option<Assigned>>>,
     /// How many variables have no value yet.
     pub(super) missing: Cell<usize>,
     pub(super) purpose: Purpose,
 }
 
+#[derive(Clone)]
+pub(super) struct Assigned {
+    pub(super) value: Value,
+    /// To keep a variable as it is does not count as reading it. To look at what was kept does.
+    pub(super) kept_from: Option<Origin>,
+    /// The same holds of a set that was kept but for what `sets::amend` does with these.
+    pub(super) amendment: Option<Rc<[Value; 2]>>,
+}
+
+impl From<Value> for Assigned {
+    fn from(value: Value) -> Self {
+        Self { value, kept_from: None, amendment: None }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
     Behavior,
+    /// An initial state that is being listed.
+    Initial,
     /// The next state under `ENABLED`, which also has slots for shadows.
     Enabled,
     /// The state between the actions of `\cdot`.
@@ -185,31 +206,50 @@ impl<'s> Binding<'s> {
 
 impl Slots {
     pub(super) fn of(values: impl IntoIterator<Item = Value>) -> Self {
-        Self { fixed: values.into_iter().collect(), ..Self::unassigned(0, Purpose::Behavior) }
+        let fixed = values.into_iter().map(OnceCell::from).collect();
+        Self { fixed, ..Self::unassigned(0, Purpose::Behavior) }
+    }
+
+    pub(super) fn in_memory(variables: usize, origin: Origin) -> Self {
+        Self { fixed: vec![OnceCell::new(); variables], origin: Some(origin), ..Self::of([]) }
+    }
+
+    /// For when the memory has been given another state.
+    #[inline]
+    pub(super) fn forget(&mut self) {
+        self.fixed.iter_mut().for_each(|value| drop(value.take()));
     }
 
     pub(super) fn unassigned(variables: usize, purpose: Purpose) -> Self {
         let missing = Cell::new(if purpose == Purpose::Enabled { usize::MAX } else { variables });
         let open = RefCell::new(vec![None; variables]);
-        Self { fixed: Vec::new(), open, missing, purpose }
+        Self { fixed: Vec::new(), origin: None, open, missing, purpose }
     }
 
+    /// Of a state that is being built.
     #[inline]
     pub(super) fn inspect<T>(&self, slot: usize, read: impl FnOnce(&Value) -> T) -> Option<T> {
-        match self.fixed.get(slot) {
-            Some(value) => Some(read(value)),
-            None => self.open.borrow().get(slot)?.as_ref().map(read),
-        }
+        let assigned = Ref::filter_map(self.open.borrow(), |open| open.get(slot)?.as_ref()).ok()?;
+        assigned.kept_from.iter().for_each(Origin::note);
+        Some(read(&assigned.value))
+    }
+
+    /// If a variable of a state that is being built was kept from this cell, how it was amended.
+    pub(super) fn kept_from(&self, slot: usize, cell: CellId) -> Option<Option<Rc<[Value; 2]>>> {
+        let open = self.open.borrow();
+        let Assigned { value, kept_from, amendment } = open.get(slot)?.as_ref()?;
+        let watched = value.watch().filter(|watch| watch.edited == 0).map(|watch| &watch.origin);
+        (kept_from.as_ref().or(watched)?.cell == cell).then(|| amendment.clone())
     }
 
     #[inline]
     pub(super) fn has(&self, slot: usize) -> bool {
-        self.inspect(slot, |_| ()).is_some()
+        slot < self.fixed.len() || self.open.borrow().get(slot).is_some_and(Option::is_some)
     }
 
     /// The slot must be empty.
     #[inline]
-    pub(super) fn fill(&self, slot: usize, value: Value) {
+    pub(super) fn fill(&self, slot: usize, value: Assigned) {
         let mut values = self.open.borrow_mut();
         if values.len() <= slot {
             values.resize(slot + 1, None);
@@ -224,9 +264,11 @@ impl Slots {
         self.missing.set(self.missing.get() + 1);
     }
 
-    /// The values that are there.
+    /// The values that are there, of a state that is not in the memory.
     pub(super) fn to_vec(&self) -> Vec<Value> {
-        self.fixed.iter().chain(self.open.borrow().iter().flatten()).cloned().collect()
+        let open =
+            (0..self.open.borrow().len()).filter_map(|slot| self.inspect(slot, Value::clone));
+        self.fixed.iter().filter_map(OnceCell::get).cloned().chain(open).collect()
     }
 }
 
@@ -242,7 +284,11 @@ impl<'w> World<'w> {
     /// A variable whose value here depends on nothing but `now`.
     #[inline]
     pub(super) fn fixed(&self, slot: usize) -> Option<&'w Value> {
-        self.now.fixed.get(slot).filter(|_| !self.primed)
+        let value = self.now.fixed.get(slot)?.get().filter(|_| !self.primed)?;
+        if let Some(origin) = self.now.origin.as_ref().filter(|_| value.watch().is_none()) {
+            origin.reads.note(origin.cell + slot);
+        }
+        Some(value)
     }
 
     #[inline]
@@ -257,11 +303,38 @@ impl<'w> World<'w> {
 impl Machine<'_> {
     #[inline]
     pub(super) fn read(&self, slot: usize, world: &World) -> Result<Value> {
-        self.note_read(slot);
-        if world.fixed(slot).is_none() {
+        if let Some(value) = world.now.inspect(slot, Value::clone) {
+            self.note_volatile();
+            return Ok(value);
+        }
+        let assigned = self.peek(slot, world)?;
+        assigned.kept_from.iter().for_each(Origin::note);
+        Ok(assigned.value)
+    }
+
+    /// Every variable of a complete state.
+    pub(super) fn read_all(&self, state: &Slots) -> Result<Vec<Value>> {
+        (0..self.model.variables.len()).map(|slot| self.read(slot, &World::state(state))).collect()
+    }
+
+    /// A variable's value, with the read that is still to be noted if anything looks at it.
+    #[inline]
+    pub(super) fn peek(&self, slot: usize, world: &World) -> Result<Assigned> {
+        let fixed = world.now.fixed.get(slot);
+        if fixed.is_none() || world.primed {
             self.note_volatile();
         }
-        world.now.inspect(slot, Value::clone).ok_or_else(|| {
+        if let (Some(fixed), Some(origin), Some(memory)) = (fixed, &world.now.origin, &self.memory)
+        {
+            let cell = origin.cell + slot;
+            let value = fixed.get().cloned().map_or_else(|| memory.view(cell), Ok)?;
+            fixed.get_or_init(|| value.clone());
+            let kept_from = value.watch().is_none().then(|| Origin { cell, ..origin.clone() });
+            return Ok(Assigned { kept_from, ..value.into() });
+        }
+        let value = fixed.and_then(OnceCell::get).cloned();
+        let value = value.or_else(|| world.now.inspect(slot, Value::clone));
+        value.map(Assigned::from).ok_or_else(|| {
             let prime = if world.primed { "'" } else { "" };
             let message = format!("`{}{prime}` has no value here", self.slot_name(slot));
             Error::new(Cause::Unassigned, message)

@@ -4,6 +4,8 @@
 //! membership and application look into its expression instead. They do the same with one that has a
 //! part without a value, since they may not need that part.
 
+use std::rc::Rc;
+
 use super::Machine;
 use super::code::{Form, Node, Op, Pattern};
 use super::elements::Elements;
@@ -98,7 +100,10 @@ impl Machine<'_> {
                         deferred.node.bare().op,
                         Op::Binder(Binder::RecursiveFunction(_), _)
                     );
-                    if usage != Usage::Apply || is_recursive || deferred.tried.get() {
+                    // A definition is looked into, whether it is named or passed.
+                    let is_name = matches!(deferred.node.bare().op, Op::Call(_))
+                        && deferred.node.bare().operands.is_empty();
+                    if usage != Usage::Apply || is_recursive || is_name || deferred.tried.get() {
                         return Ok(None);
                     }
                     let value = self.attempt(usage, || self.force(deferred, holder, world))?;
@@ -255,8 +260,8 @@ impl Machine<'_> {
                 Set::new(self.eval_all(operands, scope, world)?).checked()
             }
             Op::Operator(Operator::Cup) => {
-                let union = eval(0)?.to_set()?.union(eval(1)?.to_set()?);
-                within(union.len() as u64, LARGEST_SET).and_then(|()| union.checked())
+                let left = eval(0)?;
+                union(left.to_set()?, &eval(1)?)
             }
             Op::Operator(Operator::BigUnion) => {
                 for set in eval(0)?.to_set()?.elements() {
@@ -333,11 +338,15 @@ impl Machine<'_> {
 
     #[inline]
     fn admits(&self, tester: &Tester, value: &Value, scope: &Scope, world: &World) -> Result<bool> {
-        let result = match tester {
+        let test = || match tester {
             Tester(_, Some(set)) => set.to_set().and_then(|set| set.contains(value)),
             Tester(node, None) => self
                 .look_into(value, node, scope, world)
                 .or_else(|error| self.look_among(value, node, scope, world, error)),
+        };
+        let result = match &tester.0.op {
+            Op::Constant(memo) => self.recall_member(&memo.members, value, test),
+            _ => test(),
         };
         result.map_err(|error| error.at(tester.0.span))
     }
@@ -575,6 +584,23 @@ impl Machine<'_> {
             (Err(error), _) => Err(error),
         }
     }
+}
+
+fn union(set: &Rc<Set>, other: &Value) -> Result<Value> {
+    let union = set.union(other.to_set()?);
+    within(union.len() as u64, LARGEST_SET).and_then(|()| union.checked())
+}
+
+/// `(set \ removed) \cup added`
+pub(super) fn amend(set: &Value, [removed, added]: &[Value; 2]) -> Result<Value> {
+    let (set, removed, mut left) = (set.to_set()?, removed.to_set()?, Values::new());
+    if removed.len() == 0 {
+        return union(set, added);
+    }
+    for element in set.elements() {
+        left.extend((!removed.contains(element)?).then(|| element.clone()));
+    }
+    union(&Set::ascending(left), added)
 }
 
 #[inline]

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Machine;
 use super::error::{Cause, Error, Result};
-use super::value::Value;
+use super::value::{Set, Value, Values};
 
 /// The image of each model value, by index.
 pub(crate) type Permutation = Vec<u32>;
@@ -55,21 +55,22 @@ impl Machine<'_> {
         &self,
         value: &Value,
         by: &[u32],
-        image: &mut dyn FnMut(&Value) -> Value,
-    ) -> Value {
-        match value {
+        image: &mut dyn FnMut(&Value) -> Result<Value>,
+    ) -> Result<Value> {
+        let mut images =
+            |parts: &[Value]| parts.iter().map(&mut *image).collect::<Result<Values>>();
+        Ok(match value {
             Value::Model(word) => self.model_values[by[word.rank as usize] as usize].clone(),
-            Value::Set(set) => Value::set(set.elements().iter().map(image)),
+            Value::Set(set) => Value::Set(Set::new(images(set.elements())?)),
             Value::Function(function) => {
-                let is_fixed = |key: &Value| matches!(key, Value::Integer(_) | Value::String(_));
-                if function.domain().elements().iter().all(is_fixed) {
-                    let results = function.results().iter().map(image).collect();
-                    return Value::function(function.domain().clone(), results);
+                let (keys, results) = (function.domain().elements(), images(function.results())?);
+                if keys.iter().all(|key| matches!(key, Value::Integer(_) | Value::String(_))) {
+                    return Ok(Value::function(function.domain().clone(), results));
                 }
-                Value::mapping(function.pairs().map(|(key, result)| (image(key), image(result))))
+                Value::mapping(images(keys)?.into_iter().zip(results))
             }
             _ => value.clone(),
-        }
+        })
     }
 }
 

@@ -13,6 +13,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::error::{Error, Result};
+use super::mapping::{Function, Watch};
 use language::model::Model;
 
 /// Belongs to one thread, so that sharing a part costs no atomic operation.
@@ -29,42 +30,22 @@ pub enum Value {
 
 pub type Values = SmallVec<[Value; 4]>;
 
-/// Where a value remembers its place in a certificate's table: the table's serial, from 1, and the number.
+/// Where a value remembers its number: the serial of the numbering, from 1, and the number.
 pub(super) type Bookmark = Cell<(u32, u32)>;
 
-/// In a bookmark, the number of a value that the table does not list.
-pub(super) const ABSENT: u32 = u32::MAX;
-
-/// Whether they belong to one value, or to two at one place in a table. Values whose parts are shared
-/// could take exponential time to compare otherwise.
+/// Whether they belong to one value, or to two that have one number. Values whose parts are shared could
+/// take exponential time to compare otherwise.
 #[inline]
 fn is_same(a: &Bookmark, b: &Bookmark) -> bool {
-    std::ptr::eq(a, b) || (a == b && is_listed(a))
-}
-
-#[inline]
-fn is_listed(bookmark: &Bookmark) -> bool {
-    bookmark.get().0 != 0 && bookmark.get().1 != ABSENT
+    std::ptr::eq(a, b) || (a == b && a.get().0 != 0)
 }
 
 /// For two values that have been found equal.
 #[inline]
 fn share_place(a: &Bookmark, b: &Bookmark) {
-    if is_listed(a) {
-        b.set(a.get());
-    } else if is_listed(b) {
-        a.set(b.get());
-    }
-}
-
-/// Values with the same identity are equal.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Identity {
-    Model(u32),
-    Boolean(bool),
-    Integer(i64),
-    String(u32),
-    Listed(u32, u32),
+    let latest = a.get().max(b.get());
+    a.set(latest);
+    b.set(latest);
 }
 
 #[derive(Debug)]
@@ -81,13 +62,6 @@ const UNRANKED: u32 = u32::MAX;
 pub struct Set {
     /// Strictly ascending.
     elements: Values,
-    pub(super) bookmark: Bookmark,
-}
-
-#[derive(Clone, Debug)]
-pub struct Function {
-    domain: Rc<Set>,
-    results: Values,
     pub(super) bookmark: Bookmark,
 }
 
@@ -111,23 +85,7 @@ impl Value {
     /// The results are in the order of the domain.
     #[inline]
     pub fn function(domain: Rc<Set>, results: Values) -> Self {
-        assert_eq!(domain.len(), results.len());
-        Self::Function(Rc::new(Function { domain, results, bookmark: Cell::default() }))
-    }
-
-    /// `result` is given each position of the domain in turn.
-    #[inline]
-    pub(super) fn try_function(
-        domain: Rc<Set>,
-        mut result: impl FnMut(usize) -> Result<Value>,
-    ) -> Result<Self> {
-        let results = Values::with_capacity(domain.len());
-        let mut shared = Rc::new(Function { domain, results, bookmark: Cell::default() });
-        let function = Rc::get_mut(&mut shared).expect("it was just made");
-        for position in 0..function.domain.len() {
-            function.results.push(result(position)?);
-        }
-        Ok(Self::Function(shared))
+        Self::Function(Function::new(domain, results))
     }
 
     /// Of pairs with equal arguments, the first counts.
@@ -197,14 +155,6 @@ impl Value {
         }
     }
 
-    /// The function with another result at this position of its domain.
-    pub(super) fn with_result(mut function: Rc<Function>, position: usize, result: Value) -> Self {
-        let own = Rc::make_mut(&mut function);
-        own.results[position] = result;
-        own.bookmark = Cell::default();
-        Self::Function(function)
-    }
-
     #[inline]
     pub fn as_set(&self) -> Option<&Rc<Set>> {
         if let Self::Set(set) = self { Some(set) } else { None }
@@ -217,31 +167,19 @@ impl Value {
 
     #[inline]
     pub fn as_sequence(&self) -> Option<&[Value]> {
-        self.as_function().filter(|function| function.domain.is_indices()).map(Function::results)
+        self.as_function().filter(|function| function.domain().is_indices()).map(Function::results)
     }
 
-    /// Absent where finding one would take a search.
     #[inline]
-    pub(super) fn identity(&self) -> Option<Identity> {
-        let (serial, number) = match self {
-            Self::Model(word) => return Some(Identity::Model(word.rank)),
-            Self::Boolean(truth) => return Some(Identity::Boolean(*truth)),
-            Self::Integer(number) => return Some(Identity::Integer(*number)),
-            Self::String(word) if word.rank != UNRANKED => {
-                return Some(Identity::String(word.rank));
-            }
-            Self::String(word) => word.bookmark.get(),
-            Self::Set(set) => set.bookmark.get(),
-            Self::Function(function) => function.bookmark.get(),
-        };
-        (serial != 0 && number != ABSENT).then_some(Identity::Listed(serial, number))
+    pub(super) fn watch(&self) -> Option<&Watch> {
+        self.as_function()?.watch()
     }
 
     /// Whether `found` holds of the value or of any part, each as often as it would be written.
     pub(super) fn any_part(&self, found: &mut impl FnMut(&Self) -> bool) -> bool {
         let (keys, parts) = match self {
             Self::Set(set) => (&[][..], set.elements()),
-            Self::Function(function) => (function.domain.elements(), function.results()),
+            Self::Function(function) => (function.domain().elements(), function.results()),
             _ => return found(self),
         };
         found(self) || keys.iter().chain(parts).any(|part| part.any_part(found))
@@ -287,8 +225,8 @@ impl Value {
             (Self::Set(a), Self::Set(b)) if a.len() == b.len() => {
                 (a.elements(), b.elements(), [&a.bookmark, &b.bookmark])
             }
-            (Self::Function(a), Self::Function(b)) if a.domain == b.domain => {
-                (a.results(), b.results(), [&a.bookmark, &b.bookmark])
+            (Self::Function(a), Self::Function(b)) if a.domain() == b.domain() => {
+                (a.results(), b.results(), [a.bookmark(), b.bookmark()])
             }
             _ => return (self != other).then_some((self, other)),
         };
@@ -452,35 +390,13 @@ fn compare_parts(a: &[Value], b: &[Value], [first, second]: [&Bookmark; 2]) -> O
     })
 }
 
-impl Function {
-    #[inline]
-    pub fn domain(&self) -> &Rc<Set> {
-        &self.domain
+#[inline]
+fn compare_functions(a: &Function, b: &Function) -> Ordering {
+    let bookmarks = [a.bookmark(), b.bookmark()];
+    if is_same(bookmarks[0], bookmarks[1]) {
+        return Ordering::Equal;
     }
-
-    #[inline]
-    pub fn results(&self) -> &[Value] {
-        &self.results
-    }
-
-    #[inline]
-    pub fn get(&self, argument: &Value) -> Option<&Value> {
-        self.domain.position(argument).map(|position| &self.results[position])
-    }
-
-    pub fn pairs(&self) -> impl Iterator<Item = (&Value, &Value)> {
-        self.domain.elements().iter().zip(self.results())
-    }
-
-    #[inline]
-    fn compare(&self, other: &Self) -> Ordering {
-        if is_same(&self.bookmark, &other.bookmark) {
-            return Ordering::Equal;
-        }
-        self.domain.compare(&other.domain).then_with(|| {
-            compare_parts(self.results(), other.results(), [&self.bookmark, &other.bookmark])
-        })
-    }
+    a.domain().compare(b.domain()).then_with(|| compare_parts(a.results(), b.results(), bookmarks))
 }
 
 impl Ord for Value {
@@ -491,7 +407,7 @@ impl Ord for Value {
             (Self::Boolean(a), Self::Boolean(b)) => a.cmp(b),
             (Self::Integer(a), Self::Integer(b)) => a.cmp(b),
             (Self::Set(a), Self::Set(b)) => a.compare(b),
-            (Self::Function(a), Self::Function(b)) => a.compare(b),
+            (Self::Function(a), Self::Function(b)) => compare_functions(a, b),
             (Self::Model(_), _) => Ordering::Less,
             (_, Self::Model(_)) => Ordering::Greater,
             _ => self.compare_kinds(other),
@@ -533,7 +449,7 @@ impl Hash for Value {
                 Self::Boolean(truth) => truth.hash(state),
                 Self::Integer(number) => number.hash(state),
                 Self::Set(set) => set.len().hash(state),
-                Self::Function(function) => function.domain.len().hash(state),
+                Self::Function(function) => function.domain().len().hash(state),
             }
             parts += 1;
             parts >= PARTS_HASHED

@@ -310,7 +310,9 @@ impl Model {
         let caveat = |(native, _): (Native, _)| {
             let (_, name) = native.departure()?;
             Some(match native {
-                Native::CausalOrder => format!("`{name}` as one causal order, which TLC may not pick"),
+                Native::CausalOrder => {
+                    format!("`{name}` as one causal order, which TLC may not pick")
+                }
                 _ => format!("`{name}` as TLC computes it, which is not as it is defined"),
             })
         };

@@ -31,7 +31,17 @@ impl Default for Run {
     fn default() -> Self {
         let (initial, generated, distinct, queue, diameter, must_exit) = Default::default();
         let (start, simulation, took_boolean) = (Instant::now(), None, AtomicBool::new(false));
-        Self { start, simulation, initial, generated, distinct, queue, diameter, must_exit, took_boolean }
+        Self {
+            start,
+            simulation,
+            initial,
+            generated,
+            distinct,
+            queue,
+            diameter,
+            must_exit,
+            took_boolean,
+        }
     }
 }
 

@@ -1,10 +1,8 @@
 //! Trusted. A decoded matrix of numbers, each in as few bits as its column needs.
 
-use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use hashbrown::HashTable;
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
 use super::{require, unfounded};
@@ -12,14 +10,32 @@ use crate::reference::error::{Result, heed};
 use format::model::{CHUNK_ROWS, Rows};
 use language::Monitor;
 
+type Words = SmallVec<[u64; 4]>;
+
 pub(super) struct Matrix {
     columns: Vec<Column>,
+    len: usize,
     words_per_row: usize,
     words: Vec<u64>,
-    /// Every row, once `index` has run.
-    rows: HashTable<u32>,
+    /// The bits of each word that tell rows apart.
+    masks: Words,
+    /// Once `index` has run, a table with linear probing. A place is 0, or has one more than a row in
+    /// the bits of `row_bits`, and part of its hash in the others.
+    places: Vec<AtomicU32>,
+    row_bits: u32,
 }
 
+/// The tag of a row's hash, and the first place where the row may be.
+type Probe = (u32, usize);
+
+#[derive(Default)]
+pub(super) struct Batch {
+    words: Vec<u64>,
+    probes: Vec<Option<Probe>>,
+    pub(super) rows: Vec<Option<u32>>,
+}
+
+#[derive(Clone, Copy)]
 struct Column {
     word: usize,
     shift: u32,
@@ -67,29 +83,42 @@ impl Matrix {
                 Ok(())
             },
         )?;
-        Ok(Self { columns, words_per_row, words, rows: HashTable::new() })
+        Ok(Self {
+            columns,
+            len: rows.count as usize,
+            words_per_row,
+            words,
+            masks: Words::new(),
+            places: Vec::new(),
+            row_bits: 0,
+        })
     }
 
-    /// Lets `find` work, and refuses equal rows.
-    pub(super) fn index(mut self, monitor: &Monitor) -> Result<Self> {
-        let mut rows = HashTable::with_capacity(self.len());
-        for row in 0..self.len() as u32 {
-            heed(monitor)?;
-            let is_same = |&other: &u32| self.words_of(other) == self.words_of(row);
-            let entry =
-                rows.entry(hash(self.words_of(row)), is_same, |&row| hash(self.words_of(row)));
-            require(
-                matches!(entry, hashbrown::hash_table::Entry::Vacant(_)),
-                "a row is listed twice",
-            )?;
-            entry.insert(row);
+    /// Lets `find` work, and refuses rows that are equal in the given columns, or else in all.
+    pub(super) fn index(mut self, columns: Option<&[usize]>, monitor: &Monitor) -> Result<Self> {
+        self.masks = smallvec![if columns.is_some() { 0 } else { u64::MAX }; self.words_per_row];
+        for column in columns.into_iter().flatten().map(|&column| &self.columns[column]) {
+            self.masks[column.word] |= column.mask << column.shift;
         }
-        self.rows = rows;
+        self.row_bits = u32::MAX >> (self.len as u32 | 1).leading_zeros();
+        self.places = (0..self.len + self.len / 2 + 1).map(|_| AtomicU32::new(0)).collect();
+        let insert = |row: u32| {
+            heed(monitor)?;
+            let (tag, first) = self.probe(self.words_of(row));
+            let mut places = self.places[first..].iter().chain(&self.places[..first]);
+            let is_free_or_same = |place: &&AtomicU32| {
+                let taken = place.compare_exchange(0, tag | (row + 1), Relaxed, Relaxed).err();
+                taken.is_none_or(|entry| self.row_in(entry, tag, self.words_of(row)).is_some())
+            };
+            let entry = places.find(is_free_or_same).map(|place| place.load(Relaxed));
+            require(entry == Some(tag | (row + 1)), "a row is listed twice")
+        };
+        (0..self.len as u32).into_par_iter().with_min_len(CHUNK_ROWS).try_for_each(insert)?;
         Ok(self)
     }
 
     pub(super) fn len(&self) -> usize {
-        self.words.len() / self.words_per_row
+        self.len
     }
 
     pub(super) fn width(&self) -> usize {
@@ -111,19 +140,80 @@ impl Matrix {
         (self.words_of(row)[word] >> shift & mask) as u32
     }
 
-    /// The row that has `cell(column)` in each column.
+    /// The cells of a row.
     #[inline]
-    pub(super) fn find(&self, mut cell: impl FnMut(usize) -> Option<u32>) -> Option<u32> {
-        let mut words: SmallVec<[u64; 8]> = smallvec![0; self.words_per_row];
-        for (index, column) in self.columns.iter().enumerate() {
-            let cell = cell(index).filter(|&cell| cell <= column.largest)?;
-            words[column.word] |= u64::from(cell) << column.shift;
-        }
-        self.rows.find(hash(&words), |&row| self.words_of(row).iter().eq(&words)).copied()
+    pub(super) fn row(&self, row: u32) -> impl Iterator<Item = u32> {
+        let words = self.words_of(row);
+        self.columns.iter().map(|it| (words[it.word] >> it.shift & it.mask) as u32)
     }
-}
 
-#[inline]
-fn hash(words: &[u64]) -> u64 {
-    FxBuildHasher.hash_one(words)
+    /// Puts the columns in this order.
+    pub(super) fn rearrange(&mut self, order: &[usize]) {
+        self.columns = order.iter().map(|&column| self.columns[column]).collect();
+    }
+
+    /// The row that has these cells, in the columns that are indexed.
+    #[inline]
+    pub(super) fn find(&self, cells: &[u32]) -> Option<u32> {
+        let words: &mut Words = &mut smallvec![0; self.words_per_row];
+        self.pack(cells, words).then(|| self.search(self.probe(words), words))?
+    }
+
+    /// As `find` for each row of `cells`. Their trips to memory overlap, so this is faster.
+    pub(super) fn find_all(&self, cells: &[u32], batch: &mut Batch) {
+        let Batch { words, probes, rows } = batch;
+        let count = cells.len() / self.width().max(1);
+        words.clear();
+        words.resize(count * self.words_per_row, 0);
+        probes.clear();
+        let pairs = cells.chunks(self.width().max(1)).zip(words.chunks_mut(self.words_per_row));
+        probes
+            .extend(pairs.map(|(cells, words)| self.pack(cells, words).then(|| self.probe(words))));
+        let entries = probes.iter().flatten().map(|&(_, first)| self.places[first].load(Relaxed));
+        let row = |entry: u32| (entry & self.row_bits).saturating_sub(1) as usize;
+        let touched = entries.filter_map(|entry| self.words.get(row(entry) * self.words_per_row));
+        std::hint::black_box(touched.fold(0, |all, word| all ^ word));
+        rows.clear();
+        let pairs = probes.iter().zip(words.chunks(self.words_per_row));
+        rows.extend(pairs.map(|(&probe, words)| self.search(probe?, words)));
+    }
+
+    /// Whether each cell fits its column. `words` must be zeros.
+    #[inline]
+    fn pack(&self, cells: &[u32], words: &mut [u64]) -> bool {
+        self.columns.iter().zip(cells).fold(true, |fits, (column, &cell)| {
+            words[column.word] |= u64::from(cell) << column.shift;
+            fits & (cell <= column.largest)
+        })
+    }
+
+    #[inline]
+    fn search(&self, (tag, mut place): Probe, words: &[u64]) -> Option<u32> {
+        loop {
+            let entry = Some(self.places[place].load(Relaxed)).filter(|&entry| entry != 0)?;
+            if let Some(row) = self.row_in(entry, tag, words) {
+                return Some(row);
+            }
+            place = if place + 1 < self.places.len() { place + 1 } else { 0 };
+        }
+    }
+
+    #[inline]
+    fn probe(&self, words: &[u64]) -> Probe {
+        let mix = |hash: u64, (word, mask): (&u64, &u64)| {
+            let product = u128::from(hash ^ word & mask) * 0x9e37_79b9_7f4a_7c15;
+            product as u64 ^ (product >> 64) as u64
+        };
+        let hash = mix(words.iter().zip(&self.masks).fold(1, mix), (&0, &0));
+        let first = ((u128::from(hash) * self.places.len() as u128) >> 64) as usize;
+        (hash as u32 & !self.row_bits, first)
+    }
+
+    /// The row of an entry, if it has these words.
+    #[inline]
+    fn row_in(&self, entry: u32, tag: u32, words: &[u64]) -> Option<u32> {
+        let row = (entry & !self.row_bits == tag).then(|| (entry & self.row_bits) - 1)?;
+        let mut pairs = self.words_of(row).iter().zip(words).zip(&self.masks);
+        pairs.all(|((a, b), mask)| (a ^ b) & mask == 0).then_some(row)
+    }
 }

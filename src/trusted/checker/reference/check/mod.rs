@@ -1,17 +1,25 @@
 //! Trusted. Checks the evidence about a model.
 
 mod depths;
+mod edits;
+mod layout;
 mod matrix;
+mod numbers;
 mod ranks;
 mod states;
+mod steps;
 mod store;
 mod trace;
 mod values;
 
 pub(crate) use self::depths::census;
+pub(super) use self::layout::{Layout, Split};
+pub use self::numbers::Numbers;
 pub(crate) use self::states::check_states;
 pub(crate) use self::trace::{check_trace, check_witness};
-pub use self::values::{Decoder, Table};
+pub(super) use self::values::Parts;
+pub use self::values::Table;
+use super::Machine;
 use super::error::{Cause, Error, Result};
 use super::scope::Slots;
 
@@ -23,6 +31,6 @@ fn require(holds: bool, why: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(unfounded(why)) }
 }
 
-fn show(state: &Slots) -> String {
-    super::Value::tuple(state.to_vec().into()).brief()
+fn show(machine: &Machine, state: &Slots) -> String {
+    super::Value::tuple(machine.read_all(state).unwrap_or_default().into()).brief()
 }

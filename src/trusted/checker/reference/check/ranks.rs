@@ -63,6 +63,10 @@ impl Products {
         Ok(Self { liveness, measures })
     }
 
+    pub(super) fn has_cases(&self) -> bool {
+        !self.measures.is_empty()
+    }
+
     pub(super) fn check_initial(&self, row: u32) -> Result<()> {
         require(
             self.measures.iter().all(|measures| measures.has((row, 0))),
@@ -109,7 +113,7 @@ impl<'e> EdgeChecker<'e> {
                     let ends = [(from, node), (to, transition.target as usize)];
                     if !passes(case, measures, transition, ends, &mut atom)? {
                         let name = &machine.model.liveness_properties[case.property as usize].name;
-                        let (state, next) = (show(state), show(next));
+                        let (state, next) = (show(machine, state), show(machine, next));
                         return Err(unfounded(format!(
                             "the ranks for `{name}` fail from {state} to {next}"
                         )));

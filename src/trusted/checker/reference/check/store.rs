@@ -2,12 +2,16 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::depths::Depths;
+use super::layout::Layout;
 use super::matrix::Matrix;
+use super::numbers::Numbers;
 use super::require;
-use super::values::{Decoder, Table};
+use super::values::Table;
 use crate::reference::code::Node;
 use crate::reference::error::Result;
 use crate::reference::scope::{Scope, Slots, World};
@@ -18,47 +22,60 @@ use language::model::Model;
 
 pub(super) struct Store<'s> {
     pub(super) table: &'s Table<'s>,
-    /// The variable in each column, and the column of each variable.
-    variables: Vec<usize>,
-    columns: Vec<usize>,
+    /// With a column for each variable, in the model's order.
     pub(super) rows: Matrix,
+    /// The numbers that each variable has in some row.
+    stored: Vec<FxHashSet<u32>>,
+    pub(super) layout: Layout,
+    /// The variables that tell states apart, those with fewer values first.
+    telling: Vec<usize>,
     group: Vec<Permutation>,
-    /// The row of each view, by its key.
+    /// The row of each view by its key, unless the view is nothing but variables.
     pub(super) views: Option<FxHashMap<Key, u32>>,
     pub(super) depths: Option<Depths>,
 }
 
 /// A view, spelt out down to the values that the table lists.
-pub(super) type Key = smallvec::SmallVec<[u64; 6]>;
+pub(super) type Key = SmallVec<[u64; 6]>;
 
 impl<'s> Store<'s> {
     /// The keys of the views are still to be filled in.
     pub(super) fn new(model: &Model, table: &'s Table<'s>, states: &StateSet) -> Result<Self> {
-        let variables: Vec<_> = states.columns.iter().map(|&variable| variable as usize).collect();
-        let places: FxHashMap<_, _> = variables.iter().copied().zip(0..).collect();
-        let column_of = |variable| places.get(&variable).copied();
-        let columns: Vec<_> = (0..model.variables.len()).filter_map(column_of).collect();
-        let widths = [variables.len(), columns.len(), states.rows.width as usize];
-        require(
-            widths == [model.variables.len(); 3],
-            "the states do not have the model's variables",
-        )?;
+        let places: FxHashMap<_, _> =
+            states.columns.iter().map(|&it| it as usize).zip(0..).collect();
+        let width = model.variables.len();
+        let columns: Vec<_> = (0..width).filter_map(|it| places.get(&it).copied()).collect();
+        let widths = [states.columns.len(), columns.len(), states.rows.width as usize];
+        require(widths == [width; 3], "the states do not have the model's variables")?;
         let monitor = &model.spec.monitor;
         let (mut rows, depths) = (Matrix::new(&states.rows, monitor)?, Depths::new(model, states)?);
-        let views = model.view.as_ref().map(|_| FxHashMap::default());
-        // A view that has the level tells equal states apart.
-        if views.is_none() || !depths.as_ref().is_some_and(Depths::are_exact) {
-            rows = rows.index(monitor)?;
+        require(rows.largest() < table.len(), "a value does not exist")?;
+        rows.rearrange(&columns);
+        let numbers = |column: usize| {
+            let mut last = None;
+            let all = (0..rows.len() as u32).map(|row| rows.get(row, column));
+            let mut numbers = FxHashSet::default();
+            all.filter(|&number| last.replace(number) != Some(number))
+                .for_each(|it| _ = numbers.insert(it));
+            numbers
+        };
+        let stored: Vec<_> = (0..width).into_par_iter().map(numbers).collect();
+
+        let viewed = model.view.as_ref().map(|view| model.variables_of(&view.expr));
+        let views = matches!(viewed, Some(None)).then(FxHashMap::default);
+        let mut telling = viewed.flatten().unwrap_or_else(|| (0..width).collect());
+        telling.sort_by_key(|&variable| stored[variable].len());
+        if views.is_none() {
+            rows = rows.index(Some(&telling), monitor)?;
         }
-        Ok(Self {
-            table,
-            variables,
-            columns,
-            rows,
-            group: Machine::new(model).symmetry_group()?,
-            views,
-            depths,
-        })
+        let (layout, group) = (Layout::new(table, &stored), Machine::new(model).symmetry_group()?);
+        Ok(Self { table, rows, stored, layout, telling, group, views, depths })
+    }
+
+    /// Whether a row stands only for the state that it holds, at any level.
+    #[inline]
+    pub(super) fn is_literal(&self) -> bool {
+        self.group.len() == 1 && self.depths.is_none()
     }
 
     /// The depths, if formulas may read them.
@@ -77,130 +94,105 @@ impl<'s> Store<'s> {
 pub(super) struct Finder<'f> {
     store: &'f Store<'f>,
     machine: &'f Machine<'f>,
+    numbers: &'f Numbers<'f>,
     view: Option<Rc<Node>>,
-    decoder: Decoder<'f>,
     /// Recent images under the group, by the value's number and the permutation's index.
-    images: Vec<Option<((u32, usize), Value)>>,
+    images: Vec<Option<((u32, u32), u32)>>,
+    /// The row that is looked for.
+    cells: Vec<u32>,
 }
 
 impl<'f> Finder<'f> {
-    pub(super) fn new(store: &'f Store<'f>, machine: &'f Machine<'f>) -> Self {
+    pub(super) fn new(store: &'f Store, machine: &'f Machine, numbers: &'f Numbers) -> Self {
         let view = machine.model.view.as_ref().map(|view| machine.code(&view.expr));
         let images = vec![None; if store.group.len() > 1 { 1 << 16 } else { 0 }];
-        Self { store, machine, view, decoder: Decoder::new(store.table), images }
-    }
-
-    pub(super) fn state(&mut self, row: u32) -> Result<Slots> {
-        self.machine.heed()?;
-        let Store { columns, rows, .. } = self.store;
-        let mut values = Vec::with_capacity(columns.len());
-        for &column in columns {
-            values.push(self.decoder.value(rows.get(row, column))?);
-        }
-        Ok(Slots::of(values))
-    }
-
-    /// Gives identities to those of a state's values that the table lists.
-    pub(super) fn bookmark(&self, state: &Slots) {
-        for slot in 0..self.store.variables.len() {
-            state.inspect(slot, |value| self.store.table.number(value));
-        }
+        Self { store, machine, numbers, view, images, cells: vec![0; store.rows.width()] }
     }
 
     /// The row that stands for a state, which is initial or follows the row `from`.
-    pub(super) fn find(&mut self, state: &Slots, from: Option<u32>) -> Result<Option<u32>> {
+    #[inline]
+    pub(super) fn find(&mut self, state: &[u32], from: Option<u32>) -> Result<Option<u32>> {
         let store = self.store;
-        let mut found = None;
-        if store.views.is_none() {
-            found = self.orbit(state).next();
-        }
-        for permutation in (0..store.group.len()).take_while(|_| store.views.is_some()) {
-            found = self.row_of_view(state, permutation)?;
-            if found.is_some() {
-                break;
+        for permutation in 0..store.group.len() {
+            if let Some(row) = self.row_of(state, permutation)? {
+                if let Some(depths) = &store.depths {
+                    depths.arrive(from, row, || self.is_image(state, row))?;
+                }
+                return Ok(Some(row));
             }
         }
-        if let (Some(depths), Some(row)) = (&store.depths, found) {
-            depths.arrive(from, row, || store.views.is_none() || self.is_image(state, row))?;
-        }
-        Ok(found)
+        Ok(None)
     }
 
     /// Two rows of one orbit could have different depths, and would both be counted.
-    pub(super) fn require_alone(&mut self, state: &Slots, row: u32) -> Result<()> {
-        let why = "two states stand for one orbit";
-        if self.store.views.is_none() {
-            return require(self.orbit(state).all(|found| found == row), why);
-        }
+    pub(super) fn require_alone(&mut self, state: &[u32], row: u32) -> Result<()> {
         (1..self.store.group.len()).try_for_each(|permutation| {
-            require(self.row_of_view(state, permutation)?.is_none_or(|found| found == row), why)
+            let found = self.row_of(state, permutation)?;
+            require(found.is_none_or(|found| found == row), "two states stand for one orbit")
         })
     }
 
-    fn row_of_view(&mut self, state: &Slots, permutation: usize) -> Result<Option<u32>> {
+    /// The row that has the view of this image of the state.
+    #[inline]
+    fn row_of(&mut self, state: &[u32], permutation: usize) -> Result<Option<u32>> {
+        let Store { rows, stored, telling, group, views, .. } = self.store;
         self.machine.heed()?;
-        let image = (permutation > 0)
-            .then(|| Slots::of(state.to_vec().iter().map(|value| self.image(value, permutation))));
-        let key = self.view_key(image.as_ref().unwrap_or(state))?;
-        Ok(self.store.views.as_ref().and_then(|views| views.get(&key)).copied())
+        if let Some(views) = views {
+            let image = state.iter().map(|&number| self.image(number, permutation));
+            let image = image.collect::<Result<Vec<_>>>()?;
+            return Ok(views.get(&self.view_key(image)?).copied());
+        }
+        for &variable in telling {
+            let image = self.image(state[variable], permutation)?;
+            if group.len() > 1 && !stored[variable].contains(&image) {
+                return Ok(None);
+            }
+            self.cells[variable] = image;
+        }
+        Ok(rows.find(&self.cells))
     }
 
     /// Whether the row holds the state itself, or an image of it.
-    fn is_image(&mut self, state: &Slots, row: u32) -> bool {
-        let Store { table, variables, rows, group, .. } = self.store;
-        let machine = self.machine;
-        (0..group.len()).take_while(|_| machine.heed().is_ok()).any(|permutation| {
-            variables.iter().enumerate().all(|(column, &variable)| {
-                let number =
-                    state.inspect(variable, |it| table.number(&self.image(it, permutation)));
-                number == Some(Some(rows.get(row, column)))
+    fn is_image(&mut self, state: &[u32], row: u32) -> bool {
+        let (store, machine) = (self.store, self.machine);
+        (0..store.group.len()).take_while(|_| machine.heed().is_ok()).any(|permutation| {
+            let others = (0..state.len()).filter(|variable| !store.telling.contains(variable));
+            store.telling.iter().copied().chain(others).all(|variable| {
+                let image = self.image(state[variable], permutation);
+                image.is_ok_and(|image| image == store.rows.get(row, variable))
             })
         })
     }
 
-    /// The rows that hold the state itself, or an image of it.
-    fn orbit(&mut self, state: &Slots) -> impl Iterator<Item = u32> {
-        let Store { table, variables, rows, group, .. } = self.store;
-        let machine = self.machine;
-        (0..group.len()).take_while(|_| machine.heed().is_ok()).filter_map(move |permutation| {
-            rows.find(|column| {
-                state.inspect(variables[column], |value| match permutation {
-                    0 => table.number(value),
-                    _ => table.number(&self.image(value, permutation)),
-                })?
-            })
-        })
-    }
-
-    fn image(&mut self, value: &Value, permutation: usize) -> Value {
+    #[inline]
+    fn image(&mut self, number: u32, permutation: usize) -> Result<u32> {
         if permutation == 0 {
-            return value.clone();
+            return Ok(number);
         }
-        let (machine, Store { table, group, .. }) = (self.machine, self.store);
-        let is_compound = matches!(value, Value::Set(_) | Value::Function(_));
-        let key =
-            is_compound.then(|| table.number(value)).flatten().map(|number| (number, permutation));
-        let place = key.map_or(0, |(number, _)| {
-            (number as usize * group.len() + permutation) % self.images.len()
-        });
-        if let Some((kept, image)) = &self.images[place]
-            && Some(*kept) == key
-        {
-            return image.clone();
+        let key = (number, permutation as u32);
+        let place = (number as usize * self.store.group.len() + permutation) % (1 << 16);
+        if let Some((_, image)) = self.images[place].filter(|kept| kept.0 == key) {
+            return Ok(image);
         }
-        let image =
-            machine.permute(value, &group[permutation], &mut |part| self.image(part, permutation));
-        if let Some(key) = key {
-            self.images[place] = Some((key, image.clone()));
-        }
-        image
+        let image = self.permute(number, permutation)?;
+        self.images[place] = Some((key, image));
+        Ok(image)
+    }
+
+    #[inline(never)]
+    fn permute(&mut self, number: u32, permutation: usize) -> Result<u32> {
+        let (machine, numbers, by) = (self.machine, self.numbers, &self.store.group[permutation]);
+        let mut of = |part: &Value| numbers.value(self.image(numbers.number(part), permutation)?);
+        Ok(numbers.number(&machine.permute(&numbers.value(number)?, by, &mut of)?))
     }
 
     /// Equal for two states exactly when their views are.
-    pub(super) fn view_key(&self, state: &Slots) -> Result<Key> {
+    pub(super) fn view_key(&self, state: impl IntoIterator<Item = u32>) -> Result<Key> {
         let mut key = Key::new();
         if let Some(view) = &self.view {
-            self.spell(&self.machine.eval(view, &Scope::root(), &World::state(state))?, &mut key)?;
+            let state = state.into_iter().map(|number| self.numbers.value(number));
+            let state = Slots::of(state.collect::<Result<Vec<_>>>()?);
+            self.spell(&self.machine.eval(view, &Scope::root(), &World::state(&state))?, &mut key)?;
         }
         Ok(key)
     }
@@ -209,7 +201,7 @@ impl<'f> Finder<'f> {
     fn spell(&self, value: &Value, key: &mut Key) -> Result<()> {
         self.machine.heed()?;
         let word = |tag: u64, content: usize| tag << 32 | content as u64;
-        match (self.store.table.number(value), value) {
+        match (Some(self.numbers.number(value)).filter(|&it| it < self.store.table.len()), value) {
             (Some(number), _) => key.push(word(0, number as usize)),
             (None, Value::Set(set)) => {
                 key.push(word(1, set.len()));

@@ -1,0 +1,106 @@
+//! Trusted. Changes to a value that can be stated without reading it, and made on its number.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::values::Parts;
+use super::{Numbers, unfounded};
+use crate::reference::error::Result;
+use crate::reference::memory::Memory;
+use crate::reference::reads::CellId;
+use crate::reference::{Value, sets};
+
+/// How many outcomes of edits are kept.
+const RECENT_BITS: u32 = 14;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Change {
+    To(u32),
+    /// An index into `Edits::all`.
+    By(u32),
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Edit {
+    /// Changes a function's results at these positions.
+    Results(SmallVec<[(u32, Change); 2]>),
+    /// Takes the elements of one set out of a set, and adds those of another.
+    Elements([u32; 2]),
+}
+
+#[derive(Default)]
+pub(super) struct Edits {
+    all: Vec<Edit>,
+    indices: FxHashMap<Edit, u32>,
+    /// A number and an edit, with the number that they give.
+    recent: RefCell<Vec<Option<([u32; 2], u32)>>>,
+}
+
+impl Edits {
+    pub(super) fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    fn add(&mut self, edit: Edit) -> Change {
+        self.recent.get_mut().resize(1 << RECENT_BITS, None);
+        Change::By(*self.indices.entry(edit).or_insert_with_key(|edit| {
+            self.all.push(edit.clone());
+            self.all.len() as u32 - 1
+        }))
+    }
+
+    /// What gives a cell this value. Of a function that came from that very cell, only what was
+    /// replaced is read.
+    pub(super) fn between(&mut self, memory: &Memory, cell: CellId, value: &Value) -> Change {
+        match value.as_function().zip(value.watch()).filter(|(_, it)| it.origin.cell == cell) {
+            None => Change::To(memory.numbers.number(value)),
+            Some((function, watch)) => {
+                let edited = (0..function.domain().len()).filter(|it| watch.edited >> it & 1 == 1);
+                let change =
+                    |at| (at as u32, self.between(memory, watch.first + at, function.result(at)));
+                let edit = Edit::Results(edited.map(change).collect());
+                self.add(edit)
+            }
+        }
+    }
+
+    pub(super) fn amending(&mut self, numbers: &Numbers, sets: &[Value; 2]) -> Change {
+        self.add(Edit::Elements(sets.each_ref().map(|set| numbers.number(set))))
+    }
+
+    #[inline]
+    pub(super) fn apply(&self, numbers: &Numbers, change: Change, number: u32) -> Result<u32> {
+        let edit = match change {
+            Change::To(number) => return Ok(number),
+            Change::By(edit) => edit,
+        };
+        let place = number.wrapping_add(edit.wrapping_mul(0x9e37_79b9) >> 8) % (1 << RECENT_BITS);
+        match self.recent.borrow()[place as usize] {
+            Some((key, outcome)) if key == [number, edit] => return Ok(outcome),
+            _ => {}
+        }
+        let outcome = self.make(numbers, &self.all[edit as usize], number)?;
+        self.recent.borrow_mut()[place as usize] = Some(([number, edit], outcome));
+        Ok(outcome)
+    }
+
+    #[inline(never)]
+    fn make(&self, numbers: &Numbers, edit: &Edit, number: u32) -> Result<u32> {
+        match edit {
+            Edit::Results(changes) => {
+                let parts = &mut Parts::new();
+                let shape = numbers.parts(number, parts).ok_or_else(|| unfounded("no function"))?;
+                for &(at, change) in changes {
+                    parts[at as usize] = self.apply(numbers, change, parts[at as usize])?;
+                }
+                Ok(numbers.of_parts(shape, parts))
+            }
+            &Edit::Elements([removed, added]) => {
+                let sets = [numbers.value(removed)?, numbers.value(added)?];
+                Ok(numbers.number(&sets::amend(&numbers.value(number)?, &sets)?))
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Trusted. Finds the cells of the stored states.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use super::values::Table;
+use format::model::Shape;
+
+/// A function with more results is not split. `Watch::edited` has a bit for each.
+const WIDEST: usize = 64;
+const MOST_CELLS: usize = 1 << 10;
+
+pub(crate) struct Layout {
+    /// The first cells are these.
+    pub(crate) variables: usize,
+    /// For each cell.
+    pub(crate) splits: Vec<Option<Split>>,
+}
+
+pub(crate) struct Split {
+    /// The number of the function's domain, in every stored state.
+    pub(crate) domain: u32,
+    /// Those of its results.
+    pub(crate) cells: Range<usize>,
+}
+
+impl Layout {
+    /// `stored` has the numbers that each variable has in some state.
+    pub(super) fn new(table: &Table, stored: &[FxHashSet<u32>]) -> Self {
+        let (mut inner, mut splits) = (Vec::new(), Vec::new());
+        while splits.len() < stored.len() + inner.len() {
+            let cell = splits.len();
+            let numbers = stored.get(cell).unwrap_or_else(|| &inner[cell - stored.len()]);
+            let first = stored.len() + inner.len();
+            let found = (first < MOST_CELLS).then(|| results(table, numbers)).flatten();
+            splits.push(found.map(|(domain, results)| {
+                inner.extend(results);
+                Split { domain, cells: first..stored.len() + inner.len() }
+            }));
+        }
+        Self { variables: stored.len(), splits }
+    }
+}
+
+/// The common domain of two or more functions, and the results that they have at each position.
+fn results(table: &Table, numbers: &FxHashSet<u32>) -> Option<(u32, Vec<FxHashSet<u32>>)> {
+    let (shape, first) = table.parts(*numbers.iter().nth(1)?)?;
+    let Shape::Function { domain } = shape else { return None };
+    let mut results = vec![FxHashSet::default(); Some(first.count()).filter(|&n| n <= WIDEST)?];
+    for &number in numbers {
+        let (_, parts) = table.parts(number).filter(|(other, _)| *other == shape)?;
+        results.iter_mut().zip(parts).for_each(|(results, part)| _ = results.insert(part));
+    }
+    Some((domain, results))
+}
