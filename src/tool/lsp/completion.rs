@@ -8,8 +8,8 @@ use super::text::line_start;
 use super::{comments, hover};
 use crate::index::{self, Index, Names, Role, lenient};
 use language::source::Source;
-use language::standard;
 use language::syntax::token::Token;
+use language::{library, standard};
 
 const KEYWORDS: &str = "ASSUME AXIOM BOOLEAN BY CASE CHOOSE CONSTANT COROLLARY DEF DEFINE DOMAIN \
     ELSE ENABLED EXCEPT EXTENDS FALSE HAVE HIDE IF IN INSTANCE LAMBDA LEMMA LET LOCAL NEW OBVIOUS \
@@ -80,7 +80,8 @@ fn in_module(files: &Files, analysis: &Analysis, start: u32, cursor: u32) -> Vec
     if matches!(keyword, Some(Token::Extends | Token::Instance)) {
         let paths = reader.importable(&analysis.path);
         let stems = paths.iter().filter_map(|path| path.file_stem()?.to_str());
-        let modules = stems.chain(standard::NAMES.iter().copied());
+        let built_in = Vec::from_iter(standard::NAMES.iter().copied().chain(library::names()));
+        let modules = stems.chain(built_in.iter().copied());
         return modules.map(|name| (name.to_owned(), Icon::Module, "module")).collect();
     }
     let source = Source { text: text.as_str().into(), ..analysis.source.clone() };

@@ -227,8 +227,12 @@ pub fn recheck(
     let lacks = |kind| !certificate.has(kind);
     match (claim.flaw, &setting) {
         (None, _) if lacks(Kind::Evidence) && lacks(Kind::Chunks) => {
-            let proved =
-                proof::replay(setting.spec(), &question.obligations().outline, certificate, shard)?;
+            let proved = proof::replay(
+                setting.spec(),
+                &question.obligations().outline,
+                certificate,
+                proof::owned_by(shard),
+            )?;
             if let Some(diagnostic) = unrepeatable(&question) {
                 report.diagnostics.push(diagnostic);
             } else if proved.iter().all(|&proved| proved) {

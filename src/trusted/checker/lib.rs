@@ -7,6 +7,7 @@ mod claims;
 mod conclusion;
 mod findings;
 pub mod induction;
+pub mod library;
 pub mod link;
 pub mod model;
 pub mod obligation;

@@ -27,8 +27,9 @@ pub fn recheck(spec: &Spec, certificate: &Certificate, shard: Shard) -> Result<C
         certificate.only(Kind::Notes)?.bytes()?;
     }
     let outline = Outline::of(spec);
-    let proved = replay(spec, &outline, certificate, shard)?;
+    let proved = replay(spec, &outline, certificate, owned_by(shard))?;
     let mut report = report(spec, &outline, &claim, &proved);
+    crate::library::link(&mut report);
     let failed = outline
         .steps
         .iter()
@@ -43,12 +44,16 @@ pub fn recheck(spec: &Spec, certificate: &Certificate, shard: Shard) -> Result<C
     Ok(report)
 }
 
-/// Whether each obligation has a derivation. One that the kernel refuses is a fault.
+pub(super) fn owned_by(shard: Shard) -> impl Fn(usize) -> bool {
+    move |obligation| shard.owns(obligation / OBLIGATIONS_PER_SECTION)
+}
+
+/// Whether each obligation has a derivation. One that is wanted, and that the kernel refuses, is a fault.
 pub(super) fn replay(
     spec: &Spec,
     outline: &Outline,
     certificate: &Certificate,
-    shard: Shard,
+    is_wanted: impl Fn(usize) -> bool + Sync,
 ) -> Result<Vec<bool>, Fault> {
     // The outline, or a replay, may have been cut short.
     let heed = || if spec.monitor.is_cancelled() { Err(Fault::Cancelled) } else { Ok(()) };
@@ -66,8 +71,9 @@ pub(super) fn replay(
         if derivations.len() != obligations.len() {
             return Err(miscounted());
         }
-        let replayed = obligations.iter().zip(&derivations).filter(|_| shard.owns(unit));
-        for (obligation, derivation) in replayed.filter_map(|(o, d)| Some((o, d.as_ref()?))) {
+        let replayed = obligations.iter().zip(&derivations).zip(unit * OBLIGATIONS_PER_SECTION..);
+        let replayed = replayed.filter(|&(_, index)| is_wanted(index));
+        for (obligation, derivation) in replayed.filter_map(|((o, d), _)| Some((o, d.as_ref()?))) {
             let wrong = |why: &dyn std::fmt::Display| {
                 let (line, _) = spec.sources.position(obligation.goal.span);
                 Fault::unfounded(format!(

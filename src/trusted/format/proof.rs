@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub const OBLIGATIONS_PER_SECTION: usize = 16;
 
 /// The content of the `ProofClaim` section.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Claim {
     /// Only the step on this line was attempted, so the verdict is never `ok`.
     pub line: Option<u32>,

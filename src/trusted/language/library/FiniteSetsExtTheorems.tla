@@ -172,4 +172,8 @@ THEOREM SupersetOfMajorityIsMajority ==
     ASSUME NEW All, IsFiniteSet(All), NEW A \in SUBSET All, NEW B \in SUBSET All, A \subseteq B,
            2 * Cardinality(A) > Cardinality(All)
     PROVE  2 * Cardinality(B) > Cardinality(All)
+
+THEOREM ProductSetNatSubset ==
+    ASSUME NEW A \in SUBSET (Nat \ {0}), IsFiniteSet(A), NEW B \in SUBSET A
+    PROVE  ProductSet(B) <= ProductSet(A)
 ====

@@ -71,4 +71,14 @@ THEOREM MapThenFoldSetDisjointUnion ==
     PROVE  MapThenFoldSet(join, start, value, pick, A \cup B) =
                join(MapThenFoldSet(join, start, value, pick, A),
                     MapThenFoldSet(join, start, value, pick, B))
+
+THEOREM MapThenFoldSetACAddElement ==
+    ASSUME NEW V, NEW join(_, _), NEW start \in V, NEW value(_),
+           \A a, b \in V : join(a, b) \in V, \A a, b \in V : join(a, b) = join(b, a),
+           \A a, b, c \in V : join(a, join(b, c)) = join(join(a, b), c),
+           NEW A, IsFiniteSet(A), NEW e, e \notin A,
+           NEW pick(_), \A X \in SUBSET (A \cup {e}) : X # {} => pick(X) \in X,
+           \A d \in A \cup {e} : value(d) \in V
+    PROVE  MapThenFoldSet(join, start, value, pick, A \cup {e}) =
+               join(value(e), MapThenFoldSet(join, start, value, pick, A))
 ====

@@ -183,7 +183,8 @@ fn hides_built_in(name: Name) -> Diagnostic {
 fn missing(name: Name) -> Diagnostic {
     let text = name.text;
     let repository = standard::repository(text);
-    let nearest = nearest(text, standard::NAMES.iter().copied()).filter(|_| repository.is_none());
+    let known = standard::NAMES.iter().copied().chain(library::names());
+    let nearest = nearest(text, known).filter(|_| repository.is_none());
     let help = match (repository, nearest) {
         (Some(repository), _) => format!(
             "`{text}` is in {repository}; download it, then set TLA_LIBRARY to that folder or pass \

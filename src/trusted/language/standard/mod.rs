@@ -21,23 +21,11 @@ modules! {
     TLC TLCExt Randomization Json Toolbox TLAPS _Possible
 }
 
-const PUBLISHED: [(&str, &str); 2] = [
-    (
-        "https://github.com/tlaplus/tlapm (folder `library`)",
-        "BagsTheorems FiniteSetTheorems NaturalsInduction SequenceTheorems WellFoundedInduction",
-    ),
-    (
-        "https://github.com/tlaplus/CommunityModules (folder `modules`)",
-        "BagsExt Bitwise CSV Combinatorics DifferentialEquations DyadicRationals FiniteSetsExt \
-         FiniteSetsExtTheorems Folds FoldsTheorems FunctionTheorems Functions GraphTheorems \
-         GraphViz Graphs HTML IOUtils Quorum QuorumTheorems Relation SVG SequencesExt \
-         SequencesExtTheorems ShiViz Statistics UndirectedGraphs VectorClocks",
-    ),
-];
+const COMMUNITY: &str = "Combinatorics DifferentialEquations DyadicRationals GraphViz HTML Quorum \
+    QuorumTheorems SVG ShiViz Statistics UndirectedGraphs VectorClocks";
 
 /// Where to get a well-known module that is not built in.
 pub fn repository(module: &str) -> Option<&'static str> {
-    let module = module.strip_suffix("_proofs").unwrap_or(module);
-    let lists = |modules: &str| modules.split(' ').any(|listed| listed == module);
-    PUBLISHED.iter().find(|(_, modules)| lists(modules)).map(|(repository, _)| *repository)
+    let is_listed = COMMUNITY.split(' ').any(|listed| listed == module);
+    is_listed.then_some("https://github.com/tlaplus/CommunityModules (folder `modules`)")
 }

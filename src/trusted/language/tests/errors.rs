@@ -92,8 +92,8 @@ fn help_names_the_likely_fix() {
         ("A == Len(<<>>)", "add `EXTENDS Sequences`"),
         ("A == 1 + 1", "add `EXTENDS Naturals`"),
         ("EXTENDS Naturels", "did you mean `Naturals`?"),
-        ("EXTENDS SequencesExt", "CommunityModules"),
-        ("EXTENDS FiniteSetTheorems", "TLA_LIBRARY"),
+        ("EXTENDS VectorClocks", "CommunityModules"),
+        ("EXTENDS FiniteSetTheorem", "did you mean `FiniteSetTheorems`?"),
     ] {
         let help = try_load(&[&module(units)]).diagnostics.remove(0).help.unwrap();
         assert!(help.contains(expected), "{units}: {help}");

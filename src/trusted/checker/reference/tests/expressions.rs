@@ -198,3 +198,15 @@ fn an_error_shows_the_expression_the_values_and_the_definitions() {
         assert_eq!(labelled, ["s[3]", "Third(<<7, 8>>)", "Outer"]);
     });
 }
+
+#[test]
+fn a_constant_that_selects_lines_of_a_log_is_built_once() {
+    let body = r"Last(n) == CHOOSE k \in 1..5000 : k = 1000 * n
+Lines == UNION {{k \in 1..Last(n) : k % 7 = n} : n \in 1..3}
+ASSUME Cardinality({l \in 1..3000 : l \in Lines}) = 858";
+    fixtures::on_workers(|| {
+        let model = super::model(body, "");
+        let machine = super::Machine::new(&model).with_fuel(500_000);
+        assert_eq!(machine.false_assumption().unwrap(), None);
+    });
+}

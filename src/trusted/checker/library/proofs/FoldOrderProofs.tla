@@ -67,4 +67,16 @@ THEOREM Of_MapThenFoldSetDisjointUnion ==
 <1> HIDE DEF P
 <1>5. P(A) BY <1>3, <1>4, FS_Induction
 <1> QED BY <1>5 DEF P, Fold
+
+THEOREM Of_MapThenFoldSetACAddElement ==
+    ASSUME NEW V, NEW join(_, _), NEW start \in V, NEW value(_),
+           \A a, b \in V : join(a, b) \in V, \A a, b \in V : join(a, b) = join(b, a),
+           \A a, b, c \in V : join(a, join(b, c)) = join(join(a, b), c),
+           NEW A, IsFiniteSet(A), NEW e, e \notin A,
+           NEW pick(_), \A X \in SUBSET (A \cup {e}) : X # {} => pick(X) \in X,
+           \A d \in A \cup {e} : value(d) \in V
+    PROVE  MapThenFoldSet(join, start, value, pick, A \cup {e}) =
+               join(value(e), MapThenFoldSet(join, start, value, pick, A))
+<1>1. IsFiniteSet(A \cup {e}) /\ (A \cup {e}) \ {e} = A BY FS_AddElement
+<1> QED BY <1>1, MapThenFoldSetAC
 ====

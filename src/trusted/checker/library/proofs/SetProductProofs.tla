@@ -47,4 +47,13 @@ THEOREM Of_ProductSetZero ==
 <1> HIDE DEF P
 <1>3. P(A) BY <1>1, <1>2, FS_Induction
 <1> QED BY <1>3 DEF P
+
+THEOREM Of_ProductSetNatSubset ==
+    ASSUME NEW A \in SUBSET (Nat \ {0}), IsFiniteSet(A), NEW B \in SUBSET A
+    PROVE  ProductSet(B) <= ProductSet(A)
+<1>1. IsFiniteSet(B) /\ IsFiniteSet(A \ B) BY FS_Subset
+<1>2. ProductSet(A) = ProductSet(B) * ProductSet(A \ B)
+  BY <1>1, B \cup (A \ B) = A, ProductSetDisjointUnion
+<1>3. ProductSet(B) \in Nat /\ ProductSet(A \ B) \in Nat \ {0} BY <1>1, ProductSetNat, ProductSetZero
+<1> QED BY <1>2, <1>3
 ====
