@@ -11,6 +11,7 @@ use language::Diagnostic;
 use language::expr::{Binder, Bound, Expr, Head, Kind, Level, Operator, Pattern};
 use language::model::rebuild::{Meaning, build, substitute, unfold};
 use language::model::{Io, Model, Native};
+use language::source::Span;
 use language::walk::{each_node, free_locals};
 
 /// The parts of the action that are looked at, which bounds the time of an explanation.
@@ -28,7 +29,8 @@ pub(super) fn explain(model: &Model, states: &[State]) -> Option<Diagnostic> {
     }
     let machine = Machine::new(model);
     machine.set_level(states.len() as u64);
-    let mut search = Search { machine, state, parts: 0, furthest: Vec::new() };
+    let mut search =
+        Search { machine, state, parts: 0, furthest: Vec::new(), mattered: FxHashSet::default() };
     if search.is_enabled(std::slice::from_ref(next)) != Some(false) {
         return None;
     }
@@ -74,6 +76,8 @@ struct Search<'s> {
     state: &'s State,
     parts: usize,
     furthest: Vec<Refusal>,
+    /// The spans of all that a refusal has depended on. A bound name's value has its formula's span.
+    mattered: FxHashSet<Span>,
 }
 
 impl Search<'_> {
@@ -101,12 +105,24 @@ impl Search<'_> {
                 if let Some(Value::Boolean(holds)) = self.value(&parts[0])
                     && let Some(branch) = parts.get(if holds { 1 } else { 2 })
                 {
-                    return self.refute(passed, branch, names);
+                    self.refute(passed, branch, names);
+                    return self.note(&parts[0]);
                 }
             }
             Kind::Binder(Binder::Exists, bounds, body) => {
                 if let Some(instances) = self.instances(bounds, body) {
-                    return instances.iter().for_each(|part| self.refute(passed, part, names));
+                    // An instance that is refused whatever its value stands for all the others.
+                    for part in &instances {
+                        self.mattered.remove(&body.span);
+                        self.refute(passed, part, names);
+                        if !self.mattered.contains(&body.span) {
+                            break;
+                        }
+                    }
+                    return bounds
+                        .iter()
+                        .flat_map(|bound| &bound.set)
+                        .for_each(|set| self.note(set));
                 }
             }
             Kind::Apply(Head::Definition(id), _)
@@ -126,7 +142,13 @@ impl Search<'_> {
             _ => {}
         }
         let conjuncts = [passed, std::slice::from_ref(action)].concat();
+        let relevant = if action.level < Level::Action { passed.len() } else { 0 };
+        conjuncts[relevant..].iter().for_each(|conjunct| self.note(conjunct));
         self.keep(Refusal { conjuncts, names: names.to_vec() });
+    }
+
+    fn note(&mut self, expr: &Expr) {
+        each_node(expr, &mut |node| _ = self.mattered.insert(node.span));
     }
 
     fn keep(&mut self, refusal: Refusal) {

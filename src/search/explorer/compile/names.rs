@@ -328,6 +328,13 @@ impl<'m> Compiler<'m> {
             }
             (Native::FoldLeft, &[op, T(base), T(sequence)])
             | (Native::FoldRight, &[op, T(sequence), T(base)]) => fold(self, op, base, sequence),
+            (
+                Native::SelectInSubSeq | Native::SelectLastInSubSeq,
+                &[T(sequence), T(first), T(last), test],
+            ) => {
+                let part = self.make(Op::Native(Native::SubSeq), &[sequence, first, last]);
+                self.select_in(part, first, test, native == Native::SelectLastInSubSeq)
+            }
             (Native::Assert, &[T(condition), _]) => {
                 let (holds, fails) = (self.constant(Val::TRUE), self.terms.raw(Op::Alarm, &[]));
                 self.make(Op::If, &[condition, holds, fails])
@@ -343,6 +350,24 @@ impl<'m> Compiler<'m> {
                 }
             }
         }
+    }
+
+    /// The first or last position of `part` that passes the test, counting from `first`; or else 0.
+    fn select_in(&mut self, part: Term, first: Term, test: Meaning, backward: bool) -> Term {
+        let [zero, one] = [0, 1].map(|n| self.machine.integer(n).unwrap_or(Val::NONE));
+        let [zero, one] = [zero, one].map(|value| self.constant(value));
+        let (element, so_far) = (self.fresh(), self.fresh());
+        let (index, found) = (self.slot(element), self.slot(so_far));
+        let item = self.make(Op::Apply, &[part, index]);
+        let passes = self.invoke(test, vec![Meaning::Term(item)]);
+        let offset = self.make(Op::Native(Native::Minus), &[index, one]);
+        let position = self.make(Op::Native(Native::Plus), &[first, offset]);
+        let (tried, is_open) =
+            (self.make(Op::If, &[passes, position, zero]), self.make(Op::Equal, &[found, zero]));
+        let (body, domain) =
+            (self.make(Op::If, &[is_open, tried, found]), self.make(Op::Domain, &[part]));
+        let indices = self.make(Op::Native(Native::SetToSeq), &[domain]);
+        self.make(Op::Fold { element, so_far, backward }, &[indices, zero, body])
     }
 }
 

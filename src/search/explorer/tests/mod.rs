@@ -149,6 +149,16 @@ fn rare_constructs_are_compiled() {
 }
 
 #[test]
+fn a_search_in_part_of_a_sequence_is_compiled() {
+    let module = small(
+        "Next == x' = SelectInSubSeq(<<y, 2, x>>, 1 + (y % 2), x, LAMBDA e : e = 2)\n\
+         /\\ y' = SelectLastInSubSeq(<<x, 1, y>>, 2, 3, LAMBDA e : e < x)\nP == TRUE",
+    );
+    let module = module.replace("Bags, TLC", "SequencesExt");
+    assert_eq!(on_workers(1, || compare(&module, 100)), (16, 0));
+}
+
+#[test]
 fn what_is_not_compiled_goes_to_the_reference_evaluator() {
     let cases = [
         "RECURSIVE Go(_)\nGo(i) == IF i = 0 THEN x' = y /\\ y' = 0 ELSE Go(i - 1)\nNext == Go(x)\nP == TRUE",
