@@ -50,6 +50,8 @@ fn a_fault_in_any_part_fails_the_join() {
         project.write("forged", container::pack(&sections));
         let whole = project.recheck("forged").status;
         assert_ne!(whole, 0);
+        project.recheck(&format!("{file} --plain")).exits(0);
+        project.recheck("forged --plain").exits(whole);
         project.write("receipts", all_shards(&project, "forged").1.concat());
         project.recheck("forged --join receipts").exits(whole);
     }

@@ -29,6 +29,9 @@ pub struct Args {
     /// Take the receipts in this file for the work that they cover
     #[arg(long, value_name = "FILE", conflicts_with = "shard")]
     join: Vec<PathBuf>,
+    /// Evaluate a model's formulas afresh in each state, which is slower and simpler
+    #[arg(long, conflicts_with_all = ["shard", "join"])]
+    plain: bool,
 }
 
 impl Args {
@@ -76,6 +79,7 @@ impl Args {
         let checkout = checkout.transpose().map_err(|error| Report::failure(Verdict::Io, error))?;
         let work = match self.shard {
             Some(shard) => Work::Shard(shard),
+            None if self.plain => Work::Plain,
             None if self.join.is_empty() => Work::Whole,
             None => Work::join(&self.join)?,
         };

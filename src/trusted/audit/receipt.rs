@@ -34,6 +34,8 @@ pub struct Receipt {
 /// How much of each certificate this run rechecks.
 pub enum Work {
     Whole,
+    /// The whole, with no result remembered from one state to the next.
+    Plain,
     Shard(Shard),
     /// None of the evidence that these receipts vouch for.
     Join(BTreeMap<Digest, Vec<Receipt>>),
@@ -74,6 +76,7 @@ impl Work {
     ) -> (Report, Option<Receipt>) {
         match self {
             Self::Whole => (certificates::recheck_watched(certificate, monitor), None),
+            Self::Plain => (certificates::recheck_plainly(certificate, monitor), None),
             Self::Shard(shard) => recheck_share(certificate, *shard, among_many, monitor),
             Self::Join(receipts) => {
                 let receipts = receipts.get(&certificate.digest()).map_or(&[][..], Vec::as_slice);

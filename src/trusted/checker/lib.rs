@@ -64,16 +64,25 @@ pub fn check_share(
     shard: Shard,
     monitor: &Monitor,
 ) -> Result<Conclusion, Fault> {
-    monitor.report(Progress::Rechecking);
-    let conclusion = conclude(certificate, Some(shard), monitor, true);
-    // Work that was cut short shows nothing, and neither does the error that it ended with.
-    if monitor.is_cancelled() { Err(Fault::Cancelled) } else { conclusion }
+    to_the_end(certificate, shard, monitor, true)
 }
 
 /// Checks all the evidence, and evaluates every formula of a model afresh in each state. That is
 /// slower, and gives the same.
-pub fn check_plainly(certificate: &Certificate) -> Result<Conclusion, Fault> {
-    conclude(certificate, Some(Shard::WHOLE), &Monitor::default(), false)
+pub fn check_plainly(certificate: &Certificate, monitor: &Monitor) -> Result<Conclusion, Fault> {
+    to_the_end(certificate, Shard::WHOLE, monitor, false)
+}
+
+fn to_the_end(
+    certificate: &Certificate,
+    shard: Shard,
+    monitor: &Monitor,
+    recalls: bool,
+) -> Result<Conclusion, Fault> {
+    monitor.report(Progress::Rechecking);
+    let conclusion = conclude(certificate, Some(shard), monitor, recalls);
+    // Work that was cut short shows nothing, and neither does the error that it ended with.
+    if monitor.is_cancelled() { Err(Fault::Cancelled) } else { conclusion }
 }
 
 /// The claim and what it rests on. The evidence is not looked at.

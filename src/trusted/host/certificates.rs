@@ -35,7 +35,19 @@ pub fn recheck_watched(certificate: &Certificate, monitor: &Monitor) -> Report {
 
 /// The report holds only if the other shares pass too.
 pub fn recheck_share(certificate: &Certificate, shard: Shard, monitor: &Monitor) -> Report {
-    match checker::check_share(certificate, shard, monitor) {
+    outcome(certificate, checker::check_share(certificate, shard, monitor), monitor)
+}
+
+pub fn recheck_plainly(certificate: &Certificate, monitor: &Monitor) -> Report {
+    outcome(certificate, checker::check_plainly(certificate, monitor), monitor)
+}
+
+fn outcome(
+    certificate: &Certificate,
+    checked: Result<Conclusion, Fault>,
+    monitor: &Monitor,
+) -> Report {
+    match checked {
         Ok(conclusion) => report(certificate, conclusion, true),
         Err(fault) => failure(certificate, fault, monitor),
     }

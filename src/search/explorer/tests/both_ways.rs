@@ -13,7 +13,8 @@ use format::model::{Finding, ModelEvidence, Rows};
 /// Whether the evidence is accepted, on which both ways must agree.
 #[track_caller]
 fn is_accepted(certificate: &Certificate, context: &str) -> bool {
-    let plain = checker::check_plainly(certificate).map(|conclusion| conclusion.verdict);
+    let plain = checker::check_plainly(certificate, &Default::default())
+        .map(|conclusion| conclusion.verdict);
     let usual = checker::check(&certificate.to_bytes(), Default::default());
     let usual = usual.map(|certified| certified.conclusion().verdict);
     assert_eq!(plain.as_ref().ok(), usual.as_ref().ok(), "{plain:?}\n{usual:?}\n{context}");

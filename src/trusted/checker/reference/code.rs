@@ -151,6 +151,18 @@ impl Node {
         self.is_transparent() || matches!(self.op, Op::Operator(Prime | Application | Domain))
     }
 
+    /// Whether it only selects and adds, this deep, and so is quicker to evaluate than to look up.
+    fn is_slight(&self, depth: u32) -> bool {
+        match self.op {
+            Op::Literal(_) | Op::Constant(_) | Op::Variable(_) => true,
+            Op::Local(_) => self.operands.is_empty(),
+            Op::Operator(Operator::Application) | Op::Native(Native::Plus | Native::Minus) => {
+                depth > 0 && self.operands.iter().all(|operand| operand.is_slight(depth - 1))
+            }
+            _ => false,
+        }
+    }
+
     /// Without the wrapper that keeps its values.
     pub(super) fn bare(&self) -> &Node {
         if let Op::Recalled(_) = self.op { &self.operands[0] } else { self }
@@ -213,7 +225,7 @@ impl<'c, 'm> Compiler<'c, 'm> {
             self.used.iter().map(|&(depth, index)| self.address(depth, index)).collect();
         self.used.extend(around);
 
-        let mut node = Node::new(op, operands, expr.span, expr.level);
+        let (mut node, mut is_slight) = (Node::new(op, operands, expr.span, expr.level), false);
         match node.op {
             Op::Literal(_) | Op::Lambda => return node,
             Op::Call(id) => {
@@ -222,6 +234,7 @@ impl<'c, 'm> Compiler<'c, 'm> {
                 if !is_recursive && self.machine.check_depth().is_ok() {
                     let body = self.machine.body(id);
                     (node.form, node.level) = (body.form, body.level.max(node.level));
+                    is_slight = body.is_slight(2);
                 }
             }
             _ => {}
@@ -230,7 +243,7 @@ impl<'c, 'm> Compiler<'c, 'm> {
             node.level = self.levels.get(local).map_or(node.level, |&own| own.max(node.level));
         }
         let may_be_costly = match node.op {
-            Op::Call(_) | Op::Binder(..) => true,
+            Op::Call(_) | Op::Binder(..) => !is_slight,
             Op::Operator(Operator::In | Operator::Subseteq) => node.operands[1].form != Form::Plain,
             _ => false,
         };
