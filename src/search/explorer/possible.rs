@@ -92,8 +92,10 @@ pub(super) fn count_witnesses(
     let machine = Machine::new(model).with_oracle(0);
     let mut counts = vec![0; model.possibilities.len()];
     let mut count = |before: Option<&[Value]>, state: &[Value]| {
-        for constraint in &model.constraints {
-            if machine.evaluate(&constraint.expr, state, &[])? != Value::Boolean(true) {
+        let on_states = model.constraints.iter().map(|it| (it, state, &[][..]));
+        let on_steps = model.action_constraints.iter().filter_map(|it| Some((it, before?, state)));
+        for (constraint, now, next) in on_states.chain(on_steps) {
+            if machine.evaluate(&constraint.expr, now, next)? != Value::Boolean(true) {
                 return Ok(());
             }
         }
