@@ -1,6 +1,6 @@
 ---- MODULE Rules ----
 (* Between them, the proofs of these theorems use every rule and every axiom of the kernel. *)
-EXTENDS Integers, Sequences, TLAPS
+EXTENDS Reals, Sequences, FiniteSets, TLAPS
 CONSTANTS S, T, F(_)
 VARIABLES x, y
 
@@ -32,4 +32,21 @@ THEOREM ASSUME NEW TEMPORAL G, NEW TEMPORAL H PROVE []<>G /\ <>[]H => []<>(G /\ 
 
 Set(a) == y' = a
 THEOREM (\E a : a = x /\ ENABLED Set(a)) => (CHOOSE a : a = x /\ ENABLED Set(a)) = x OBVIOUS
+THEOREM Step => ENABLED Step OBVIOUS
+THEOREM (ENABLED (x > 0 /\ y' = x))' => x' > 0 OBVIOUS
+
+THEOREM Cardinality({1, 2}) = 2 OBVIOUS
+THEOREM IsFiniteSet(S) => IsFiniteSet(S \cap T) OBVIOUS
+THEOREM SelectSeq(<<1, 2>>, LAMBDA a : a > 1) = <<2>> OBVIOUS
+THEOREM Len("abc") = 3 OBVIOUS
+THEOREM 0^2 = 0 OBVIOUS
+THEOREM \A a \in Real : a > 0 => a / 2 < a OBVIOUS
+
+RECURSIVE Sum(_)
+Sum(n) == IF n = 0 THEN 0 ELSE n + Sum(n - 1)
+THEOREM \A n \in Nat \ {0} : Sum(n) = n + Sum(n - 1) BY DEF Sum
+Twice(a) == LET RECURSIVE Go(_) Go(n) == IF n = 0 THEN 0 ELSE a + Go(n - 1) IN Go(2)
+THEOREM Twice(3) = 6 BY DEF Twice
+power[n \in Nat] == IF n = 0 THEN 1 ELSE 2 * power[n - 1]
+THEOREM power[1] = 2 BY DEF power
 ====

@@ -113,10 +113,10 @@ fn a_step_that_no_citation_closes_gets_a_counterexample_or_a_cause() {
     for (theorem, help) in [
         (r"ASSUME NEW n \in Nat PROVE n > 0", "n = 0"),
         (r"ASSUME x \in Nat, x' = x - 1 PROVE x' \in Nat", "x' = -1"),
-        (r"ASSUME NEW F(_) PROVE F(1) + 0 = F(1)", r"may lack `F(1) \in Int`"),
+        (r"ASSUME NEW F(_) PROVE F(1) + 0 = F(1)", r"proved if `F(1) \in Int` holds too"),
         (
             r"ASSUME NEW F(_), NEW f, NEW a PROVE [f EXCEPT ![a] = F(1)][a] = F(1)",
-            r"may lack `a \in DOMAIN f`",
+            r"proved if `a \in DOMAIN f` holds too",
         ),
         (r"ASSUME x = 0 PROVE [](x = 0)", "`x = 0` is needed always"),
     ] {

@@ -133,9 +133,12 @@ OP = variants(
     Function Application Domain IsFunction Except Tuple Record
     Int Nat Interval Add Subtract Negate Multiply Divide Modulo Power LessEqual Less
     Seq Len Concat Append Head Tail SubSeq SelectSeq
-    Prime Enabled Always Compose WhilePlus Hide Now""",
+    Prime Enabled Always Compose WhilePlus Hide Now
+    IsFinite Cardinality Real Quotient Character Ends""",
     Bound=fields(index=u32, level=LEVEL),
     Name=fields(index=u32, primed=boolean),
+    Ends=fields(index=u32, primed=boolean),
+    Character=u32,
     Fresh=u32,
     Numeral=u32,
     String=u32,
@@ -147,7 +150,9 @@ AXIOM = variants(
     Member Subset SetExtensionality
     Domain Application FunctionExtensionality Components
     Sequence Length
-    Integer Less Trichotomy Sign Division Power NaturalInduction Composition"""
+    Integer Less Trichotomy Sign Division Power NaturalInduction Composition
+    EnabledStep PrimedEnabled BuiltIn Counting CountingSubset Selection Characters PowerOfZero
+    Real RealFarkas Recursion RecursiveFunction"""
 )
 RULE = variants(
     "Hypothesis NegatedGoal Axiom Equality Farkas Resolution Next Induction",

@@ -114,6 +114,11 @@ impl EGraph {
         self.class(term).values[0]
     }
 
+    /// The string that it is equal to.
+    pub(super) fn string(&self, term: Term) -> Option<Term> {
+        self.class(term).values[1]
+    }
+
     pub(super) fn members(&self, term: Term) -> impl Iterator<Item = Term> {
         std::iter::successors(Some(term), move |&member| {
             Some(self.node(member).next).filter(|&next| next != term)

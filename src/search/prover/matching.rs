@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::context::Context;
 use super::members::Members;
 use super::pool::Generation;
+use super::products;
 use super::shape::Head;
 use super::statistics::{Count, Technique};
 use super::trigger::{Pattern, Source, Trigger};
@@ -153,6 +154,10 @@ impl Index {
             &Source::Value(hole, term) => {
                 let value = cx.pool.fill(term, &partial.values);
                 (&Pattern::Hole(hole), vec![(value, 0)])
+            }
+            &Source::Cofactor(hole, divisor) => {
+                let divisor = cx.pool.fill(divisor, &partial.values);
+                (&Pattern::Hole(hole), products::cofactors(cx, self, divisor))
             }
             &Source::Any(hole) => {
                 let mut seen = FxHashSet::default();

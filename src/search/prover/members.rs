@@ -133,7 +133,9 @@ impl<'a> Members<'a> {
                 })
             }
             Op::FunctionSet | Op::Seq => {
-                active(cx, cost::LOOSE_MEMBER, &|term| is_function(cx, term))
+                let mut members = active(cx, cost::LOOSE_MEMBER, &|term| is_function(cx, term));
+                members.extend(self.invented(cx, set));
+                members
             }
             Op::PowerSet => {
                 let mut members = active(cx, cost::LOOSE_MEMBER, &|term| {
@@ -158,6 +160,7 @@ impl<'a> Members<'a> {
                     }
                 }
                 members.extend(self.neighbours(cx, operands[0]));
+                members.extend(self.invented(cx, set));
                 members.extend([
                     (operands[0], cost::EXTREME_SUBSET),
                     (cx.pool.terms_mut().node(Op::Enumeration, &[]), cost::EXTREME_SUBSET),
@@ -167,6 +170,32 @@ impl<'a> Members<'a> {
             Op::Interval | Op::Nat | Op::Int => self.integers(cx, op, &operands),
             _ => Vec::new(),
         }
+    }
+
+    /// The simplest members of a set of functions, of sequences or of subsets.
+    fn invented(&self, cx: &mut Context, set: Term) -> Candidates {
+        let (op, operands) = cx.terms().parts(set);
+        if cost::INVENTED > self.limit {
+            return Vec::new();
+        }
+        let base = equality::lookup(cx, operands[operands.len() - 1]);
+        let mut elements = base.map(|base| known_members(cx, base)).unwrap_or_default();
+        elements.retain(|element| element.1 == 0);
+        let elements = elements.iter().take(cap::INVENTED_FROM).map(|element| element.0);
+        let terms = cx.pool.terms_mut();
+        let mut invented = Vec::new();
+        match op {
+            Op::FunctionSet => invented.extend(elements.chain([terms.bound(0)]).map(|value| {
+                let body = terms.unary(Op::Lambda, value);
+                terms.binary(Op::Function, operands[0], body)
+            })),
+            Op::Seq => {
+                invented.push(terms.node(Op::Tuple, &[]));
+                invented.extend(elements.map(|element| terms.unary(Op::Tuple, element)));
+            }
+            _ => invented.extend(elements.map(|element| terms.unary(Op::Enumeration, element))),
+        }
+        invented.into_iter().map(|member| (member, cost::INVENTED)).collect()
     }
 
     /// For each set known only as a subset: its part within `base`, and itself less a singleton.
@@ -257,6 +286,8 @@ impl<'a> Members<'a> {
         }
         let zero = cx.pool.terms_mut().numeral(0);
         members.extend((op != Op::Interval).then_some((zero, cost::NUMERAL)));
+        let one = cx.pool.terms_mut().numeral(1);
+        members.extend((op != Op::Interval).then_some((one, cost::INVENTED)));
         if let &[low, high] = bounds
             && let [Some(low), Some(high)] =
                 [low, high].map(|bound| cx.terms().integer(bound).cloned())
@@ -283,7 +314,7 @@ impl<'a> Members<'a> {
     }
 }
 
-fn known_members(cx: &Context, set: Term) -> Candidates {
+pub(super) fn known_members(cx: &Context, set: Term) -> Candidates {
     let atoms = cx
         .egraph
         .watchers(set)

@@ -13,6 +13,8 @@ pub(super) enum Move {
     Instance(Origin, usize, Match),
     /// All the clauses of an axiom, wherever the literal and the arguments are relevant.
     Axiom(Lit, Axiom, [Term; 2]),
+    /// All the clauses of an axiom of one term, wherever that term is relevant.
+    Unary(Axiom, Term),
     Clause(Lit, ClauseRef),
     Split(Literal),
     Introduce(Term),
@@ -57,6 +59,19 @@ impl Moves {
         let generation = cx.generation(arguments[0]).max(cx.generation(arguments[1])) + cost;
         if generation <= self.limit && !cx.is_invoked(axiom, arguments) {
             self.offer(generation, Move::Axiom(lit, axiom, arguments));
+        }
+    }
+
+    /// Offers an axiom of one term, unless it is in force.
+    pub(super) fn offer_unary(
+        &mut self,
+        cx: &Context,
+        axiom: Axiom,
+        term: Term,
+        generation: Generation,
+    ) {
+        if generation <= self.limit && !cx.is_invoked(axiom, [term; 2]) {
+            self.offer(generation, Move::Unary(axiom, term));
         }
     }
 

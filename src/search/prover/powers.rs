@@ -43,6 +43,14 @@ impl Powers {
                 None => {
                     let operands = [0, 1].map(|side| cx.terms().arguments(power)[side]);
                     moves.offer_axiom(cx, Lit::TRUE, Axiom::Power, operands, cost::POWER);
+                    if value(cx, operands[0], &mut known).is_some_and(|base| base.is_zero()) {
+                        moves.offer_unary(
+                            cx,
+                            Axiom::PowerOfZero,
+                            operands[1],
+                            cx.generation(power),
+                        );
+                    }
                 }
             }
         }

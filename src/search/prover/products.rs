@@ -26,6 +26,49 @@ pub(super) fn made_linear(cx: &mut Context) -> Vec<(Term, Generation)> {
     linear
 }
 
+/// Has each remainder by a small numeral take one of its values, since a cut needs equations. True
+/// if one has not yet.
+pub(super) fn split_remainders(cx: &mut Context) -> bool {
+    let mut gained = false;
+    for remainder in cx.active(Op::Modulo) {
+        let divisor = cx.terms().integer(cx.terms().arguments(remainder)[1]);
+        let divisor = divisor.and_then(|it| u32::try_from(it).ok());
+        for value in 0..divisor.filter(|&it| it <= cap::SPLIT_DIVISOR).unwrap_or(0) {
+            let value = cx.pool.terms_mut().numeral(value);
+            gained |= cx.invoke(Axiom::Integer, &[value], 0);
+            gained |= cx.invoke(Axiom::Trichotomy, &[remainder, value], cx.generation(remainder));
+        }
+    }
+    gained
+}
+
+/// What a multiple of `divisor` may be that many of: a sum or a difference of its other factors,
+/// or one of them times the other factor of that multiple.
+pub(super) fn cofactors(cx: &mut Context, index: &Index, divisor: Term) -> Vec<(Term, Generation)> {
+    let multiples = |cx: &Context, divisor: Term| {
+        let found = index.with(Op::Multiply).iter().filter_map(|&product| {
+            let factors = cx.terms().arguments(product);
+            let side = factors.iter().position(|&factor| cx.egraph.same(factor, divisor))?;
+            Some((product, factors[1 - side]))
+        });
+        Vec::from_iter(found.take(cap::COFACTORS))
+    };
+    let own = if cx.egraph.contains(divisor) { multiples(cx, divisor) } else { Vec::new() };
+    let mut made = Vec::new();
+    for (position, &(product, a)) in own.iter().enumerate() {
+        for &(other, b) in &own[..position] {
+            let ways = [(Op::Add, a, b), (Op::Subtract, a, b), (Op::Subtract, b, a)];
+            made.extend(ways.map(|way| (way, [product, other])));
+        }
+        let further = multiples(cx, product).into_iter();
+        made.extend(further.map(|(other, b)| ((Op::Multiply, a, b), [product, other])));
+    }
+    let term = |((op, a, b), [ours, theirs]): (_, [Term; 2])| {
+        (cx.pool.terms_mut().binary(op, a, b), cx.generation(ours).max(cx.generation(theirs)))
+    };
+    made.into_iter().map(term).collect()
+}
+
 /// Signs of products, and of the products of the inequalities that bound their factors.
 pub(super) fn offer_products(
     cx: &mut Context,

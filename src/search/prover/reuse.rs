@@ -57,5 +57,6 @@ pub fn key(Sequent { terms, hypotheses, goal }: &Sequent) -> Digest {
         (terms.op(term), terms.arguments(term), terms.integer(term).map(ToString::to_string))
     };
     let nodes: Vec<_> = (0..terms.len() as u32).map(Term).map(node).collect();
-    Digest::of(&encode(&(nodes, &terms.names, hypotheses, goal)))
+    let roles: Vec<_> = terms.names.iter().map(|name| name.role).collect();
+    Digest::of(&encode(&(nodes, &terms.names, roles, &terms.strings, hypotheses, goal)))
 }

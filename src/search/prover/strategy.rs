@@ -5,14 +5,18 @@
 use serde::{Deserialize, Serialize};
 
 use super::interrupt::is_raised;
+use super::outlook::Outlook;
 use super::pool::Generation;
 use super::shape::subterms;
 use super::statistics::{Statistics, Technique};
-use super::tableau::Search;
+use super::tableau::{Lemma, Search};
 use super::template::Pulling;
-use super::temporal;
-use super::tuning::{FIRST, STRATEGIES, budget, cap, work};
-use kernel::{Derivation, Kernel, Literal, Modality, NewTerm, Op, Rule, Sequent, Term, Terms};
+use super::temporal::{self, Quantifiers};
+use super::tuning::{EXTENDED, FIRST, STRATEGIES, budget, cap, work};
+use super::{recursion, sequences};
+use kernel::{
+    Derivation, Kernel, Literal, Modality, Name, NewTerm, Op, Role, Rule, Sequent, Term, Terms,
+};
 use language::expr::Level;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -29,7 +33,12 @@ pub enum Failure {
 pub(super) struct Strategy {
     pub(super) budget: u64,
     pub(super) order: Order,
+    /// Whether it is the first of the plain strategies, or of the extended ones.
+    pub(super) is_first: bool,
     pub(super) saves_phase: bool,
+    /// Whether it counts finite sets, knows the reals, regroups `\o` and measures recursive functions.
+    /// A step that cites the library's theorems about those is easier without.
+    pub(super) is_extended: bool,
     pub(super) pulling: Pulling,
     /// The generation up to which theory axioms are applied at once, to begin with.
     pub(super) horizon: Generation,
@@ -82,9 +91,10 @@ pub(super) fn derive_counting(
     let larger = (effort > 1).then(|| budget::SEARCH[2] * u64::from(effort));
     attempt(
         sequent,
-        &STRATEGIES,
+        [&STRATEGIES, &EXTENDED],
         &Vec::from_iter(budget::SEARCH.into_iter().chain(larger)),
         budget::TEMPORAL * u64::from(effort),
+        effort > 1,
         statistics,
     )
 }
@@ -113,60 +123,105 @@ pub(super) fn derive_within_counting(
 ) -> Result<Derivation, Failure> {
     attempt(
         sequent,
-        &STRATEGIES[..budget::SHORT_STRATEGIES],
+        [&STRATEGIES[..budget::SHORT_STRATEGIES], &EXTENDED[..1]],
         &[budget],
         budget::SHORT_TEMPORAL * budget,
+        false,
         statistics,
     )
 }
 
 fn attempt(
     sequent: &Sequent,
-    strategies: &[Strategy],
+    [plain, extended]: [&[Strategy]; 2],
     budgets: &[u64],
     temporal_budget: u64,
+    is_patient: bool,
     statistics: &mut Statistics,
 ) -> Result<Derivation, Failure> {
     let most = budgets.iter().fold(temporal_budget, |most, &budget| most.max(budget));
-    let (kernel, expanded) = unfolded(sequent, most, statistics)?;
+    let (mut kernel, expanded) = unfolded(sequent, most, statistics)?;
+    let lemmas = recursion::lemmas(&mut kernel, statistics);
+    let parts = subterms(kernel.terms(), expanded);
+    let regrouped = sequences::regroupings(kernel.terms(), &parts);
     let (terms, base) = (&kernel.sequent.terms, sequent.terms.len());
     let checked = |derivation: Derivation| match replay(sequent, &derivation) {
         Ok(_) if !can_be_stored(&derivation) => Err(Failure::TooLarge),
         Ok(_) => Ok(derivation),
         Err(_) => Err(Failure::Internal),
     };
-    let is_temporal =
-        subterms(terms, expanded).into_iter().any(|term| terms.op(term) == Op::Always);
+    let is_temporal = parts.iter().any(|&term| terms.op(term) == Op::Always);
     let mut failure = Failure::Saturated;
+    let temporal = |quantifiers, statistics: &mut Statistics| {
+        temporal::refute(kernel.clone(), quantifiers, base, temporal_budget, statistics)
+            .and_then(checked)
+    };
     // Without `[]`, the temporal procedure still carries what always holds to the next state.
     if is_temporal || (terms.level(sequent.goal) > Level::State && has_state_theorem(sequent)) {
-        match temporal::refute(kernel.clone(), base, temporal_budget, statistics).and_then(checked)
-        {
+        match temporal(Quantifiers::Opaque, statistics) {
             Ok(derivation) => return Ok(derivation),
             Err(own) => failure = own,
         }
     }
-    let mut strategies = strategies.to_vec();
-    for &budget in budgets {
+    let mut strategies = plain.to_vec();
+    if calls_for_extension(terms, &parts) || !regrouped.is_empty() {
+        let early = budget::SHORT_STRATEGIES;
+        strategies.splice(early..early, extended.iter().copied());
+    }
+    let all_lemmas: Vec<Lemma> = [&lemmas[..], &regrouped].concat();
+    // Unfolding a recursion on given values goes deep, and yet leads somewhere.
+    let is_recursive = |name: &Name| matches!(name.role, Role::Cyclic { body: Some(_), .. });
+    let mut outlook = Outlook::new(is_patient);
+    let goes_deep = terms.names.iter().any(is_recursive);
+    for (tier, &budget) in budgets.iter().enumerate() {
         let mut unfinished = Vec::new();
         for strategy in strategies {
+            if outlook.rules_out(&strategy) {
+                continue;
+            }
             // Even to begin takes time in proportion to the terms.
             if work::TERM * terms.len() as u64 > budget || is_raised() {
                 unfinished.push(strategy);
                 continue;
             }
-            match Search::new(kernel.clone(), Strategy { budget, ..strategy })
-                .derive(base, statistics)
-                .and_then(checked)
-            {
+            let lemmas = if strategy.is_extended { &all_lemmas } else { &lemmas };
+            let search = Search::new(kernel.clone(), Strategy { budget, ..strategy }, lemmas);
+            let (found, reached) = search.derive(base, statistics);
+            match found.and_then(checked) {
                 Ok(derivation) => return Ok(derivation),
-                Err(Failure::Budget) => unfinished.push(strategy),
-                Err(own) => failure = failure.max(own),
+                Err(Failure::Budget) => {
+                    let reached = if goes_deep && tier == 0 { 0 } else { reached };
+                    unfinished
+                        .extend(outlook.goes_on(&strategy, tier, reached).then_some(strategy));
+                }
+                Err(own) => {
+                    outlook.exhaust(&strategy);
+                    failure = failure.max(own);
+                }
+            }
+        }
+        if tier == 0 && is_temporal && failure == Failure::Saturated {
+            match temporal(Quantifiers::Opened, statistics) {
+                Ok(derivation) => return Ok(derivation),
+                Err(own) => failure = own,
             }
         }
         strategies = unfinished;
     }
-    Err(if strategies.is_empty() { failure } else { failure.max(Failure::Budget) })
+    let is_saturated = strategies.is_empty() && !outlook.has_given_up();
+    Err(if is_saturated { failure } else { failure.max(Failure::Budget) })
+}
+
+/// Whether one of `parts` is a name that the kernel knows, or defines a recursive function.
+fn calls_for_extension(terms: &Terms, parts: &[Term]) -> bool {
+    parts.iter().any(|&term| match terms.op(term) {
+        Op::Name { index, .. } => matches!(terms.names[index as usize].role, Role::BuiltIn(_)),
+        Op::Choose => {
+            let (_, test) = terms.open(terms.arguments(term)[0]);
+            terms.op(test) == Op::Equal && terms.op(terms.arguments(test)[1]) == Op::Function
+        }
+        _ => false,
+    })
 }
 
 /// A kernel that has unfolded the formulas of `sequent`, and those formulas.
@@ -219,5 +274,5 @@ pub(super) fn open_branch(
 ) -> Option<(Terms, Vec<Term>, Vec<Literal>)> {
     let strategy = Strategy { budget, depth: cap::OPEN_BRANCH_DEPTH, ..FIRST };
     let (kernel, _) = unfolded(sequent, budget, &mut Statistics::default()).ok()?;
-    Search::new(kernel, strategy).open_branch()
+    Search::new(kernel, strategy, &[]).open_branch()
 }

@@ -23,8 +23,10 @@ use super::statistics::{Count, Statistics};
 use super::strategy::{Failure, Strategy};
 use super::theory::Theory;
 use super::tuning::cost;
-use super::{branch, equality, guesses, products, schema, theory};
-use kernel::{Derivation, Kernel, Literal, Term, Terms};
+use super::{
+    branch, counting, equality, guesses, products, reals, recursion, schema, sequences, theory,
+};
+use kernel::{Axiom, Derivation, Kernel, Literal, Term, Terms};
 
 pub(super) struct Search {
     cx: Context,
@@ -33,8 +35,19 @@ pub(super) struct Search {
     powers: Powers,
     instances: Instances,
     schemas: Schemas,
+    lemmas: Vec<Lemma>,
+    /// The generation of the latest move.
+    reached: Generation,
     /// For each decision, the state before it.
     marks: Vec<Mark>,
+}
+
+/// A formula that needs no hypothesis. A search proves it first, with nothing else in sight.
+#[derive(Clone, Copy)]
+pub(super) struct Lemma {
+    pub(super) claim: Term,
+    /// A formula about every natural number, which induction gives and the claim follows from.
+    pub(super) induction: Option<Term>,
 }
 
 struct Mark {
@@ -44,7 +57,7 @@ struct Mark {
 }
 
 impl Search {
-    pub(super) fn new(kernel: Kernel, strategy: Strategy) -> Self {
+    pub(super) fn new(kernel: Kernel, strategy: Strategy, lemmas: &[Lemma]) -> Self {
         Self {
             cx: Context::new(kernel, strategy),
             theory: Theory::new(strategy.horizon),
@@ -52,20 +65,35 @@ impl Search {
             powers: Powers::default(),
             instances: Instances::default(),
             schemas: Schemas::default(),
+            lemmas: lemmas.into(),
+            reached: 0,
             marks: Vec::new(),
         }
     }
 
-    /// `base` is the number of the sequent's own terms.
+    /// `base` is the number of the sequent's own terms. Also gives the generation of the latest move.
     pub(super) fn derive(
         mut self,
         base: usize,
         statistics: &mut Statistics,
-    ) -> Result<Derivation, Failure> {
+    ) -> (Result<Derivation, Failure>, Generation) {
         let empty = self.refute();
         statistics.count(Count::Searches, 1);
         self.cx.account(statistics);
-        self.cx.pool.derivation(&self.cx.sat.log, base, empty?).ok_or(Failure::Internal)
+        let Context { pool, sat, .. } = &mut self.cx;
+        (
+            empty.and_then(|it| pool.derivation(&sat.log, base, it).ok_or(Failure::Internal)),
+            self.reached,
+        )
+    }
+
+    /// Whether it proves `lemma`.
+    pub(super) fn proves(mut self, lemma: Lemma, statistics: &mut Statistics) -> bool {
+        self.seal(Term::FALSE);
+        let holds = self.establish(lemma);
+        statistics.count(Count::Searches, 1);
+        self.cx.account(statistics);
+        holds
     }
 
     /// If the search saturates: the terms not shown to be integers, and the literals held.
@@ -81,32 +109,65 @@ impl Search {
         })
     }
 
-    fn begin(&mut self) -> Result<(), Failure> {
-        let cx = &mut self.cx;
-        let premises = cx.pool.premises(&mut cx.sat.log)?;
-        let (terms, shapes) = cx.pool.shaped();
-        self.theory.note_choices(
-            terms,
-            premises.iter().flat_map(|(literal, _)| [literal.left, literal.right]),
-        );
-        cx.egraph.add(terms, shapes, Term::TRUE);
-        cx.egraph.add(terms, shapes, Term::FALSE);
-        cx.pool.seal(premises[0].0.right);
+    fn seal(&mut self, goal: Term) {
+        let (terms, shapes) = self.cx.pool.shaped();
+        self.cx.egraph.add(terms, shapes, Term::TRUE);
+        self.cx.egraph.add(terms, shapes, Term::FALSE);
+        self.cx.pool.seal(goal);
+    }
+
+    fn refute(&mut self) -> Result<Step, Failure> {
+        let premises = self.cx.pool.premises(&mut self.cx.sat.log)?;
+        self.seal(premises[0].0.right);
+        let mut lemmas = std::mem::take(&mut self.lemmas);
+        lemmas.retain(|&lemma| self.establish(lemma));
+        let Self { cx, theory, .. } = self;
+        let sides = premises.iter().flat_map(|(literal, _)| [literal.left, literal.right]);
+        theory.note_choices(cx.terms(), sides);
         for (literal, step) in premises {
             let lit = cx.lit(literal);
             cx.sat.store([lit], step).into_iter().for_each(|clause| cx.branch.activate(clause));
         }
-        Ok(())
+        for lemma in lemmas {
+            let holds = cx.formula(lemma.claim);
+            cx.split(holds);
+        }
+        self.run(None)
     }
 
-    fn refute(&mut self) -> Result<Step, Failure> {
-        self.begin()?;
+    /// Whether the claim has been learnt. Nothing else of its search stays on the branch.
+    fn establish(&mut self, lemma: Lemma) -> bool {
+        _ = self.run(Some(lemma));
+        self.backtrack(0);
+        (self.theory, self.reached) = (Theory::new(self.cx.strategy.horizon), 0);
+        let holds = self.cx.formula(lemma.claim);
+        self.cx.sat.value(holds) == Some(true)
+    }
+
+    /// Makes it the first decision that `lemma` is false. False once that is no longer open.
+    fn deny(&mut self, lemma: Lemma) -> Result<bool, Conflict> {
+        self.drain()?;
+        let holds = self.cx.formula(lemma.claim);
+        if self.cx.sat.value(holds).is_some() {
+            return Ok(false);
+        }
+        self.decide(!holds);
+        if let Some(induction) = lemma.induction {
+            self.cx.invoke(Axiom::NaturalInduction, &[induction], 0);
+        }
+        Ok(true)
+    }
+
+    fn run(&mut self, denied: Option<Lemma>) -> Result<Step, Failure> {
         let mut outcome = Ok(true);
         loop {
             outcome = match outcome {
                 _ if self.cx.is_spent() => return Err(Failure::Budget),
                 Ok(false) => return Err(Failure::Saturated),
-                Ok(true) => self.advance(),
+                Ok(true) => match denied {
+                    Some(lemma) if self.marks.is_empty() => self.deny(lemma),
+                    _ => self.advance(),
+                },
                 Err(conflict) => match self.cx.sat.analyse(conflict) {
                     Analysis::Refuted(empty) => return Ok(empty),
                     Analysis::Learned(clause, level) => {
@@ -134,7 +195,7 @@ impl Search {
 
     /// Tells arithmetic the constants that a round would, since splits keep a round from coming.
     fn write_in_numerals(&mut self) -> Result<bool, Conflict> {
-        if self.powers.evaluate_all(&mut self.cx) {
+        if self.powers.evaluate_all(&mut self.cx) || products::split_remainders(&mut self.cx) {
             return Ok(true);
         }
         let linear = products::made_linear(&mut self.cx);
@@ -227,6 +288,10 @@ impl Search {
         let mut moves = Moves::new(&cx.strategy);
         theory.offer_deferred(cx, &mut moves);
         guesses::offer_structure(cx, &index, &mut moves);
+        reals::offer(cx, &index, &mut moves);
+        recursion::offer(cx, &index, &mut moves);
+        counting::offer(cx, &index, &mut moves);
+        sequences::offer(cx, &index, &mut moves);
         powers.offer(cx, &index, &mut moves);
         schemas.offer(cx, &index, &mut moves);
         for cheap in [true, false] {
@@ -242,6 +307,7 @@ impl Search {
                 break;
             }
             self.theory.widen(generation + self.cx.strategy.horizon / cost::HORIZON_DIVISOR);
+            self.reached = self.reached.max(generation);
             self.play(generation, next)?;
         }
         Ok(found)
@@ -257,6 +323,12 @@ impl Search {
                 cx.meter.count(Count::GuessedAxioms, 1);
                 for clause in cx.axiom(axiom, &arguments, generation) {
                     cx.branch.activate_standing(clause, lit, &arguments);
+                }
+            }
+            Move::Unary(axiom, term) => {
+                cx.meter.count(Count::GuessedAxioms, 1);
+                for clause in cx.axiom(axiom, &[term], generation) {
+                    cx.branch.activate_standing(clause, Lit::TRUE, &[term]);
                 }
             }
             Move::Clause(lit, clause) => cx.branch.activate_standing(clause, lit, &[]),

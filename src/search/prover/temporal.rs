@@ -10,13 +10,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+use super::grounding;
 use super::log::Step;
 use super::sat::{Analysis, Conflict, Lit, Lits, Sat};
 use super::shape::Shapes;
 use super::statistics::{Count, Statistics, Technique};
 use super::strategy::Failure;
 use super::tuning::work;
-use kernel::{Axiom, ClauseId, Derivation, Kernel, Literal, Modality, Op, Rule, Term};
+use kernel::{Axiom, ClauseId, Derivation, Kernel, Literal, Modality, Op, Rule, Term, Terms};
 
 /// A conjunction of literals.
 type Cube = Vec<Lit>;
@@ -46,8 +47,17 @@ struct Temporal {
     atoms: Vec<Lit>,
 }
 
+/// What the procedure makes of quantifiers.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Quantifiers {
+    Opaque,
+    /// If none can be, there is no search.
+    Opened,
+}
+
 pub(super) fn refute(
     kernel: Kernel,
+    quantifiers: Quantifiers,
     base: usize,
     budget: u64,
     statistics: &mut Statistics,
@@ -55,7 +65,7 @@ pub(super) fn refute(
     let (defined, latches, eventualities, atoms) = Default::default();
     let mut temporal =
         Temporal { kernel, sat: Sat::new(), budget, defined, latches, eventualities, atoms };
-    let stop = temporal.search();
+    let stop = temporal.search(quantifiers);
     statistics.charge(Technique::Temporal, temporal.sat.work());
     statistics.count(Count::TemporalSearches, 1);
     statistics.count(Count::Latches, temporal.latches.len() as u64);
@@ -70,8 +80,8 @@ pub(super) fn refute(
 }
 
 impl Temporal {
-    fn search(&mut self) -> Stop {
-        let outcome = self.begin().and_then(|(initial, steps)| {
+    fn search(&mut self, quantifiers: Quantifiers) -> Stop {
+        let outcome = self.begin(quantifiers).and_then(|(initial, steps)| {
             loop {
                 if let Some((_, step)) = self.walk(&initial)? {
                     return Ok(self
@@ -85,14 +95,24 @@ impl Temporal {
     }
 
     /// Loads what always holds. Returns what holds now, and why.
-    fn begin(&mut self) -> Result<(Cube, Vec<Step>), Stop> {
+    fn begin(&mut self, quantifiers: Quantifiers) -> Result<(Cube, Vec<Step>), Stop> {
         let premises = self.sat.log.premises(&mut self.kernel).map_err(Stop::Failed)?;
         let modalities: Vec<_> =
             self.kernel.sequent.hypotheses.iter().rev().map(|hypothesis| hypothesis.1).collect();
+        let literals = Vec::from_iter(premises.iter().map(|premise| premise.0));
+        let modalities = [Modality::Now].into_iter().chain(modalities);
+        let mut premises = Vec::from_iter(premises.into_iter().zip(modalities));
+        if quantifiers == Quantifiers::Opened {
+            let rules = grounding::rules(self.kernel.terms(), &literals);
+            if rules.is_empty() {
+                return Err(Stop::Failed(Failure::Saturated));
+            }
+            for rule in rules {
+                premises.extend(self.load(rule)?.map(|premise| (premise, Modality::Now)));
+            }
+        }
         let (mut initial, mut steps) = (Vec::new(), Vec::new());
-        for ((literal, step), modality) in
-            premises.into_iter().zip([Modality::Now].into_iter().chain(modalities))
-        {
+        for ((literal, step), modality) in premises {
             let lit = self.sat.lit(&self.kernel.sequent.terms, literal);
             self.define(lit)?;
             if lit == Lit::FALSE {
@@ -117,6 +137,30 @@ impl Temporal {
             }
         }
         Ok((initial, steps))
+    }
+
+    /// Adds the clauses of a rule. If it yields one that holds only now, returns that as a formula.
+    fn load(&mut self, rule: Rule) -> Result<Option<(Literal, Step)>, Stop> {
+        if self.kernel.apply(&rule).is_err() {
+            return Ok(None);
+        }
+        let rule = Rc::new(rule);
+        for (position, clause) in std::mem::take(&mut self.kernel.clauses).into_iter().enumerate() {
+            let (step, terms) = (self.sat.log.clause_of(&rule, position), self.kernel.terms());
+            if clause.modality == Modality::Now {
+                let disjuncts =
+                    Vec::from_iter(clause.literals.iter().map(|&it| formula(terms, it)));
+                let any = terms.node(Op::Or, &disjuncts);
+                let connective = Rc::new(Rule::Axiom(Axiom::Connective, vec![any]));
+                let steps = (0..disjuncts.len()).map(|at| self.sat.log.clause_of(&connective, at));
+                let (steps, literal) = (steps.chain([step]).collect(), Literal::of(terms, any));
+                return Ok(Some((literal, self.sat.log.implied(vec![literal], steps))));
+            }
+            let lits: Lits = clause.literals.iter().map(|&it| self.sat.lit(terms, it)).collect();
+            self.add(&lits, step)?;
+            lits.into_iter().try_for_each(|lit| self.define(lit))?;
+        }
+        Ok(None)
     }
 
     fn heed(&self) -> Result<(), Stop> {
@@ -333,11 +377,7 @@ impl Temporal {
         let terms = &mut self.kernel.sequent.terms;
         let mut disjuncts = Vec::new();
         for cube in cubes {
-            let conjuncts = cube.iter().map(|&lit| {
-                let Literal { left, right, positive } = self.sat.literal(lit);
-                let equation = terms.binary(Op::Equal, left, right);
-                if positive { equation } else { terms.unary(Op::Not, equation) }
-            });
+            let conjuncts = cube.iter().map(|&lit| formula(terms, self.sat.literal(lit)));
             let conjuncts: Vec<_> = conjuncts.collect();
             disjuncts.push(terms.node(Op::And, &conjuncts));
         }
@@ -378,6 +418,11 @@ impl Temporal {
         }
         Ok(true)
     }
+}
+
+fn formula(terms: &mut Terms, Literal { left, right, positive }: Literal) -> Term {
+    let equation = terms.binary(Op::Equal, left, right);
+    if positive { equation } else { terms.unary(Op::Not, equation) }
 }
 
 fn is_connective(op: Op) -> bool {

@@ -11,7 +11,7 @@ use super::sat::{Conflict, Lit};
 use super::shape::{builds_function, builds_set, has_skeleton, is_connective, subterms};
 use super::statistics::{Count, Technique};
 use super::tuning::{cap, cost};
-use kernel::{Axiom, Literal, Op, Term, Terms};
+use kernel::{Axiom, Literal, Op, Role, Term, Terms};
 
 /// What identifies a meeting of a watcher and a constructor, up to equality.
 type Meeting = (Op, Term, Term);
@@ -113,12 +113,17 @@ impl Theory {
             Op::Less | Op::LessEqual => cx.branch.file(Kind::Comparison, lit),
             Op::Enabled => {
                 cx.consequences(lit, Axiom::Enabled, &operands, generation);
+                if cx.axiom(Axiom::Enabled, &operands, generation).is_empty() {
+                    cx.consequences(lit, Axiom::PrimedEnabled, &[formula], generation);
+                    cx.consequences(lit, Axiom::EnabledStep, &operands, generation);
+                }
                 if let (false, Op::Not, &[unbreakable]) =
                     (positive, cx.terms().op(operands[0]), cx.terms().arguments(operands[0]))
                 {
                     cx.invoke(Axiom::EnabledMonotone, &[unbreakable], generation);
                 }
             }
+            Op::Prime => cx.consequences(lit, Axiom::PrimedEnabled, &[formula], generation),
             Op::Compose => cx.consequences(lit, Axiom::Composition, &operands, generation),
             Op::Always => {
                 if positive {
@@ -180,6 +185,12 @@ impl Theory {
                 let exists = cx.pool.terms_mut().node(Op::Exists, &operands);
                 self.choices.insert(term);
                 cx.invoke(Axiom::Witness, &[exists], generation + cost::CHOICE);
+            }
+            Op::Name { index, .. }
+                if cx.strategy.is_extended
+                    && matches!(cx.terms().names[index as usize].role, Role::BuiltIn(_)) =>
+            {
+                cx.invoke(Axiom::BuiltIn, &[term], generation);
             }
             Op::Now => _ = cx.invoke(Axiom::Now, &operands, generation),
             Op::Numeral(_) => _ = cx.invoke(Axiom::Integer, &[term], 0),

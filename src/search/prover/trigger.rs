@@ -42,6 +42,8 @@ pub(super) enum Source {
     Member(Pattern, Pattern, Term),
     /// A term built from the holes that are filled.
     Value(usize, Term),
+    /// A likely quotient by a term whose holes are filled.
+    Cofactor(usize, Term),
     /// Any active term.
     Any(usize),
 }
@@ -336,6 +338,7 @@ impl Offers<'_> {
             }
             if op == Op::Equal && sides.iter().any(|&side| is_arithmetic(self.terms.op(side))) {
                 self.solutions(sides[0], sides[1]);
+                sides.iter().for_each(|&side| self.cofactor(side));
             }
         }
     }
@@ -344,6 +347,27 @@ impl Offers<'_> {
         let needs = self.holes(value);
         if needs & (1 << index) == 0 {
             self.offer(Source::Value(index, value), 1 << index, needs, cost, false);
+        }
+    }
+
+    /// Where a side of an equation is a hole times something that is no numeral.
+    fn cofactor(&mut self, side: Term) {
+        let (Op::Multiply, &[a, b]) = (self.terms.op(side), self.terms.arguments(side)) else {
+            return;
+        };
+        for (open, divisor) in [(a, b), (b, a)] {
+            let needs = self.holes(divisor);
+            if let Some(index) = as_hole(self.terms, open).filter(|index| needs & (1 << index) == 0)
+                && self.terms.integer(divisor).is_none()
+            {
+                self.offer(
+                    Source::Cofactor(index, divisor),
+                    1 << index,
+                    needs,
+                    cost::COFACTOR,
+                    false,
+                );
+            }
         }
     }
 

@@ -19,10 +19,12 @@ const COSTS: Costs = Costs {
 };
 
 /// What the others vary.
-pub(super) const FIRST: Strategy = Strategy {
+const BASE: Strategy = Strategy {
     budget: 0,
+    is_first: false,
     order: Order::Activity,
     saves_phase: false,
+    is_extended: false,
     pulling: Pulling::Shallow,
     horizon: 8,
     width: 200,
@@ -31,34 +33,42 @@ pub(super) const FIRST: Strategy = Strategy {
     costs: COSTS,
 };
 
+pub(super) const FIRST: Strategy = Strategy { is_first: true, ..BASE };
+
 /// A step that is hard for one of these is mostly easy for another.
 pub(super) const STRATEGIES: [Strategy; 6] = [
     FIRST,
-    Strategy { pulling: Pulling::Deep, costs: Costs { neighbour: 2, ..COSTS }, ..FIRST },
+    Strategy { pulling: Pulling::Deep, costs: Costs { neighbour: 2, ..COSTS }, ..BASE },
     Strategy {
         order: Order::Oldest,
         slack: 0,
         costs: Costs { neighbour: 2, bounds: 1, ..COSTS },
-        ..FIRST
+        ..BASE
     },
     Strategy {
         pulling: Pulling::Deep,
         slack: 3,
         costs: Costs { unbounded: 1, upward: 2, congruence: 1, ..COSTS },
-        ..FIRST
+        ..BASE
     },
     Strategy {
         slack: 0,
         width: 40,
         costs: Costs { witness: 2, bounds: 1, unbounded: 0, congruence: 1, ..COSTS },
-        ..FIRST
+        ..BASE
     },
     Strategy {
         pulling: Pulling::Both,
         saves_phase: true,
         costs: Costs { unbounded: 0, ..COSTS },
-        ..FIRST
+        ..BASE
     },
+];
+
+/// For a step that counts, or has reals or a recursive function. They come after the first two others.
+pub(super) const EXTENDED: [Strategy; 2] = [
+    Strategy { is_extended: true, ..FIRST },
+    Strategy { is_extended: true, pulling: Pulling::Deep, ..STRATEGIES[2] },
 ];
 
 /// How much work an attempt may take.
@@ -72,14 +82,18 @@ pub(super) mod budget {
     pub(crate) const SHORT_STRATEGIES: usize = 2;
     /// In a short attempt, the temporal procedure gets this many times the budget of a strategy.
     pub(crate) const SHORT_TEMPORAL: u64 = 4;
+    /// For trying one measure of a recursive operator. The right one takes a few rounds.
+    pub(crate) const MEASURE: u64 = 30_000;
     /// For testing one likely cause of a failure, which should take less than the failure did.
     pub(crate) const CAUSE: u64 = 100_000;
+    /// For all the parts of a long goal, to find the one that fails.
+    pub(crate) const PARTS: u64 = 600_000;
     /// For one trial of a repair: first a glance at every candidate, then a longer look.
     pub(crate) const TRIALS: [u64; 2] = [25_000, 250_000];
     /// For all the trials of a repair that nobody asked for, which the verdict waits for.
     pub(crate) const REPAIR: u64 = 1_200_000;
-    /// The same under `--fix`, where the repair is what is wanted. It is enough for every trial.
-    pub(crate) const WANTED_REPAIR: u64 = 40_000_000;
+    /// The same under `--fix`, where the repair is what is wanted. It is enough for every group.
+    pub(crate) const WANTED_REPAIR: u64 = 20_000_000;
     /// The moves of the local search for a counterexample, which every helped step may wait for.
     pub(crate) const COUNTEREXAMPLE: u32 = 2_000;
     /// The evaluator's fuel for all those moves.
@@ -202,6 +216,31 @@ pub(super) mod cost {
     pub(crate) const NAMED_OPERATOR: Generation = 5;
     /// The goal as an operator of one of its constants, which is a guess.
     pub(crate) const ABSTRACTED_GOAL: Generation = 4;
+    /// Unfolding a recursive call makes other calls, so it must not be free.
+    pub(crate) const UNFOLDING: Generation = 2;
+    /// Each further measure of a recursive function waits until the last has had its chance.
+    pub(crate) const NEXT_MEASURE: Generation = 8;
+    /// Taking the last element off a `SelectSeq` makes another, and a case split.
+    pub(crate) const SELECTION: Generation = 1;
+    /// A string is mostly applied or measured only in a case that its type rules out.
+    pub(crate) const CHARACTERS: Generation = 2;
+    /// Comparing the size of a set with that of one that it is known to lie in.
+    pub(crate) const KNOWN_SUBSET: Generation = 1;
+    /// Asking whether a counted set is empty, which may bring an element.
+    pub(crate) const EMPTY_SET: Generation = 2;
+    /// Counting the union of two subsets of one set, which is how majorities come to meet.
+    pub(crate) const MAJORITIES: Generation = 2;
+    /// Asking whether one counted set lies in another, which mostly brings an element instead.
+    pub(crate) const SUBSET: Generation = 3;
+    /// Comparing a set with a list of its known elements, which is a new set to count.
+    pub(crate) const LISTED_MEMBERS: Generation = 4;
+    /// Counting the union and the differences of any two sets, which makes five more.
+    pub(crate) const OVERLAP: Generation = 6;
+    /// A sum, difference or product of the other factors of a divisor must come before the guesses
+    /// about products, which drown it.
+    pub(crate) const COFACTOR: Generation = 0;
+    /// A value that only the bound suggests, such as 1 in `Nat` or `<<>>` in `Seq(S)`.
+    pub(crate) const INVENTED: Generation = 7;
 }
 
 /// Sizes past which the search looks no further.
@@ -210,6 +249,13 @@ pub(super) mod cap {
 
     /// The depth of the search that explains a failure: shallow, so that it ends on an open branch.
     pub(crate) const OPEN_BRANCH_DEPTH: Generation = 4;
+    /// A search that spends the first budget, or the second, on moves later than this gets no larger
+    /// one. On some 11,000 published steps no success went past 14, nor past 6 with the third budget.
+    pub(crate) const PROMISING: [Generation; 2] = [16, 10];
+    /// A remainder by up to this is split into its values, once arithmetic has begun to branch.
+    pub(crate) const SPLIT_DIVISOR: u32 = 8;
+    /// The triples of sequences whose concatenation is regrouped, since every search proves each.
+    pub(crate) const REGROUPINGS: usize = 4;
     /// Longer tuples are not taken apart on a guess: each component would be a new term.
     pub(crate) const PROJECTED_TUPLE: usize = 4;
     /// A record with more fields is applied only where the branch does so: each application lists all.
@@ -272,8 +318,36 @@ pub(super) mod cap {
     pub(crate) const SPREAD: i64 = 16;
     /// How far reasons are followed to shorten a learnt clause, which bounds the recursion.
     pub(crate) const MINIMISATION_DEPTH: u32 = 32;
+    /// The earliest sets whose sizes are compared, since pairs grow as the square.
+    pub(crate) const COUNTED_SETS: usize = 12;
+    /// The known elements of a set that are counted, each of which may equal any other.
+    pub(crate) const COUNTED_MEMBERS: usize = 3;
+    /// How deep unions are followed for a common superset, since a set may be built from itself.
+    pub(crate) const SUPERSET_DEPTH: u32 = 2;
+    /// A strict bound on a real moves by one over this. A refutation that needs it smaller is missed.
+    pub(crate) const REAL_SCALE: i64 = 1 << 20;
+    /// The recursions of a step that get a lemma, since every search proves each afresh.
+    pub(crate) const CYCLES: usize = 8;
+    /// The measures that are tried for one recursion, each with a search of its own.
+    pub(crate) const MEASURES: usize = 12;
+    /// The other factors of a divisor that are combined, since pairs grow as the square.
+    pub(crate) const COFACTORS: usize = 4;
+    /// The elements of a set that are tried as `{e}` or `<<e>>`, each of which is a new term.
+    pub(crate) const INVENTED_FROM: usize = 3;
+    /// An instance of a temporal quantifier may hold another, or bring a witness for one.
+    pub(crate) const GROUNDING_ROUNDS: usize = 3;
+    /// The values for each such quantifier, since the temporal search is exponential in its atoms.
+    pub(crate) const GROUNDING_VALUES: usize = 8;
+    /// The rules for all of them, for the same reason.
+    pub(crate) const GROUNDING_RULES: usize = 200;
     /// The candidates of each kind that are tried alone as a repair, at each budget of a trial.
     pub(crate) const SINGLES: [usize; 2] = [60, 8];
+    /// The latest repairs of other steps that are tried on a step.
+    pub(crate) const HINTS: usize = 6;
+    /// The failed steps that are helped side by side, and so learn nothing from one another.
+    pub(crate) const HELP_BATCH: usize = 8;
+    /// How deep a repair unfolds definitions within definitions.
+    pub(crate) const UNFOLDED_LAYERS: usize = 4;
     /// The uncited facts that are ranked, the nearest first, since each is read whole.
     pub(crate) const RANKED_FACTS: usize = 2_000;
     /// The usable facts that a diagnostic quotes, the latest first, since a proof may have thousands.

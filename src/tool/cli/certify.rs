@@ -54,7 +54,8 @@ impl Prove {
             statistics: self.stats,
         };
         let watch = Watch::foreground();
-        let prove = || {
+        let prove = |earlier: Option<&format::Certificate>| {
+            let options = prover::Options { earlier, ..options };
             Subject::load(&self.module, search_path)
                 .and_then(|subject| self.certify.admit(&subject, None, &[]).map(|()| subject))
                 .map_or_else(Finding::from, |subject| {
@@ -62,7 +63,7 @@ impl Prove {
                 })
         };
         output.about(&self.module);
-        let mut finding = prove();
+        let mut finding = prove(None);
         let repairs = finding
             .report
             .diagnostics
@@ -77,7 +78,7 @@ impl Prove {
             ) {
                 Ok(()) => {
                     output.remark(&format!("repaired {} of the steps\n", fixes.len()));
-                    prove()
+                    prove(finding.certificate.as_ref())
                 }
                 Err(error) => Report::failure(Verdict::Io, unwritable(&self.module, error)).into(),
             };

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::RuleError;
+use super::substitution::Memo;
 use super::term::{Op, Term, Terms};
 use crate::Level;
 
@@ -22,6 +23,36 @@ impl Terms {
         let second = state.replace(self, Side::Present, second, 0)?;
         let body = self.binary(Op::And, first, second);
         Ok(state.bind(self, body))
+    }
+
+    /// `term` with each closed `(ENABLED A)'` written out, if the primes of `A` are in sight.
+    pub(crate) fn without_primed_enabled(
+        &mut self,
+        term: Term,
+        memo: &mut Memo,
+    ) -> Result<Term, RuleError> {
+        if self.is_constant(term) {
+            return Ok(term);
+        }
+        if let Some(&done) = memo.get(&term) {
+            return Ok(done);
+        }
+        let mut done = self.map(term, |terms, part| terms.without_primed_enabled(part, memo))?;
+        if let (Op::Prime, &[enabled]) = (self.op(done), self.arguments(done))
+            && self.op(enabled) == Op::Enabled
+            && self.is_closed(enabled)
+        {
+            match self.enabled(self.arguments(enabled)[0]) {
+                Err(RuleError::OutOfSight) => {}
+                expanded => {
+                    let next = self.prime(expanded?, &mut Memo::default())?;
+                    // `ENABLED 5` is a Boolean, and 5 need not be.
+                    done = self.unary(Op::And, next);
+                }
+            }
+        }
+        memo.insert(term, done);
+        Ok(done)
     }
 }
 
@@ -57,7 +88,7 @@ impl HiddenState {
         }
         let (op, operands) = terms.parts(term);
         let out_of_sight = match op {
-            Op::Name { index, primed } => {
+            Op::Name { index, primed } | Op::Ends { index, primed } => {
                 let (name, reads) = (&terms.names[index as usize], primed == (side == Side::Next));
                 if name.variable && reads {
                     return Ok(terms.bound(depth + self.position(index)));

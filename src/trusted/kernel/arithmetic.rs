@@ -37,7 +37,7 @@ impl Polynomial {
         }
     }
 
-    fn plus(mut self, factor: &BigInt, other: &Self) -> Self {
+    pub(crate) fn plus(mut self, factor: &BigInt, other: &Self) -> Self {
         for (monomial, coefficient) in &other.0 {
             self.add(monomial.clone(), factor * coefficient);
         }
@@ -76,7 +76,7 @@ impl Polynomial {
     }
 }
 
-/// Reads terms as polynomials. A reading is right only if every atom is an integer.
+/// Reads terms as polynomials. A reading is right only if every atom is a number.
 #[derive(Default)]
 pub struct Reader {
     /// The subterms that are no sum, difference, product or numeral, even those that cancel.
@@ -131,6 +131,15 @@ impl Reader {
 
     /// A `p` with `p >= 0` exactly when the comparison, or its negation, holds.
     pub fn inequality(&mut self, terms: &Terms, formula: Term) -> Result<Polynomial, RuleError> {
+        let (mut slack, is_strict) = self.slack(terms, formula)?;
+        if is_strict {
+            slack.add(Monomial::new(), (-1).into());
+        }
+        Ok(slack.tighten())
+    }
+
+    /// The `p` of which the comparison, or its negation, says `p >= 0`; and whether it says `p > 0`.
+    pub fn slack(&mut self, terms: &Terms, formula: Term) -> Result<(Polynomial, bool), RuleError> {
         let Literal { left, right: comparison, positive } = Literal::of(terms, formula);
         let (Term::TRUE, op @ (Op::Less | Op::LessEqual), &[low, high]) =
             (left, terms.op(comparison), terms.arguments(comparison))
@@ -138,11 +147,7 @@ impl Reader {
             return Err(RuleError::Shape);
         };
         let (low, high) = if positive { (low, high) } else { (high, low) };
-        let mut slack = self.difference(terms, high, low)?;
-        if (op == Op::Less) == positive {
-            slack.add(Monomial::new(), (-1).into());
-        }
-        Ok(slack.tighten())
+        Ok((self.difference(terms, high, low)?, (op == Op::Less) == positive))
     }
 }
 

@@ -9,6 +9,7 @@ mod axiom;
 mod clause;
 mod equality;
 mod level;
+mod recursion;
 mod substitution;
 mod term;
 
@@ -20,7 +21,7 @@ pub use clause::{Clause, Literal, Modality};
 pub use equality::Link;
 pub use level::Level;
 pub use substitution::Expander;
-pub use term::{Arguments, Name, Op, Term, Terms};
+pub use term::{Arguments, Name, Op, Role, Term, Terms};
 
 /// The longest numeral or weight that a stored derivation may have, with its sign.
 pub const MAX_DIGITS: usize = 20_000;

@@ -88,7 +88,7 @@ impl Terms {
         }
         let op = self.op(term);
         let stuck = match op {
-            Op::Name { primed, .. } => primed,
+            Op::Name { primed, .. } | Op::Ends { primed, .. } => primed,
             Op::Bound { level, .. } => level != Level::Constant,
             _ => op.is_modal(),
         };
@@ -97,11 +97,14 @@ impl Terms {
         } else {
             self.map(term, |terms, argument| terms.prime(argument, memo))?
         };
-        if let Op::Name { index, primed: false } = op
-            && self.names[index as usize].level != Level::Constant
+        let mut next = op;
+        if let Op::Name { index, primed: flag } | Op::Ends { index, primed: flag } = &mut next
+            && !*flag
+            && self.names[*index as usize].level != Level::Constant
         {
+            *flag = true;
             let (_, arguments) = self.parts(primed);
-            primed = self.node(Op::Name { index, primed: true }, &arguments);
+            primed = self.node(next, &arguments);
         }
         memo.insert(term, primed);
         Ok(primed)

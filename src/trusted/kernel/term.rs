@@ -131,6 +131,20 @@ pub enum Op {
     Hide,
     /// The value of a closed term at the first instant: a constant.
     Now,
+
+    /// `IsFiniteSet` and `Cardinality`, as the built-in `FiniteSets` defines them.
+    IsFinite,
+    Cardinality,
+    Real,
+    /// `/`
+    Quotient,
+    /// The character with this code. Nothing is known of it.
+    Character(u32),
+    /// The recursion of this cyclic name, at these arguments, comes to an end.
+    Ends {
+        index: u32,
+        primed: bool,
+    },
 }
 
 impl Op {
@@ -145,7 +159,7 @@ impl Op {
         use Op::*;
         matches!(self, True | False | Not | And | Or | Implies | Equivalent | Equal)
             || matches!(self, Forall | Exists | Schema { .. } | In | Subseteq | IsFunction)
-            || matches!(self, LessEqual | Less | Enabled | Always)
+            || matches!(self, LessEqual | Less | Enabled | Always | IsFinite | Ends { .. })
     }
 }
 
@@ -162,6 +176,23 @@ pub struct Name {
     pub variable: bool,
     /// A closed term with a `Lambda` for each parameter.
     pub body: Option<Term>,
+    /// No part of a statement's hash, since it follows from the definition.
+    #[serde(skip)]
+    pub role: Role,
+}
+
+/// What is known of a name, besides its body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Role {
+    Plain,
+    /// It is this operator of the kernel.
+    BuiltIn(Op),
+    /// Names whose definitions use one another, however indirectly, have the same `cycle`. The
+    /// `body` of a `RECURSIVE` one is closed, with a `Lambda` for each parameter.
+    Cyclic {
+        cycle: u32,
+        body: Option<Term>,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -192,7 +223,7 @@ pub struct Terms {
     numerals: Vec<BigInt>,
     numeral_table: FxHashMap<BigInt, Term>,
     pub names: Vec<Name>,
-    /// The text of each string. No rule reads it.
+    /// The text of each string.
     pub strings: Vec<Arc<str>>,
 }
 
@@ -297,10 +328,10 @@ impl Terms {
             Op::Bound { index, level: own } => {
                 (free, level) = (free.max(index + 1), level.max(own))
             }
-            Op::Name { index, primed: false } => {
+            Op::Name { index, primed: false } | Op::Ends { index, primed: false } => {
                 level = level.max(self.names[index as usize].level)
             }
-            Op::Name { index, primed: true } => {
+            Op::Name { index, primed: true } | Op::Ends { index, primed: true } => {
                 level = level.max(next_level(self.names[index as usize].level));
             }
             Op::Prime => level = next_level(level),
@@ -346,13 +377,18 @@ impl Terms {
         let arities: SmallVec<[u32; 4]> = arguments.iter().map(|&a| self.open(a).0).collect();
         let values = arities.iter().all(|&arity| arity == 0);
         match op {
-            True | False | String(_) | Strings | Int | Nat => arities.is_empty(),
+            True | False | String(_) | Strings | Int | Nat | Real | Character(_) => {
+                arities.is_empty()
+            }
             Numeral(_) => false,
             Bound { index, .. } => values && index < MAX_DEPTH,
             Lambda => arities.len() == 1,
             Name { index, .. } => {
                 self.names.get(index as usize).is_some_and(|name| name.parameters == arities[..])
             }
+            Ends { index, .. } => self.names.get(index as usize).is_some_and(|name| {
+                matches!(name.role, Role::Cyclic { .. }) && name.parameters == arities[..]
+            }),
             Fresh(_) | And | Or | Enumeration | Product | Tuple => values,
             Case => values && arities.len() >= 2,
             Forall | Exists | Choose | Schema { .. } | Hide => arities[..] == [1],
@@ -370,10 +406,12 @@ impl Terms {
             }
             Now => arities[..] == [0] && self.is_closed(arguments[0]),
             Not | PowerSet | BigUnion | Domain | IsFunction | Negate | Seq | Len | Head | Tail
-            | Prime | Enabled | Always => arities[..] == [0],
+            | Prime | Enabled | Always | IsFinite | Cardinality => arities[..] == [0],
             Implies | Equivalent | Equal | In | Subseteq | Cup | Cap | SetMinus | FunctionSet
             | Application | Interval | Add | Subtract | Multiply | Divide | Modulo | Power
-            | LessEqual | Less | Concat | Append | Compose | WhilePlus => arities[..] == [0, 0],
+            | LessEqual | Less | Concat | Append | Compose | WhilePlus | Quotient => {
+                arities[..] == [0, 0]
+            }
             If | Except | SubSeq => arities[..] == [0, 0, 0],
         }
     }
@@ -419,6 +457,16 @@ impl Terms {
     pub fn is_int(&mut self, term: Term) -> Term {
         let integers = self.node(Op::Int, &[]);
         self.binary(Op::In, term, integers)
+    }
+
+    pub fn is_nat(&mut self, term: Term) -> Term {
+        let naturals = self.node(Op::Nat, &[]);
+        self.binary(Op::In, term, naturals)
+    }
+
+    pub fn is_real(&mut self, term: Term) -> Term {
+        let reals = self.node(Op::Real, &[]);
+        self.binary(Op::In, term, reals)
     }
 
     /// `1 .. last`

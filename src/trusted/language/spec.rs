@@ -34,6 +34,8 @@ pub struct Spec {
     pub locals: Vec<Local>,
     pub facts: Vec<Fact>,
     pub routes: Routes,
+    /// The definitions that the instances inside a `LET` made.
+    pub let_copies: Vec<DefinitionId>,
 }
 
 impl Spec {

@@ -25,4 +25,15 @@ impl Version {
     pub fn settles_misfit_tuples(self) -> bool {
         self == Self::First
     }
+
+    /// Whether a proof may unfold a `RECURSIVE` operator, and may have one inside `LET`.
+    pub fn unfolds_recursion(self) -> bool {
+        self > Self::First
+    }
+
+    /// Whether the definitions of a `LET` instance are usable without being cited, and so are the
+    /// facts that state a formula of an extended module's `USE`.
+    pub fn uses_implicitly(self) -> bool {
+        self > Self::First
+    }
 }

@@ -59,13 +59,18 @@ impl<'a> Context<'a> {
         if let Meaning::Module(module) = self.get(name)? { Some(module) } else { None }
     }
 
-    /// The names that a definition adds. Functions and recursive operators are not interpreted.
+    /// The names that a definition adds. Functions are not interpreted. A recursive operator is its
+    /// body, in which the recursive calls are unknown.
     fn definition(&self, definition: &'a Definition<'a>) -> Vec<(&'a str, Meaning<'a>)> {
         let unknown = |name: &tree::Name<'a>| (name.text, Meaning::Term(Term::unknown()));
         match definition {
             Definition::Recursive(declared) => declared.iter().map(|d| unknown(&d.name)).collect(),
             Definition::Function(name, ..) => vec![unknown(name)],
-            Definition::Operator(name, ..) if self.get(name.text).is_some() => Vec::new(),
+            Definition::Operator(name, ..)
+                if self.get(name.text).is_some_and(|known| !matches!(known, Meaning::Term(_))) =>
+            {
+                Vec::new()
+            }
             Definition::Operator(name, parameters, body) => {
                 let defined = Defined { parameters, body: *body, context: self.clone() };
                 vec![(name.text, Meaning::Operator(Rc::new(defined)))]
@@ -223,7 +228,12 @@ impl<'a> Module<'a> {
     /// Of two meanings of one name, the first is kept.
     fn define(&mut self, local: bool, meanings: Vec<(&'a str, Meaning<'a>)>) {
         for (name, meaning) in meanings {
-            if self.context.get(name).is_none() {
+            let known = self.context.get(name);
+            // A `RECURSIVE` declaration gives way to its definition.
+            if known.is_none()
+                || matches!((known, &meaning), (Some(Meaning::Term(_)), Meaning::Operator(_)))
+            {
+                self.exported.retain(|(exported, _)| *exported != name);
                 self.context = self.context.with(name, meaning.clone());
                 self.exported.extend((!local).then_some((name, meaning)));
             }

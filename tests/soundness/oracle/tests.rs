@@ -40,6 +40,13 @@ fn constant_operators_have_their_meaning() {
 }
 
 #[test]
+fn a_recursive_operator_is_known_where_it_makes_no_call() {
+    let units = "RECURSIVE F(_) F(n) == IF n = 0 THEN 1 ELSE F(n)";
+    assert_valid(units, &["F(0) = 1"]);
+    assert!(!refuted(units, "F(1) = 1") && !refuted(units, "F(1) # 1"));
+}
+
+#[test]
 fn what_is_left_open_is_no_theorem_either_way() {
     for open in
         ["<<1>>[2] = 0", r"(CHOOSE z \in {} : TRUE) = 0", r"(CHOOSE z \in {0, 1} : TRUE) = 0"]

@@ -52,6 +52,10 @@ fn spelling(op: Op) -> Option<&'static str> {
         Op::Always => "[]",
         Op::Compose => "\\cdot",
         Op::WhilePlus => "-+->",
+        Op::IsFinite => "IsFiniteSet",
+        Op::Cardinality => "Cardinality",
+        Op::Real => "Real",
+        Op::Quotient => "/",
         _ => return None,
     })
 }

@@ -13,7 +13,7 @@ use crate::shape::subterms_where;
 use crate::tuning::cap;
 use checker::obligation::{Hypothesis, Label, Obligation, Outline};
 use checker::reference::Value;
-use kernel::{Op, Term, Terms};
+use kernel::{Op, Role, Term, Terms};
 use language::expr::Level;
 use language::model::Model;
 use language::proof::FactKind;
@@ -106,6 +106,12 @@ fn module(
         }
         for term in new {
             match terms.op(term) {
+                // A recursive definition has no body to write out.
+                Op::Name { index, .. }
+                    if matches!(terms.names[index as usize].role, Role::Cyclic { .. }) =>
+                {
+                    return None;
+                }
                 Op::Name { index, .. } if !is_built_in(index) && named.insert(index) => {
                     names.push(index);
                     pending.extend(terms.names[index as usize].body);

@@ -16,7 +16,7 @@ use super::strategy::Failure;
 use super::{Options, Outcome, interruptible};
 use crate::tuning::{budget, cap};
 use checker::obligation::{Leaf, Needs, Obligation, Outline, Unsupported};
-use citations::Proofs;
+use citations::{Citable, Proofs};
 pub use counterexample::counterexample;
 use kernel::Sequent;
 use language::Diagnostic;
@@ -27,6 +27,8 @@ use suggest::Trials;
 
 /// Characters of a fact to quote.
 const QUOTE_LENGTH: usize = 100;
+/// Characters of the part of a goal that fails. Its end says most.
+const PART_LENGTH: usize = 300;
 
 /// How hard to look for a repair.
 #[derive(Clone, Copy)]
@@ -40,6 +42,8 @@ struct Effort {
 impl Effort {
     /// The verdict waits for this help, so `--effort` does not lengthen it.
     const UNASKED: Self = Self { trial: 1, total: budget::REPAIR };
+
+    const NO_REPAIR: Self = Self { trial: 1, total: 0 };
 
     fn wanted(effort: u32) -> Self {
         Self { trial: effort, total: budget::WANTED_REPAIR * u64::from(effort) }
@@ -64,30 +68,42 @@ pub(super) fn diagnostics(
     };
     let failed: Vec<_> =
         steps.clone().filter_map(|(leaf, mut own)| Some((leaf, own.find(has_failed)?))).collect();
-    let explained =
-        failed.par_iter().enumerate().filter_map(|(rank, &(leaf, index))| match outcomes[index] {
-            _ if spec.monitor.is_cancelled() => None,
-            Outcome::Failed(_, Attempt { failure, .. }) => {
-                let effort = match options.help_all {
-                    true => Some(Effort::wanted(options.effort)),
-                    false => (rank < cap::HELPED_STEPS).then_some(Effort::UNASKED),
-                };
-                let obligation = &outline.obligations[index];
-                Some(interruptible(&spec.monitor, || {
-                    explain(spec, outline, leaf, obligation, failure, effort)
-                }))
+    let explain_one = |rank: usize, (leaf, index): (&Leaf, usize), hints: &[Vec<Citable>]| {
+        let obligation = &outline.obligations[index];
+        let (failure, effort) = match outcomes[index] {
+            _ if spec.monitor.is_cancelled() => return None,
+            Outcome::Failed(_, Attempt { failure, .. }) => match options.help_all {
+                true => (failure, Some(Effort::wanted(options.effort))),
+                false => (failure, (rank < cap::HELPED_STEPS).then_some(Effort::UNASKED)),
+            },
+            // The run before this one looked for a repair.
+            Outcome::StillOpen(_, Attempt { failure, .. }) if options.help_all => {
+                (failure, Some(Effort::NO_REPAIR))
             }
             Outcome::StillOpen(_, Attempt { failure, .. }) => {
-                let known = diagnose(spec, outline, leaf, &outline.obligations[index], failure, 0);
-                Some(
-                    known
-                        .label(leaf.span, "as in the last run; `tlacert prove` looks for a repair"),
-                )
+                let known = diagnose(spec, outline, leaf, obligation, failure, 0);
+                let label = "as in the last run; `tlacert prove` looks for a repair";
+                return Some((known.label(leaf.span, label), None));
             }
-            Outcome::Unsupported(what) => Some(unsupported(leaf, what)),
-            _ => None,
-        });
-    let mut diagnostics: Vec<_> = explained.collect();
+            Outcome::Unsupported(what) => return Some((unsupported(leaf, what), None)),
+            _ => return None,
+        };
+        Some(interruptible(&spec.monitor, || {
+            explain(spec, outline, leaf, obligation, failure, effort, hints)
+        }))
+    };
+    // Neighbours mostly lack the same. Batches of fixed sizes keep that apart from the workers.
+    let (mut diagnostics, mut hints, mut done) = (Vec::new(), Vec::<Vec<Citable>>::new(), 0);
+    while done < failed.len() {
+        let batch = done..failed.len().min(done + done.clamp(2, cap::HELP_BATCH));
+        done = batch.end;
+        let explained = batch.into_par_iter().filter_map(|at| explain_one(at, failed[at], &hints));
+        for (diagnostic, repair) in explained.collect::<Vec<_>>() {
+            diagnostics.push(diagnostic);
+            hints.retain(|hint| Some(hint) != repair.as_ref());
+            hints.splice(..0, repair);
+        }
+    }
     if options.unused {
         let proofs = Proofs::of(spec);
         diagnostics.par_extend(steps.collect::<Vec<_>>().into_par_iter().filter_map(
@@ -120,9 +136,11 @@ pub fn diagnose(
     failure: Failure,
     effort: u32,
 ) -> Diagnostic {
-    explain(spec, outline, leaf, obligation, failure, (effort > 0).then_some(Effort::UNASKED))
+    let effort = (effort > 0).then_some(Effort::UNASKED);
+    explain(spec, outline, leaf, obligation, failure, effort, &[]).0
 }
 
+/// Also gives what the repair cites, if there is one. `hints` are earlier repairs, the latest first.
 fn explain(
     spec: &Spec,
     outline: &Outline,
@@ -130,7 +148,8 @@ fn explain(
     obligation: &Obligation,
     failure: Failure,
     effort: Option<Effort>,
-) -> Diagnostic {
+    hints: &[Vec<Citable>],
+) -> (Diagnostic, Option<Vec<Citable>>) {
     let (code, label, advice) = match failure {
         Failure::Saturated => (
             "tlacert::proof::unproved",
@@ -157,17 +176,30 @@ fn explain(
         .label(leaf.span, label)
         .label(obligation.goal.span, "the goal");
     let sequent = outline.sequent(obligation).ok();
-    let mut help = advice.to_owned();
+    let (mut help, mut cited, mut part) = (advice.to_owned(), None, None);
+    let goal = quote(spec, obligation.goal.span);
     if let (Some(sequent), Some(effort)) = (&sequent, effort)
         && failure != Failure::TooLarge
     {
-        diagnostic.fixes.extend(repair(spec, outline, leaf, obligation, effort));
+        let proofs = Proofs::of(spec);
+        cited = repair(spec, &proofs, outline, leaf, obligation, effort, hints);
+        diagnostic.fixes.extend(cited.as_ref().and_then(|more| proofs.citing(leaf.span, more)));
         help = match diagnostic.fixes.first() {
             Some(fix) => format!("it is proved by `{}`, which `prove --fix` writes", fix.title),
-            None => reasons(spec, outline, obligation, sequent) + advice,
+            None => reasons(spec, &proofs, outline, obligation, sequent) + advice,
         };
+        // A goal that is one name may stand for pages.
+        if cited.is_none() && (goal.ends_with(" ...") || !goal.contains(' ')) {
+            part = causes::failing_part(sequent);
+        }
     }
-    let _ = write!(help, "\ngoal: {}\nusable facts:", quote(spec, obligation.goal.span));
+    let _ = write!(help, "\ngoal: {goal}");
+    if let Some(part) = part {
+        let cut = part.char_indices().nth_back(PART_LENGTH);
+        let shown = cut.map_or(part.clone(), |(start, _)| format!("... {}", &part[start..]));
+        let _ = write!(help, "\nthe part that fails: {shown}");
+    }
+    help += "\nusable facts:";
     help += if obligation.hypotheses.is_empty() { " none" } else { "" };
     let earlier = obligation.hypotheses.iter().count().saturating_sub(cap::QUOTED_FACTS);
     if earlier > 0 {
@@ -178,7 +210,7 @@ fn explain(
     }
     let names = sequent.iter().flat_map(|sequent| &sequent.terms.names);
     let unfolded: Vec<&str> =
-        names.filter(|name| name.body.is_some()).map(|name| &*name.label).collect();
+        names.filter(|name| suggest::body(name).is_some()).map(|name| &*name.label).collect();
     let _ = write!(
         help,
         "\nunfolded definitions: {}",
@@ -187,27 +219,34 @@ fn explain(
     for opaque in outline.opaque(obligation) {
         let _ = write!(help, "\n{} is not supported: {}", opaque.what, quote(spec, opaque.span));
     }
-    diagnostic.help(help)
+    (diagnostic.help(help), cited)
 }
 
 fn repair(
     spec: &Spec,
+    proofs: &Proofs,
     outline: &Outline,
     leaf: &Leaf,
     obligation: &Obligation,
     effort: Effort,
-) -> Option<language::Fix> {
-    let (fuller, proofs) = (outline.with_facts(spec), Proofs::of(spec));
+    hints: &[Vec<Citable>],
+) -> Option<Vec<Citable>> {
+    let fuller = (effort.total > 0).then(|| outline.with_facts(spec))?;
     let step = outline.steps.iter().position(|other| std::ptr::eq(other, leaf))?;
     let index = outline.obligations.iter().position(|other| std::ptr::eq(other, obligation))?;
     // A cancelled outline may lack obligations.
     let trials = Trials::new(fuller, fuller.obligations.get(index)?, effort.total);
-    let more = trials.citing(spec, step).smallest(&proofs, effort)?;
-    proofs.citing(leaf.span, &more)
+    trials.citing(spec, step).smallest(proofs, effort, hints)
 }
 
 /// Lines that say why no citation helps.
-fn reasons(spec: &Spec, outline: &Outline, obligation: &Obligation, sequent: &Sequent) -> String {
+fn reasons(
+    spec: &Spec,
+    proofs: &Proofs,
+    outline: &Outline,
+    obligation: &Obligation,
+    sequent: &Sequent,
+) -> String {
     let mut lines = String::new();
     if let Some(values) =
         counterexample(spec, outline, obligation, budget::COUNTEREXAMPLE, budget::EVALUATION)
@@ -217,7 +256,10 @@ fn reasons(spec: &Spec, outline: &Outline, obligation: &Obligation, sequent: &Se
         values.iter().for_each(|(name, value)| _ = writeln!(lines, "  {name} = {value}"));
         return lines;
     }
-    if sequent.terms.level(sequent.goal) > Level::State {
+    // An action may well follow from a fact that holds always, and yet lack only a type.
+    let level = sequent.terms.level(sequent.goal);
+    let missing = causes::missing_memberships(sequent);
+    if level == Level::Temporal || (level == Level::Action && missing.is_empty()) {
         let hypotheses = Vec::from_iter(obligation.hypotheses.iter());
         for index in causes::not_always(sequent) {
             let fact = quote(spec, hypotheses[index].formula.span);
@@ -227,16 +269,17 @@ fn reasons(spec: &Spec, outline: &Outline, obligation: &Obligation, sequent: &Se
             );
         }
     }
-    if lines.is_empty() {
-        causes::missing_memberships(sequent)
-            .iter()
-            .for_each(|formula| _ = writeln!(lines, "the usable facts may lack `{formula}`"));
+    if !lines.is_empty() {
+        return lines;
+    }
+    if !missing.is_empty() {
+        return format!("it is proved if `{}` holds too\n", missing.join(" /\\ "));
     }
     let folded = Trials::new(outline, obligation, budget::CAUSE).folded(&[]);
-    let proofs = Proofs::of(spec);
     let names: Vec<_> = folded.into_iter().filter_map(|citable| proofs.spelling(citable)).collect();
+    lines += "a short search found no repair, no counterexample and no missing type\n";
     if !names.is_empty() {
-        let _ = writeln!(lines, "left opaque: {}", names.join(", "));
+        let _ = writeln!(lines, "not unfolded: {}", names.join(", "));
     }
     lines
 }

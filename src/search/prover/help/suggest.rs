@@ -12,7 +12,7 @@ use crate::statistics::Statistics;
 use crate::strategy::derive_within_counting;
 use crate::tuning::{budget, cap, relevance, work};
 use checker::obligation::{Hypothesis, Label, Obligation, Outline, Usable};
-use kernel::{Derivation, Op, Rule, Term};
+use kernel::{Derivation, Name, Op, Role, Rule, Term};
 use language::spec::Spec;
 
 pub(super) struct Trials<'a> {
@@ -88,65 +88,113 @@ impl<'a> Trials<'a> {
         )
     }
 
-    pub(super) fn smallest(&self, proofs: &Proofs, effort: Effort) -> Option<Vec<Citable>> {
+    /// `hints` repaired other steps, and are tried first.
+    pub(super) fn smallest(
+        &self,
+        proofs: &Proofs,
+        effort: Effort,
+        hints: &[Vec<Citable>],
+    ) -> Option<Vec<Citable>> {
         let can_cite = |mut list: Vec<Citable>| {
             list.retain(|&citable| proofs.spelling(citable).is_some());
             list
         };
-        let definitions = can_cite(self.folded(&[]));
+        let unfolding = |mut list: Vec<Citable>| {
+            for _ in 0..cap::UNFOLDED_LAYERS {
+                list.extend(can_cite(self.folded(&list)));
+            }
+            list
+        };
+        let glance = budget::TRIALS[0] * u64::from(effort.trial);
+        let (definitions, unfolded) = (can_cite(self.folded(&[])), unfolding(Vec::new()));
+        let in_scope = |citable: &Citable| match *citable {
+            Citable::Fact(name) => self.uncited.iter().any(|fact| fact.name == Some(name)),
+            Citable::Definition(_) => unfolded.contains(citable),
+        };
+        let (mut hinted, mut usual) = (Vec::new(), Vec::<(Citable, u32)>::new());
+        for hint in hints {
+            let hint = Vec::from_iter(hint.iter().copied().filter(in_scope));
+            for &citable in hint.iter().filter(|it| matches!(it, Citable::Definition(_))) {
+                match usual.iter_mut().find(|known| known.0 == citable) {
+                    Some(known) => known.1 += 1,
+                    None => usual.push((citable, 1)),
+                }
+            }
+            if !hint.is_empty() && !hinted.contains(&hint) && hinted.len() < cap::HINTS {
+                hinted.push(hint);
+            }
+        }
+        usual.sort_by_key(|known| std::cmp::Reverse(known.1));
+        let usual = Vec::from_iter(usual.into_iter().take(cap::HINTS).map(|known| known.0));
+        hinted.extend((!usual.is_empty() && !hinted.contains(&usual)).then(|| usual.clone()));
+        if let Some(needed) = hinted.iter().find_map(|hint| self.attempt(hint, glance)) {
+            return self.trimmed(needed, glance);
+        }
+
         let (steps, facts): (Vec<_>, Vec<_>) = can_cite(self.by_relevance())
             .into_iter()
             .partition(|c| matches!(c, Citable::Fact(Label::Step(_))));
-        let few_facts = &facts[..facts.len().min(cap::SINGLES[1])];
-        let mut everything = [&steps[..], few_facts].concat();
-        for _ in 0..4 {
-            everything.extend(can_cite(self.folded(&everything)));
-        }
-        let unfolded: Vec<_> =
-            everything.iter().copied().filter(|c| matches!(c, Citable::Definition(_))).collect();
+        let nearest = [&steps[..], &facts[..facts.len().min(cap::SINGLES[1])]].concat();
         let groups = [
-            steps.clone(),
+            [&steps[..], &usual].concat(),
             definitions.clone(),
-            unfolded,
-            [&steps[..], few_facts].concat(),
-            everything,
+            steps.clone(),
+            unfolded.clone(),
+            nearest.clone(),
+            unfolding(nearest),
         ];
-        budget::TRIALS.into_iter().zip(cap::SINGLES).find_map(|(budget, count)| {
-            let budget = budget * u64::from(effort.trial);
+        let singles = |ranks: std::ops::Range<usize>| {
             let kinds = [&definitions, &steps, &facts];
-            let singles = (0..count).flat_map(|rank| {
-                kinds.into_iter().filter_map(move |kind| Some(vec![*kind.get(rank)?]))
-            });
+            ranks.flat_map(move |rank| {
+                kinds.into_iter().filter_map(move |it| Some(vec![*it.get(rank)?]))
+            })
+        };
+        let stages = [
+            (budget::TRIALS[0], &[][..], 0..cap::SINGLES[1], &groups[..]),
+            (budget::TRIALS[1], &hinted[hinted.len().saturating_sub(1)..], 0..0, &groups[..]),
+            (budget::TRIALS[0], &[][..], cap::SINGLES[1]..cap::SINGLES[0], &[][..]),
+            (budget::TRIALS[1], &[][..], 0..cap::SINGLES[1], &[][..]),
+        ];
+        stages.into_iter().find_map(|(budget, hinted, ranks, groups)| {
+            let budget = budget * u64::from(effort.trial);
             // Half is kept for the groups, and for what comes after them.
             let kept = self.allowance.get() / 2;
-            let singles = singles.take_while(|_| self.has_more_than(kept));
+            let singles = singles(ranks).take_while(|_| self.has_more_than(kept));
             let mut tried = FxHashSet::default();
-            let mut trials = singles
-                .chain(groups.clone())
+            let mut trials = (hinted.iter().cloned().chain(singles).chain(groups.iter().cloned()))
                 .filter(|more| !more.is_empty() && tried.insert(more.clone()));
-            let mut needed = trials.find_map(|more| self.attempt(&more, budget))?;
-            for citable in needed.clone().into_iter().rev().take_while(|_| self.has_more_than(0)) {
-                let fewer: Vec<_> =
-                    needed.iter().copied().filter(|&other| other != citable).collect();
+            self.trimmed(trials.find_map(|more| self.attempt(&more, budget))?, budget)
+        })
+    }
+
+    /// `needed` less what the step is proved without, left out in ever shorter runs.
+    fn trimmed(&self, mut needed: Vec<Citable>, budget: u64) -> Option<Vec<Citable>> {
+        let mut run = needed.len();
+        while run > 1 {
+            run = run.min(needed.len()).div_ceil(2).max(1);
+            for dropped in needed.clone().rchunks(run).take_while(|_| self.has_more_than(0)) {
+                let mut fewer = needed.clone();
+                fewer.retain(|citable| !dropped.contains(citable));
+                // A definition is out of reach once that which uses it stays folded.
+                let obligation = self.with(&fewer);
+                let reached = self.names(formulas(&obligation), &obligation.usable).into_iter();
+                let reached: FxHashSet<_> =
+                    reached.filter_map(|index| self.outline.definitions.get(&index)).collect();
+                fewer.retain(|it| !matches!(it, Citable::Definition(id) if !reached.contains(id)));
                 if !fewer.is_empty() && fewer.len() < needed.len() {
                     needed = self.attempt(&fewer, budget).unwrap_or(needed);
                 }
             }
-            Some(needed).filter(|needed| !needed.is_empty())
-        })
+        }
+        Some(needed).filter(|needed| !needed.is_empty())
     }
 
     /// The definitions that stay folded when `more` is cited, those of the goal first.
     pub(super) fn folded(&self, more: &[Citable]) -> Vec<Citable> {
         let obligation = self.with(more);
-        let formulas = [obligation.goal]
-            .into_iter()
-            .chain(obligation.hypotheses.iter().rev().map(|fact| fact.formula));
-        let names =
-            self.names(formulas.filter_map(|formula| formula.term.ok()), &obligation.usable);
-        let with_bodies = names
-            .into_iter()
-            .filter(|&index| self.outline.terms.names[index as usize].body.is_some());
+        let names = self.names(formulas(&obligation), &obligation.usable).into_iter();
+        let with_bodies =
+            names.filter(|&index| body(&self.outline.terms.names[index as usize]).is_some());
         let defined = with_bodies.filter_map(|index| self.outline.definitions.get(&index).copied());
         defined.filter(|id| !obligation.usable.contains(id)).map(Citable::Definition).collect()
     }
@@ -168,7 +216,7 @@ impl<'a> Trials<'a> {
                     names.push(index);
                     let unfolds =
                         self.outline.definitions.get(&index).is_some_and(|id| usable.contains(id));
-                    pending.extend(terms.names[index as usize].body.filter(|_| unfolds));
+                    pending.extend(body(&terms.names[index as usize]).filter(|_| unfolds));
                 }
             }
         }
@@ -240,6 +288,20 @@ impl<'a> Trials<'a> {
             .filter(|&name| seen.insert(name))
             .map(Citable::Fact)
             .collect()
+    }
+}
+
+/// The goal, and then the facts, the latest first.
+fn formulas(obligation: &Obligation) -> impl Iterator<Item = Term> {
+    let facts = obligation.hypotheses.iter().rev().map(|fact| fact.formula);
+    [obligation.goal].into_iter().chain(facts).filter_map(|formula| formula.term.ok())
+}
+
+/// That of a plain definition, or of a recursive one.
+pub(super) fn body(name: &Name) -> Option<Term> {
+    match name.role {
+        Role::Cyclic { body, .. } => name.body.or(body),
+        _ => name.body,
     }
 }
 

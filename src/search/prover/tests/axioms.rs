@@ -66,6 +66,16 @@ const TEMPLATES: &[(Axiom, &str)] = &[
     (Axiom::Sign, "$i, $i"),
     (Axiom::Division, "$i * 3 + $i, $i"),
     (Axiom::Power, "$i, $i"),
+    (Axiom::PowerOfZero, "$i"),
+    (Axiom::BuiltIn, "Cardinality($S)"),
+    (Axiom::Counting, "$S"),
+    (Axiom::Counting, r"$S \cup $S"),
+    (Axiom::Counting, r"$S \ $S"),
+    (Axiom::Counting, "$i .. $i"),
+    (Axiom::Counting, r"{n % 2 : n \in $S}"),
+    (Axiom::CountingSubset, "$S, $S"),
+    (Axiom::Selection, "SelectSeq($q, LAMBDA n : n < $i)"),
+    (Axiom::Selection, "SelectSeq(Append($q, $i), LAMBDA n : n < $i)"),
 ];
 
 #[test]

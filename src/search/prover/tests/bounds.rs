@@ -8,7 +8,7 @@ use language::Monitor;
 
 /// The help for the one step of `body`, which is not proved.
 fn help(body: &str) -> String {
-    let spec = load_text(&[&module(body).replacen("EXTENDS", "EXTENDS FiniteSets, TLC,", 1)]);
+    let spec = load_text(&[&module(body).replacen("EXTENDS", "EXTENDS TLC,", 1)]);
     let (report, _) = on_workers(|| prove(&spec, &Options::default()));
     assert_eq!(report.verdict, Verdict::Incomplete, "{body}");
     report.diagnostics[0].help.clone().unwrap()
@@ -18,10 +18,10 @@ fn help(body: &str) -> String {
 fn help_gives_up_on_what_is_too_long_to_evaluate() {
     for goal in [
         r"\A x \in 0 .. 4294967295 : x + 1 \in 0 .. 4294967295",
-        r"\A a, b, c \in 1 .. 60000 : Cardinality({a, b, c}) < 4",
-        r"\A s \in SUBSET (1 .. 40) : Cardinality(s) <= 40",
+        r"\A a, b, c \in 1 .. 60000 : Cardinality({a, b, c}) < 4 /\ Permutations({a}) # {}",
+        r"\A s \in SUBSET (1 .. 40) : Permutations(s) # {}",
         r"Cardinality({[i \in 1 .. 4000 |-> j] : j \in 1 .. 60000}) = 0",
-        r"ASSUME NEW f \in [1 .. 999 -> [1 .. 999 -> [1 .. 999 -> Nat]]] PROVE IsFiniteSet({f})",
+        r"ASSUME NEW f \in [1 .. 999 -> [1 .. 999 -> [1 .. 999 -> Nat]]] PROVE Permutations({f}) # {}",
     ] {
         assert!(!help(&format!("THEOREM {goal} OBVIOUS")).contains("the goal is false"), "{goal}");
     }
@@ -53,6 +53,22 @@ fn a_very_long_chain_of_definitions_overflows_no_stack() {
 fn a_counterexample_is_drawn_from_the_ends_of_a_wide_interval() {
     let body = r"THEOREM ASSUME NEW a \in 0 .. 2^48 - 1 PROVE a + 1 < 2^48 OBVIOUS";
     assert!(help(body).contains("a = 281474976710655"));
+}
+
+#[test]
+fn a_cause_is_named_only_if_it_proves_the_step() {
+    let cause = |goal| help(&format!("THEOREM ASSUME NEW F(_), NEW G(_) PROVE {goal} OBVIOUS"));
+    assert!(cause("F(1) + G(1) = G(1) + F(1)").contains(r"G(1) \in Int"));
+    for goal in ["F(1) + 1 = G(1)", r"F(1) \notin Int => F(1) + 0 = G(1)"] {
+        assert!(cause(goal).contains("found no repair"), "{goal}");
+    }
+}
+
+#[test]
+fn a_long_goal_is_shown_by_the_part_that_fails() {
+    let truths = String::from_iter((0..12).map(|n| format!(r"F({n}) = F({n}) /\ ")));
+    let help = help(&format!("THEOREM ASSUME NEW F(_) PROVE {truths} F(1) = F(2) OBVIOUS"));
+    assert!(help.contains("the part that fails: F(1) = F(2)\n"), "{help}");
 }
 
 #[test]

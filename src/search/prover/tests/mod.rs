@@ -7,6 +7,7 @@ mod random;
 mod rules;
 mod statements;
 mod steps;
+mod theories;
 
 use checker::obligation::Outline;
 use checker::reference::{Machine, Value};
@@ -16,7 +17,7 @@ use language::model::Model;
 use language::source::Source;
 use notation::formula::Printer;
 
-const PRELUDE: &str = "EXTENDS Integers, Sequences, TLAPS";
+const PRELUDE: &str = "EXTENDS Reals, Sequences, FiniteSets, TLAPS";
 
 fn module(body: &str) -> String {
     format!("---- MODULE M ----\n{PRELUDE}\n{body}\n====")

@@ -2,7 +2,7 @@
 
 use super::{literals, terms_of};
 use kernel::{
-    Axiom, ClauseId, Derivation, Kernel, Link, Modality, NewTerm, Op, Rule, RuleError, Term,
+    Axiom, ClauseId, Derivation, Kernel, Link, Modality, NewTerm, Op, Role, Rule, RuleError, Term,
     Weight, check,
 };
 
@@ -132,6 +132,133 @@ fn induction_on_the_naturals_needs_a_rigid_claim_about_all_of_them() {
     );
     assert_eq!(axiom(Axiom::NaturalInduction, r"\A n \in Int : n < c"), Err(RuleError::Shape));
     assert_eq!(axiom(Axiom::NaturalInduction, r"\E n \in Nat : n < c"), Err(RuleError::Shape));
+}
+
+#[test]
+fn a_step_shows_that_an_action_is_enabled_but_no_longer_formula() {
+    assert_eq!(axiom(Axiom::EnabledStep, "Step").unwrap(), ["ENABLED Step | ~Step"]);
+    assert_eq!(axiom(Axiom::EnabledStep, "[]x"), Err(RuleError::LevelTooHigh));
+}
+
+#[test]
+fn a_primed_enabled_is_written_out_only_if_closed_and_in_sight() {
+    let written = |formula| axiom(Axiom::PrimedEnabled, formula).unwrap().remove(0);
+    assert!(written("(ENABLED (x' = y))'").contains(r"\E z : z = y'"));
+    for formula in ["(ENABLED Step)'", r"\E n : (ENABLED (x' = n))'", "ENABLED (x' = y)"] {
+        let (mut sequent, terms) = terms_of(DECLARATIONS, formula);
+        let clauses =
+            Axiom::PrimedEnabled.clauses(&mut sequent.terms, &mut Default::default(), &terms);
+        let literals = &clauses.unwrap()[0].literals;
+        assert_eq!(literals[0], !literals[1], "{formula}");
+    }
+}
+
+#[test]
+fn only_the_built_in_names_count_and_only_finite_sets() {
+    assert!(axiom(Axiom::BuiltIn, "IsFiniteSet(S)").is_ok());
+    for term in ["Hidden", "c", "{c}"] {
+        assert_eq!(axiom(Axiom::BuiltIn, term), Err(RuleError::Shape), "{term}");
+    }
+    for set in ["S", r"S \cup c", r"S \ c", r"{<<n>> : n \in S}"] {
+        let clauses = axiom(Axiom::Counting, set).unwrap();
+        assert!(clauses.iter().all(|clause| clause.contains("~IsFiniteSet(")), "{clauses:?}");
+    }
+    assert_eq!(axiom(Axiom::Counting, r"{<<m, n>> : m, n \in S}").unwrap().len(), 1);
+    assert!(axiom(Axiom::Counting, "c .. d").unwrap()[1].contains(r"c \notin Int | d \notin Int"));
+    let clauses = axiom(Axiom::CountingSubset, "c, S").unwrap();
+    assert!(clauses.iter().all(|it| it.contains(r"~(c \subseteq S) | ~IsFiniteSet(S)")));
+}
+
+#[test]
+fn sequences_are_taken_apart_only_where_their_shape_is_known() {
+    let selected =
+        |sequence| axiom(Axiom::Selection, &format!("SelectSeq({sequence}, LAMBDA n : n)"));
+    assert!(selected("Append(c, d)").unwrap()[0].contains(r"Len(c) \notin Nat"));
+    assert_eq!(selected("c"), Err(RuleError::Shape));
+    assert_eq!(axiom(Axiom::Characters, "\"\"").unwrap(), ["\"\" = <<>>"]);
+    for term in ["\"\u{e9}\"", "c"] {
+        assert_eq!(axiom(Axiom::Characters, term), Err(RuleError::Shape), "{term}");
+    }
+}
+
+#[test]
+fn a_combination_of_reals_is_not_rounded() {
+    assert_eq!(
+        axiom(Axiom::RealFarkas, "c < d, 1, d <= c, 1").unwrap(),
+        [r"c \notin Real | d \notin Real | ~(c < d) | ~(d <= c)"]
+    );
+    for list in [
+        "c <= d, 1, d <= c, 1",
+        "0 < c, 1, c < 1, 1",
+        "1 <= 2 * c, 1, 2 * c <= 1, 1",
+        "c < d, 0",
+        "c < d, 1, d <= c, 2",
+    ] {
+        assert_eq!(axiom(Axiom::RealFarkas, list), Err(RuleError::NoContradiction), "{list}");
+    }
+    for list in ["c < c", "c < c, d", "c # c, 1"] {
+        assert_eq!(axiom(Axiom::RealFarkas, list), Err(RuleError::Shape), "{list}");
+    }
+    let clauses = axiom(Axiom::Real, "c = d").unwrap();
+    assert_eq!(clauses, [r"c = d | c \notin Real | d \notin Real | ~(c <= d) | ~(d <= c)"]);
+}
+
+#[test]
+fn a_recursion_unfolds_only_with_a_body_that_stays_in_one_instant() {
+    let text = "VARIABLE x RECURSIVE F(_) F(n) == IF n THEN x ELSE F(x) THEOREM F(1) BY DEF F";
+    let sequent = super::sequents(text).remove(0);
+    let Op::Name { index, .. } = sequent.terms.op(sequent.goal) else { panic!("no call") };
+    let Role::Cyclic { cycle, body: Some(body) } = sequent.terms.names[index as usize].role else {
+        panic!("no body");
+    };
+    let under = |op: Option<Op>, has_body: bool| {
+        let mut terms = sequent.terms.clone();
+        let inner = op.iter().fold(terms.open(body).1, |inner, &op| terms.unary(op, inner));
+        let body = has_body.then(|| terms.unary(Op::Lambda, inner));
+        terms.names[index as usize].role = Role::Cyclic { cycle, body };
+        Axiom::Recursion
+            .clauses(&mut terms, &mut Default::default(), &[sequent.goal])
+            .map(|it| it.len())
+    };
+    assert_eq!(under(None, true), Ok(2));
+    assert_eq!(under(None, false), Err(RuleError::Shape));
+    assert_eq!(under(Some(Op::Prime), true), Err(RuleError::LevelTooHigh));
+    assert_eq!(under(Some(Op::Enabled), true), Err(RuleError::Shape));
+
+    let mut terms = sequent.terms.clone();
+    let ends = terms.checked(Op::Ends { index, primed: true }, &[Term::TRUE]).unwrap();
+    assert_eq!(terms.enabled(ends), Err(RuleError::OutOfSight));
+    let variable = terms.names.iter().position(|name| name.variable).unwrap() as u32;
+    let forged = terms.checked(Op::Ends { index: variable, primed: true }, &[]);
+    assert_eq!(forged, Err(RuleError::IllFormed));
+}
+
+#[test]
+fn a_recursive_function_has_a_domain_of_its_own() {
+    let with_measure = |formula: &str| {
+        let (mut sequent, mut terms) = terms_of(DECLARATIONS, formula);
+        let point = sequent.terms.bound(0);
+        terms.push(sequent.terms.unary(Op::Lambda, point));
+        let clauses = Axiom::RecursiveFunction.clauses(
+            &mut sequent.terms,
+            &mut Default::default(),
+            &terms,
+        )?;
+        Ok(literals(&mut sequent.terms, &clauses[0]))
+    };
+    let premises = with_measure(r"\E f : f = [n \in S |-> f[c]]").unwrap();
+    assert_eq!(premises[0], r"~(\A x \in S : x \in Nat)");
+    assert_eq!(
+        premises[1],
+        r"~(\A x : \A y : \A z \in S : (\A u \in S : u < z => x[u] = y[u]) => x[c] = y[c])"
+    );
+    for formula in [
+        r"\E f : f = [n \in {f} |-> n]",
+        r"\E f : c = [n \in S |-> n]",
+        r"\A f : f = [n \in S |-> n]",
+    ] {
+        assert_eq!(with_measure(formula), Err(RuleError::Shape), "{formula}");
+    }
 }
 
 #[test]

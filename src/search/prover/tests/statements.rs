@@ -55,6 +55,15 @@ fn whatever_a_recursive_operator_reaches_changes_the_hash() {
 }
 
 #[test]
+fn a_recursive_operator_of_a_let_is_not_known_by_its_name() {
+    let of = |value| {
+        let body = format!("THEOREM LET RECURSIVE F(_) F(n) == {value} IN F(0) = 1");
+        hash(&[&text("M", &body)])
+    };
+    assert_ne!(of("1"), of("2"));
+}
+
+#[test]
 fn two_recursive_operators_that_read_alike_are_not_taken_for_one() {
     let [a, b] = ["A", "B"].map(|name| text(name, "RECURSIVE F(_) F(n) == F(n)"));
     let of = |goal: &str| {

@@ -6,7 +6,7 @@ use checker::{StepStatus, TheoremStatus};
 use fixtures::load_text;
 use host::report::Report;
 
-fn checked(body: &str, others: &[&str]) -> Report {
+pub(super) fn checked(body: &str, others: &[&str]) -> Report {
     let text = module(body);
     let spec = load_text(&[&[text.as_str()], others].concat());
     let report = host::certificates::recheck(&prove(&spec, &Options::default()).1.unwrap());

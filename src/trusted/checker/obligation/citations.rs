@@ -44,8 +44,25 @@ impl<'a> Builder<'a> {
         context.unfolds_actions |= pragmas.contains(&"AutoUSE");
     }
 
-    /// Leaves out the formulas. Those of an extended module's `USE` are proved there, not here.
-    pub(super) fn cite_names(&mut self, context: &mut Context, citations: &'a Citations) {
+    /// An extended module's `USE`. Its formulas are proved there and not here, so one counts only
+    /// through the facts that state it.
+    pub(super) fn inherit(&mut self, context: &mut Context, citations: &'a Citations) {
+        self.cite_names(context, citations);
+        for (citation, _) in &citations.facts {
+            if let Citation::Formula(expr) = citation
+                && self.spec.version.uses_implicitly()
+                && self.pragma(expr).is_none()
+            {
+                let formula = self.translator.formula(expr);
+                for fact in self.restated(context, formula) {
+                    context.admit(&self.translator.terms, fact);
+                }
+            }
+        }
+    }
+
+    /// Leaves out the formulas.
+    fn cite_names(&mut self, context: &mut Context, citations: &'a Citations) {
         context.unfold(citations.definitions.iter().map(|cited| cited.0));
         for (citation, _) in &citations.facts {
             let facts = match citation {

@@ -3,7 +3,8 @@
 //! A definition counts by its body. One that has no term, such as a `RECURSIVE` one, counts by its
 //! name, and by the resolved text of all that it reaches. A module's constant or variable counts by
 //! its name, arity and level, since two that are in scope together have different names. Whatever
-//! else has no term matches only itself, in the very same specification.
+//! else has no term matches only itself, in the very same specification. So does a `RECURSIVE`
+//! operator of a `LET`, and a definition with such a `LET` counts as one that has no term.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,7 +12,7 @@ use super::names::{is_introduced, label, level_of};
 use super::translate::{Translated, Translator};
 use format::Digest;
 use format::codec::encode;
-use kernel::{Op, Term};
+use kernel::{Name, Op, Term};
 use language::model::encode_with;
 use language::spec::{DefinitionId, FactId, SymbolKind};
 
@@ -124,14 +125,31 @@ impl Fingerprints {
     fn name(&mut self, translator: &Translator, index: u32, primed: bool) -> Vec<u8> {
         let name = &translator.terms.names[index as usize];
         let defined = translator.names.defined.get(&index);
-        if let Some(body) = name.body {
+        if let Some(body) = name.body.filter(|&body| !has_lifted_name(translator, body)) {
             encode(&("defined", primed, self.term(translator, body)))
-        } else if let Some(defined) = defined.filter(|defined| defined.opaque.is_some()) {
+        } else if let Some(defined) =
+            defined.filter(|it| it.opaque.is_some() || name.body.is_some())
+        {
+            let name = Name { body: None, ..name.clone() };
             encode(&("opaque", primed, name, self.opaque(translator, defined.id)))
+        } else if translator.names.recursions.lifted_names.contains(&index) {
+            encode(&("lifted", primed, self.itself(translator, "name", index)))
         } else if let Some(symbol) = translator.names.introduced.get(&index) {
             encode(&("introduced", primed, self.itself(translator, "symbol", symbol.0)))
         } else {
             encode(&("declared", primed, &*name.label, name, defined.is_some()))
         }
     }
+}
+
+fn has_lifted_name(translator: &Translator, term: Term) -> bool {
+    let (terms, lifted) = (&translator.terms, &translator.names.recursions.lifted_names);
+    let (mut pending, mut seen) = (vec![term], FxHashSet::default());
+    while let Some(term) = pending.pop().filter(|_| !lifted.is_empty()) {
+        if matches!(terms.op(term), Op::Name { index, .. } if lifted.contains(&index)) {
+            return true;
+        }
+        pending.extend(terms.arguments(term).iter().filter(|&&part| seen.insert(part)));
+    }
+    false
 }

@@ -137,9 +137,10 @@ impl Question<'_> {
     /// What the configuration says of constants and model values, and the definitions to unfold.
     ///
     /// A constant keeps its name and gets an equation, so a derivation is free to ignore its value.
-    /// The definitions of `FiniteSets` stay folded, since nothing follows from them without induction.
+    /// The definitions of `FiniteSets` stay folded, since the axioms of counting say more.
     fn configuration(&self, translator: &mut Translator) -> (Vec<Formula>, Usable) {
         let spec = self.spec;
+        translator.unfold_recursions();
         let mut defined: Vec<_> =
             translator.names.defined.iter().map(|(&index, defined)| (index, defined.id)).collect();
         defined.sort_unstable();

@@ -12,6 +12,7 @@ mod fingerprint;
 mod hypotheses;
 pub mod induction;
 mod names;
+mod recursion;
 mod sequent;
 mod shadow;
 mod steps;
@@ -57,9 +58,12 @@ impl Outline {
         builder.finish(theorems)
     }
 
-    fn new(translator: translate::Translator, obligations: Vec<Obligation>) -> Self {
+    fn new(mut translator: translate::Translator, obligations: Vec<Obligation>) -> Self {
+        translator.unfold_recursions();
         let defined = &translator.names.defined;
-        let opaque = defined.values().filter_map(|defined| Some((defined.id, defined.opaque?)));
+        let opaque = defined.iter().filter_map(|(&index, defined)| {
+            Some((defined.id, translator.why_folded(index, defined.opaque?)?))
+        });
         let mut opaque: Vec<_> = opaque.collect();
         opaque.sort_by_key(|&(id, why)| (why.span, id));
         Self {

@@ -10,9 +10,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Unsupported;
+use super::recursion::Recursions;
 use super::shadow::Shadows;
 use super::translate::{MAX_NESTING, Scope, Translated, Translator};
-use kernel::{Name, Op, Term};
+use kernel::{Name, Op, Role, Term};
 use language::expr::{Expr, Head, Kind, Level};
 use language::source::Span;
 use language::spec::{Definition, DefinitionId, Spec, SymbolId, SymbolKind};
@@ -27,11 +28,12 @@ pub(super) struct Names {
     /// By the index of the name.
     pub(super) defined: FxHashMap<u32, Rc<Defined>>,
     /// The proofs' symbols that the definition in hand mentions.
-    mentioned: Vec<SymbolId>,
+    pub(super) mentioned: Vec<SymbolId>,
     /// The definitions being translated. A configuration can make them cyclic.
     open: FxHashSet<DefinitionId>,
     under_modality: FxHashMap<(Term, u32, bool), bool>,
     pub(super) shadows: Shadows,
+    pub(super) recursions: Recursions,
 }
 
 pub(super) struct Defined {
@@ -58,13 +60,15 @@ impl Names {
             open: FxHashSet::default(),
             under_modality: FxHashMap::default(),
             shadows: Shadows::new(spec),
+            recursions: Recursions::default(),
         }
     }
 }
 
 impl<'a> Translator<'a> {
     pub(super) fn declare(&mut self, label: Arc<str>, parameters: Vec<u32>, level: Level) -> u32 {
-        self.terms.names.push(Name { label, parameters, level, variable: false, body: None });
+        let (variable, body, role) = (false, None, Role::Plain);
+        self.terms.names.push(Name { label, parameters, level, variable, body, role });
         self.terms.names.len() as u32 - 1
     }
 
@@ -179,6 +183,8 @@ impl<'a> Translator<'a> {
         let arities = definition.parameters.iter().map(|&local| self.spec[local].arity as u32);
         let index = self.declare(definition.name.clone(), arities.collect(), level);
         self.terms.names[index as usize].body = body.and_then(Result::ok);
+        self.terms.names[index as usize].role = role(self.spec, definition);
+        self.names.recursions.waiting.extend(definition.recursive.then_some((index, id)));
         let opaque = body.and_then(Result::err);
         let defined = Rc::new(Defined { id, index, by_name, mentions, height, opaque });
         self.names.definitions.insert(id, defined.clone());
@@ -272,6 +278,18 @@ fn is_modal(kind: &Kind) -> bool {
             | Kind::Operator(Always | Eventually | LeadsTo | WhilePlus, _)
             | Kind::Operator(WeakFairness | StrongFairness, _)
     )
+}
+
+/// The operators of built-in modules that sequents have as names, and the kernel knows all the same.
+fn role(spec: &Spec, definition: &Definition) -> Role {
+    Role::BuiltIn(match (&*spec[definition.module].name, &*definition.name) {
+        _ if !definition.built_in => return Role::Plain,
+        ("FiniteSets", "IsFiniteSet") => Op::IsFinite,
+        ("FiniteSets", "Cardinality") => Op::Cardinality,
+        ("Reals", "Real") => Op::Real,
+        ("Reals", "/") => Op::Quotient,
+        _ => return Role::Plain,
+    })
 }
 
 /// The kernel's operator for a primitive of a built-in module, and whether its operands swap.

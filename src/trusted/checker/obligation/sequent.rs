@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::tuples::may_misfit;
 use super::{Obligation, Outline, Unsupported};
-use kernel::{Name, Op, Sequent, Term, Terms};
+use kernel::{Name, Op, Role, Sequent, Term, Terms};
 
 impl Outline {
     pub fn sequent(&self, obligation: &Obligation) -> Result<Sequent, Unsupported> {
@@ -16,6 +16,7 @@ impl Outline {
             terms: Terms::default(),
             copied: FxHashMap::default(),
             names: FxHashMap::default(),
+            recursive: Vec::new(),
         };
         let goal = copy.term(obligation.goal.term?);
         let mut hypotheses = Vec::new();
@@ -31,6 +32,10 @@ impl Outline {
             return Err(Unsupported::new(what, obligation.goal.span));
         }
         hypotheses.iter_mut().for_each(|(formula, _)| *formula = copy.term(*formula));
+        while let Some((index, cycle, body)) = copy.recursive.pop() {
+            let body = Some(copy.term(body));
+            copy.terms.names[index as usize].role = Role::Cyclic { cycle, body };
+        }
         Ok(Sequent { terms: copy.terms, hypotheses, goal })
     }
 
@@ -47,6 +52,8 @@ struct Copy<'a> {
     terms: Terms,
     copied: FxHashMap<Term, Term>,
     names: FxHashMap<u32, u32>,
+    /// The copied names that wait for their recursive bodies, each with its cycle and that body.
+    recursive: Vec<(u32, u32, Term)>,
 }
 
 impl Copy<'_> {
@@ -86,8 +93,15 @@ impl Copy<'_> {
         }
         let name = &self.outline.terms.names[index as usize];
         let body = name.body.filter(|_| self.unfolds(index)).map(|body| self.term(body));
-        self.terms.names.push(Name { body, ..name.clone() });
-        let copy = self.terms.names.len() as u32 - 1;
+        let (copy, mut role) = (self.terms.names.len() as u32, name.role);
+        if let Role::Cyclic { cycle, body } = &mut role
+            && let Some(body) = body.take()
+            // That of a `LET` has no definition to cite.
+            && (self.unfolds(index) || !self.outline.definitions.contains_key(&index))
+        {
+            self.recursive.push((copy, *cycle, body));
+        }
+        self.terms.names.push(Name { body, role, ..name.clone() });
         self.names.insert(index, copy);
         copy
     }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::names::Names;
 use super::{Formula, Unsupported};
 use kernel::{Arguments, Op, Term, Terms};
-use language::expr::{Expr, Head, Kind, Level, Operator, Pattern, Update};
+use language::expr::{Expr, Head, Kind, LetDefinition, Level, Operator, Pattern, Update};
 use language::proof::{Assumption, Sequent};
 use language::source::Span;
 use language::spec::{LocalId, Spec, SymbolId, SymbolKind};
@@ -16,7 +16,7 @@ use language::spec::{LocalId, Spec, SymbolId, SymbolKind};
 pub(crate) type Translated = Result<Term, Unsupported>;
 
 /// Inlining can take exponential time.
-const MAX_WORK: u64 = 20_000_000;
+pub(super) const MAX_WORK: u64 = 20_000_000;
 /// How deeply an expression may nest, with the bodies of its definitions, so that a walk through
 /// them cannot overflow the stack.
 pub(super) const MAX_NESTING: u32 = 50_000;
@@ -28,7 +28,7 @@ pub(crate) struct Translator<'a> {
     string_terms: FxHashMap<Arc<str>, Term>,
     /// The `NEW` symbols that stand for bound variables, each with the depth of its binder.
     pub(super) generalised: Vec<(SymbolId, u32, Level)>,
-    work: u64,
+    pub(super) work: u64,
     /// How many expressions are being translated, each within the last.
     pub(super) nesting: u32,
     /// The greatest nesting in the definition in hand, through the bodies of those that it uses.
@@ -48,6 +48,8 @@ pub(super) enum Binding<'a> {
     /// A term made at this depth.
     Value(Term, u32),
     Operator(&'a [LocalId], &'a Expr, Scope<'a>),
+    /// A `RECURSIVE` definition: its name, and its first arguments, made at this depth.
+    Lifted(u32, Arguments, u32),
 }
 
 impl<'a> Scope<'a> {
@@ -239,20 +241,8 @@ impl<'a> Translator<'a> {
                 self.terms.node(Op::Case, &parts)
             }
             Kind::Let(definitions, body) => {
-                let mut scope = scope.clone();
-                for definition in definitions {
-                    let (name, body) = (definition.name, &definition.body);
-                    scope = if definition.recursive {
-                        return Err(Unsupported::new("RECURSIVE inside LET", body.span));
-                    } else if definition.parameters.is_empty() {
-                        scope.with_value(name, self.expr(body, &scope)?)
-                    } else {
-                        scope.with(
-                            name,
-                            Binding::Operator(&definition.parameters, body, scope.clone()),
-                        )
-                    };
-                }
+                let scope = self.with_recursive(expr, definitions, scope)?;
+                let scope = self.with_definitions(definitions, scope)?;
                 self.expr(body, &scope)?
             }
             Kind::Shadow(variable, current) => {
@@ -260,6 +250,22 @@ impl<'a> Translator<'a> {
                 self.shadow(*variable, current)
             }
         })
+    }
+
+    /// `scope` with those of a `LET`'s definitions that are not recursive.
+    pub(super) fn with_definitions(
+        &mut self,
+        definitions: impl IntoIterator<Item = &'a LetDefinition>,
+        mut scope: Scope<'a>,
+    ) -> Result<Scope<'a>, Unsupported> {
+        for LetDefinition { name, parameters, body, recursive } in definitions {
+            scope = match &parameters[..] {
+                _ if *recursive => scope,
+                [] => scope.with_value(*name, self.expr(body, &scope)?),
+                _ => scope.with(*name, Binding::Operator(parameters, body, scope.clone())),
+            };
+        }
+        Ok(scope)
     }
 
     pub(super) fn all(
@@ -302,6 +308,12 @@ impl<'a> Translator<'a> {
             &Binding::Value(term, depth) => Ok(self.terms.shift(term, scope.depth - depth)),
             Binding::Operator(parameters, body, home) => {
                 self.inline(parameters, body, home, arguments, scope)
+            }
+            Binding::Lifted(index, captured, depth) => {
+                let mut values: Arguments =
+                    captured.iter().map(|&it| self.terms.shift(it, scope.depth - depth)).collect();
+                values.extend(self.all(arguments, scope)?);
+                Ok(self.terms.node(Op::Name { index: *index, primed: false }, &values))
             }
         }
     }

@@ -61,6 +61,9 @@ pub(super) fn build(spec: &Spec) -> (Builder<'_>, Vec<Theorem>) {
     };
     // The name of a theorem or an assumption stands for its statement without being cited.
     let mut context = Context::new(spec.facts.iter().filter_map(|fact| fact.definition).collect());
+    if spec.version.uses_implicitly() {
+        context.unfold(spec.let_copies.iter().copied());
+    }
     let mut theorems = Vec::new();
     let root = &spec[spec.root];
     for (position, unit) in root.units.iter().enumerate() {
@@ -90,7 +93,7 @@ pub(super) fn build(spec: &Spec) -> (Builder<'_>, Vec<Theorem>) {
             Unit::Use(citations) if position >= root.inherited => {
                 builder.use_step(&mut context, citations)
             }
-            Unit::Use(citations) => builder.cite_names(&mut context, citations),
+            Unit::Use(citations) => builder.inherit(&mut context, citations),
             Unit::Hide(citations) => builder.hide(&mut context, citations),
         }
     }

@@ -1,7 +1,7 @@
 //! Trusted. Axioms of the connectives, the quantifiers and the modalities.
 
 use super::Clauses;
-use crate::{Level, Modality, Op, RuleError, Term};
+use crate::{Level, Modality, Op, Role, RuleError, Term};
 
 impl Clauses<'_> {
     pub(super) fn connective(&mut self, formula: Term) -> Result<(), RuleError> {
@@ -192,6 +192,35 @@ impl Clauses<'_> {
         let expanded = self.terms.enabled(action)?;
         let enabled = self.terms.unary(Op::Enabled, action);
         self.all(enabled, &[expanded]);
+        Ok(())
+    }
+
+    /// `A => ENABLED A`. A formula that reads past the next state is no action.
+    pub(super) fn enabled_step(&mut self, action: Term) -> Result<(), RuleError> {
+        if self.terms.level(action) > Level::Action {
+            return Err(RuleError::LevelTooHigh);
+        }
+        let enabled = self.terms.unary(Op::Enabled, action);
+        self.implies(&[action], &[enabled]);
+        Ok(())
+    }
+
+    pub(super) fn primed_enabled(&mut self, formula: Term) -> Result<(), RuleError> {
+        let expanded = self.terms.without_primed_enabled(formula, &mut Default::default())?;
+        self.all(formula, &[expanded]);
+        Ok(())
+    }
+
+    /// A name of a built-in module is the kernel's operator for it.
+    pub(super) fn built_in(&mut self, term: Term) -> Result<(), RuleError> {
+        let (Op::Name { index, .. }, operands) = self.terms.parts(term) else {
+            return Err(RuleError::Shape);
+        };
+        let Role::BuiltIn(op) = self.terms.names[index as usize].role else {
+            return Err(RuleError::Shape);
+        };
+        let meaning = self.terms.checked(op, &operands)?;
+        self.equates(&[], term, meaning);
         Ok(())
     }
 

@@ -1,9 +1,12 @@
 //! Trusted. The axioms: each turns its terms into a fixed list of clauses. `docs/logic.md` states
 //! them.
 
+mod counting;
 mod functions;
 mod logic;
 mod numbers;
+mod reals;
+mod recursion;
 mod sequences;
 mod sets;
 
@@ -62,10 +65,24 @@ pub enum Axiom {
     NaturalInduction,
 
     Composition,
+
+    EnabledStep,
+    PrimedEnabled,
+    BuiltIn,
+    Counting,
+    CountingSubset,
+    Selection,
+    Characters,
+    PowerOfZero,
+    Real,
+    RealFarkas,
+    Recursion,
+    RecursiveFunction,
 }
 
 impl Axiom {
-    /// `arguments` must be closed, and values but for the second of `Instance`.
+    /// `arguments` must be closed, and values but for the second of `Instance` and of
+    /// `RecursiveFunction`.
     pub fn clauses(
         self,
         terms: &mut Terms,
@@ -74,7 +91,9 @@ impl Axiom {
     ) -> Result<Vec<Clause>, RuleError> {
         for (position, &argument) in arguments.iter().enumerate() {
             let operator = terms.op(argument) == Op::Lambda;
-            if !terms.is_closed(argument) || (operator && (self, position) != (Self::Instance, 1)) {
+            let takes_one =
+                matches!((self, position), (Self::Instance | Self::RecursiveFunction, 1));
+            if !terms.is_closed(argument) || (operator && !takes_one) {
                 return Err(RuleError::IllFormed);
             }
         }
@@ -114,6 +133,20 @@ impl Axiom {
             (Self::Division, &[dividend, divisor]) => out.division(dividend, divisor),
             (Self::Power, &[base, exponent]) => out.power(base, exponent),
             (Self::NaturalInduction, &[formula]) => out.natural_induction(formula)?,
+            (Self::EnabledStep, &[action]) => out.enabled_step(action)?,
+            (Self::PrimedEnabled, &[formula]) => out.primed_enabled(formula)?,
+            (Self::BuiltIn, &[term]) => out.built_in(term)?,
+            (Self::Counting, &[set]) => out.counting(set),
+            (Self::CountingSubset, &[subset, set]) => out.counting_subset(subset, set),
+            (Self::Selection, &[selected]) => out.last_selected(selected)?,
+            (Self::Characters, &[string]) => out.characters(string)?,
+            (Self::PowerOfZero, &[exponent]) => out.power_of_zero(exponent),
+            (Self::Real, &[term]) => out.real(term),
+            (Self::RealFarkas, weighted) => out.real_farkas(weighted)?,
+            (Self::Recursion, &[call]) => out.recursion(expander, call)?,
+            (Self::RecursiveFunction, &[exists, measure]) => {
+                out.recursive_function(exists, measure)?;
+            }
             _ => return Err(RuleError::Shape),
         }
         Ok(out.list)

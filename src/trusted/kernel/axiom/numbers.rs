@@ -85,6 +85,15 @@ impl Clauses<'_> {
         Ok(())
     }
 
+    /// Positive powers of 0. TLA+ does not say what `0 ^ 0` is.
+    pub(super) fn power_of_zero(&mut self, exponent: Term) {
+        let terms = &mut *self.terms;
+        let zero = terms.numeral(0);
+        let premises = [terms.is_int(exponent), terms.binary(Op::Less, zero, exponent)];
+        let power = terms.binary(Op::Power, zero, exponent);
+        self.equates(&premises, power, zero);
+    }
+
     /// Natural powers of an integer other than 0.
     pub(super) fn power(&mut self, base: Term, exponent: Term) {
         let terms = &mut *self.terms;

@@ -75,6 +75,47 @@ impl Clauses<'_> {
         Ok(())
     }
 
+    /// `SelectSeq` of a tuple or of an `Append`, by the last element.
+    pub(super) fn last_selected(&mut self, selected: Term) -> Result<(), RuleError> {
+        let terms = &mut *self.terms;
+        let (Op::SelectSeq, &[sequence, test]) = (terms.op(selected), terms.arguments(selected))
+        else {
+            return Err(RuleError::Shape);
+        };
+        let (op, operands) = terms.parts(sequence);
+        let (premises, front, last) = match (op, &operands[..]) {
+            (Op::Tuple, []) => {
+                self.equates(&[], selected, sequence);
+                return Ok(());
+            }
+            (Op::Tuple, [front @ .., last]) => (vec![], terms.node(Op::Tuple, front), *last),
+            (Op::Append, &[front, last]) => {
+                let length = terms.unary(Op::Len, front);
+                (vec![terms.is_nat(length)], front, last)
+            }
+            _ => return Err(RuleError::Shape),
+        };
+        let without = terms.binary(Op::SelectSeq, front, test);
+        let branches =
+            [terms.apply(test, &[last])?, terms.binary(Op::Append, without, last), without];
+        let value = terms.node(Op::If, &branches);
+        self.equates(&premises, selected, value);
+        Ok(())
+    }
+
+    /// A string is the tuple of its characters. Past ASCII, tools differ on what a character is.
+    pub(super) fn characters(&mut self, string: Term) -> Result<(), RuleError> {
+        let terms = &mut *self.terms;
+        let Op::String(index) = terms.op(string) else { return Err(RuleError::Shape) };
+        let text = terms.strings.get(index as usize).filter(|text| text.is_ascii());
+        let text = text.ok_or(RuleError::Shape)?.clone();
+        let characters: Vec<_> =
+            text.bytes().map(|code| terms.node(Op::Character(code.into()), &[])).collect();
+        let tuple = terms.node(Op::Tuple, &characters);
+        self.equates(&[], string, tuple);
+        Ok(())
+    }
+
     /// If `DOMAIN sequence = 1 .. last` for an integer `last`, then `Len(sequence)` is `last`, or 0.
     pub(super) fn length(&mut self, sequence: Term, last: Term) {
         let terms = &mut *self.terms;

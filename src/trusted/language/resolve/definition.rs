@@ -161,7 +161,16 @@ impl Resolver<'_, '_, '_> {
         let name = match tree {
             tree::Definition::Operator(name, ..) | tree::Definition::Function(name, ..) => *name,
             tree::Definition::Instance(name, parameters, instance) => {
-                self.instance(Some(*name), parameters, instance, true, false);
+                let imported = self.instance(Some(*name), parameters, instance, true, false);
+                for (_, entry) in imported.names {
+                    let tables = self.tables();
+                    if let Meaning::Definition(id) = entry.meaning
+                        && tables.copied_from(id).map(|from| from.0)
+                            == entry.passed.first().copied()
+                    {
+                        tables.spec.let_copies.push(id);
+                    }
+                }
                 return None;
             }
             tree::Definition::Recursive(declarations) => {

@@ -74,6 +74,7 @@ impl Tables {
             locals: Vec::new(),
             facts: Vec::new(),
             routes: Routes::default(),
+            let_copies: Vec::new(),
         };
         Self {
             spec,
