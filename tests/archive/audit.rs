@@ -58,6 +58,17 @@ fn a_built_in_module_cannot_be_replaced_unseen() {
 }
 
 #[test]
+fn a_stray_copy_of_a_library_module_is_named() {
+    let project = Project::new();
+    project.module("M", "EXTENDS Functions\nTHEOREM IsInjective(<<1, 1>>) BY DEF IsInjective");
+    project.module("old/Functions", "IsInjective(f) == TRUE");
+    project.tlacert("prove M.tla -I old -o c").exits(0);
+    project.recheck("--against . c").exits(0).says("Functions.tla, not the library's");
+    let named = project.recheck("--against . -I old c --format json").exits(0).json();
+    assert_eq!(named["diagnostics"].as_array().unwrap().len(), 0);
+}
+
+#[test]
 fn expect_pins_exactly_the_digests() {
     let project = archived();
     let [proof, model] = [PROOF, MODEL].map(|file| {

@@ -55,7 +55,7 @@ fn one_line_is_incomplete() {
 fn bad_input_has_its_status_and_names_its_cause() {
     let project = project();
     project
-        .module("Lost", "EXTENDS SequencesExt")
+        .module("Lost", "EXTENDS VectorClocks")
         .write("Latin.tla", b"---- MODULE Latin ----\nA == \"caf\xe9\"\n====");
     project.write("Bad.cfg", "CONSTANT Hours = 1 INIT Nothing NEXT Next");
     project.tlacert("parse Absent.tla").exits(153).says("Absent.tla");

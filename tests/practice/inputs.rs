@@ -57,7 +57,7 @@ fn a_log_is_accepted_or_refused_with_a_certificate() {
 #[test]
 fn wide_quantifiers_do_not_hide_the_closest_action() {
     let project = follower("PROPERTY Matched");
-    let wide = r"\E n \in -3..2 : \E a, b \in 1..99 : Log[l].add = n /\ a = 99 /\ Add(n))";
+    let wide = r"\E n \in -3..2 : \E a, b \in 1..99 : Log[l].add = n /\ a = 2 /\ Add(n))";
     project.edit("M.tla", r"\E n \in 1..2 : Add(n))", wide).edit("M.tla", "Naturals", "Integers");
     project.edit("logs/run.ndjson", "3}", "5}");
     project.tlacert("explore M.tla").exits(13).says("`Add` in `Next` refuses it here");

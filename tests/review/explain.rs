@@ -22,7 +22,8 @@ fn codes_in_the_source() -> BTreeSet<String> {
     let mut codes = BTreeSet::new();
     for path in entries.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file()) {
         let inner = path.strip_prefix(root).unwrap();
-        if inner.iter().any(|part| part == "tests" || part == "tests.rs") {
+        if inner.iter().any(|part| part == "tests" || part == "tests.rs" || part == "certificates")
+        {
             continue;
         }
         let text = std::fs::read_to_string(&path).unwrap();

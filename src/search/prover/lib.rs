@@ -178,6 +178,7 @@ pub fn prove(spec: &Spec, options: &Options) -> (Report, Option<Certificate>) {
     let claim = Claim { line: options.line };
     let proved: Vec<bool> = outcomes.iter().map(|outcome| outcome.derivation().is_some()).collect();
     let mut report = Report::from(proof::report(spec, &outline, &claim, &proved));
+    checker::library::link(&mut report);
     if options.budget.is_none() {
         report.diagnostics.extend(help::diagnostics(spec, &outline, &outcomes, options));
     }

@@ -48,7 +48,10 @@ impl<'a> Checkout<'a> {
         }
         let roots = self.nearest(&contents.root.name, archived, self.folder);
         let each = roots.iter().map(|root| self.differences_at(root, archived, contents, policy));
-        each.min_by_key(Vec::len).unwrap_or_else(|| vec![self.absent(&contents.root)])
+        let errors = |found: &Vec<Diagnostic>| {
+            found.iter().filter(|it| it.severity == Severity::Error).count()
+        };
+        each.min_by_key(errors).unwrap_or_else(|| vec![self.absent(&contents.root)])
     }
 
     /// The file here that a source of the certificate in `file` is.
@@ -162,10 +165,16 @@ impl<'a> Checkout<'a> {
         // Nothing says which of several files is the library, and one may be a forgotten copy.
         let namesakes = self.files.get(std::ffi::OsStr::new(&import.name)).into_iter().flatten();
         let differing = namesakes.filter_map(|path| self.compare(import, &[path])).next();
-        self.compare(import, &candidates).or(differing.map(|difference| {
-            difference
-                .help("another file of that name matches; name the library's folder with `-I`")
-        }))
+        self.compare(import, &candidates)
+            .or(differing.map(|difference| {
+                difference
+                    .help("another file of that name matches; name the library's folder with `-I`")
+            }))
+            .or_else(|| {
+                library::source(module)
+                    .and(candidates.first())
+                    .map(|path| in_place_of_library(path))
+            })
     }
 
     fn compare(&self, embedded: &Source, candidates: &[&Path]) -> Option<Diagnostic> {
@@ -265,6 +274,14 @@ fn refuse(shadow: Option<Source>) -> Result<Option<Source>, Diagnostic> {
 pub fn changed(now: &Source, embedded: &Source) -> Diagnostic {
     let same = now.text.lines().zip(embedded.text.lines()).take_while(|(a, b)| a == b).count();
     stale(format!("{} has changed, first at line {}", file_name(now), same + 1))
+}
+
+/// Loading would take the library's module, so a reader is likely to think of that one.
+fn in_place_of_library(path: &Path) -> Diagnostic {
+    let message =
+        format!("the certificate uses {}, not the library's module of that name", path.display());
+    Diagnostic::warning("tlacert::audit::own_library", message)
+        .help("if that is meant, name its folder with `-I`")
 }
 
 pub fn stale(why: String) -> Diagnostic {

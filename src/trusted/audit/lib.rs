@@ -91,8 +91,10 @@ impl Audit<'_> {
         match host::certificates::open(file) {
             Err(fault) => (fault.into(), None),
             Ok(certificate) => match self.objections(file, &certificate) {
-                objections if objections.is_empty() => {
-                    self.work.on(&certificate, among_many, monitor)
+                warnings if warnings.iter().all(|it| it.severity != language::Severity::Error) => {
+                    let (mut report, receipt) = self.work.on(&certificate, among_many, monitor);
+                    report.diagnostics.extend(warnings);
+                    (report, receipt)
                 }
                 diagnostics => {
                     let rejected = Report::new(Verdict::Rejected, Default::default());

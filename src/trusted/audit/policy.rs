@@ -46,9 +46,6 @@ impl Policy {
         let confirmed = reports.iter().filter(|report| report.rechecked == Some(true));
         let links = Links::among(confirmed.map(|report| &report.conclusion));
         for report in reports {
-            if report.rechecked != Some(true) {
-                checker::library::link(report);
-            }
             links.apply(report);
             if self.allow_omitted && report.only_omissions && report.verdict == Verdict::Incomplete
             {

@@ -137,3 +137,22 @@ fn an_assumption_that_asks_about_the_run_is_false_without_a_certificate() {
     let body = r#"ASSUME TLCGet("config").mode = "generate""#;
     assert_eq!(on_workers(1, || confirmed(&[&module(body)], "")), Verdict::Assumption);
 }
+
+#[test]
+fn a_trace_is_confirmed_without_unfolding_every_copy_of_a_definition() {
+    let doubling = (1..50).map(|n| format!("D{n}(e) == D{0}(e) /\\ D{0}(e)\n", n - 1));
+    let body = format!(
+        "D0(e) == x + e < 3\n{}Init == x = 0 /\\ y = 0 /\\ \\A e \\in {{0}} : D49(e)\n\
+         Next == x' = x + 1 /\\ y' = y\nP == \\A e \\in {{0, 1}} : D49(e)",
+        String::from_iter(doubling)
+    );
+    on_workers(1, || {
+        let (report, certificate) = explore(
+            load_text(&[&module(&body)]),
+            config("INIT Init NEXT Next INVARIANT P"),
+            &Options::default(),
+        );
+        assert_eq!(report.verdict, Verdict::Safety);
+        assert_eq!(host::certificates::recheck(&certificate.unwrap()).verdict, Verdict::Safety);
+    });
+}

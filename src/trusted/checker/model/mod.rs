@@ -168,7 +168,7 @@ pub fn decode(trace: &Trace, model: &Model, table: &Table) -> reference::Result<
     if trace.states.iter().any(|state| state.len() != model.variables.len()) {
         return Err(Error::new(Cause::Unfounded, "a state does not have the model's variables"));
     }
-    let numbers = Numbers::new(table);
+    let numbers = Numbers::new(model, table);
     trace
         .states
         .iter()

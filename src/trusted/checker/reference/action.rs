@@ -266,7 +266,7 @@ impl<'a> Solver<'a, '_> {
             (self.machine, &self.world, split(node, Operator::Cup));
         let (base, removed) = split(rest, Operator::SetMinus);
         let is_own = matches!(base.op, Op::Variable(own) if own == slot);
-        if !is_own || removed.or(added)?.form != Form::Plain || !machine.memory.as_ref()?.recalls {
+        if !is_own || removed.or(added)?.form != Form::Plain || !machine.memory.recalls {
             return None;
         }
         let old = machine.peek(slot, world).ok().filter(|old| old.kept_from.is_some())?;
@@ -388,7 +388,7 @@ impl Machine<'_> {
     /// Whether a step leaves a variable as it is. That is told without reading it, if it can be.
     pub(super) fn is_kept(&self, slot: usize, world: &World) -> Result<bool> {
         let next = world.prime()?;
-        if self.memory.as_ref().is_some_and(|memory| memory.is_kept(slot, world.now, next.now)) {
+        if self.memory.is_kept(slot, world.now, next.now) {
             self.note_volatile();
             return Ok(true);
         }

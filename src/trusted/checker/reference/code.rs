@@ -249,7 +249,7 @@ impl<'c, 'm> Compiler<'c, 'm> {
         };
         let keeper = match node.level {
             Level::Constant if free.is_empty() => Op::Constant(Box::default()),
-            level if level < Level::Temporal && may_be_costly && self.machine.memory.is_some() => {
+            level if level < Level::Temporal && may_be_costly => {
                 Op::Recalled(Box::new(Part::new(free)))
             }
             _ => return node,

@@ -104,6 +104,7 @@ impl Machine<'_> {
     /// A machine writes if it prints: the others evaluate formulas for a second time.
     fn output(&self, file: &Value, text: &str, appends: bool) -> Result<Value> {
         let file = string(file)?;
+        self.note(super::reads::UNTRACKED);
         if self.printer.get().is_some() {
             self.model.spec.inputs.write(file, text, appends).map_err(unusable)?;
         }

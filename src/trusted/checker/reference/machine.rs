@@ -6,6 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::action::Solver;
+use super::check::{Layout, Table};
 use super::code::Node;
 use super::error::{Cause, Error, Result};
 use super::memory::Memory;
@@ -31,8 +32,7 @@ pub struct Machine<'m> {
     compiled: RefCell<FxHashMap<*const expr::Node, (Expr, Rc<Node>)>>,
     /// Their slots follow those of the variables.
     shadows: RefCell<Vec<SymbolId>>,
-    /// Present while a set of states is checked.
-    pub(super) memory: Option<Memory<'m>>,
+    pub(super) memory: Memory<'m>,
     pub(super) nowhere: Slots,
     /// The part of the initial states that it lists, and how many parts there are.
     pub(super) share: Cell<(u64, u64)>,
@@ -55,6 +55,10 @@ pub struct Machine<'m> {
 
 impl<'m> Machine<'m> {
     pub fn new(model: &'m Model) -> Self {
+        Self::with_memory(model, Memory::new(model, Table::empty(), Layout::NONE, true))
+    }
+
+    pub(super) fn with_memory(model: &'m Model, memory: Memory<'m>) -> Self {
         let model_values = 0..model.model_values.len() as u32;
         Self {
             model,
@@ -63,7 +67,7 @@ impl<'m> Machine<'m> {
             compiling: RefCell::default(),
             compiled: RefCell::default(),
             shadows: RefCell::default(),
-            memory: None,
+            memory,
             nowhere: Slots::of([]),
             share: Cell::new((0, 1)),
             version: Cell::new(0),
@@ -78,10 +82,6 @@ impl<'m> Machine<'m> {
             queue: Cell::new(None),
             census: Cell::new(None),
         }
-    }
-
-    pub(super) fn with_memory(self, memory: Memory<'m>) -> Self {
-        Self { memory: Some(memory), ..self }
     }
 
     /// Gives `printer` each line that `Print` makes.
@@ -246,7 +246,9 @@ impl<'m> Machine<'m> {
         self.test(formula, &Scope::root(), world)
     }
 
+    /// An evaluation starts here.
     pub(super) fn code(&self, expr: &Expr) -> Rc<Node> {
+        self.memory.make_room();
         let mut compiled = self.compiled.borrow_mut();
         let entry = compiled.entry(&raw const **expr);
         entry.or_insert_with(|| (expr.clone(), Rc::new(self.compile(expr)))).1.clone()

@@ -1,6 +1,6 @@
 //! Trusted. One thread's current state and next state, as the numbers of their cells.
 //!
-//! Each variable is a *cell*. A cell is *split* if every stored state has a function with one small
+//! Only the check of a set of states loads any. Each variable is a *cell*. A cell is *split* if every stored state has a function with one small
 //! domain there, and then each result is a cell too. So `pc[p]` can be read without the rest of `pc`.
 
 use std::cell::{Cell, RefCell};
@@ -14,6 +14,7 @@ use super::scope::Slots;
 use super::trie::Trie;
 use super::value::{Value, Values};
 use format::model::Shape;
+use language::model::Model;
 
 /// In a register, that its cell is not loaded.
 const EMPTY: u32 = u32::MAX;
@@ -33,6 +34,8 @@ pub(super) struct Memory<'m> {
     views: RefCell<Vec<Option<(CellId, u32, Value)>>>,
     pub(super) trie: RefCell<Trie>,
     held: Cell<usize>,
+    /// Once it is full, it is not used until it is cleared.
+    pub(super) is_full: Cell<bool>,
     /// If not, every formula is evaluated afresh each time.
     pub(super) recalls: bool,
 }
@@ -41,16 +44,25 @@ impl<'m> Memory<'m> {
     /// The first cell of the current state.
     pub(super) const NOW: CellId = STATES;
 
-    pub(super) fn new(table: &'m Table<'m>, layout: &'m Layout, recalls: bool) -> Self {
+    pub(super) fn new(
+        model: &'m Model,
+        table: &'m Table<'m>,
+        layout: &'m Layout,
+        recalls: bool,
+    ) -> Self {
         let count = Self::NOW + 2 * layout.splits.len() + layout.variables;
         Self {
-            numbers: Numbers::new(table),
+            numbers: Numbers::new(model, table),
             layout,
             reads: Rc::new(Reads::new(count)),
             registers: vec![Cell::new(EMPTY); count],
-            views: RefCell::new(vec![None; VIEWS]),
+            views: RefCell::new(vec![
+                None;
+                VIEWS * usize::from(layout.splits.len() > layout.variables)
+            ]),
             trie: RefCell::default(),
             held: Cell::new(0),
+            is_full: Cell::new(false),
             recalls,
         }
     }
@@ -75,8 +87,18 @@ impl<'m> Memory<'m> {
         self.held.set(self.held.get() + items);
     }
 
-    pub(super) fn is_full(&self) -> bool {
-        self.trie.borrow().is_full() || self.numbers.own().max(self.held.get() / 8) > CAPACITY
+    /// Whether there is no room for more.
+    pub(super) fn measure(&self) -> bool {
+        let kept = self.numbers.own().max(self.held.get() / 8);
+        self.is_full.set(self.trie.borrow().is_full() || kept > CAPACITY);
+        self.is_full.get()
+    }
+
+    /// For a memory that holds no states, whose numbers are in use only while a part is evaluated.
+    pub(super) fn make_room(&self) {
+        if self.layout.variables == 0 && self.is_full.get() && self.reads.is_idle() {
+            self.clear();
+        }
     }
 
     /// After this only the table's numbers still mean what they did.
@@ -84,6 +106,7 @@ impl<'m> Memory<'m> {
         self.numbers.restart();
         self.trie.borrow_mut().clear();
         self.held.set(0);
+        self.is_full.set(false);
         self.views.borrow_mut().fill(None);
         self.registers.iter().for_each(|register| register.set(EMPTY));
     }

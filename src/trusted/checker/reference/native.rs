@@ -197,6 +197,7 @@ impl Machine<'_> {
     }
 
     fn print(&self, line: std::fmt::Arguments) {
+        self.note(super::reads::UNTRACKED);
         self.printer.get().inspect(|printer| printer(line));
     }
 }

@@ -94,6 +94,7 @@ impl Machine<'_> {
     ///
     /// This is no volatile read, so a `LET` definition or an argument keeps what it drew.
     pub fn draw(&self, native: Native, counts: &[Value], set: &Population) -> Result<Value> {
+        self.note(super::reads::UNTRACKED);
         let oracle = self.oracle.as_ref().ok_or_else(super::oracle::unrepeatable)?;
         oracle.was_used.set(true);
         let (random, size) = (&mut *oracle.random.borrow_mut(), set.size()?);

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 pub(super) type CellId = usize;
 pub(super) type Cells = SmallVec<[CellId; 16]>;
 
-/// Stands for a read that no cell describes, such as the level of a state.
+/// Stands for a read that no cell describes, such as the level of a state, or for an effect.
 pub(super) const UNTRACKED: CellId = 0;
 /// Stands for an `ENABLED`, under which an argument may be primed.
 pub(super) const MODAL: CellId = 1;
@@ -40,6 +40,10 @@ impl Reads {
             places: vec![Cell::new(0); cells],
             floor: Cell::new(IDLE),
         }
+    }
+
+    pub(super) fn is_idle(&self) -> bool {
+        self.floor.get() == IDLE
     }
 
     #[inline]

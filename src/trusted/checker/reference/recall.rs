@@ -72,17 +72,17 @@ pub(super) enum Outcome<T> {
 impl Machine<'_> {
     #[inline]
     pub(super) fn note(&self, cell: CellId) {
-        self.memory.iter().for_each(|memory| memory.reads.note(cell));
+        self.memory.reads.note(cell);
     }
 
     #[inline]
     pub(super) fn may_recall(&self, part: &Part) -> bool {
-        self.memory.as_ref().is_some_and(|memory| memory.recalls && part.is_awake())
+        self.memory.recalls && !self.memory.is_full.get() && part.is_awake()
     }
 
     /// The number that `keep` gave to what `compute` gave before, or else what it gives now.
     ///
-    /// `key` must fix all that `compute` depends on, but for cells. A part has keys of one length.
+    /// `key` must fix all that `compute` depends on, but for cells.
     #[inline]
     pub(super) fn once<T>(
         &self,
@@ -92,7 +92,7 @@ impl Machine<'_> {
         keep: impl FnOnce(&T) -> Option<u32>,
         is_modal_allowed: bool,
     ) -> Result<Outcome<T>> {
-        let memory = self.memory.as_ref().expect("only a machine with a memory recalls");
+        let memory = &self.memory;
         let root = *part.root.get_or_init(|| memory.trie.borrow_mut().root());
         let mut steps = 0;
         let asked = |cells: &[CellId]| {
@@ -123,12 +123,12 @@ impl Machine<'_> {
         keep: impl FnOnce(&T) -> Option<u32>,
         is_modal_allowed: bool,
     ) -> Result<T> {
-        let memory = self.memory.as_ref().expect("only a machine with a memory recalls");
+        let memory = &self.memory;
         let before = self.fuel.get();
         let ((result, number), mut cells) = memory.reads.record(|| {
             let result = compute();
             part.cost.set(before - self.fuel.get());
-            let number = result.as_ref().ok().filter(|_| !memory.is_full()).and_then(keep);
+            let number = result.as_ref().ok().filter(|_| !memory.measure()).and_then(keep);
             (result, number)
         });
         let is_tracked = |&cell: &CellId| cell != UNTRACKED && (cell != MODAL || is_modal_allowed);
@@ -148,7 +148,7 @@ impl Machine<'_> {
         value: &Value,
         test: impl FnOnce() -> Result<bool>,
     ) -> Result<bool> {
-        let number = self.memory.as_ref().and_then(|memory| memory.numbers.known(value));
+        let number = self.memory.numbers.known(value);
         let Some(number) = number.filter(|_| self.may_recall(part)) else { return test() };
         Ok(match self.once(part, &[number], test, |&holds| Some(holds.into()), true)? {
             Outcome::Recalled(number) => number == 1,
@@ -165,7 +165,7 @@ impl Machine<'_> {
         scope: &Scope,
         world: &World,
     ) -> Result<Value> {
-        let numbers = &self.memory.as_ref().expect("only a machine with a memory recalls").numbers;
+        let numbers = &self.memory.numbers;
         // Without a next state, a wrong level could cause only an error.
         let next = world.next.filter(|_| node.level == Level::Action);
         let own = &World { next, ..*world };
@@ -181,7 +181,7 @@ impl Machine<'_> {
         match outcome {
             Outcome::Computed(value) => Ok(value),
             Outcome::Recalled(number) => {
-                if own.primed || own.next.is_some() {
+                if own.primed || own.next.is_some() || own.now.is_open() {
                     self.note_volatile();
                 }
                 numbers.value(number)
@@ -193,11 +193,13 @@ impl Machine<'_> {
     /// must not prime.
     #[inline]
     fn key(&self, part: &Part, level: Level, scope: &Scope, world: &World) -> Option<(Key, bool)> {
-        let numbers = &self.memory.as_ref()?.numbers;
-        let side = |state: &Slots| Some(1 + u32::from(state.origin.as_ref()?.cell != Memory::NOW));
-        let next = world.next.map_or(Some(0), side)?;
         // The first word has two bits for each of the states, and for the kind of each local.
-        let mut key: Key = smallvec![u32::from(world.primed) << 4 | side(world.now)? << 2 | next];
+        let (numbers, mut key): (_, Key) = (&self.memory.numbers, smallvec![0]);
+        let next = match world.next {
+            Some(next) if next.is_open() => return None,
+            next => next.map_or(0, |next| self.side(next, &mut key)),
+        };
+        key[0] = u32::from(world.primed) << 4 | self.side(world.now, &mut key) << 2 | next;
         let mut has_text = false;
         for &address in Some(&part.locals).filter(|locals| locals.len() <= 13)? {
             let spare;
@@ -213,6 +215,10 @@ impl Machine<'_> {
                     }
                     let value = match self.kept(deferred, world) {
                         Some(value) => value,
+                        // To evaluate it now could print, draw or set a register.
+                        None if self.oracle.is_some() || self.printer.get().is_some() => {
+                            return None;
+                        }
                         None => {
                             spare =
                                 self.try_briefly(part, || self.force(deferred, holder, world))?;
@@ -232,6 +238,19 @@ impl Machine<'_> {
             key.push(number);
         }
         Some((key, has_text))
+    }
+
+    /// Which of the memory's two states this is. Any other is told by its serial, which joins the key.
+    #[inline]
+    fn side(&self, state: &Slots, key: &mut Key) -> u32 {
+        if let Some(origin) = &state.origin {
+            return 1 + u32::from(origin.cell != Memory::NOW);
+        }
+        if state.serial.get() == 0 {
+            state.serial.set(self.changed(|| self.version.get()));
+        }
+        key.extend([state.serial.get() as u32, (state.serial.get() >> 32) as u32]);
+        3
     }
 
     /// A failure here is none of the formula's, which might never have evaluated this.

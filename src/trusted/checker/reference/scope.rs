@@ -72,6 +72,8 @@ pub(super) struct Slots {
     /// The cell of the first variable, if the state is in the machine's memory.
     pub(super) origin: Option<Origin>,
     open: RefCell<Vec<Option<Assigned>>>,
+    /// Without an `origin`: names its present content, or is 0 until that is needed.
+    pub(super) serial: Cell<u64>,
     /// How many variables have no value yet.
     pub(super) missing: Cell<usize>,
     pub(super) purpose: Purpose,
@@ -223,7 +225,7 @@ impl Slots {
     pub(super) fn unassigned(variables: usize, purpose: Purpose) -> Self {
         let missing = Cell::new(if purpose == Purpose::Enabled { usize::MAX } else { variables });
         let open = RefCell::new(vec![None; variables]);
-        Self { fixed: Vec::new(), origin: None, open, missing, purpose }
+        Self { fixed: Vec::new(), origin: None, open, serial: Cell::new(0), missing, purpose }
     }
 
     /// Of a state that is being built.
@@ -243,6 +245,11 @@ impl Slots {
     }
 
     #[inline]
+    pub(super) fn is_open(&self) -> bool {
+        self.fixed.is_empty()
+    }
+
+    #[inline]
     pub(super) fn has(&self, slot: usize) -> bool {
         slot < self.fixed.len() || self.open.borrow().get(slot).is_some_and(Option::is_some)
     }
@@ -255,12 +262,14 @@ impl Slots {
             values.resize(slot + 1, None);
         }
         values[slot] = Some(value);
+        self.serial.set(0);
         self.missing.set(self.missing.get() - 1);
     }
 
     #[inline]
     pub(super) fn clear(&self, slot: usize) {
         self.open.borrow_mut()[slot] = None;
+        self.serial.set(0);
         self.missing.set(self.missing.get() + 1);
     }
 
@@ -324,10 +333,9 @@ impl Machine<'_> {
         if fixed.is_none() || world.primed {
             self.note_volatile();
         }
-        if let (Some(fixed), Some(origin), Some(memory)) = (fixed, &world.now.origin, &self.memory)
-        {
+        if let (Some(fixed), Some(origin)) = (fixed, &world.now.origin) {
             let cell = origin.cell + slot;
-            let value = fixed.get().cloned().map_or_else(|| memory.view(cell), Ok)?;
+            let value = fixed.get().cloned().map_or_else(|| self.memory.view(cell), Ok)?;
             fixed.get_or_init(|| value.clone());
             let kept_from = value.watch().is_none().then(|| Origin { cell, ..origin.clone() });
             return Ok(Assigned { kept_from, ..value.into() });

@@ -35,7 +35,7 @@ pub(super) struct Edits {
     all: Vec<Edit>,
     indices: FxHashMap<Edit, u32>,
     /// A number and an edit, with the number that they give.
-    recent: RefCell<Vec<Option<([u32; 2], u32)>>>,
+    recent: RefCell<Vec<Option<[u32; 3]>>>,
 }
 
 impl Edits {
@@ -78,11 +78,11 @@ impl Edits {
         };
         let place = number.wrapping_add(edit.wrapping_mul(0x9e37_79b9) >> 8) % (1 << RECENT_BITS);
         match self.recent.borrow()[place as usize] {
-            Some((key, outcome)) if key == [number, edit] => return Ok(outcome),
+            Some([old, own, outcome]) if [old, own] == [number, edit] => return Ok(outcome),
             _ => {}
         }
         let outcome = self.make(numbers, &self.all[edit as usize], number)?;
-        self.recent.borrow_mut()[place as usize] = Some(([number, edit], outcome));
+        self.recent.borrow_mut()[place as usize] = Some([number, edit, outcome]);
         Ok(outcome)
     }
 

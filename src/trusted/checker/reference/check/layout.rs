@@ -26,6 +26,8 @@ pub(crate) struct Split {
 }
 
 impl Layout {
+    pub(crate) const NONE: &Self = &Self { variables: 0, splits: Vec::new() };
+
     /// `stored` has the numbers that each variable has in some state.
     pub(super) fn new(table: &Table, stored: &[FxHashSet<u32>]) -> Self {
         let (mut inner, mut splits) = (Vec::new(), Vec::new());

@@ -13,12 +13,14 @@ use super::{require, unfounded};
 use crate::reference::error::{Result, heed};
 use crate::reference::value::{Bookmark, Set, Value, Values};
 use format::model::Shape;
+use language::model::Model;
 
 /// How many values are kept once they are built, so that neighbouring states share parts.
 const RECENT: u32 = 1 << 16;
 
 pub struct Numbers<'t> {
-    pub(super) table: &'t Table<'t>,
+    model: &'t Model,
+    table: &'t Table<'t>,
     /// Tells its bookmarks from those of any other numbering.
     serial: Cell<u32>,
     own: RefCell<(Vec<Entry>, FxHashMap<Entry, u32>)>,
@@ -40,10 +42,18 @@ fn new_serial() -> u32 {
 }
 
 impl<'t> Numbers<'t> {
-    pub fn new(table: &'t Table<'t>) -> Self {
-        let recent = vec![None; (2 * table.len().min(RECENT / 2)).next_power_of_two() as usize];
+    pub fn new(model: &'t Model, table: &'t Table<'t>) -> Self {
+        let recent =
+            vec![None; (2 * table.len().clamp(128, RECENT / 2)).next_power_of_two() as usize];
         let (own, work) = Default::default();
-        Self { table, serial: Cell::new(new_serial()), own, recent: RefCell::new(recent), work }
+        Self {
+            model,
+            table,
+            serial: Cell::new(new_serial()),
+            own,
+            recent: RefCell::new(recent),
+            work,
+        }
     }
 
     /// Whether the number is the table's, and so outlasts `restart`.
@@ -168,13 +178,13 @@ impl<'t> Numbers<'t> {
 
     #[inline(never)]
     fn build(&self, number: u32) -> Result<Value> {
-        let model = self.table.model;
+        let model = self.model;
         heed(&model.spec.monitor)?;
         let parts = &mut Parts::new();
         let Some(shape) = self.parts(number, parts) else {
             let own = number.checked_sub(self.table.len());
             return match own.map(|own| self.own.borrow().0.get(own as usize).cloned()) {
-                None => Ok(self.table.atom(number as usize)),
+                None => Ok(self.table.atom(model, number as usize)),
                 Some(Some(Entry::Integer(number))) => Ok(Value::Integer(number)),
                 Some(Some(Entry::String(text))) => Ok(Value::string(model, &text)),
                 Some(Some(Entry::Model(index))) => Ok(Value::model_value(model, index)),

@@ -66,7 +66,8 @@ pub(crate) fn check_states(
         impossible.iter().cloned().partition(|formula| formula.expr.level < Level::Action);
     let shares = if count < SHARED_FROM { 1 } else { rayon::current_num_threads().min(16) };
     share_out(shares - 1 + units, |tasks| {
-        let machine = &Machine::new(model).with_memory(Memory::new(table, &store.layout, recalls));
+        let machine =
+            &Machine::with_memory(model, Memory::new(model, table, &store.layout, recalls));
         let next = machine.code(&behavior.next);
         let mut worker = Worker::new(machine, &next, &store, &products, [&no_states, &no_steps]);
         let units = tasks.map(|task| (task, task.saturating_sub(shares - 1)));
@@ -114,7 +115,7 @@ fn view_keys(
     store: &Store,
     rows: &mut dyn Iterator<Item = Range<u32>>,
 ) -> Result<Vec<(Key, u32)>> {
-    let (machine, numbers) = (&Machine::new(model), &Numbers::new(store.table));
+    let (machine, numbers) = (&Machine::new(model), &Numbers::new(model, store.table));
     let finder = Finder::new(store, machine, numbers);
     let key = |row| {
         if numbers.own() > 1 << 16 {
@@ -200,7 +201,7 @@ impl<'w> Worker<'w> {
         products: &'w Products,
         [impossible_states, impossible_steps]: [&'w [Formula]; 2],
     ) -> Self {
-        let (model, memory) = (machine.model, machine.memory.as_ref().expect("it was given one"));
+        let (model, memory) = (machine.model, &machine.memory);
         Self {
             machine,
             memory,
@@ -224,7 +225,7 @@ impl<'w> Worker<'w> {
 
     #[inline]
     fn make_room(&mut self) {
-        if self.memory.is_full() {
+        if self.memory.measure() {
             self.memory.clear();
             self.stepper.forget();
             self.finder = Finder::new(self.store, self.machine, &self.memory.numbers);

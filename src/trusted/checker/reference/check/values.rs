@@ -1,6 +1,7 @@
 //! Trusted. A certificate's table of values, in which each value is a list of the numbers of its parts.
 
 use std::hash::Hash;
+use std::sync::LazyLock;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -11,6 +12,7 @@ use super::{require, unfounded};
 use crate::reference::error::{Cause, Error, Result, heed};
 use crate::reference::value::Value;
 use format::model::{Shape, ValueTable};
+use language::Monitor;
 use language::model::Model;
 
 /// How deep values may nest. Comparing and printing them recurses.
@@ -19,7 +21,6 @@ const GREATEST_HEIGHT: u32 = 50_000;
 pub(crate) type Parts = SmallVec<[u32; 24]>;
 
 pub struct Table<'t> {
-    pub(super) model: &'t Model,
     source: &'t ValueTable,
     integers: FxHashMap<i64, u32>,
     strings: FxHashMap<&'t str, u32>,
@@ -40,12 +41,11 @@ struct Group {
 }
 
 impl<'t> Table<'t> {
-    pub fn new(model: &'t Model, source: &'t ValueTable) -> Result<Self> {
+    pub fn new(model: &Model, source: &'t ValueTable) -> Result<Self> {
         let is_known = |&index: &u32| (index as usize) < model.model_values.len();
         require(source.model_values.iter().all(is_known), "a model value does not exist")?;
         let mut len = 2;
         let mut table = Self {
-            model,
             source,
             integers: numbered(source.integers.iter().copied(), &mut len)?,
             strings: numbered(source.strings.iter().map(String::as_str), &mut len)?,
@@ -61,12 +61,23 @@ impl<'t> Table<'t> {
             .par_iter()
             .map(|group| Matrix::new(&group.rows, monitor)?.index(None, monitor));
         for (group, rows) in source.groups.iter().zip(matrices.collect::<Result<Vec<_>>>()?) {
-            table.add(group.shape, rows)?;
+            table.add(group.shape, rows, monitor)?;
         }
         Ok(table)
     }
 
-    fn add(&mut self, shape: Shape, rows: Matrix) -> Result<()> {
+    /// It has only the Booleans.
+    pub(crate) fn empty() -> &'static Table<'static> {
+        static NO_VALUES: LazyLock<ValueTable> = LazyLock::new(ValueTable::default);
+        static EMPTY: LazyLock<Table> = LazyLock::new(|| {
+            let (integers, strings, model_values, groups, firsts, by_shape) = Default::default();
+            let source = &NO_VALUES;
+            Table { source, integers, strings, model_values, groups, firsts, by_shape, len: 2 }
+        });
+        &EMPTY
+    }
+
+    fn add(&mut self, shape: Shape, rows: Matrix, monitor: &Monitor) -> Result<()> {
         let (last_part, size) = match shape {
             Shape::Set { size } => (rows.largest(), Some(size)),
             Shape::Function { domain } => match self.group_of(domain).map(|group| group.shape) {
@@ -77,7 +88,7 @@ impl<'t> Table<'t> {
         require(last_part < self.len, "a value has a part that does not precede it")?;
         require(size == Some(rows.width() as u32), "a value does not have its stated shape")?;
         for row in (0..rows.len() as u32).take_while(|_| self.by_shape.contains_key(&shape)) {
-            heed(&self.model.spec.monitor)?;
+            heed(monitor)?;
             let parts = Parts::from_iter(rows.row(row));
             require(self.find(shape, &parts).is_none(), "a value is listed twice")?;
         }
@@ -125,8 +136,8 @@ impl<'t> Table<'t> {
     }
 
     /// Of a number that is listed, and has no parts.
-    pub(super) fn atom(&self, number: usize) -> Value {
-        let Self { model, source, .. } = self;
+    pub(super) fn atom(&self, model: &Model, number: usize) -> Value {
+        let source = self.source;
         let strings = 2 + source.integers.len();
         let model_values = strings + source.strings.len();
         match number {
