@@ -81,7 +81,7 @@ impl Machine<'_> {
         next: &Slots,
         name: &Taken,
     ) -> Result<Option<Taken>> {
-        let world = &World::step(now, next);
+        let (node, world) = (node.bare(), &World::step(now, next));
         let mut found = None;
         let mut search = |node: &Node, scope: &Scope, name: &Taken| {
             found = self.name_in(node, scope, now, next, name)?;
