@@ -91,3 +91,29 @@ fn threads_that_share_the_initial_states_miss_none() {
         });
     }
 }
+
+#[test]
+fn a_result_of_a_bag_is_read_afresh_when_it_changes() {
+    let module = r"---- MODULE M ----
+EXTENDS Integers, TLC
+VARIABLES bag, total
+Mail == [to : 1..2, hop : 1..2]
+Copies(m) == IF m \in DOMAIN bag THEN bag[m] ELSE 0
+Init == bag = <<>> /\ total = 0
+Send(m) == Copies(m) < 2 /\ bag' = (m :> Copies(m) + 1) @@ bag /\ total' = total + 1
+Take(m) == bag[m] > 0 /\ bag' = [bag EXCEPT ![m] = @ - 1] /\ total' = total - 1
+Lose(m) == total' = total - bag[m] /\ bag' = [n \in DOMAIN bag \ {m} |-> bag[n]]
+Next == (\E m \in Mail : Send(m)) \/ \E m \in DOMAIN bag : Take(m) \/ Lose(m)
+Small == \A m \in DOMAIN bag : bag[m] <= total
+Rare == \E m \in Mail : m \notin DOMAIN bag \/ bag[m] # m.hop
+====";
+    let config = |invariant: &str| config(&format!("INIT Init NEXT Next INVARIANT {invariant}"));
+    on_workers(1, || {
+        let (report, certificate) =
+            explore(load_text(&[module]), config("Small"), &Options::default());
+        let certificate = certificate.unwrap();
+        assert!(report.states == Some(256) && is_accepted(&certificate, module));
+        let evidence = ModelEvidence::read(&certificate).unwrap();
+        assert!(!is_accepted(&claimed(module, config("Rare"), evidence), module));
+    });
+}

@@ -68,6 +68,11 @@ impl Machine<'_> {
         let (function, argument) = (&node.operands[0], &node.operands[1]);
         let key = &mut None;
         let argument = self.get(argument, scope, world, key)?;
+        if let (Op::Variable(slot), Value::Function(_)) = (&function.op, argument)
+            && let Some(result) = self.probe(*slot, argument, world)
+        {
+            return Ok(spare.insert(result));
+        }
         if let Some(function) = self.at_hand(function, scope, world) {
             return apply(function, argument);
         }

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use super::check::{Layout, Numbers, Parts, Split, Table};
 use super::error::Result;
 use super::mapping::{Function, Watch};
+use super::probes::{MOST_PROBES, Probes};
 use super::reads::{CellId, Origin, Reads, STATES};
 use super::scope::Slots;
 use super::trie::Trie;
@@ -17,7 +18,7 @@ use format::model::Shape;
 use language::model::Model;
 
 /// In a register, that its cell is not loaded.
-const EMPTY: u32 = u32::MAX;
+pub(super) const EMPTY: u32 = u32::MAX;
 
 /// Past this many numbers of its own, the memory starts afresh at the next state.
 const CAPACITY: usize = 200_000;
@@ -28,11 +29,12 @@ pub(super) struct Memory<'m> {
     pub(super) layout: &'m Layout,
     pub(super) reads: Rc<Reads>,
     /// From `STATES` on: the cells of the current state, those of the next, and for each
-    /// variable whether the two agree.
+    /// variable whether the two agree. The probes come last.
     pub(super) registers: Vec<Cell<u32>>,
     /// Values that were recently made for split cells.
     views: RefCell<Vec<Option<(CellId, u32, Value)>>>,
     pub(super) trie: RefCell<Trie>,
+    pub(super) probes: RefCell<Probes>,
     held: Cell<usize>,
     /// Once it is full, it is not used until it is cleared.
     pub(super) is_full: Cell<bool>,
@@ -50,7 +52,8 @@ impl<'m> Memory<'m> {
         layout: &'m Layout,
         recalls: bool,
     ) -> Self {
-        let count = Self::NOW + 2 * layout.splits.len() + layout.variables;
+        let probes = if layout.variables > 0 { MOST_PROBES } else { 0 };
+        let count = Self::NOW + 2 * layout.splits.len() + layout.variables + probes;
         Self {
             numbers: Numbers::new(model, table),
             layout,
@@ -61,6 +64,7 @@ impl<'m> Memory<'m> {
                 VIEWS * usize::from(layout.splits.len() > layout.variables)
             ]),
             trie: RefCell::default(),
+            probes: RefCell::default(),
             held: Cell::new(0),
             is_full: Cell::new(false),
             recalls,
@@ -105,6 +109,7 @@ impl<'m> Memory<'m> {
     pub(super) fn clear(&self) {
         self.numbers.restart();
         self.trie.borrow_mut().clear();
+        self.probes.take();
         self.held.set(0);
         self.is_full.set(false);
         self.views.borrow_mut().fill(None);
@@ -129,7 +134,12 @@ impl<'m> Memory<'m> {
     fn set(&self, first: CellId, cell: usize, number: u32) -> bool {
         let register = &self.registers[first + cell];
         register.set(number);
-        let Some(Split { domain, cells }) = &self.layout.splits[cell] else { return true };
+        let Some(Split { domain, cells }) = &self.layout.splits[cell] else {
+            if first == Self::NOW && cell < self.layout.variables {
+                self.load_probes(cell, number);
+            }
+            return true;
+        };
         let parts = &mut Parts::new();
         let is_loaded = self.numbers.parts(number, parts)
             == Some(Shape::Function { domain: *domain })

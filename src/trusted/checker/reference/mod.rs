@@ -25,6 +25,7 @@ mod oracle;
 mod pattern;
 mod population;
 mod print;
+mod probes;
 mod readable;
 mod reads;
 mod recall;
