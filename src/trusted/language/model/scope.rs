@@ -10,7 +10,7 @@ use super::{Outcome, reach};
 use crate::expr::{Expr, Head, Kind, Operator};
 use crate::route::{ImportId, RouteId};
 use crate::source::Span;
-use crate::spec::{DefinitionId, Spec, SymbolId};
+use crate::spec::{DefinitionId, Spec, SymbolId, SymbolKind};
 use crate::{Diagnostic, walk};
 
 /// A name as one module sees it.
@@ -116,6 +116,22 @@ fn refusal(spec: &Spec, found: Override, place: Span, why: &str) -> Diagnostic {
         .help("make the operator a `CONSTANT` of its module, and give it in the instance's `WITH`")
 }
 
+/// Whether it is a definition with parameters that reaches `ENABLED`, `\cdot` or fairness.
+fn may_enable(spec: &Spec, head: Head) -> bool {
+    use Operator::{Compose, Enabled, StrongFairness, WeakFairness};
+    let body = |head| if let Head::Definition(id) = head { spec[id].body.as_ref() } else { None };
+    let (reached, mut binds) = (reach::uses(spec, body(head), |_| true), false);
+    for body in reached.into_iter().map(|(head, _)| head).chain([head]).filter_map(body) {
+        walk::each_node(body, &mut |node| {
+            binds |= matches!(
+                node.kind,
+                Kind::Operator(Enabled | Compose | WeakFairness | StrongFairness, _)
+            );
+        });
+    }
+    binds && matches!(head, Head::Definition(id) if !spec[id].parameters.is_empty())
+}
+
 /// One thing that the instances around an expression do.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Around {
@@ -123,6 +139,7 @@ enum Around {
     Replaces(SymbolId),
     /// Only under `ENABLED` and `\cdot`.
     Shadows(SymbolId),
+    ReplacesVariable,
 }
 
 /// Walks the definitions as they were written, once for each thing that can be around them.
@@ -131,6 +148,8 @@ struct Survey<'s> {
     spec: &'s Spec,
     /// The constants and variables that each replacement mentions.
     mentions: FxHashMap<Head, FxHashSet<SymbolId>>,
+    /// The replacements that might put an argument under `ENABLED`, or under anything that implies one.
+    enabling: FxHashSet<Head>,
     pending: Vec<(&'s Expr, Around)>,
     seen: FxHashSet<(*const crate::expr::Node, Around)>,
     imports: FxHashSet<ImportId>,
@@ -145,9 +164,11 @@ impl<'s> Survey<'s> {
             heads.chain([head]).filter_map(symbol).collect()
         };
         let overrides = scope.operators.values().chain(scope.bodies.values());
-        let mentions = overrides.map(|found| (found.by.head, symbols(found.by.head))).collect();
+        let mentions: FxHashMap<_, _> =
+            overrides.map(|found| (found.by.head, symbols(found.by.head))).collect();
+        let enabling = mentions.keys().copied().filter(|&head| may_enable(spec, head)).collect();
         let (pending, seen, imports) = Default::default();
-        Self { scope, spec, mentions, pending, seen, imports }
+        Self { scope, spec, mentions, enabling, pending, seen, imports }
     }
 
     fn visit(&mut self, expr: &'s Expr, mut around: Around) -> Outcome<()> {
@@ -181,6 +202,13 @@ impl<'s> Survey<'s> {
                 let why = format!("it mentions `{name}`, and an instance substitutes for that");
                 return Err(refusal(self.spec, found, expr.span, &why));
             }
+            // Nothing says whether that `ENABLED` binds the variable before the instance replaces it.
+            (Some(found), _, Around::ReplacesVariable)
+                if self.enabling.contains(&found.by.head) =>
+            {
+                let why = "an instance may pass a variable through it into `ENABLED`";
+                return Err(refusal(self.spec, found, expr.span, why));
+            }
             (Some(found), ..) => self.enter(found.by, around),
         }
         Ok(())
@@ -200,6 +228,11 @@ impl<'s> Survey<'s> {
                 let replaced = import.changes.iter().map(|&(symbol, _)| symbol);
                 all.extend(replaced.filter(matters).map(Around::Replaces));
                 all.extend(import.shadowed.iter().copied().filter(matters).map(Around::Shadows));
+                let is_variable =
+                    |&(symbol, _): &(SymbolId, _)| spec[symbol].kind == SymbolKind::Variable;
+                if !self.enabling.is_empty() && import.changes.iter().any(is_variable) {
+                    all.push(Around::ReplacesVariable);
+                }
             }
         }
         if let Some(body) = spec[id].body.as_ref().filter(|_| !spec[id].built_in) {

@@ -102,3 +102,22 @@ fn a_configuration_sees_what_is_local_to_an_extended_module() {
         }
     });
 }
+
+#[test]
+fn an_instance_does_not_substitute_into_the_enabled_of_a_replacement() {
+    let inner = "---- MODULE Inner ----\nVARIABLE y\nOp(p) == TRUE\nUses == Op(y)\n====";
+    let body = "EXTENDS Inner\nI == INSTANCE Inner WITH y <- 0\nCan(p) == ENABLED (p' = 2)\n\
+                Init == y = 0\nNext == y' = y\nOuter == Uses\nWithin == I!Uses";
+    let model = |invariant| {
+        super::try_model(
+            body,
+            &format!("INIT Init NEXT Next CONSTANT Op <- Can INVARIANT {invariant}"),
+            &[inner],
+        )
+    };
+    fixtures::on_workers(|| {
+        assert!(model("Outer").is_ok());
+        let refusal = model("Within").err().unwrap();
+        assert_eq!(refusal.diagnostics[0].code, "tlacert::config::override_in_instance");
+    });
+}
