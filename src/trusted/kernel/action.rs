@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::RuleError;
 use super::substitution::Memo;
-use super::term::{Op, Term, Terms};
+use super::term::{Op, Role, Term, Terms};
 use crate::Level;
 
 impl Terms {
@@ -12,7 +12,7 @@ impl Terms {
     pub fn enabled(&mut self, action: Term) -> Result<Term, RuleError> {
         let mut state = HiddenState::default();
         let body = state.replace(self, Side::Next, action, 0)?;
-        Ok(state.bind(self, body))
+        state.bind(self, body)
     }
 
     /// `first \cdot second`. Besides the primes of `first`, whatever `second` reads of its first
@@ -22,7 +22,7 @@ impl Terms {
         let first = state.replace(self, Side::Next, first, 0)?;
         let second = state.replace(self, Side::Present, second, 0)?;
         let body = self.binary(Op::And, first, second);
-        Ok(state.bind(self, body))
+        state.bind(self, body)
     }
 
     /// `term` with each closed `(ENABLED A)'` written out, if the primes of `A` are in sight.
@@ -90,7 +90,7 @@ impl HiddenState {
         let out_of_sight = match op {
             Op::Name { index, primed } | Op::Ends { index, primed } => {
                 let (name, reads) = (&terms.names[index as usize], primed == (side == Side::Next));
-                if name.variable && reads {
+                if (name.variable || name.role == Role::Onto) && reads {
                     return Ok(terms.bound(depth + self.position(index)));
                 }
                 name.level > Level::State || (reads && (primed || name.level == Level::State))
@@ -121,7 +121,12 @@ impl HiddenState {
         }) as u32
     }
 
-    fn bind(&self, terms: &mut Terms, body: Term) -> Term {
-        self.variables.iter().fold(body, |body, _| terms.bind(Op::Exists, body))
+    fn bind(&self, terms: &mut Terms, body: Term) -> Result<Term, RuleError> {
+        // `u' = 0 /\ x' = 1` has no solution if `u` is `x`.
+        let is_onto = |&index: &u32| terms.names[index as usize].role == Role::Onto;
+        if self.variables.len() > 1 && self.variables.iter().any(is_onto) {
+            return Err(RuleError::OutOfSight);
+        }
+        Ok(self.variables.iter().fold(body, |body, _| terms.bind(Op::Exists, body)))
     }
 }

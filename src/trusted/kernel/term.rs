@@ -187,6 +187,8 @@ pub enum Role {
     Plain,
     /// It is this operator of the kernel.
     BuiltIn(Op),
+    /// A state function that has every value in some state. It may be any of the variables.
+    Onto,
     /// Names whose definitions use one another, however indirectly, have the same `cycle`. The
     /// `body` of a `RECURSIVE` one is closed, with a `Lambda` for each parameter.
     Cyclic {

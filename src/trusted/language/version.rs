@@ -31,6 +31,11 @@ impl Version {
         self > Self::First
     }
 
+    /// Whether `ENABLED` and `\cdot` can be expanded over a `NEW VARIABLE`.
+    pub fn binds_new_variables(self) -> bool {
+        self > Self::First
+    }
+
     /// Whether the definitions of a `LET` instance are usable without being cited, and so are the
     /// facts that state a formula of an extended module's `USE`.
     pub fn uses_implicitly(self) -> bool {

@@ -151,6 +151,14 @@ Twice(e) == After(e)
 Apply(F(_), e) == F(e)
 LEMMA Moves == ASSUME NEW STATE s, NEW STATE t, s' = t', t' = t PROVE s' = t OBVIOUS
 LEMMA Free == ASSUME NEW VARIABLE v PROVE ENABLED (v' = 0 /\ x' = 1) BY ExpandENABLED \* no
+LEMMA Any == ASSUME NEW VARIABLE v PROVE ENABLED (v' = x + 1) BY ExpandENABLED
+LEMMA ASSUME NEW VARIABLE v PROVE (v' = 0) \cdot (x' = v) <=> x' = 0 BY ExpandCdot
+LEMMA ASSUME NEW VARIABLE v PROVE (v' = 0) \cdot (x = 1) BY ExpandCdot \* no
+LEMMA ASSUME NEW VARIABLE v, NEW VARIABLE w PROVE ENABLED (v' # w') BY ExpandENABLED \* no
+LEMMA ASSUME NEW STATE s PROVE ENABLED (s' = 0) BY ExpandENABLED \* no
+THEOREM ENABLED (y' = x + 1) BY Any
+THEOREM ASSUME NEW c PROVE ENABLED (c' = x + 1) BY Any \* no
+THEOREM ASSUME NEW STATE s PROVE ENABLED (s' = x + 1) BY Any \* no
 LEMMA Keeps == ASSUME NEW c PROVE c = 0 => [](c = 0) BY PTL
 THEOREM x = y => Twice(x) = Twice(y) OBVIOUS \* no
 THEOREM x = y => Apply(After, x) = Apply(After, y) OBVIOUS \* no

@@ -51,6 +51,24 @@ impl<'a> Translator<'a> {
         (self.terms.level(term), !self.is_modal_operator(term))
     }
 
+    /// `body`, which has been proved of `symbol`, as a formula about any expression of its level.
+    ///
+    /// The proof knows that a `NEW VARIABLE` can take any value, so that becomes a premise.
+    pub(super) fn with_premise(&mut self, symbol: SymbolId, body: Term) -> Term {
+        let is_onto = self.spec[symbol].kind == SymbolKind::NewVariable
+            && self.spec.version.binds_new_variables();
+        if !is_onto || self.check_schema(symbol, body).is_ok() {
+            return body;
+        }
+        let terms = &mut self.terms;
+        let variable = terms.node(Op::Bound { index: 1, level: Level::State }, &[]);
+        let (next, value) = (terms.unary(Op::Prime, variable), terms.bound(0));
+        let step = terms.binary(Op::Equal, next, value);
+        let enabled = terms.unary(Op::Enabled, step);
+        let premise = terms.bind(Op::Forall, enabled);
+        terms.binary(Op::Implies, premise, body)
+    }
+
     /// Whether a schema over `symbol` may take any expression of its level. It is index 0 in `body`.
     ///
     /// `ENABLED (v' = 1)` holds of every variable, but not of every state function. And a fact

@@ -93,9 +93,11 @@ impl<'a> Translator<'a> {
         let index = self.names.symbols.get(&id).copied().unwrap_or_else(|| {
             let label = label(self.spec, id);
             let index = self.declare(label, vec![0; symbol.arity], level_of(symbol.kind));
-            // A `NEW VARIABLE` may be instantiated with any variable, so it is independent of none.
-            self.terms.names[index as usize].variable =
-                matches!(symbol.kind, SymbolKind::Variable | SymbolKind::Shadow);
+            let name = &mut self.terms.names[index as usize];
+            name.variable = matches!(symbol.kind, SymbolKind::Variable | SymbolKind::Shadow);
+            if symbol.kind == SymbolKind::NewVariable && self.spec.version.binds_new_variables() {
+                name.role = Role::Onto;
+            }
             self.names.symbols.insert(id, index);
             self.names.introduced.extend(is_introduced.then_some((index, id)));
             index

@@ -117,8 +117,8 @@ impl<'a> Translator<'a> {
 
     /// A sequent as one formula, quantified over its `NEW` symbols. The schematic ones come first.
     ///
-    /// `is_proved` tells that obligations of this module establish it. They know nothing of a `NEW`
-    /// symbol but its level, so it then holds of every expression of that level.
+    /// `is_proved` tells that obligations of this module establish it. It then holds of every
+    /// expression that has what they know of a `NEW` symbol.
     pub(super) fn sequent(
         &mut self,
         sequent: &'a Sequent,
@@ -139,9 +139,10 @@ impl<'a> Translator<'a> {
         let body = self.assumptions(&sequent.assumptions, &sequent.goal, &scope);
         self.generalised.truncate(outer);
         schemas.into_iter().try_rfold(body?, |body, (symbol, op)| {
-            if !is_proved {
-                self.check_schema(symbol, body)?;
-            }
+            let body = match is_proved {
+                true => self.with_premise(symbol, body),
+                false => self.check_schema(symbol, body).map(|()| body)?,
+            };
             Ok(self.terms.bind(op, body))
         })
     }
