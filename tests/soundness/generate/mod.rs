@@ -8,6 +8,7 @@ mod model;
 mod module;
 mod scope;
 mod theorem;
+mod theories;
 
 use std::collections::BTreeMap;
 
@@ -39,8 +40,13 @@ const THEMES_OF_MODELS: [&str; 2] = [
     "overrides, clients, part, unnamed instance, library",
 ];
 const FAVOURED: u32 = 12;
+/// One case in this many is about the theories of numbers and sequences.
+const THEORIES: u64 = 32;
 
 pub(super) fn case(seed: u64) -> Case {
+    if seed.is_multiple_of(THEORIES) {
+        return theories::case(fastrand::Rng::with_seed(seed));
+    }
     let mut generator =
         Generator { random: fastrand::Rng::with_seed(seed), ..Generator::default() };
     generator.is_model = generator.chance(35);

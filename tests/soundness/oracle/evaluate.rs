@@ -4,6 +4,7 @@
 //! that *cell* tries each value for it and starts again. So `ENABLED` is literally "there is a next
 //! state", without a list of the variables.
 
+use super::arithmetic::calculate;
 use super::term::{Binder, Head, Op, Symbol, Term};
 use super::value::{NUMBERS, Value, is_subset};
 
@@ -177,10 +178,16 @@ impl World {
                 self.read(Cell::Constant(*symbol, arguments))
             }
             (Head::Op(op), parts) => self.operation(*op, parts, at),
-            (Head::Bind(binder, symbol), [set, body]) => {
-                let set = elements(&self.value(set, at)?)?.to_vec();
-                self.bounded(*binder, *symbol, set, body, at)
-            }
+            (Head::Bind(binder, symbol), [set, body]) => match (binder, self.value(set, at)?) {
+                (Binder::Forall, Value::Infinite(numbers)) => {
+                    let of_sample = self.bounded(*binder, *symbol, numbers.sample(), body, at)?;
+                    known(Some(of_sample).filter(|truth| *truth == Value::Truth(false)))
+                }
+                (Binder::Select, items) => {
+                    self.bounded(*binder, *symbol, known(items.components())?, body, at)
+                }
+                (_, set) => self.bounded(*binder, *symbol, elements(&set)?.to_vec(), body, at),
+            },
             (Head::Bind(Binder::Forall, symbol), [body]) => {
                 self.for_all(*symbol, body, at).map(Value::Truth)
             }
@@ -231,7 +238,11 @@ impl World {
                 for (element, result) in set.into_iter().zip(results) {
                     passed.extend(truth(result)?.then_some(element));
                 }
-                if binder == Binder::Filter { Ok(Value::Set(passed)) } else { self.choose(passed) }
+                match binder {
+                    Binder::Filter => Ok(Value::Set(passed)),
+                    Binder::Select => Ok(Value::tuple(passed)),
+                    _ => self.choose(passed),
+                }
             }
         }
     }
@@ -297,6 +308,7 @@ impl World {
         Ok(match (op, operands) {
             (Op::Not, [Truth(a)]) => Truth(!a),
             (Op::Equal, [a, b]) => Truth(known(a.equals(b))?),
+            (Op::In, [a, Value::Infinite(numbers)]) => Truth(known(numbers.has(a))?),
             (Op::In, [a, b]) => Truth(known(a.is_in(elements(b)?))?),
             (Op::Subseteq, [a, b]) => Truth(known(is_subset(elements(a)?, elements(b)?))?),
             (Op::Enumeration, _) => Value::set(operands.to_vec()),
@@ -327,10 +339,9 @@ impl World {
             }
             (Op::Cardinality, [a]) if a.is_exact() => Number(elements(a)?.len() as i64),
             (Op::Tuple, _) => Value::tuple(operands.to_vec()),
-            (Op::IsTuple(length), [Function(pairs)]) => {
-                Truth(pairs.iter().map(|pair| pair.0.clone()).eq((1..=length as i64).map(Number)))
+            (Op::IsTuple(length), [a]) if a.is_exact() || matches!(a, Function(_)) => {
+                Truth(a.components().is_some_and(|all| all.len() == length))
             }
-            (Op::IsTuple(_), [a]) if a.is_exact() => Truth(false),
             (Op::Record, _) => {
                 let mut pairs: Vec<_> =
                     operands.chunks(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect();
@@ -352,9 +363,11 @@ impl World {
                 };
                 Function(pairs.iter().map(update).collect())
             }
-            (Op::Plus, [Number(a), Number(b)]) => Number(known(a.checked_add(*b))?),
-            (Op::Remainder, [Number(a), Number(b)]) if *b > 0 => Number(a.rem_euclid(*b)),
-            (Op::Less, [Number(a), Number(b)]) => Truth(a < b),
+            (Op::Length, [a]) => Number(known(a.components())?.len() as i64),
+            (Op::Concatenate, [a, b]) => {
+                Value::tuple([known(a.components())?, known(b.components())?].concat())
+            }
+            (_, [a, b]) => known(calculate(op, a, b))?,
             _ => return Err(Stop::Unknown),
         })
     }

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use super::context::{Context, Meaning};
 use super::reference::Target;
 use super::term::{Binder, Op, Symbol, Term};
-use super::value::Value;
+use super::value::{Numbers, Value};
 use language::expr::{self, Level, Operator};
 use language::spec::SymbolKind;
 use language::syntax::tree::{Accessor, Assumption, Bound, ExprId, Form, Sequent};
@@ -237,6 +237,23 @@ pub(super) fn built_in(name: &str, arguments: &[Term]) -> Option<Term> {
         ("DOMAIN", 1) => all(Op::Domain),
         ("Cardinality", 1) => all(Op::Cardinality),
         ("+", 2) => all(Op::Plus),
+        ("-", 2) => all(Op::Subtract),
+        ("-.", 1) => Op::Subtract.of([number(0), argument(0)]),
+        ("*", 2) => all(Op::Times),
+        ("/", 2) => all(Op::Divide),
+        ("\\div", 2) => all(Op::Quotient),
+        ("^", 2) => all(Op::Power),
+        ("<=", 2) => all(Op::AtMost),
+        ("Nat", 0) => Value::Infinite(Numbers::Nat).into(),
+        ("Int", 0) => Value::Infinite(Numbers::Int).into(),
+        ("Real", 0) => Value::Infinite(Numbers::Real).into(),
+        ("Len", 1) => all(Op::Length),
+        ("\\o", 2) => all(Op::Concatenate),
+        ("Append", 2) => Op::Concatenate.of([argument(0), Op::Tuple.of([argument(1)])]),
+        ("SelectSeq", 2) => {
+            let item = Symbol::fresh(false);
+            Term::bind(Binder::Select, item, Some(argument(0)), argument(1).apply(&[item.term()]))
+        }
         ("%", 2) => all(Op::Remainder),
         ("<", 2) => all(Op::Less),
         ("'", 1) => all(Op::Prime),
@@ -281,5 +298,5 @@ pub(super) fn number(number: i64) -> Term {
 }
 
 fn text(text: &str) -> Term {
-    Value::Text(text.to_owned()).into()
+    Value::tuple(text.chars().map(Value::Character)).into()
 }

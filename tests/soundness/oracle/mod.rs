@@ -3,6 +3,7 @@
 //!
 //! It only ever refutes. Where it cannot be certain that a claim is false, it says nothing.
 
+mod arithmetic;
 mod context;
 mod evaluate;
 mod expand;

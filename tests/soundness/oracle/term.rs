@@ -52,6 +52,8 @@ pub(super) enum Binder {
     Filter,
     Image,
     Function,
+    /// `SelectSeq`, over a sequence.
+    Select,
     NewVariable,
 }
 
@@ -80,9 +82,17 @@ pub(super) enum Op {
     Domain,
     /// A function, an argument and the new result.
     Except,
+    Length,
+    Concatenate,
     Plus,
+    Subtract,
+    Times,
+    Divide,
+    Quotient,
     Remainder,
+    Power,
     Less,
+    AtMost,
     Prime,
     Enabled,
     Compose,

@@ -40,6 +40,20 @@ fn constant_operators_have_their_meaning() {
 }
 
 #[test]
+fn numbers_and_sequences_have_their_meaning() {
+    let formulas = [
+        r"1 / 2 + 1 / 3 = 5 / 6 /\ 4 / (-2) = -2 /\ 1 / 2 \notin Int /\ 1 / 2 <= 1",
+        r"(-3) \div 2 = -2 /\ (-3) % 2 = 1 /\ (-2) ^ 3 = 2 * (1 - 5)",
+        r#"Len("ab" \o <<1>>) = 3 /\ "a" \o "b" = "ab" /\ "a"[1] # "b"[1]"#,
+        "SelectSeq(Append(<<2, 1>>, 2), LAMBDA z : z = 2) = <<2, 2>>",
+    ];
+    assert_valid("", &formulas);
+    assert!(refuted("", r"\A z \in Real : 0 < z => 1 <= z"));
+    assert!(!refuted("", r"\A z \in Int : 0 < z => 1 <= z"));
+    assert!(!refuted("", r"\E z \in Nat : z = 100") && !refuted("", "1 / 0 = 0"));
+}
+
+#[test]
 fn a_recursive_operator_is_known_where_it_makes_no_call() {
     let units = "RECURSIVE F(_) F(n) == IF n = 0 THEN 1 ELSE F(n)";
     assert_valid(units, &["F(0) = 1"]);

@@ -10,13 +10,24 @@ pub(super) const NUMBERS: i64 = 3;
 pub(super) enum Value {
     Truth(bool),
     Number(i64),
-    Text(String),
+    /// A numerator and a denominator above 1, in lowest terms.
+    Fraction(i64, i64),
+    /// A string is a tuple of these.
+    Character(char),
+    Infinite(Numbers),
     /// Sorted, without repetition.
     Set(Vec<Value>),
     /// Sorted by argument. The arguments are exact.
     Function(Vec<(Value, Value)>),
     /// Any value but the numbers below [`NUMBERS`]. What is concluded of it holds of each of them.
     Other(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Numbers {
+    Nat,
+    Int,
+    Real,
 }
 
 impl Value {
@@ -29,6 +40,15 @@ impl Value {
 
     pub(super) fn tuple(components: impl IntoIterator<Item = Self>) -> Self {
         Self::Function((1..).map(Self::Number).zip(components).collect())
+    }
+
+    /// Those of a tuple.
+    pub(super) fn components(&self) -> Option<Vec<Self>> {
+        let Self::Function(pairs) = self else { return None };
+        let numbered = pairs.iter().zip(1..);
+        numbered
+            .map(|((key, value), index)| (*key == Self::Number(index)).then(|| value.clone()))
+            .collect()
     }
 
     /// Whether it stands for one value.
