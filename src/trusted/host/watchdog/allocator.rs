@@ -1,4 +1,5 @@
-//! Trusted. Ends a program with `limit`, and not with an abort, when an allocation fails.
+//! Trusted. Ends a program with `limit`, and not with an abort, when an allocation fails. It
+//! also asks for huge pages, without which a large table spends its time translating addresses.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;
@@ -14,17 +15,17 @@ pub struct Allocator;
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        granted(unsafe { System.alloc(layout) })
+        granted(unsafe { System.alloc(layout) }, layout.size())
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        granted(unsafe { System.alloc_zeroed(layout) })
+        granted(unsafe { System.alloc_zeroed(layout) }, layout.size())
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        granted(unsafe { System.realloc(block, layout, size) })
+        granted(unsafe { System.realloc(block, layout, size) }, 0)
     }
 
     #[inline]
@@ -34,8 +35,28 @@ unsafe impl GlobalAlloc for Allocator {
 }
 
 #[inline(always)]
-fn granted(block: *mut u8) -> *mut u8 {
-    if block.is_null() { refused() } else { block }
+fn granted(block: *mut u8, size: usize) -> *mut u8 {
+    if block.is_null() {
+        refused();
+    }
+    if size >= 2 * HUGE_PAGE {
+        ask_for_huge_pages(block, size);
+    }
+    block
+}
+
+const HUGE_PAGE: usize = 2 << 20;
+
+#[cold]
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+fn ask_for_huge_pages(block: *mut u8, size: usize) {
+    #[cfg(target_os = "linux")]
+    {
+        let skipped = block.addr().next_multiple_of(HUGE_PAGE) - block.addr();
+        let whole = (size - skipped) / HUGE_PAGE * HUGE_PAGE;
+        // SAFETY: the range is within the block, and this advice changes no byte of it.
+        unsafe { libc::madvise(block.wrapping_add(skipped).cast(), whole, libc::MADV_HUGEPAGE) };
+    }
 }
 
 static HAS_FAILED: AtomicBool = AtomicBool::new(false);

@@ -101,7 +101,11 @@ impl Matrix {
             self.masks[column.word] |= column.mask << column.shift;
         }
         self.row_bits = u32::MAX >> (self.len as u32 | 1).leading_zeros();
-        self.places = (0..self.len + self.len / 2 + 1).map(|_| AtomicU32::new(0)).collect();
+        self.places = (0..self.len + self.len / 2 + 1)
+            .into_par_iter()
+            .with_min_len(CHUNK_ROWS)
+            .map(|_| AtomicU32::new(0))
+            .collect();
         let insert = |row: u32| {
             heed(monitor)?;
             let (tag, first) = self.probe(self.words_of(row));
