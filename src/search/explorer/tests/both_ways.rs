@@ -12,7 +12,7 @@ use format::model::{Finding, ModelEvidence, Rows};
 
 /// Whether the evidence is accepted, on which both ways must agree.
 #[track_caller]
-fn is_accepted(certificate: &Certificate, context: &str) -> bool {
+pub(super) fn is_accepted(certificate: &Certificate, context: &str) -> bool {
     let plain = checker::check_plainly(certificate, &Default::default())
         .map(|conclusion| conclusion.verdict);
     let usual = checker::check(&certificate.to_bytes(), Default::default());
@@ -21,11 +21,11 @@ fn is_accepted(certificate: &Certificate, context: &str) -> bool {
     usual.is_ok()
 }
 
-fn claimed(module: &str, config: Source, evidence: ModelEvidence) -> Certificate {
+pub(super) fn claimed(module: &str, config: Source, evidence: ModelEvidence) -> Certificate {
     evidence::certify(&Model::new(load_text(&[module]), config).unwrap(), Finding::Holds, evidence)
 }
 
-fn without_row(mut evidence: ModelEvidence, random: &mut Rng) -> ModelEvidence {
+pub(super) fn without_row(mut evidence: ModelEvidence, random: &mut Rng) -> ModelEvidence {
     let rows: &mut Rows = &mut evidence.states.as_mut().unwrap().rows;
     let (width, count) = (rows.width as usize, rows.count as usize);
     let cells = Vec::from_iter((0..rows.chunks.len()).flat_map(|it| rows.decode(it).unwrap()));

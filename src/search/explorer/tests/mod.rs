@@ -5,6 +5,7 @@ mod both_ways;
 mod bounds;
 mod fairness;
 mod generator;
+mod mail;
 
 use std::collections::BTreeSet;
 

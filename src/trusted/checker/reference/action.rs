@@ -206,6 +206,7 @@ impl<'a> Solver<'a, '_> {
         let open = |slot: usize| (self.fills_now(world) && !self.target.has(slot)).then_some(slot);
         match &node.op {
             Op::Variable(slot) => Ok(open(*slot)),
+            Op::Narrowed(how) => Ok(open(how.slot)),
             Op::Shadow(slot) if world.primed && world.now.purpose == Purpose::Enabled => {
                 Ok(open(*slot))
             }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Machine;
+use super::narrowing::Narrowing;
 use super::recall::Part;
 use super::value::{Set, Value};
 use language::expr::{self, Binder, Expr, Head, Kind, Level, Operator};
@@ -33,6 +34,8 @@ pub(super) enum Op {
     /// The operand, whose values the machine's memory may keep.
     Recalled(Box<Part>),
     Variable(usize),
+    /// A variable, of which the operator around it needs only some elements.
+    Narrowed(Box<Narrowing>),
     Shadow(usize),
     /// The operands are its arguments.
     Local(Address),
@@ -202,11 +205,13 @@ struct Compiler<'c, 'm> {
     used: BTreeSet<(usize, usize)>,
     /// Of each `LET` definition.
     levels: FxHashMap<LocalId, Level>,
+    /// Not within the test of a `Narrowing`, which reads no variable.
+    narrows: bool,
 }
 
 impl<'c, 'm> Compiler<'c, 'm> {
     fn new(machine: &'c Machine<'m>, scopes: Vec<Vec<LocalId>>) -> Self {
-        Self { machine, scopes, used: BTreeSet::new(), levels: FxHashMap::default() }
+        Self { machine, scopes, used: BTreeSet::new(), levels: FxHashMap::default(), narrows: true }
     }
 
     fn node(&mut self, expr: &Expr) -> Node {
@@ -218,13 +223,7 @@ impl<'c, 'm> Compiler<'c, 'm> {
                 expr.level,
             );
         }
-        let around = std::mem::take(&mut self.used);
-        let (op, operands) = self.parts(expr);
-        self.used.retain(|&(depth, _)| depth < self.scopes.len());
-        let free: Vec<_> =
-            self.used.iter().map(|&(depth, index)| self.address(depth, index)).collect();
-        self.used.extend(around);
-
+        let ((op, operands), free) = self.with_free(|this| this.parts(expr));
         let (mut node, mut is_slight) = (Node::new(op, operands, expr.span, expr.level), false);
         match node.op {
             Op::Literal(_) | Op::Lambda => return node,
@@ -255,6 +254,52 @@ impl<'c, 'm> Compiler<'c, 'm> {
             _ => return node,
         };
         Node::new(keeper, vec![node], expr.span, Level::Constant)
+    }
+
+    /// Also gives the locals from outside that were used.
+    fn with_free<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> (T, Vec<Address>) {
+        let around = std::mem::take(&mut self.used);
+        let result = compile(self);
+        self.used.retain(|&(depth, _)| depth < self.scopes.len());
+        let free = self.used.iter().map(|&(depth, index)| self.address(depth, index)).collect();
+        self.used.extend(around);
+        (result, free)
+    }
+
+    /// Where `set` is a variable, lets it omit the elements for which `test` is `neutral`.
+    fn narrow(
+        &mut self,
+        set: &mut Node,
+        neutral: bool,
+        test: impl FnOnce(&mut Self) -> (Pattern, Node),
+    ) {
+        if let Op::Variable(slot) = set.op
+            && self.narrows
+            && self.machine.memory.universe(slot).is_some()
+        {
+            self.narrows = false;
+            let ((pattern, test), free) = self.with_free(test);
+            self.narrows = true;
+            let part = Part::new(free);
+            set.op = Op::Narrowed(Box::new(Narrowing { slot, pattern, test, neutral, part }));
+        }
+    }
+
+    /// The operands of `\in`, `\notin` or `\subseteq`.
+    fn inclusion(&mut self, operator: Operator, sides: &[Expr]) -> Vec<Node> {
+        let mut nodes = self.nodes(sides);
+        let (side, neutral, relation, other) = match (operator, &sides[1].kind) {
+            (Operator::Subseteq, _) => (0, true, Operator::In, &sides[1]),
+            (_, Kind::Operator(Operator::PowerSet, base)) => (0, true, Operator::In, &base[0]),
+            _ => (1, false, Operator::Equal, &sides[0]),
+        };
+        self.narrow(&mut nodes[side], neutral, |this| {
+            let node = |op, operands| Node::new(op, operands, other.span, Level::Constant);
+            let element = node(Op::Local(Address { up: 0, index: 0 }), Vec::new());
+            let other = this.within(&[], |this| this.node(other));
+            (Pattern::Name, node(Op::Operator(relation), vec![element, other]))
+        });
+        nodes
     }
 
     fn address(&self, depth: usize, index: usize) -> Address {
@@ -307,6 +352,10 @@ impl<'c, 'm> Compiler<'c, 'm> {
             Kind::Operator(Operator::Tuple, items) => {
                 (Op::Record(Set::indices(items.len())), self.nodes(items))
             }
+            &Kind::Operator(
+                operator @ (Operator::In | Operator::NotIn | Operator::Subseteq),
+                ref sides,
+            ) => (Op::Operator(operator), self.inclusion(operator, sides)),
             Kind::Operator(operator, operands) => (Op::Operator(*operator), self.nodes(operands)),
             Kind::Binder(binder, bounds, body) => self.binder(*binder, bounds, body),
             Kind::Record(fields) => self.fields(fields, Op::Record),
@@ -411,15 +460,7 @@ impl<'c, 'm> Compiler<'c, 'm> {
         else {
             return (Op::Unbounded, Vec::new());
         };
-        let (mut patterns, locals): (Vec<_>, Vec<_>) = bounds
-            .iter()
-            .map(|bound| match &bound.pattern {
-                expr::Pattern::Name(local) => (Pattern::Name, vec![*local]),
-                expr::Pattern::Tuple(locals) => {
-                    (Pattern::Tuple(locals.iter().map(|_| Pattern::Name).collect()), locals.clone())
-                }
-            })
-            .unzip();
+        let (mut patterns, locals): (Vec<_>, Vec<_>) = bounds.iter().map(pattern_of).unzip();
         let outside = self.scopes.len();
         let mut operands = Vec::new();
         if let Binder::Function | Binder::RecursiveFunction(_) = binder {
@@ -434,12 +475,23 @@ impl<'c, 'm> Compiler<'c, 'm> {
             }
             self.scopes.push(locals.concat());
         } else {
-            for ((set, locals), bound) in sets.into_iter().zip(locals).zip(bounds) {
+            for (index, (set, locals)) in sets.into_iter().zip(locals).enumerate() {
+                let (bound, later) = (&bounds[index], &bounds[index + 1..]);
                 let test = first_test(bound, bounds, body).filter(|_| binder == Binder::Exists);
-                operands.push(match test {
-                    Some((each, test)) => self.narrowed(each, test, set),
+                let mut node = match test {
+                    Some((each, test)) => self.fewer_subsets(each, test, set),
                     None => self.node(set),
-                });
+                };
+                if matches!(
+                    binder,
+                    Binder::Forall | Binder::Exists | Binder::Filter | Binder::Choose
+                ) {
+                    self.narrow(&mut node, binder == Binder::Forall, |this| {
+                        let rest = |this: &mut Self| this.rest(binder, later, body);
+                        (pattern_of(bound).0, this.within(&locals, rest))
+                    });
+                }
+                operands.push(node);
                 self.scopes.push(locals);
             }
         }
@@ -448,14 +500,32 @@ impl<'c, 'm> Compiler<'c, 'm> {
         (Op::Binder(binder, patterns), operands)
     }
 
+    /// What a binder comes to once all but the `later` names are bound.
+    fn rest(&mut self, binder: Binder, later: &[expr::Bound], body: &Expr) -> Node {
+        if later.is_empty() {
+            return self.node(body);
+        }
+        let (op, operands) = self.binder(binder, later, body);
+        Node::new(op, operands, body.span, body.level)
+    }
+
     /// In place of `subsets`, those of the elements of `each` that `test` does not refute.
-    fn narrowed(&mut self, each: expr::Bound, test: &Expr, subsets: &Expr) -> Node {
+    fn fewer_subsets(&mut self, each: expr::Bound, test: &Expr, subsets: &Expr) -> Node {
         let level = subsets.level.max(test.level);
         let node = |op, operands| Node::new(op, operands, subsets.span, level);
         let (filter, mut operands) = self.binder(Binder::Filter, &[each], test);
         let test = operands.split_off(1);
         operands.push(node(Op::Unrefuted, test));
         node(Op::Operator(Operator::PowerSet), vec![node(filter, operands)])
+    }
+}
+
+fn pattern_of(bound: &expr::Bound) -> (Pattern, Vec<LocalId>) {
+    match &bound.pattern {
+        expr::Pattern::Name(local) => (Pattern::Name, vec![*local]),
+        expr::Pattern::Tuple(locals) => {
+            (Pattern::Tuple(locals.iter().map(|_| Pattern::Name).collect()), locals.clone())
+        }
     }
 }
 

@@ -102,6 +102,7 @@ impl Machine<'_> {
             }
             Op::Recalled(_) => self.eval(&operands[0], scope, world),
             Op::Variable(slot) => self.read(*slot, world),
+            Op::Narrowed(how) => self.narrowed(how, scope, world),
             Op::Shadow(slot) => self.shadow(*slot, &operands[0], scope, world),
             Op::Local(address) => match scope.find(*address) {
                 (Binding::Deferred(deferred), holder) if operands.is_empty() => {

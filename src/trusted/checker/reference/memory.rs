@@ -1,14 +1,16 @@
 //! Trusted. One thread's current state and next state, as the numbers of their cells.
 //!
-//! Only the check of a set of states loads any. Each variable is a *cell*. A cell is *split* if every stored state has a function with one small
-//! domain there, and then each result is a cell too. So `pc[p]` can be read without the rest of `pc`.
+//! Only the check of a set of states loads any. Each variable is a *cell*. A cell is *split* if every
+//! stored state has a function with one small domain there, and then each result is a cell too. So
+//! `pc[p]` can be read without the rest of `pc`.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::check::{Layout, Numbers, Parts, Split, Table};
 use super::error::Result;
 use super::mapping::{Function, Watch};
+use super::narrowing::Universe;
 use super::probes::{MOST_PROBES, Probes};
 use super::reads::{CellId, Origin, Reads, STATES};
 use super::scope::Slots;
@@ -35,6 +37,7 @@ pub(super) struct Memory<'m> {
     views: RefCell<Vec<Option<(CellId, u32, Value)>>>,
     pub(super) trie: RefCell<Trie>,
     pub(super) probes: RefCell<Probes>,
+    universes: Vec<OnceCell<Option<Universe>>>,
     held: Cell<usize>,
     /// Once it is full, it is not used until it is cleared.
     pub(super) is_full: Cell<bool>,
@@ -65,6 +68,7 @@ impl<'m> Memory<'m> {
             ]),
             trie: RefCell::default(),
             probes: RefCell::default(),
+            universes: layout.elements.iter().map(|_| OnceCell::new()).collect(),
             held: Cell::new(0),
             is_full: Cell::new(false),
             recalls,
@@ -84,6 +88,13 @@ impl<'m> Memory<'m> {
 
     pub(super) fn slots(&self, first: CellId) -> Slots {
         Slots::in_memory(self.layout.variables, Origin { reads: self.reads.clone(), cell: first })
+    }
+
+    /// All that a variable's sets hold, if it is always a set and that is not much.
+    #[inline]
+    pub(super) fn universe(&self, variable: usize) -> Option<&Universe> {
+        let elements = self.layout.elements.get(variable)?.as_ref().filter(|_| self.recalls)?;
+        self.universes[variable].get_or_init(|| Universe::new(&self.numbers, elements)).as_ref()
     }
 
     /// Counts what is kept elsewhere for the trie's results.

@@ -20,6 +20,7 @@ mod machine;
 mod mapping;
 mod memory;
 pub mod mixed;
+mod narrowing;
 mod native;
 mod oracle;
 mod pattern;

@@ -55,7 +55,7 @@ impl Part {
     }
 
     #[inline]
-    fn earn(&self, gain: i64) {
+    pub(super) fn earn(&self, gain: i64) {
         let credit = (self.credit.get() + gain).min(3 * STAKE);
         self.credit.set(if credit < -STAKE { -STAKE - REST } else { credit });
     }
@@ -192,7 +192,13 @@ impl Machine<'_> {
     /// The states and the locals that a part sees, and whether a local is an expression that the part
     /// must not prime.
     #[inline]
-    fn key(&self, part: &Part, level: Level, scope: &Scope, world: &World) -> Option<(Key, bool)> {
+    pub(super) fn key(
+        &self,
+        part: &Part,
+        level: Level,
+        scope: &Scope,
+        world: &World,
+    ) -> Option<(Key, bool)> {
         // The first word has two bits for each of the states, and for the kind of each local.
         let (numbers, mut key): (_, Key) = (&self.memory.numbers, smallvec![0]);
         let next = match world.next {
@@ -220,8 +226,9 @@ impl Machine<'_> {
                             return None;
                         }
                         None => {
-                            spare =
-                                self.try_briefly(part, || self.force(deferred, holder, world))?;
+                            let forced =
+                                self.briefly(ARGUMENT_FUEL, || self.force(deferred, holder, world));
+                            spare = forced.inspect_err(|_| part.earn(-ARGUMENT_FUEL)).ok()?;
                             &spare
                         }
                     };
@@ -253,13 +260,14 @@ impl Machine<'_> {
         3
     }
 
-    /// A failure here is none of the formula's, which might never have evaluated this.
-    fn try_briefly(&self, part: &Part, work: impl FnOnce() -> Result<Value>) -> Option<Value> {
-        let reserve = (self.fuel.get() - ARGUMENT_FUEL).max(0);
+    /// Runs `work` with at most this much fuel. A failure there is none of the formula's, which might
+    /// never have evaluated it.
+    pub(super) fn briefly<T>(&self, fuel: i64, work: impl FnOnce() -> T) -> T {
+        let reserve = (self.fuel.get() - fuel).max(0);
         self.fuel.set(self.fuel.get() - reserve);
         let result = work();
         self.fuel.set(self.fuel.get() + reserve);
-        result.inspect_err(|_| part.earn(-ARGUMENT_FUEL)).ok()
+        result
     }
 }
 

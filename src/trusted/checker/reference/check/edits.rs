@@ -5,15 +5,16 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::unfounded;
 use super::values::Parts;
-use super::{Numbers, unfounded};
 use crate::reference::error::Result;
 use crate::reference::memory::Memory;
 use crate::reference::reads::CellId;
 use crate::reference::{Value, sets};
 
-/// How many outcomes of edits are kept.
-const RECENT_BITS: u32 = 14;
+/// How many outcomes of edits are kept: this many for each edit, up to a limit.
+const RECENT_EACH: usize = 1 << 8;
+const MOST_RECENT: usize = 1 << 14;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Change {
@@ -26,8 +27,8 @@ pub(super) enum Change {
 enum Edit {
     /// Changes a function's results at these positions.
     Results(SmallVec<[(u32, Change); 2]>),
-    /// Takes the elements of one set out of a set, and adds those of another.
-    Elements([u32; 2]),
+    /// Takes the elements of one set out of a variable, and adds those of another.
+    Elements { variable: usize, sets: [u32; 2] },
 }
 
 #[derive(Default)]
@@ -44,7 +45,8 @@ impl Edits {
     }
 
     fn add(&mut self, edit: Edit) -> Change {
-        self.recent.get_mut().resize(1 << RECENT_BITS, None);
+        let room = (RECENT_EACH * (self.all.len() + 1)).next_power_of_two().min(MOST_RECENT);
+        self.recent.get_mut().resize(room, None);
         Change::By(*self.indices.entry(edit).or_insert_with_key(|edit| {
             self.all.push(edit.clone());
             self.all.len() as u32 - 1
@@ -66,39 +68,51 @@ impl Edits {
         }
     }
 
-    pub(super) fn amending(&mut self, numbers: &Numbers, sets: &[Value; 2]) -> Change {
-        self.add(Edit::Elements(sets.each_ref().map(|set| numbers.number(set))))
+    pub(super) fn amending(
+        &mut self,
+        memory: &Memory,
+        variable: usize,
+        sets: &[Value; 2],
+    ) -> Change {
+        let sets = sets.each_ref().map(|set| memory.numbers.number(set));
+        self.add(Edit::Elements { variable, sets })
     }
 
     #[inline]
-    pub(super) fn apply(&self, numbers: &Numbers, change: Change, number: u32) -> Result<u32> {
+    pub(super) fn apply(&self, memory: &Memory, change: Change, number: u32) -> Result<u32> {
         let edit = match change {
             Change::To(number) => return Ok(number),
             Change::By(edit) => edit,
         };
-        let place = number.wrapping_add(edit.wrapping_mul(0x9e37_79b9) >> 8) % (1 << RECENT_BITS);
-        match self.recent.borrow()[place as usize] {
+        let hash = number.wrapping_add(edit.wrapping_mul(0x9e37_79b9) >> 8);
+        let place = hash as usize & (self.recent.borrow().len() - 1);
+        match self.recent.borrow()[place] {
             Some([old, own, outcome]) if [old, own] == [number, edit] => return Ok(outcome),
             _ => {}
         }
-        let outcome = self.make(numbers, &self.all[edit as usize], number)?;
-        self.recent.borrow_mut()[place as usize] = Some([number, edit, outcome]);
+        let outcome = self.make(memory, &self.all[edit as usize], number)?;
+        self.recent.borrow_mut()[place] = Some([number, edit, outcome]);
         Ok(outcome)
     }
 
     #[inline(never)]
-    fn make(&self, numbers: &Numbers, edit: &Edit, number: u32) -> Result<u32> {
+    fn make(&self, memory: &Memory, edit: &Edit, number: u32) -> Result<u32> {
+        let numbers = &memory.numbers;
         match edit {
             Edit::Results(changes) => {
                 let parts = &mut Parts::new();
                 let shape = numbers.parts(number, parts).ok_or_else(|| unfounded("no function"))?;
                 for &(at, change) in changes {
-                    parts[at as usize] = self.apply(numbers, change, parts[at as usize])?;
+                    parts[at as usize] = self.apply(memory, change, parts[at as usize])?;
                 }
                 Ok(numbers.of_parts(shape, parts))
             }
-            &Edit::Elements([removed, added]) => {
-                let sets = [numbers.value(removed)?, numbers.value(added)?];
+            &Edit::Elements { variable, sets } => {
+                let universe = memory.universe(variable);
+                if let Some(amended) = universe.and_then(|it| it.amend(numbers, number, sets)) {
+                    return Ok(amended);
+                }
+                let sets = [numbers.value(sets[0])?, numbers.value(sets[1])?];
                 Ok(numbers.number(&sets::amend(&numbers.value(number)?, &sets)?))
             }
         }

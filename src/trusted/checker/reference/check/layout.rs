@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::values::Table;
@@ -10,12 +11,15 @@ use format::model::Shape;
 /// A function with more results is not split. `Watch::edited` has a bit for each.
 const WIDEST: usize = 64;
 const MOST_CELLS: usize = 1 << 10;
+const LARGEST_UNIVERSE: usize = 1 << 12;
 
 pub(crate) struct Layout {
     /// The first cells are these.
     pub(crate) variables: usize,
     /// For each cell.
     pub(crate) splits: Vec<Option<Split>>,
+    /// For each variable that is always a set, the elements that it has in some state.
+    pub(crate) elements: Vec<Option<Vec<u32>>>,
 }
 
 pub(crate) struct Split {
@@ -26,7 +30,7 @@ pub(crate) struct Split {
 }
 
 impl Layout {
-    pub(crate) const NONE: &Self = &Self { variables: 0, splits: Vec::new() };
+    pub(crate) const NONE: &Self = &Self { variables: 0, splits: Vec::new(), elements: Vec::new() };
 
     /// `stored` has the numbers that each variable has in some state.
     pub(super) fn new(table: &Table, stored: &[FxHashSet<u32>]) -> Self {
@@ -41,7 +45,8 @@ impl Layout {
                 Split { domain, cells: first..stored.len() + inner.len() }
             }));
         }
-        Self { variables: stored.len(), splits }
+        let elements = stored.par_iter().map(|numbers| elements(table, numbers)).collect();
+        Self { variables: stored.len(), splits, elements }
     }
 }
 
@@ -55,4 +60,17 @@ fn results(table: &Table, numbers: &FxHashSet<u32>) -> Option<(u32, Vec<FxHashSe
         results.iter_mut().zip(parts).for_each(|(results, part)| _ = results.insert(part));
     }
     Some((domain, results))
+}
+
+/// The union of some sets, if it is small.
+fn elements(table: &Table, sets: &FxHashSet<u32>) -> Option<Vec<u32>> {
+    let mut union = FxHashSet::default();
+    for &set in sets {
+        let (Shape::Set { .. }, elements) = table.parts(set)? else { return None };
+        elements.for_each(|element| _ = union.insert(element));
+        if union.len() > LARGEST_UNIVERSE {
+            return None;
+        }
+    }
+    Some(Vec::from_iter(union))
 }

@@ -133,7 +133,7 @@ impl<'t> Numbers<'t> {
 
     /// The parts must be as many as the shape has, and those of a set in canonical order.
     #[inline]
-    pub(super) fn of_parts(&self, shape: Shape, parts: &[u32]) -> u32 {
+    pub(crate) fn of_parts(&self, shape: Shape, parts: &[u32]) -> u32 {
         self.table
             .find(shape, parts)
             .unwrap_or_else(|| self.add(Entry::Compound(shape, parts.into())))

@@ -168,7 +168,7 @@ impl<'s> Stepper<'s> {
                 states.extend_from_within(..width);
                 for &(variable, change) in step.iter().flatten() {
                     let number = &mut states[count * width + variable as usize];
-                    *number = edits.apply(&self.memory.numbers, change, *number)?;
+                    *number = edits.apply(self.memory, change, *number)?;
                 }
             }
             Ok(count)
@@ -307,7 +307,7 @@ impl<'s> Stepper<'s> {
             for slot in 0..variables {
                 let (memory, cell) = (self.memory, Memory::NOW + slot);
                 let change = match target.kept_from(slot, cell) {
-                    Some(amendment) => amendment.map(|it| edits.amending(&memory.numbers, &it)),
+                    Some(amendment) => amendment.map(|it| edits.amending(memory, slot, &it)),
                     None => target.inspect(slot, |value| edits.between(memory, cell, value)),
                 };
                 writes.extend(change.map(|change| Some((slot as u32, change))));
