@@ -57,11 +57,9 @@ impl Resolver<'_, '_, '_> {
             (Some(Head::Definition(id)), _) => {
                 let text = spec.original(id);
                 let part = self.select_in_definition(text, target, &mut supply, span)?;
-                let (parameters, body) =
-                    match self.part_clashes(id, target, &part, &supply.arguments) {
-                        true => self.tables().copy_part_with_shadows(id, &target.passed, part),
-                        false => self.tables().copy_part(id, part),
-                    };
+                let clashes = self.part_clashes(id, target, &part, &supply.arguments);
+                let copy = self.tables().copy_part(id, &target.passed, part, clashes);
+                let (parameters, body) = copy.or_else(|| self.lost_in_instance(target, span))?;
                 return Some(self.inline(&body, &parameters, supply.arguments, span));
             }
             (Some(Head::Local(id)), _) => self.local_bodies.get(&id).map(|body| {
@@ -256,6 +254,13 @@ impl Resolver<'_, '_, '_> {
         let help = "select a larger part, one that includes where the name is introduced";
         self.error("tlacert::subexpression::scope", span, message, help);
         false
+    }
+
+    fn lost_in_instance<T>(&mut self, target: &Target, span: Span) -> Option<T> {
+        let message = format!("an instance has left this part out of `{}`", target.spelling);
+        let help = "give the part that is meant a definition of its own";
+        self.error("tlacert::subexpression::rewritten", span, message, help);
+        None
     }
 
     fn not_an_expression<T>(&mut self, target: &Target, span: Span) -> Option<T> {

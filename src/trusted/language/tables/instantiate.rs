@@ -223,25 +223,33 @@ impl Tables {
         }
     }
 
-    /// Takes an operator from the text of a definition through the instances that copied it. Their
-    /// parameters come before its own.
-    pub(crate) fn copy_part(&mut self, id: DefinitionId, part: Part) -> Part {
-        let copiers = self.copiers(id);
-        copiers.into_iter().fold(part, |part, instance| self.copy_operator(instance, &part, false))
-    }
-
-    /// As [`Self::copy_part`], with shadows for every instance that it passed, innermost first.
-    pub(crate) fn copy_part_with_shadows(
+    /// Takes an operator from the text of a definition through the instances that it passed,
+    /// innermost first. The parameters of those that copied it come before its own.
+    ///
+    /// A copy may have lost an argument, so a later instance can change the part and not the
+    /// definition. There is no result if the part then needs that instance's arguments.
+    pub(crate) fn copy_part(
         &mut self,
         id: DefinitionId,
         passed: &[InstanceId],
         mut part: Part,
-    ) -> Part {
+        with_shadows: bool,
+    ) -> Option<Part> {
         let copiers = self.copiers(id);
         for &instance in passed {
-            self.add_shadows(instance);
-            let (mut parameters, mut body) = self.copy_operator(instance, &part, true);
-            if !copiers.contains(&instance) {
+            let (is_copier, symbols) = (copiers.contains(&instance), self.symbols_in(&part.1));
+            let own = self.instance(instance);
+            let is_changed = own.changes_any(&symbols);
+            if is_changed && !is_copier && own.captured.len() + own.declared.len() > 0 {
+                return None;
+            }
+            if with_shadows {
+                self.add_shadows(instance);
+            } else if !is_changed && !is_copier {
+                continue;
+            }
+            let (mut parameters, mut body) = self.copy_operator(instance, &part, with_shadows);
+            if !is_copier {
                 // The definition ignores this instance's arguments, and is not given them.
                 let ignored: Vec<_> = parameters.drain(..parameters.len() - part.0.len()).collect();
                 let anything = ignored.iter().map(|&local| {
@@ -254,7 +262,7 @@ impl Tables {
             }
             part = (parameters, body);
         }
-        part
+        Some(part)
     }
 
     fn copy_operator(&mut self, id: InstanceId, (own, body): &Part, for_arguments: bool) -> Part {

@@ -231,3 +231,14 @@ fn a_module_is_constant_only_if_it_never_primes_its_constants() {
     assert_eq!(with("THEOREM k' = k"), ["level::too_high"]);
     assert_eq!(with("Same == k' = k"), ["level::too_high"]);
 }
+
+#[test]
+fn an_instance_substitutes_in_a_part_that_an_inner_one_left_out() {
+    let inner = "---- MODULE Inner ----\nCONSTANTS c, F(_)\nD == F(c)\n====";
+    let middle =
+        "---- MODULE Middle ----\nCONSTANT c\nI == INSTANCE Inner WITH F <- LAMBDA a : 0\n====";
+    let plain = module("CONSTANT c\nJ == INSTANCE Middle WITH c <- 5\nPart == J!I!D!1");
+    assert_eq!(show_body(&load_text(&[&plain, middle, inner]), "Part"), "5");
+    let given = module("CONSTANT c\nJ(n) == INSTANCE Middle WITH c <- n\nPart == J(5)!I!D!1");
+    assert_eq!(codes(&[&given, middle, inner]), ["subexpression::rewritten"]);
+}
