@@ -13,15 +13,30 @@ use notation::formula::Printer;
 use notation::layout::{list, list_definition};
 use notation::symbol::{ALWAYS, AND, IMPLIES, NOT_IN};
 
+/// How the module of a proof comes by the names that it speaks of.
+pub struct Opening<'a> {
+    pub extended: &'a str,
+    /// The text of those that the extended module lacks.
+    pub definitions: &'a str,
+}
+
+impl<'a> Opening<'a> {
+    pub(super) fn of(spec: &'a Spec) -> Self {
+        Self { extended: &spec[spec.root].name, definitions: "" }
+    }
+}
+
 /// `None` if a part of the proof cannot be written as TLA+. `spec` is as written, unconfigured.
 pub(super) fn module(
     name: &str,
+    Opening { extended, definitions }: &Opening,
     spec: &Spec,
     question: &Question,
     induction: &Induction,
 ) -> Option<String> {
     let mut emitter = Emitter::new(spec, question, induction)?;
-    emitter.line(format!("---- MODULE {name} ----\nEXTENDS {}, TLAPS\n", spec[spec.root].name));
+    emitter.line(format!("---- MODULE {name} ----\nEXTENDS {extended}, TLAPS\n"));
+    emitter.text += definitions;
     emitter.assumptions();
     emitter.configuration()?;
     emitter.theorems()?;
@@ -218,7 +233,7 @@ impl<'a> Emitter<'a> {
 }
 
 /// Takes the first free name among `base`, `base_`, `base__` and so on.
-fn fresh(base: &str, taken: &mut FxHashSet<String>) -> String {
+pub fn fresh(base: &str, taken: &mut FxHashSet<String>) -> String {
     let mut name = base.to_owned();
     while !taken.insert(name.clone()) {
         name.push('_');

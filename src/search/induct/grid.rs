@@ -44,6 +44,14 @@ pub(super) fn flaws(induction: &Induction, open: &[usize]) -> Vec<Flaw> {
     flaws
 }
 
+/// The positions of the conjuncts that some action is not proved to preserve.
+pub(super) fn open_conjuncts(induction: &Induction, open: &[usize]) -> Vec<usize> {
+    let count = induction.conjuncts.len();
+    let steps = count..count * (induction.actions.len() + 1);
+    let is_open = |column: &usize| open.iter().any(|at| steps.contains(at) && at % count == *column);
+    (0..count).filter(is_open).collect()
+}
+
 pub(super) fn show(
     question: &Question,
     induction: &Induction,

@@ -33,7 +33,7 @@ pub const DIVIDE: Symbol = known("\\div");
 pub const MODULO: Symbol = known("%");
 pub const POWER: Symbol = known("^");
 
-pub(crate) fn named(name: &str) -> Option<Symbol> {
+pub fn named(name: &str) -> Option<Symbol> {
     OPERATORS.iter().find(|symbol| symbol.name() == name)
 }
 

@@ -39,6 +39,8 @@ enum Command {
     },
     /// Show that an invariant is inductive, or find a counterexample
     Induct(super::induct::Args),
+    /// Strengthen invariants until they are inductive for all constants
+    Infer(super::infer::Args),
     /// Print the value of a constant expression
     Eval(super::eval::Args),
     /// Write a tlacert.toml that pairs the configurations under a folder with their modules
@@ -88,6 +90,7 @@ pub fn main() -> ! {
             Verdict::Usage
         }
         Command::Induct(args) => args.run(output, search_path),
+        Command::Infer(args) => args.run(output, search_path),
         Command::Eval(args) => args.run(output, search_path),
         Command::Init { folder } => {
             output.report(&archive::init(&folder, search_path).unwrap_or_else(|refusal| refusal))

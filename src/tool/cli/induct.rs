@@ -10,12 +10,13 @@ use archive::subject::{Finding, Subject, read_config};
 use audit::Policy;
 use checker::Verdict;
 use evidence::output::{self, Kind};
+use host::report::Report;
 use host::watchdog::Watch;
 use induct::Outcome;
 use language::source::Source;
 
 /// The name of a configuration that has only what `--constant` gives.
-const UNWRITTEN: &str = "constants.cfg";
+pub(super) const UNWRITTEN: &str = "constants.cfg";
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -68,25 +69,31 @@ impl Args {
         if let Err(refusal) = self.certify.admit(&subject, config, &files) {
             return refusal.into();
         }
-        let stem = self.emit_proof.as_deref().and_then(Path::file_stem);
         let options = induct::Options {
             invariants: self.invariants.clone(),
             implied: self.implied.clone(),
             effort: self.effort,
-            proof_module: stem.map(|stem| stem.to_string_lossy().into_owned()),
+            proof_module: module_name(&self.emit_proof),
         };
         let Outcome { mut report, certificate, proof } =
             induct::induct(&subject.spec, config, &options);
-        if let Some(file) = self.emit_proof.as_ref().filter(|_| certificate.is_some())
-            && let Err(error) = emit(file, proof)
-        {
-            report.fail(Verdict::Io, output::unwritable(file, error));
+        if certificate.is_some() {
+            emit(&self.emit_proof, Kind::Proof, proof, &mut report);
         }
         subject.finding((report, certificate))
     }
 }
 
-fn emit(file: &Path, proof: Option<String>) -> io::Result<()> {
-    let text = proof.ok_or_else(|| io::Error::other("there is no proof to write as TLA+"))?;
-    output::write(file, Kind::Proof, text.as_bytes())
+/// The name of the module that belongs in this file.
+pub(super) fn module_name(file: &Option<PathBuf>) -> Option<String> {
+    file.as_deref().and_then(Path::file_stem).map(|stem| stem.to_string_lossy().into_owned())
+}
+
+/// Writes a module, if a file is named for it. A failure goes into the report.
+pub(super) fn emit(file: &Option<PathBuf>, kind: Kind, text: Option<String>, report: &mut Report) {
+    let Some(file) = file else { return };
+    let text = text.ok_or_else(|| io::Error::other("there is no proof to write as TLA+"));
+    if let Err(error) = text.and_then(|text| output::write(file, kind, text.as_bytes())) {
+        report.fail(Verdict::Io, output::unwritable(file, error));
+    }
 }

@@ -7,6 +7,7 @@ pub(crate) mod edit;
 mod eval;
 mod explain;
 mod induct;
+mod infer;
 mod lsp;
 mod progress_bar;
 mod report;

@@ -10,26 +10,31 @@ use checker::reference::{Machine, Value};
 use language::expr::{Binder, Expr, Kind, Operator};
 use language::model::rebuild::{build, unfold};
 
-pub(super) struct Gauge {
-    pub(super) predicate: Expr,
+pub struct Gauge {
+    predicate: Expr,
     /// Its value is a tree: an atom's truth, or whether all parts are needed and a function of them.
     tree: Expr,
 }
 
 impl Gauge {
-    pub(super) fn new(machine: &Machine, predicate: &Expr, parts: &Cell<u32>) -> Self {
+    pub fn new(machine: &Machine, predicate: &Expr) -> Self {
+        Self::within(machine, predicate, &Cell::new(sampling::PARTS))
+    }
+
+    /// `parts` counts down what several gauges may look into.
+    pub(super) fn within(machine: &Machine, predicate: &Expr, parts: &Cell<u32>) -> Self {
         Self {
             predicate: predicate.clone(),
             tree: tree(machine, predicate, true, sampling::DISTANCE_DEPTH, parts),
         }
     }
 
-    pub(super) fn holds(&self, machine: &Machine, state: &[Value]) -> bool {
+    pub fn holds(&self, machine: &Machine, state: &[Value]) -> bool {
         matches!(machine.evaluate(&self.predicate, state, &[]), Ok(Value::Boolean(true)))
     }
 
     /// Zero exactly when the predicate holds.
-    pub(super) fn distance(&self, machine: &Machine, state: &[Value]) -> f32 {
+    pub fn distance(&self, machine: &Machine, state: &[Value]) -> f32 {
         if self.holds(machine, state) {
             return 0.0;
         }

@@ -13,7 +13,7 @@ use fastrand::Rng;
 
 use crate::tuning::sampling;
 use checker::reference::{Cause, Error, Machine, State, Value, Values};
-use distance::Gauge;
+pub use distance::Gauge;
 use language::expr::{Expr, Head, Kind, Operator};
 use language::model::Model;
 use language::model::rebuild::unfold;
@@ -88,7 +88,7 @@ impl<'a> Sampler<'a> {
             }
             _ => {}
         }
-        self.conjuncts.push(Gauge::new(self.machine, predicate, left));
+        self.conjuncts.push(Gauge::within(self.machine, predicate, left));
     }
 
     fn variable(&self, expr: &Expr) -> Option<usize> {
@@ -156,6 +156,18 @@ impl<'a> Sampler<'a> {
         successors
     }
 
+    /// A state that is drawn from the types alone. Its number decides how uniform and dense it is.
+    pub fn start(&mut self, number: usize) -> State {
+        self.sameness = sampling::SAMENESS[number % sampling::SAMENESS.len()];
+        self.density = sampling::DENSITY[number % sampling::DENSITY.len()];
+        let mut state: State =
+            self.pools.iter().map(|pool| pool[self.random.usize(..pool.len())].clone()).collect();
+        for variable in (0..2).flat_map(|_| 0..self.pools.len()).collect::<Vec<_>>() {
+            state[variable] = self.draw(variable, &state);
+        }
+        state
+    }
+
     /// Offers `accept` the states that it finds within `moves` and the machine's fuel, until it takes one.
     pub fn find<T>(
         &mut self,
@@ -163,16 +175,7 @@ impl<'a> Sampler<'a> {
         accept: &mut dyn FnMut(&Self, &[Value]) -> Option<T>,
     ) -> Option<T> {
         for start in 0..moves.div_ceil(sampling::MOVES_PER_START) {
-            self.sameness = sampling::SAMENESS[start as usize % sampling::SAMENESS.len()];
-            self.density = sampling::DENSITY[start as usize % sampling::DENSITY.len()];
-            let mut state: State = self
-                .pools
-                .iter()
-                .map(|pool| pool[self.random.usize(..pool.len())].clone())
-                .collect();
-            for variable in (0..2).flat_map(|_| 0..self.pools.len()).collect::<Vec<_>>() {
-                state[variable] = self.draw(variable, &state);
-            }
+            let mut state = self.start(start as usize);
             let mut distance = f32::INFINITY;
             for step in 0..sampling::MOVES_PER_START {
                 // Each evaluation copies the state.

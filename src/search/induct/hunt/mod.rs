@@ -1,0 +1,202 @@
+//! Untrusted. A seeded local search for counterexamples to induction, in one small instance.
+//!
+//! Most counterexamples differ in a few places from a reachable state or from an earlier
+//! counterexample, so each chain of moves starts at one of those. A chain is of one of two kinds. It
+//! may drift among the states that satisfy the invariant, and look at their successors. Or it may
+//! chase one conjunct: it accepts a state that violates others if a step from it breaks that one, and
+//! then mends the others by changing the variables that they read.
+
+mod conjunct;
+mod palette;
+mod reach;
+mod shrink;
+mod tuning;
+
+use fastrand::Rng;
+
+use checker::reference::{Machine, State, Value};
+pub use conjunct::{Conjunct, Stated, Variables, is_typing, typed_variable};
+use language::expr::Expr;
+use palette::Palette;
+use prover::sample::Sampler;
+
+/// A step from a state that satisfies every conjunct to one that does not.
+#[derive(Clone)]
+pub struct Step {
+    pub state: State,
+    pub next: State,
+    /// The position of a conjunct that is false in `next`.
+    pub broken: usize,
+}
+
+pub struct Hunt<'a> {
+    machine: &'a Machine<'a>,
+    sampler: Sampler<'a>,
+    palette: Palette,
+    reached: Vec<State>,
+    /// Where earlier chains drifted to, so that later ones get further.
+    drifted: Vec<State>,
+    /// The first states of earlier counterexamples.
+    leads: Vec<State>,
+    random: Rng,
+}
+
+/// A state on a chain.
+struct Point {
+    state: State,
+    /// From each conjunct.
+    distances: Vec<f32>,
+    /// What the chain tries to bring to zero.
+    energy: f32,
+    successors: Vec<State>,
+}
+
+impl<'a> Hunt<'a> {
+    /// Those of the `predicates` that give a variable's type suggest values for it.
+    pub fn new(machine: &'a Machine<'a>, predicates: &[Expr]) -> Self {
+        let (palette, reached, drifted, leads) = Default::default();
+        let (sampler, random) = (Sampler::new(machine, predicates), Rng::with_seed(1));
+        Self { machine, sampler, palette, reached, drifted, leads, random }
+    }
+
+    /// Gives it reachable states, to start from and to take values from.
+    pub fn start_from(&mut self, reached: &[State]) {
+        self.reached = reached.to_vec();
+        self.random.shuffle(&mut self.reached);
+        self.sampler.draw_from(reached);
+        let drawn = Vec::from_iter((0..tuning::DRAWN).map(|number| self.sampler.start(number)));
+        let shown = self.reached.iter().take(tuning::SHOWN);
+        shown.chain(&drawn).for_each(|state| self.palette.add(state));
+    }
+
+    /// Up to `wanted` steps that break one of the `watched` conjuncts, within so many moves.
+    pub fn find(
+        &mut self,
+        conjuncts: &[&dyn Conjunct],
+        watched: &[usize],
+        moves: u32,
+        wanted: usize,
+    ) -> Vec<Step> {
+        let mut found = Vec::new();
+        for _ in 0..moves.div_ceil(tuning::CHAIN) {
+            if found.len() == wanted || self.machine.spend(0).is_err() {
+                break;
+            }
+            let Some((start, chased)) = self.start(conjuncts, watched) else { break };
+            if let Some(step) = self.chain(conjuncts, watched, start, chased) {
+                self.leads.push(step.state.clone());
+                found.push(step);
+            }
+        }
+        found
+    }
+
+    /// Where a chain starts, and the conjunct that it chases, if any.
+    fn start(
+        &mut self,
+        conjuncts: &[&dyn Conjunct],
+        watched: &[usize],
+    ) -> Option<(State, Option<usize>)> {
+        let any = *self.random.choice(watched)?;
+        let (among, is_chase) = match self.random.u8(..6) {
+            0 => (&self.reached, false),
+            1 => (&self.drifted, false),
+            2 => (&self.reached, true),
+            3 => (&self.drifted, true),
+            _ => (&self.leads, true),
+        };
+        let state = self.random.choice(among).or_else(|| self.random.choice(&self.reached))?;
+        let successors = self.sampler.successors(state);
+        let is_threatened = |&index: &usize| breaks(conjuncts[index], state, &successors).is_some();
+        let chased = is_chase.then(|| watched.iter().copied().find(is_threatened).unwrap_or(any));
+        Some((state.clone(), chased))
+    }
+
+    fn chain(
+        &mut self,
+        conjuncts: &[&dyn Conjunct],
+        watched: &[usize],
+        start: State,
+        chased: Option<usize>,
+    ) -> Option<Step> {
+        let (mut here, mut state) = (None::<Point>, start);
+        for _ in 0..tuning::CHAIN {
+            let setback = if self.random.u8(..tuning::SETBACKS) == 0 { 1.0 } else { 0.0 };
+            let bar = here.as_ref().map_or(f32::MAX, |here| here.energy + setback);
+            if let Some(distances) = measure(conjuncts, &state, here.as_ref(), bar) {
+                let mut energy: f32 = distances.iter().sum();
+                let is_wanted = energy == 0.0 || chased.is_some();
+                let successors = if is_wanted { self.sampler.successors(&state) } else { vec![] };
+                let mut candidates = watched.iter().filter(|_| energy == 0.0);
+                if let Some((broken, next)) = candidates.find_map(|&index| {
+                    Some((index, breaks(conjuncts[index], &state, &successors)?.clone()))
+                }) {
+                    return Some(Step { state, next, broken });
+                }
+                if chased.is_some_and(|it| breaks(conjuncts[it], &state, &successors).is_none()) {
+                    energy += tuning::HARMLESS;
+                }
+                if energy <= bar {
+                    here = Some(Point { state, distances, energy, successors });
+                }
+            }
+            state = self.moved(conjuncts, here.as_ref()?, chased);
+        }
+        if let Some(end) = here.filter(|end| end.distances.iter().all(|&it| it == 0.0)) {
+            match self.drifted.len() {
+                tuning::DRIFTED => self.drifted[self.random.usize(..tuning::DRIFTED)] = end.state,
+                _ => self.drifted.push(end.state),
+            }
+        }
+        None
+    }
+
+    /// A successor, or the state with a change to what a violated or a chased conjunct reads.
+    fn moved(&mut self, conjuncts: &[&dyn Conjunct], here: &Point, chased: Option<usize>) -> State {
+        let violated = Vec::from_iter((0..conjuncts.len()).filter(|&it| here.distances[it] > 0.0));
+        if violated.is_empty()
+            && self.random.u8(..tuning::STEPS) == 0
+            && let Some(next) = self.random.choice(&here.successors)
+        {
+            return next.clone();
+        }
+        let mut focus = self.random.choice(violated).or(chased.filter(|_| self.random.bool()));
+        let mut state = here.state.clone();
+        for _ in 0..tuning::CHANGES[self.random.usize(..tuning::CHANGES.len())] {
+            let among = focus.take().map_or(Variables::ALL, |index| conjuncts[index].reads());
+            if let Some(variable) = self.random.choice(Vec::from_iter(among.below(state.len()))) {
+                state[variable] = self.palette.moved(variable, &state[variable], &mut self.random);
+            }
+        }
+        state
+    }
+}
+
+/// The distances of `state`, unless they add up to more than `bar`.
+fn measure(
+    conjuncts: &[&dyn Conjunct],
+    state: &[Value],
+    near: Option<&Point>,
+    bar: f32,
+) -> Option<Vec<f32>> {
+    let changed = near.map(|near| Variables::changed(&near.state, state));
+    let mut sum = 0.0;
+    let distance = |(index, conjunct): (usize, &&dyn Conjunct)| {
+        let distance = match near.zip(changed) {
+            Some((near, changed)) if !conjunct.reads().meet(changed) => near.distances[index],
+            _ => conjunct.distance(state),
+        };
+        sum += distance;
+        (sum <= bar).then_some(distance)
+    };
+    let is_new = changed != Some(Variables::NONE);
+    is_new.then(|| conjuncts.iter().enumerate().map(distance).collect())?
+}
+
+/// A successor in which the conjunct is false, if it holds in `state`.
+fn breaks<'s>(conjunct: &dyn Conjunct, state: &[Value], next: &'s [State]) -> Option<&'s State> {
+    let reads = conjunct.reads();
+    let differs = |next: &State| reads.below(state.len()).any(|at| state[at] != next[at]);
+    let broken = next.iter().find(|next| differs(next) && conjunct.is_false(next));
+    broken.filter(|_| conjunct.distance(state) == 0.0)
+}

@@ -1,0 +1,102 @@
+//! Untrusted. What a search for an invariant ends in: a certificate of `induct`, or what is left to do.
+
+use checker::Verdict;
+use checker::reference::readable_trace;
+use host::report::Report;
+use induct::Opening;
+use language::Diagnostic;
+use language::spec::Spec;
+
+use crate::learn::{Learner, Task};
+use crate::lift::Members;
+use crate::module::{self, Definition};
+use crate::{INFERRED, Outcome};
+
+pub(crate) struct Ending<'a> {
+    pub(crate) spec: &'a Spec,
+    pub(crate) task: &'a Task<'a>,
+    /// The name of the module to write.
+    pub(crate) module: &'a str,
+}
+
+impl Ending<'_> {
+    pub(crate) fn of(&self, learner: &mut Learner) -> Outcome {
+        let Some(inductive) = learner.learn() else { return self.failure(learner) };
+        let minimal = learner.minimal(inductive.clone());
+        // The prover is not sure to find again, among other facts, the proofs that it found before.
+        let certified = self.certified(learner, &minimal).or_else(|| {
+            (inductive != minimal).then(|| self.certified(learner, &inductive))?
+        });
+        certified.unwrap_or_else(|| self.failure(learner))
+    }
+
+    fn definitions(learner: &Learner, members: &Members) -> Vec<Definition> {
+        learner.definitions(members).into_iter().map(|(_, definition)| definition).collect()
+    }
+
+    /// `Inferred`, unless the module has that name already.
+    fn name(&self) -> String {
+        induct::fresh(INFERRED, &mut self.task.vocabulary.spelling.taken.clone())
+    }
+
+    fn certified(&self, learner: &Learner, members: &Members) -> Option<Outcome> {
+        let (all, name, options) = (Self::definitions(learner, members), self.name(), self.task.options);
+        let text = module::conjoined(&name, &all);
+        let spec = module::extension(self.spec, self.module, &text)?;
+        let mut question = induct::Options {
+            invariants: vec![name],
+            implied: options.invariants.clone(),
+            effort: options.effort,
+            proof_module: None,
+        };
+        let induct::Outcome { mut report, certificate, .. } = induct::induct(&spec, None, &question);
+        (report.verdict == Verdict::Ok).then_some(())?;
+        // Every cell of the table is proved, so it would say nothing.
+        report.notes = vec![text.trim_end().to_owned()];
+        list(&all, &mut report);
+        question.proof_module = options.proof_module.clone();
+        let opening = Opening { extended: &self.spec[self.spec.root].name, definitions: &text };
+        let proof = induct::proof(&spec, &opening, &question);
+        let module = Some(module::text(self.spec, self.module, &text));
+        Some(Outcome { report, certificate, module, proof })
+    }
+
+    fn failure(&self, learner: &mut Learner) -> Outcome {
+        let proved = learner.salvage();
+        let all = Self::definitions(learner, &proved);
+        let names = self.task.options.invariants.join(" /\\ ");
+        let message = format!("no inductive strengthening of `{names}` was found");
+        let help = "state a lemma that excludes the first state and add it with `--inv`, give \
+            larger constants, or raise `--effort`";
+        let mut report = Report::new(Verdict::Incomplete, self.spec.sources.clone());
+        let mut diagnostic = Diagnostic::error("tlacert::infer::open", message).help(
+            "no counterexample is left in the small instances, so the prover may lack an `ASSUME`; \
+             `tlacert induct` shows which action it fails on",
+        );
+        if !all.is_empty() {
+            let text = module::conjoined("Proved", &all);
+            report.notes.push(format!("inductive for all constants, but not certified:\n\n{}", text.trim_end()));
+        }
+        list(&all, &mut report);
+        if let Some(left) = learner.left_by(&proved) {
+            let instance = &self.task.instances[left.instance];
+            let states = [left.step.state.clone(), left.step.next.clone()];
+            let mut trace = readable_trace(instance.machine, &states, None);
+            if let Some(first) = trace.states.first_mut() {
+                first.action = Some("a state that the lemmas allow".to_owned());
+            }
+            let constants = Vec::from_iter(instance.config.constants()).join(", ");
+            report.notes.extend((!constants.is_empty()).then(|| format!("the counterexample has {constants}")));
+            report.trace = Some(trace);
+            diagnostic = Diagnostic::error(diagnostic.code, diagnostic.message).help(help);
+        }
+        report.with([diagnostic]).into()
+    }
+}
+
+fn list(all: &[Definition], report: &mut Report) {
+    let new = all.iter().filter_map(|Definition { name, body }| {
+        Some(serde_json::json!({"name": name, "formula": body.as_ref()?}))
+    });
+    report.details.insert("lemmas", new.collect());
+}

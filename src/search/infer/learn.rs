@@ -1,0 +1,273 @@
+//! Untrusted. Answers each counterexample to induction with a lemma, until the prover has no cell left.
+//!
+//! A counterexample is answered by the cheapest lemma that excludes its first state. If there is none,
+//! that state is as good as reachable, as far as lemmas can tell: its successors become examples, and
+//! the lemmas that they violate are dropped, as in Houdini.
+
+use checker::reference::State;
+use induct::fresh;
+use induct::hunt::{Conjunct, Hunt};
+
+use crate::instance::Instance;
+use crate::lemma::{Lemma, Placed};
+use crate::lift::{Lifter, Member, Members, Patience, Supports};
+use crate::module::Definition;
+use crate::pool::{Choice, Counterexample, Pool};
+use crate::separate::Separator;
+use crate::tuning::{budget, sample};
+use crate::vocabulary::Vocabulary;
+use crate::{Event, Options};
+
+/// What the search starts from.
+pub(crate) struct Task<'a> {
+    pub(crate) options: &'a Options<'a>,
+    pub(crate) vocabulary: &'a Vocabulary,
+    pub(crate) instances: &'a [Instance<'a>],
+    /// The names of the probe's invariants. The user's come first.
+    pub(crate) names: &'a [String],
+    /// Those of them that are to be kept true.
+    pub(crate) stated: Vec<usize>,
+}
+
+pub(crate) struct Learner<'a> {
+    task: &'a Task<'a>,
+    hunts: Vec<Hunt<'a>>,
+    separator: Separator<'a>,
+    lifter: Lifter<'a>,
+    pub(crate) pool: Pool<'a>,
+    chosen: Choice,
+    moves: u64,
+    answers: u32,
+}
+
+impl<'a> Learner<'a> {
+    pub(crate) fn new(task: &'a Task<'a>, lifter: Lifter<'a>, types: Vec<Lemma>) -> Self {
+        let hunt = |instance: &'a Instance<'a>| {
+            let formulas = task.stated.iter().flat_map(|&at| instance.formulas[at].clone());
+            let mut hunt = Hunt::new(instance.machine, &Vec::from_iter(formulas));
+            hunt.start_from(&instance.reached);
+            hunt
+        };
+        let (hunts, pool) = (task.instances.iter().map(hunt).collect(), Pool::new(task.instances));
+        let (separator, chosen) = (Separator::new(task.vocabulary, task.instances), Choice::new());
+        let mut this = Self { task, hunts, separator, lifter, pool, chosen, moves: 0, answers: 0 };
+        this.chosen = types.into_iter().map(|lemma| this.adopt(lemma)).collect();
+        this
+    }
+
+    /// Members that are inductive together, with the user's invariants among them.
+    pub(crate) fn learn(&mut self) -> Option<Members> {
+        let [glance, look, stare] = budget::MOVES.map(|it| it.saturating_mul(self.task.options.effort));
+        let mut retreats = budget::RETREATS.saturating_mul(self.task.options.effort);
+        'search: loop {
+            while let Some(counterexample) = self.pool.live(&self.chosen).minimum() {
+                self.answer(counterexample)?;
+            }
+            self.chosen = self.pool.pruned(&self.chosen);
+            let members = self.members();
+            let mut open = members.clone();
+            for (moves, patience) in [(glance, Patience::Short), (look, Patience::Long)] {
+                if self.hunt(&open, moves)? {
+                    continue 'search;
+                }
+                let supports = self.lift(&members, patience);
+                if let Some(inductive) = supports.closed(&self.goals()) {
+                    return Some(inductive);
+                }
+                open = supports.cone(&self.goals());
+                open.retain(|&member| !supports.proves(member));
+                if std::env::var_os("TRACE").is_some() { eprintln!("open {open:?} of {members:?} moves {} work {}", self.moves, self.separator.work); }
+            }
+            if self.hunt(&open, stare)? {
+                continue;
+            }
+            // What is left is false only in larger instances, or is too hard for the prover.
+            retreats = retreats.checked_sub(1)?;
+            let suspects = Some(learned(&open)).filter(|open| !open.is_empty());
+            let suspect = *self.pool.dearest_first(suspects.as_ref().unwrap_or(&self.chosen)).first()?;
+            self.separator.banned.push(self.pool.entries[suspect].lemma.clone());
+            self.drop_lemma(suspect);
+        }
+    }
+
+    /// `None` if the work is spent, or if no lemma can keep the stated invariants true.
+    fn answer(&mut self, counterexample: usize) -> Option<()> {
+        self.answers += 1;
+        self.within_budget()?;
+        let live = self.pool.live(&self.chosen);
+        if self.pool.best(counterexample, &live).is_none() {
+            let Counterexample { instance, step, near, .. } = &self.pool.counterexamples[counterexample];
+            let budget = budget::SEPARATION.saturating_mul(self.task.options.effort.into());
+            let instance = &self.task.instances[*instance];
+            let lemmas = self.separator.lemmas(instance, [&step.state, near], budget);
+            lemmas.into_iter().for_each(|lemma| _ = self.adopt(lemma));
+        }
+        let Some(best) = self.pool.best(counterexample, &live) else {
+            return self.concede(counterexample);
+        };
+        (self.task.options.listener)(Event::Added(&self.pool.entries[best].text));
+        if std::env::var_os("TRACE").is_some() { eprintln!("+{best} cost {} work {} moves {} {}", self.pool.entries[best].lemma.cost, self.separator.work/1000000, self.moves, self.pool.entries[best].text.replace('\n', "")); }
+        self.chosen.insert(best);
+        Some(())
+    }
+
+    /// Takes the states of a counterexample for reachable.
+    fn concede(&mut self, counterexample: usize) -> Option<()> {
+        let Counterexample { instance: at, step, breaks_stated, .. } =
+            &self.pool.counterexamples[counterexample];
+        if std::env::var_os("TRACE").is_some() { eprintln!("concede {at} {breaks_stated} work {} {:?}", self.separator.work/1000000, Vec::from_iter(step.state.iter().map(|it| it.to_string()))); }
+        if *breaks_stated {
+            return None;
+        }
+        let (instance, next) = (&self.task.instances[*at], [step.next.clone()]);
+        let onward = self.hunts[*at].reach(next.to_vec(), sample::ONWARD, &|_| true);
+        // If a violation follows, the state is not reachable, and the lemmas are only too weak to say so.
+        let is_unsafe = instance.violates(&self.task.stated, &onward);
+        let refuters: &[State] = if is_unsafe { &next } else { &onward };
+        let is_refuted = |&at: &usize| {
+            let entry = &self.pool.entries[at];
+            !entry.is_dropped && refuters.iter().any(|state| entry.lemma.fails(instance, state))
+        };
+        let refuted = Vec::from_iter((0..self.pool.entries.len()).filter(is_refuted));
+        self.separator.examples.add(*at, refuters);
+        refuted.into_iter().for_each(|at| self.drop_lemma(at));
+        Some(())
+    }
+
+    fn adopt(&mut self, lemma: Lemma) -> usize {
+        let text = self.task.vocabulary.spelling.text(&lemma.formula(&self.task.instances[0]));
+        self.pool.add_lemma(lemma, text)
+    }
+
+    fn drop_lemma(&mut self, at: usize) {
+        self.pool.entries[at].is_dropped = true;
+        if self.chosen.remove(&at) {
+            (self.task.options.listener)(Event::Dropped(&self.pool.entries[at].text));
+            if std::env::var_os("TRACE").is_some() { eprintln!("-{at}"); }
+        }
+    }
+
+    fn within_budget(&self) -> Option<()> {
+        let (effort, spec) = (u64::from(self.task.options.effort), &self.task.instances[0].machine.model.spec);
+        let spent = [
+            (self.moves, budget::ALL_MOVES),
+            (self.separator.work, budget::ALL_SEPARATIONS),
+            (self.answers.into(), budget::ANSWERS.into()),
+        ];
+        let is_within = spent.iter().all(|&(spent, most)| spent / effort <= most);
+        (is_within && !spec.monitor.is_cancelled()).then_some(())
+    }
+
+    /// Whether it finds a step that breaks one of the `watched` members. The user's instance gets half
+    /// of the moves, and comes first, since its counterexamples are the smallest.
+    fn hunt(&mut self, watched: &Members, moves: u32) -> Option<bool> {
+        self.within_budget()?;
+        let Task { instances, stated, .. } = self.task;
+        for (at, (instance, hunt)) in instances.iter().zip(&mut self.hunts).enumerate() {
+            let placed = |&at: &usize| (at, Placed(&self.pool.entries[at].lemma, instance));
+            let lemmas = Vec::from_iter(self.chosen.iter().map(placed));
+            let given = stated.iter().flat_map(|&at| {
+                instance.stated[at].iter().map(move |it| (Member::Stated(at), it as &dyn Conjunct))
+            });
+            let new = lemmas.iter().map(|(at, it)| (Member::Learned(*at), it as &dyn Conjunct));
+            let (owners, conjuncts): (Vec<_>, Vec<_>) = given.chain(new).unzip();
+            let watched = Vec::from_iter((0..owners.len()).filter(|&at| watched.contains(&owners[at])));
+            let moves = moves / 2 / if at == 0 { 1 } else { instances.len() as u32 - 1 };
+            self.moves += u64::from(moves);
+            let steps = hunt.find(&conjuncts, &watched, moves, budget::BATCH);
+            let mut found = Vec::new();
+            for step in steps {
+                let near = hunt.nearest(&step.state)?.clone();
+                let step = hunt.shrunk(&conjuncts, step, &near);
+                let breaks_stated = instance.violates(stated, std::slice::from_ref(&step.next));
+                found.push(Counterexample { instance: at, step, near, breaks_stated });
+            }
+            if !found.is_empty() {
+                found.into_iter().for_each(|one| self.pool.add_counterexample(one));
+                return Some(true);
+            }
+        }
+        Some(false)
+    }
+
+    fn goals(&self) -> Members {
+        (0..self.task.options.invariants.len()).map(Member::Stated).collect()
+    }
+
+    fn members(&self) -> Members {
+        let stated = self.task.stated.iter().map(|&at| Member::Stated(at));
+        stated.chain(self.chosen.iter().map(|&at| Member::Learned(at))).collect()
+    }
+
+    /// In the order for a reader: the types that were found, what the module states, and the lemmas.
+    pub(crate) fn definitions(&self, members: &Members) -> Vec<(Member, Definition)> {
+        let spelling = &self.task.vocabulary.spelling;
+        let (mut taken, mut count, mut all) = (spelling.taken.clone(), 0, Vec::new());
+        for &member in members {
+            let (name, entry) = match member {
+                Member::Stated(at) => (self.task.names[at].clone(), None),
+                Member::Learned(at) => {
+                    let entry = &self.pool.entries[at];
+                    count += usize::from(entry.lemma.typed.is_none());
+                    let name = match entry.lemma.typed {
+                        Some(variable) => format!("TypeOf_{}", spelling.variables[variable]),
+                        None => format!("Lemma{count}"),
+                    };
+                    (fresh(&name, &mut taken), Some(entry))
+                }
+            };
+            let is_type = entry.is_some_and(|entry| entry.lemma.typed.is_some());
+            all.push((!is_type, member, Definition { name, body: entry.map(|it| it.text.clone()) }));
+        }
+        all.sort_by_key(|&(is_later, ..)| is_later);
+        all.into_iter().map(|(_, member, definition)| (member, definition)).collect()
+    }
+
+    fn lift(&mut self, members: &Members, patience: Patience) -> Supports {
+        self.lifter.lift(&self.definitions(members), patience)
+    }
+
+    /// The inductive members, without each that the prover can do without.
+    pub(crate) fn minimal(&mut self, mut members: Members) -> Members {
+        let goals = self.goals();
+        loop {
+            let lemmas = self.pool.dearest_first(&learned(&members)).into_iter().map(Member::Learned);
+            let stated = members.difference(&goals).filter(|it| matches!(it, Member::Stated(_)));
+            let fewer = Vec::from_iter(lemmas.chain(stated.copied())).into_iter().find_map(|member| {
+                let rest = &members - &Members::from([member]);
+                // A counterexample shows that a lemma is needed, unless it breaks only one that is not.
+                let live = self.pool.live(&learned(&rest));
+                let is_needed = live.ones().any(|at| self.pool.counterexamples[at].breaks_stated);
+                (!is_needed).then(|| self.lift(&rest, Patience::Short).closed(&goals))?
+            });
+            match fewer {
+                Some(fewer) => members = fewer,
+                None => return members,
+            }
+        }
+    }
+
+    /// After a failure: the most of the chosen members that are inductive together.
+    pub(crate) fn salvage(&mut self) -> Members {
+        let mut members = self.members();
+        loop {
+            let (supports, count) = (self.lift(&members, Patience::Short), members.len());
+            members.retain(|&member| supports.proves(member));
+            if members.len() == count || members.is_empty() {
+                return members;
+            }
+        }
+    }
+
+    /// The latest counterexample that breaks a stated invariant, and that these members allow.
+    pub(crate) fn left_by(&self, members: &Members) -> Option<&Counterexample> {
+        let live = [self.pool.live(&self.chosen), self.pool.live(&learned(members))];
+        let all = live.iter().flat_map(|live| live.ones().rev());
+        all.map(|at| &self.pool.counterexamples[at]).find(|one| one.breaks_stated)
+    }
+}
+
+fn learned(members: &Members) -> Choice {
+    let lemma = |member: &Member| if let Member::Learned(at) = member { Some(*at) } else { None };
+    members.iter().filter_map(lemma).collect()
+}

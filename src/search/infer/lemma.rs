@@ -1,0 +1,121 @@
+//! Untrusted. A lemma says that some literals are never true together.
+
+use checker::reference::Value;
+use induct::hunt::{Conjunct, Variables};
+
+use crate::instance::Instance;
+use crate::term::{Binder, Node, Op, Scene, Term};
+use crate::tuning::sample;
+
+#[derive(Clone)]
+pub(crate) struct Lemma {
+    /// What each of its variables ranges over.
+    domains: Vec<Term>,
+    /// Each literal, after how many variables it can be evaluated.
+    cube: Vec<(usize, Term)>,
+    pub(crate) cost: u32,
+    pub(crate) reads: Variables,
+    /// The variable that it gives a type, if it does.
+    pub(crate) typed: Option<usize>,
+}
+
+/// The same lemma costs more where it is found among the rich atoms.
+impl PartialEq for Lemma {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.domains, &self.cube) == (&other.domains, &other.cube)
+    }
+}
+
+impl Lemma {
+    pub(crate) fn new(domains: Vec<Term>, literals: Vec<Term>, cost: u32) -> Self {
+        let reads = Op::And.of_all(domains.iter().chain(&literals).cloned()).reads();
+        let ranked = |it: Term| ((u32::BITS - it.slots().leading_zeros()) as usize, it);
+        let mut cube = Vec::from_iter(literals.into_iter().map(ranked));
+        cube.sort();
+        Self { domains, cube, cost, reads, typed: None }
+    }
+
+    pub(crate) fn typing(variable: usize, formula: &Term) -> Self {
+        Self { typed: Some(variable), ..Self::new(Vec::new(), vec![formula.negated()], 0) }
+    }
+
+    /// Visits the bindings under which no literal is false, until `visit` says to stop. A literal
+    /// without a value may be true, for all that the prover will know.
+    pub(crate) fn any_violation(
+        &self,
+        scene: &mut Scene,
+        visit: &mut dyn FnMut(&mut Scene) -> bool,
+    ) -> bool {
+        self.violation_from(0, scene, visit)
+    }
+
+    fn violation_from(
+        &self,
+        depth: usize,
+        scene: &mut Scene,
+        visit: &mut dyn FnMut(&mut Scene) -> bool,
+    ) -> bool {
+        if self.cube.iter().any(|(rank, it)| *rank == depth && scene.truth(it) == Some(false)) {
+            return false;
+        }
+        let Some(domain) = self.domains.get(depth) else { return visit(scene) };
+        let Some(Value::Set(set)) = scene.value(domain) else { return false };
+        set.elements().iter().any(|element| {
+            scene.bound[depth] = element.clone();
+            self.violation_from(depth + 1, scene, visit)
+        })
+    }
+
+    pub(crate) fn fails(&self, instance: &Instance, state: &[Value]) -> bool {
+        self.any_violation(&mut instance.scene(state), &mut |_| true)
+    }
+
+    /// As an implication. A literal that may have no value comes after those that guard it, so that
+    /// TLC can evaluate the formula too.
+    pub(crate) fn formula(&self, instance: &Instance) -> Term {
+        let is_partial = |literal: &Term| {
+            instance.spread(sample::GUARDED).any(|state| {
+                let mut lacks_value = |scene: &mut Scene| scene.truth(literal).is_none();
+                instance.scene(state).any_binding(&self.domains, 0, &mut lacks_value)
+            })
+        };
+        let mut literals = Vec::from_iter(self.cube.iter().map(|(_, literal)| literal.clone()));
+        // What is denied makes the best conclusion, and the more so if it is about the state.
+        literals.sort_by_cached_key(|it| {
+            let is_about_state = it.reads() != Variables::NONE;
+            (is_partial(it), it.is(Op::Not), it.is(Op::Not) && is_about_state)
+        });
+        let conclusion = literals.pop().map_or(Value::Boolean(false).into(), |last| last.negated());
+        let body = match literals[..] {
+            [] => conclusion,
+            _ => Op::Implies.of([&Op::And.of_all(literals), &conclusion]),
+        };
+        let bind = |body, (slot, domain): (usize, &Term)| {
+            Node::Binder(Binder::Forall, slot, domain.clone(), body).into()
+        };
+        self.domains.iter().enumerate().rev().fold(body, bind)
+    }
+}
+
+/// A lemma in one instance, for the hunt.
+pub(crate) struct Placed<'a>(pub(crate) &'a Lemma, pub(crate) &'a Instance<'a>);
+
+impl Conjunct for Placed<'_> {
+    fn reads(&self) -> Variables {
+        self.0.reads
+    }
+
+    /// It grows slowly with the violations, since one wrong value often makes several.
+    fn distance(&self, state: &[Value]) -> f32 {
+        let mut count = 0.0_f32;
+        self.0.any_violation(&mut self.1.scene(state), &mut |_| {
+            count += 1.0;
+            false
+        });
+        if count > 0.0 && self.0.typed.is_some() { f32::INFINITY } else { count.sqrt().sqrt() }
+    }
+
+    fn is_false(&self, state: &[Value]) -> bool {
+        self.0.fails(self.1, state)
+    }
+}
