@@ -10,6 +10,8 @@ use language::config::lexer::Keyword;
 use language::config::{self, Entry};
 use language::source::{Source, SourceId};
 
+use crate::tuning::sample;
+
 #[derive(Clone)]
 pub(crate) struct Config {
     /// Of its file.
@@ -59,7 +61,9 @@ impl Config {
 
     /// The first variant of each constant, then the second, and so on. `taken` has every name in use.
     pub(crate) fn variants(&self, values: &[(&str, &Value)], taken: &FxHashSet<String>) -> Vec<Self> {
-        let mut ranked = Vec::new();
+        // A constraint makes accidents too, such as that no two terms differ by more than 1.
+        let unconstrained = || (0, Self { constraints: Vec::new(), ..self.clone() });
+        let mut ranked = Vec::from_iter((!self.constraints.is_empty()).then(unconstrained));
         for (name, value) in values {
             for (rank, other) in others(value, taken).into_iter().enumerate() {
                 let mut variant = self.clone();
@@ -96,13 +100,14 @@ fn others(value: &Value, taken: &FxHashSet<String>) -> Vec<String> {
         },
         // The same results, at other arguments.
         Value::Function(function) if function.results().len() > 1 => {
-            let [mut sorted, mut rotated] = [(); 2].map(|()| Values::from(function.results()));
+            let mut sorted = Values::from(function.results());
             sorted.sort();
-            rotated.rotate_left(1);
             let descending = sorted.iter().rev().cloned().collect();
-            let mut turned = rotated.clone();
-            turned.reverse();
-            let all = [sorted, descending, rotated, turned].into_iter();
+            let rotated = (1..sorted.len().min(sample::VARIANTS)).map(|by| {
+                let (front, back) = function.results().split_at(by);
+                back.iter().chain(front).cloned().collect()
+            });
+            let all = [sorted, descending].into_iter().chain(rotated);
             let all = all.map(|results| Value::function(function.domain().clone(), results));
             all.filter(|other| other != value).map(|other| other.to_string()).collect()
         }

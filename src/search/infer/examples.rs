@@ -7,7 +7,7 @@ use checker::reference::{State, Value};
 use induct::hunt::Variables;
 
 use crate::instance::Instance;
-use crate::lemma::Lemma;
+use crate::lemma::{Certainty, Lemma};
 use crate::term::Scene;
 use crate::tuning::budget;
 
@@ -68,7 +68,7 @@ impl<'a> Examples<'a> {
         let position = distinct.iter().position(|&at| {
             let Example { instance, state, .. } = &self.all[at];
             *work += budget::LEMMA;
-            lemma.any_violation(&mut self.instances[*instance].scene(state), &mut |scene| {
+            lemma.any_violation(Certainty::Possibly, &mut self.instances[*instance].scene(state), &mut |scene| {
                 found = Some(describe(scene));
                 true
             })

@@ -2,7 +2,7 @@
 
 use checker::induction::Setting;
 use checker::reference::{Cause, Error, Machine, State, Value};
-use induct::hunt::{Conjunct, Hunt, Stated};
+use induct::hunt::{Hunt, Stated};
 use language::expr::Expr;
 use prover::sample::frugal;
 
@@ -71,16 +71,15 @@ impl<'a> Instance<'a> {
         Scene::new(&self.constants, state)
     }
 
-    /// Whether one of these invariants is false in one of the states.
+    /// Whether one of these invariants is false, or has no value, in one of the states.
     pub(crate) fn violates(&self, invariants: &[usize], states: &[State]) -> bool {
         let mut conjuncts = invariants.iter().flat_map(|&at| &self.stated[at]);
-        conjuncts.any(|conjunct| states.iter().any(|state| conjunct.is_false(state)))
+        conjuncts.any(|conjunct| states.iter().any(|state| conjunct.truth(state) != Some(true)))
     }
 
-    /// Whether the invariant has a value in all the sample, and is true there.
-    pub(crate) fn maintains(&self, invariant: usize) -> bool {
-        let holds = |it: &Stated| self.reached.iter().all(|state| it.distance(state) == 0.0);
-        self.stated[invariant].iter().all(holds)
+    /// Whether an action cannot be evaluated in this state, as when it takes the tail of `<<>>`.
+    pub(crate) fn derails(&self, state: &[Value]) -> bool {
+        self.machine.successors(state, &mut |_| Ok(())).is_err()
     }
 
     /// About `count` states, evenly from all the sample.

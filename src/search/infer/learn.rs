@@ -6,13 +6,13 @@
 
 use checker::reference::State;
 use induct::fresh;
-use induct::hunt::{Conjunct, Hunt};
+use induct::hunt::{Conjunct, Hunt, Step};
 
 use crate::instance::Instance;
-use crate::lemma::{Lemma, Placed};
+use crate::lemma::{Certainty, Given, Lemma, Placed};
 use crate::lift::{Lifter, Member, Members, Patience, Supports};
 use crate::module::Definition;
-use crate::pool::{Choice, Counterexample, Pool};
+use crate::pool::{Choice, Counterexample, Harm, Pool};
 use crate::separate::Separator;
 use crate::tuning::{budget, sample};
 use crate::vocabulary::Vocabulary;
@@ -38,6 +38,9 @@ pub(crate) struct Learner<'a> {
     chosen: Choice,
     moves: u64,
     answers: u32,
+    has_generalised: bool,
+    /// Until no lemma can exclude a state where an action has no value.
+    minds_unspecified: bool,
 }
 
 impl<'a> Learner<'a> {
@@ -50,7 +53,7 @@ impl<'a> Learner<'a> {
         };
         let (hunts, pool) = (task.instances.iter().map(hunt).collect(), Pool::new(task.instances));
         let (separator, chosen) = (Separator::new(task.vocabulary, task.instances), Choice::new());
-        let mut this = Self { task, hunts, separator, lifter, pool, chosen, moves: 0, answers: 0 };
+        let mut this = Self { task, hunts, separator, lifter, pool, chosen, moves: 0, answers: 0, has_generalised: false, minds_unspecified: true };
         this.chosen = types.into_iter().map(|lemma| this.adopt(lemma)).collect();
         this
     }
@@ -65,29 +68,51 @@ impl<'a> Learner<'a> {
             }
             self.chosen = self.pool.pruned(&self.chosen);
             let members = self.members();
-            let mut open = members.clone();
+            let mut open = None;
             for (moves, patience) in [(glance, Patience::Short), (look, Patience::Long)] {
-                if self.hunt(&open, moves)? {
+                if self.hunt(open.as_ref(), moves)? {
                     continue 'search;
                 }
                 let supports = self.lift(&members, patience);
                 if let Some(inductive) = supports.closed(&self.goals()) {
                     return Some(inductive);
                 }
-                open = supports.cone(&self.goals());
-                open.retain(|&member| !supports.proves(member));
+                let cone = supports.cone(&self.goals()).into_iter();
+                open = Some(cone.filter(|&member| !supports.proves(member)).collect());
                 if std::env::var_os("TRACE").is_some() { eprintln!("open {open:?} of {members:?} moves {} work {}", self.moves, self.separator.work); }
             }
-            if self.hunt(&open, stare)? {
+            if self.generalise() || self.hunt(open.as_ref(), stare)? {
                 continue;
             }
             // What is left is false only in larger instances, or is too hard for the prover.
             retreats = retreats.checked_sub(1)?;
-            let suspects = Some(learned(&open)).filter(|open| !open.is_empty());
-            let suspect = *self.pool.dearest_first(suspects.as_ref().unwrap_or(&self.chosen)).first()?;
-            self.separator.banned.push(self.pool.entries[suspect].lemma.clone());
-            self.drop_lemma(suspect);
+            self.retreat(&open?)?;
         }
+    }
+
+    /// Does without the lemmas about neighbours, if any is chosen and that has not been tried. What
+    /// they say of a whole ring is true, but follows only by induction on its size.
+    fn generalise(&mut self) -> bool {
+        let is_particular = |at: &usize| self.pool.entries[*at].lemma.is_particular();
+        let is_due = !self.has_generalised && self.chosen.iter().any(is_particular);
+        if is_due {
+            let all = Vec::from_iter((0..self.pool.entries.len()).filter(is_particular));
+            all.into_iter().for_each(|at| self.drop_lemma(at));
+            (self.separator.is_general, self.has_generalised) = (true, true);
+        }
+        is_due
+    }
+
+    /// Gives up a lemma, so that another is found for its counterexamples.
+    fn retreat(&mut self, open: &Members) -> Option<()> {
+        let entries = &self.pool.entries;
+        let suspects = Some(learned(open)).filter(|open| !open.is_empty());
+        let suspect = *self.pool.dearest_first(suspects.as_ref().unwrap_or(&self.chosen)).first()?;
+        let outline = entries[suspect].lemma.outline();
+        let alike = (0..entries.len()).filter(|&at| entries[at].lemma.outline() == outline);
+        Vec::from_iter(alike).into_iter().for_each(|at| self.drop_lemma(at));
+        self.separator.banned.push(outline);
+        Some(())
     }
 
     /// `None` if the work is spent, or if no lemma can keep the stated invariants true.
@@ -97,13 +122,14 @@ impl<'a> Learner<'a> {
         let live = self.pool.live(&self.chosen);
         if self.pool.best(counterexample, &live).is_none() {
             let Counterexample { instance, step, near, .. } = &self.pool.counterexamples[counterexample];
-            let budget = budget::SEPARATION.saturating_mul(self.task.options.effort.into());
             let instance = &self.task.instances[*instance];
-            let lemmas = self.separator.lemmas(instance, [&step.state, near], budget);
+            let lemmas = self.separator.lemmas(instance, [&step.state, near], self.task.options.effort);
             lemmas.into_iter().for_each(|lemma| _ = self.adopt(lemma));
         }
         let Some(best) = self.pool.best(counterexample, &live) else {
-            return self.concede(counterexample);
+            // Particular lemmas may be needed after all.
+            let was_general = std::mem::take(&mut self.separator.is_general);
+            return if was_general { Some(()) } else { self.concede(counterexample) };
         };
         (self.task.options.listener)(Event::Added(&self.pool.entries[best].text));
         if std::env::var_os("TRACE").is_some() { eprintln!("+{best} cost {} work {} moves {} {}", self.pool.entries[best].lemma.cost, self.separator.work/1000000, self.moves, self.pool.entries[best].text.replace('\n', "")); }
@@ -113,11 +139,17 @@ impl<'a> Learner<'a> {
 
     /// Takes the states of a counterexample for reachable.
     fn concede(&mut self, counterexample: usize) -> Option<()> {
-        let Counterexample { instance: at, step, breaks_stated, .. } =
+        let Counterexample { instance: at, step, harm, .. } =
             &self.pool.counterexamples[counterexample];
-        if std::env::var_os("TRACE").is_some() { eprintln!("concede {at} {breaks_stated} work {} {:?}", self.separator.work/1000000, Vec::from_iter(step.state.iter().map(|it| it.to_string()))); }
-        if *breaks_stated {
-            return None;
+        if std::env::var_os("TRACE").is_some() { eprintln!("concede {at} work {} {:?}", self.separator.work/1000000, Vec::from_iter(step.state.iter().map(|it| it.to_string()))); }
+        match harm {
+            Harm::Stated => return None,
+            Harm::Unspecified => {
+                self.pool.counterexamples[counterexample].harm = Harm::Lemmas;
+                self.minds_unspecified = false;
+                return Some(());
+            }
+            _ => {}
         }
         let (instance, next) = (&self.task.instances[*at], [step.next.clone()]);
         let onward = self.hunts[*at].reach(next.to_vec(), sample::ONWARD, &|_| true);
@@ -126,7 +158,7 @@ impl<'a> Learner<'a> {
         let refuters: &[State] = if is_unsafe { &next } else { &onward };
         let is_refuted = |&at: &usize| {
             let entry = &self.pool.entries[at];
-            !entry.is_dropped && refuters.iter().any(|state| entry.lemma.fails(instance, state))
+            !entry.is_dropped && refuters.iter().any(|state| entry.lemma.fails(Certainty::Possibly, instance, state))
         };
         let refuted = Vec::from_iter((0..self.pool.entries.len()).filter(is_refuted));
         self.separator.examples.add(*at, refuters);
@@ -158,17 +190,19 @@ impl<'a> Learner<'a> {
         (is_within && !spec.monitor.is_cancelled()).then_some(())
     }
 
-    /// Whether it finds a step that breaks one of the `watched` members. The user's instance gets half
+    /// Whether it finds a step that breaks a member, of the `open` ones if the prover has been asked.
+    /// The user's instance gets half
     /// of the moves, and comes first, since its counterexamples are the smallest.
-    fn hunt(&mut self, watched: &Members, moves: u32) -> Option<bool> {
+    fn hunt(&mut self, open: Option<&Members>, moves: u32) -> Option<bool> {
         self.within_budget()?;
+        let (is_unproved, watched) = (open.is_some(), open.cloned().unwrap_or_else(|| self.members()));
         let Task { instances, stated, .. } = self.task;
         for (at, (instance, hunt)) in instances.iter().zip(&mut self.hunts).enumerate() {
             let placed = |&at: &usize| (at, Placed(&self.pool.entries[at].lemma, instance));
             let lemmas = Vec::from_iter(self.chosen.iter().map(placed));
-            let given = stated.iter().flat_map(|&at| {
-                instance.stated[at].iter().map(move |it| (Member::Stated(at), it as &dyn Conjunct))
-            });
+            let given = stated.iter().flat_map(|&at| instance.stated[at].iter().map(move |it| (at, Given(it))));
+            let given = Vec::from_iter(given);
+            let given = given.iter().map(|(at, it)| (Member::Stated(*at), it as &dyn Conjunct));
             let new = lemmas.iter().map(|(at, it)| (Member::Learned(*at), it as &dyn Conjunct));
             let (owners, conjuncts): (Vec<_>, Vec<_>) = given.chain(new).unzip();
             let watched = Vec::from_iter((0..owners.len()).filter(|&at| watched.contains(&owners[at])));
@@ -179,8 +213,18 @@ impl<'a> Learner<'a> {
             for step in steps {
                 let near = hunt.nearest(&step.state)?.clone();
                 let step = hunt.shrunk(&conjuncts, step, &near);
-                let breaks_stated = instance.violates(stated, std::slice::from_ref(&step.next));
-                found.push(Counterexample { instance: at, step, near, breaks_stated });
+                let is_stated = instance.violates(stated, std::slice::from_ref(&step.next));
+                let harm = if is_stated { Harm::Stated } else { Harm::Lemmas };
+                found.push(Counterexample { instance: at, step, near, harm });
+            }
+            if found.is_empty() && is_unproved && self.minds_unspecified {
+                let is_allowed = |it: &State| conjuncts.iter().all(|own| own.distance(it) == 0.0);
+                let states = hunt.drifted().iter().filter(|it| is_allowed(it) && instance.derails(it));
+                for state in states.take(budget::BATCH) {
+                    let step = Step { state: state.clone(), next: state.clone(), broken: 0 };
+                    let near = hunt.nearest(state)?.clone();
+                    found.push(Counterexample { instance: at, step, near, harm: Harm::Unspecified });
+                }
             }
             if !found.is_empty() {
                 found.into_iter().for_each(|one| self.pool.add_counterexample(one));
@@ -237,7 +281,7 @@ impl<'a> Learner<'a> {
                 let rest = &members - &Members::from([member]);
                 // A counterexample shows that a lemma is needed, unless it breaks only one that is not.
                 let live = self.pool.live(&learned(&rest));
-                let is_needed = live.ones().any(|at| self.pool.counterexamples[at].breaks_stated);
+                let is_needed = live.ones().any(|at| self.pool.counterexamples[at].harm == Harm::Stated);
                 (!is_needed).then(|| self.lift(&rest, Patience::Short).closed(&goals))?
             });
             match fewer {
@@ -263,7 +307,7 @@ impl<'a> Learner<'a> {
     pub(crate) fn left_by(&self, members: &Members) -> Option<&Counterexample> {
         let live = [self.pool.live(&self.chosen), self.pool.live(&learned(members))];
         let all = live.iter().flat_map(|live| live.ones().rev());
-        all.map(|at| &self.pool.counterexamples[at]).find(|one| one.breaks_stated)
+        all.map(|at| &self.pool.counterexamples[at]).find(|one| one.harm == Harm::Stated)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Untrusted. A lemma says that some literals are never true together.
 
 use checker::reference::Value;
-use induct::hunt::{Conjunct, Variables};
+use induct::hunt::{Conjunct, Stated, Variables};
 
 use crate::instance::Instance;
 use crate::term::{Binder, Node, Op, Scene, Term};
@@ -17,6 +17,14 @@ pub(crate) struct Lemma {
     pub(crate) reads: Variables,
     /// The variable that it gives a type, if it does.
     pub(crate) typed: Option<usize>,
+}
+
+/// How to take a literal without a value, such as `Head(<<>>) = p`. The prover knows nothing of it, so
+/// a lemma excludes only the states in which it surely fails, and must not possibly fail after a step.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Certainty {
+    Surely,
+    Possibly,
 }
 
 /// The same lemma costs more where it is found among the rich atoms.
@@ -39,35 +47,49 @@ impl Lemma {
         Self { typed: Some(variable), ..Self::new(Vec::new(), vec![formula.negated()], 0) }
     }
 
-    /// Visits the bindings under which no literal is false, until `visit` says to stop. A literal
-    /// without a value may be true, for all that the prover will know.
+    /// Visits the bindings that violate it, until `visit` says to stop.
     pub(crate) fn any_violation(
         &self,
+        certainty: Certainty,
         scene: &mut Scene,
         visit: &mut dyn FnMut(&mut Scene) -> bool,
     ) -> bool {
-        self.violation_from(0, scene, visit)
+        self.violation_from(0, certainty, scene, visit)
     }
 
     fn violation_from(
         &self,
         depth: usize,
+        certainty: Certainty,
         scene: &mut Scene,
         visit: &mut dyn FnMut(&mut Scene) -> bool,
     ) -> bool {
-        if self.cube.iter().any(|(rank, it)| *rank == depth && scene.truth(it) == Some(false)) {
+        let mut literals = self.cube.iter().filter(|(rank, _)| *rank == depth);
+        if !literals.all(|(_, it)| scene.truth(it).unwrap_or(certainty == Certainty::Possibly)) {
             return false;
         }
         let Some(domain) = self.domains.get(depth) else { return visit(scene) };
         let Some(Value::Set(set)) = scene.value(domain) else { return false };
         set.elements().iter().any(|element| {
             scene.bound[depth] = element.clone();
-            self.violation_from(depth + 1, scene, visit)
+            self.violation_from(depth + 1, certainty, scene, visit)
         })
     }
 
-    pub(crate) fn fails(&self, instance: &Instance, state: &[Value]) -> bool {
-        self.any_violation(&mut instance.scene(state), &mut |_| true)
+    pub(crate) fn fails(&self, certainty: Certainty, instance: &Instance, state: &[Value]) -> bool {
+        self.any_violation(certainty, &mut instance.scene(state), &mut |_| true)
+    }
+
+    pub(crate) fn is_particular(&self) -> bool {
+        self.cube.iter().any(|(_, literal)| literal.is_particular())
+    }
+
+    /// Its literals without their variables, which another order of those does not change.
+    pub(crate) fn outline(&self) -> Vec<Term> {
+        let blanks = vec![Term::from(Node::Bound(0)); self.domains.len()];
+        let mut literals = Vec::from_iter(self.cube.iter().map(|(_, it)| it.filled(&blanks)));
+        literals.sort();
+        literals
     }
 
     /// As an implication. A literal that may have no value comes after those that guard it, so that
@@ -108,14 +130,33 @@ impl Conjunct for Placed<'_> {
     /// It grows slowly with the violations, since one wrong value often makes several.
     fn distance(&self, state: &[Value]) -> f32 {
         let mut count = 0.0_f32;
-        self.0.any_violation(&mut self.1.scene(state), &mut |_| {
+        self.0.any_violation(Certainty::Surely, &mut self.1.scene(state), &mut |_| {
             count += 1.0;
             false
         });
         if count > 0.0 && self.0.typed.is_some() { f32::INFINITY } else { count.sqrt().sqrt() }
     }
 
-    fn is_false(&self, state: &[Value]) -> bool {
-        self.0.fails(self.1, state)
+    fn is_broken(&self, state: &[Value]) -> bool {
+        self.0.fails(Certainty::Possibly, self.1, state)
+    }
+}
+
+/// A conjunct of the module, which is taken as a lemma is where it has no value.
+pub(crate) struct Given<'a>(pub(crate) &'a Stated<'a>);
+
+impl Conjunct for Given<'_> {
+    fn reads(&self) -> Variables {
+        self.0.reads()
+    }
+
+    fn distance(&self, state: &[Value]) -> f32 {
+        let distance = self.0.distance(state);
+        let is_open = distance.is_normal() && self.0.truth(state).is_none();
+        if is_open { 0.0 } else { distance }
+    }
+
+    fn is_broken(&self, state: &[Value]) -> bool {
+        self.0.truth(state) != Some(true)
     }
 }

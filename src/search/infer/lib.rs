@@ -201,7 +201,7 @@ fn strengthen(spec: &Spec, probe: &Probe, instances: &[Instance], options: &Opti
     let is_typed = |stated: &[usize], it| stated.iter().any(|&at| probe.typed[at].contains(it));
     for at in stated.len()..probe.typed.len() {
         let is_news = probe.typed[at].iter().any(|variable| !is_typed(&stated, variable));
-        stated.extend((is_news && instances.iter().all(|it| it.maintains(at))).then_some(at));
+        stated.extend((is_news && !instances.iter().any(|it| it.violates(&[at], &it.reached))).then_some(at));
     }
     let vocabulary = &Vocabulary::of(&probe.spec, &probe.formulas, &probe.constants, &instances[0]);
     let variables = instances[0].machine.model.variables.iter().enumerate();

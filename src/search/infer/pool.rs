@@ -9,7 +9,7 @@ use checker::reference::State;
 use induct::hunt::Step;
 
 use crate::instance::Instance;
-use crate::lemma::Lemma;
+use crate::lemma::{Certainty, Lemma};
 
 /// Lemmas, by their positions in the pool.
 pub(crate) type Choice = BTreeSet<usize>;
@@ -19,8 +19,18 @@ pub(crate) struct Counterexample {
     pub(crate) step: Step,
     /// A reachable state that is much like the first.
     pub(crate) near: State,
-    /// Whether the step breaks an invariant that the module states.
-    pub(crate) breaks_stated: bool,
+    pub(crate) harm: Harm,
+}
+
+/// Why a counterexample's first state is to be excluded.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Harm {
+    /// The step breaks an invariant that the module states.
+    Stated,
+    /// It breaks lemmas at most, and matters only while one of those is chosen.
+    Lemmas,
+    /// An action has no value there, so the prover may be unable to tell what it does.
+    Unspecified,
 }
 
 pub(crate) struct Entry {
@@ -35,11 +45,11 @@ pub(crate) struct Entry {
 
 impl Entry {
     fn judge(&mut self, instances: &[Instance], at: usize, one: &Counterexample) {
-        let fails = |state: &State| self.lemma.fails(&instances[one.instance], state);
-        for (bits, state) in [(&mut self.excluded, &one.step.state), (&mut self.broken, &one.step.next)] {
-            bits.grow(at + 1);
-            bits.set(at, fails(state));
-        }
+        let fails = |certainty, state| self.lemma.fails(certainty, &instances[one.instance], state);
+        self.excluded.grow(at + 1);
+        self.excluded.set(at, fails(Certainty::Surely, &one.step.state));
+        self.broken.grow(at + 1);
+        self.broken.set(at, fails(Certainty::Possibly, &one.step.next));
     }
 }
 
@@ -72,7 +82,7 @@ impl<'a> Pool<'a> {
     /// The counterexamples to the induction of the stated invariants with these lemmas.
     pub(crate) fn live(&self, choice: &Choice) -> FixedBitSet {
         let mut live = FixedBitSet::with_capacity(self.counterexamples.len());
-        live.extend((0..live.len()).filter(|&at| self.counterexamples[at].breaks_stated));
+        live.extend((0..live.len()).filter(|&at| self.counterexamples[at].harm != Harm::Lemmas));
         choice.iter().for_each(|&at| live.union_with(&self.entries[at].broken));
         choice.iter().for_each(|&at| live.difference_with(&self.entries[at].excluded));
         live

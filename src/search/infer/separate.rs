@@ -14,8 +14,8 @@ use crate::atoms::{Frame, Row, Table};
 use crate::examples::Examples;
 use crate::instance::Instance;
 use crate::lemma::Lemma;
-use crate::term::Scene;
-use crate::tuning::{cap, cost};
+use crate::term::{Scene, Term};
+use crate::tuning::{budget, cap, cost};
 use crate::vocabulary::Vocabulary;
 
 pub(crate) struct Separator<'a> {
@@ -24,8 +24,10 @@ pub(crate) struct Separator<'a> {
     /// For each frame that has been used: its literals, and those that are false in some examples.
     tables: Vec<Option<(Table, Vec<Row>)>>,
     pub(crate) examples: Examples<'a>,
-    /// Lemmas that are never to be found again.
-    pub(crate) banned: Vec<Lemma>,
+    /// The outlines of lemmas that are never to be found again.
+    pub(crate) banned: Vec<Vec<Term>>,
+    /// Whether to do without the literals that [are particular](Term::is_particular).
+    pub(crate) is_general: bool,
     pub(crate) work: u64,
 }
 
@@ -41,20 +43,22 @@ impl<'a> Separator<'a> {
     pub(crate) fn new(vocabulary: &'a Vocabulary, instances: &'a [Instance<'a>]) -> Self {
         let (frames, examples) = (Frame::all(vocabulary), Examples::new(instances));
         let tables = frames.iter().map(|_| None).collect();
-        Self { vocabulary, frames, tables, examples, banned: Vec::new(), work: 0 }
+        Self { vocabulary, frames, tables, examples, banned: Vec::new(), is_general: false, work: 0 }
     }
 
-    /// Some lemmas of the least cost. `near` is an example that is much like `state`.
+    /// Some lemmas of the least cost, and of the next. `near` is an example that is much like `state`.
     pub(crate) fn lemmas(
         &mut self,
         instance: &Instance,
         [state, near]: [&[Value]; 2],
-        budget: u64,
+        effort: u32,
     ) -> Vec<Lemma> {
-        let (limit, monitor) = (self.work.saturating_add(budget), &instance.machine.model.spec.monitor);
+        let start = self.work;
+        let (mut limit, monitor) = (self.work.saturating_add(budget::SEPARATION * u64::from(effort)), &instance.machine.model.spec.monitor);
         let mut problems = Vec::from_iter(self.frames.iter().map(|_| None));
-        let mut found = Vec::new();
+        let mut lemmas = Vec::new();
         for level in cost::ATOM..=cost::MOST {
+            let mut found = Vec::new();
             for (at, frame) in self.frames.iter().enumerate() {
                 // Each variable needs a place in some literal.
                 let least = cost::ATOM.max(frame.domains().len() as u32);
@@ -67,20 +71,28 @@ impl<'a> Separator<'a> {
                 let Problem { bindings, rows } = problems[at].get_or_insert_with(|| {
                     let mut rows = rows_of(table, &mut instance.scene(near), false, &mut self.work);
                     rows.extend(known.iter().cloned());
-                    let bindings = rows_of(table, &mut instance.scene(state), true, &mut self.work);
+                    let mut bindings = rows_of(table, &mut instance.scene(state), true, &mut self.work);
+                    if self.is_general {
+                        bindings.iter_mut().for_each(|row| *row = table.general(row));
+                    }
                     Problem { bindings, rows }
                 });
                 let (examples, banned, work) = (&mut self.examples, &self.banned, &mut self.work);
                 let (cube, found) = (Vec::new(), &mut found);
+                let cheaper = &lemmas;
                 let mut cover =
-                    Cover { table, known, rows, examples, banned, cube, level, found, work, limit, monitor };
+                    Cover { table, known, rows, examples, banned, cube, level, cheaper, found, work, limit, monitor };
                 bindings.retain(|binding| cover.search(binding, level - frame.cost()));
             }
-            if !found.is_empty() {
+            let is_last = !lemmas.is_empty();
+            lemmas.extend(found);
+            if is_last {
                 break;
+            } else if !lemmas.is_empty() {
+                limit = limit.min(self.work + budget::AFTERTHOUGHT.max(self.work - start));
             }
         }
-        found
+        lemmas
     }
 }
 
@@ -108,10 +120,11 @@ struct Cover<'s, 'a> {
     known: &'s mut Vec<Row>,
     rows: &'s mut Vec<Row>,
     examples: &'s mut Examples<'a>,
-    banned: &'s [Lemma],
+    banned: &'s [Vec<Term>],
     /// The literals that have been chosen.
     cube: Vec<usize>,
     level: u32,
+    cheaper: &'s [Lemma],
     found: &'s mut Vec<Lemma>,
     work: &'s mut u64,
     limit: u64,
@@ -183,9 +196,14 @@ impl Cover<'_, '_> {
 
     /// Tests the cube as a lemma. If an example refutes it, that gives one more row.
     fn refuter(&mut self) -> Option<Row> {
-        let literals = self.cube.iter().map(|&literal| self.table.literal(literal)).collect();
+        let literals = Vec::from_iter(self.cube.iter().map(|&literal| self.table.literal(literal)));
+        let domains = &self.table.domains;
+        // A variable that is not used belongs to a smaller frame, unless its set may be empty.
+        let is_idle = (0..domains.len()).any(|slot| {
+            domains[slot].is_constant() && !domains.iter().chain(&literals).any(|it| it.mentions(slot))
+        });
         let lemma = Lemma::new(self.table.domains.clone(), literals, self.level);
-        if self.banned.contains(&lemma) || self.found.contains(&lemma) {
+        if is_idle || self.banned.contains(&lemma.outline()) || self.cheaper.contains(&lemma) || self.found.contains(&lemma) {
             return None;
         }
         let mut work = 0;

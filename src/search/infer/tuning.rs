@@ -99,6 +99,8 @@ pub(crate) mod budget {
     pub(crate) const BATCH: usize = 12;
     /// The search for one lemma, in words of bit vectors that are read.
     pub(crate) const SEPARATION: u64 = 500_000_000;
+    /// At least this much more, once a lemma is found, for a dearer one that may exclude more.
+    pub(crate) const AFTERTHOUGHT: u64 = 5_000_000;
     /// All those searches together.
     pub(crate) const ALL_SEPARATIONS: u64 = 12_000_000_000;
     /// The words that take about as long as one atom does to evaluate,

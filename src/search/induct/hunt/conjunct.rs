@@ -14,7 +14,8 @@ pub trait Conjunct {
     fn reads(&self) -> Variables;
     /// Zero exactly where it holds, and infinite where the hunt is not to go.
     fn distance(&self, state: &[Value]) -> f32;
-    fn is_false(&self, state: &[Value]) -> bool;
+    /// Whether a step to this state counts as a counterexample.
+    fn is_broken(&self, state: &[Value]) -> bool;
 }
 
 /// A set of variables, by their positions. Past 64, several share a bit, and so come together.
@@ -105,6 +106,14 @@ impl<'a> Stated<'a> {
         formulas.iter().map(one).collect()
     }
 
+    /// `None` if it cannot be evaluated.
+    pub fn truth(&self, state: &[Value]) -> Option<bool> {
+        match self.machine.evaluate(&self.formula, state, &[]) {
+            Ok(Value::Boolean(truth)) => Some(truth),
+            _ => None,
+        }
+    }
+
     pub fn listed(all: &[Self]) -> Vec<&dyn Conjunct> {
         all.iter().map(|one| one as &dyn Conjunct).collect()
     }
@@ -123,7 +132,7 @@ impl Conjunct for Stated<'_> {
         }
     }
 
-    fn is_false(&self, state: &[Value]) -> bool {
-        matches!(self.machine.evaluate(&self.formula, state, &[]), Ok(Value::Boolean(false)))
+    fn is_broken(&self, state: &[Value]) -> bool {
+        self.truth(state) == Some(false)
     }
 }

@@ -10,6 +10,7 @@ mod conjunct;
 mod palette;
 mod reach;
 mod shrink;
+mod start;
 mod tuning;
 
 use fastrand::Rng;
@@ -36,6 +37,8 @@ pub struct Hunt<'a> {
     reached: Vec<State>,
     /// Where earlier chains drifted to, so that later ones get further.
     drifted: Vec<State>,
+    /// Where earlier chases ended, with a step that breaks a conjunct but with others to mend.
+    cornered: Vec<State>,
     /// The first states of earlier counterexamples.
     leads: Vec<State>,
     random: Rng,
@@ -54,9 +57,9 @@ struct Point {
 impl<'a> Hunt<'a> {
     /// Those of the `predicates` that give a variable's type suggest values for it.
     pub fn new(machine: &'a Machine<'a>, predicates: &[Expr]) -> Self {
-        let (palette, reached, drifted, leads) = Default::default();
+        let (palette, reached, drifted, cornered, leads) = Default::default();
         let (sampler, random) = (Sampler::new(machine, predicates), Rng::with_seed(1));
-        Self { machine, sampler, palette, reached, drifted, leads, random }
+        Self { machine, sampler, palette, reached, drifted, cornered, leads, random }
     }
 
     /// Gives it reachable states, to start from and to take values from.
@@ -91,27 +94,6 @@ impl<'a> Hunt<'a> {
         found
     }
 
-    /// Where a chain starts, and the conjunct that it chases, if any.
-    fn start(
-        &mut self,
-        conjuncts: &[&dyn Conjunct],
-        watched: &[usize],
-    ) -> Option<(State, Option<usize>)> {
-        let any = *self.random.choice(watched)?;
-        let (among, is_chase) = match self.random.u8(..6) {
-            0 => (&self.reached, false),
-            1 => (&self.drifted, false),
-            2 => (&self.reached, true),
-            3 => (&self.drifted, true),
-            _ => (&self.leads, true),
-        };
-        let state = self.random.choice(among).or_else(|| self.random.choice(&self.reached))?;
-        let successors = self.sampler.successors(state);
-        let is_threatened = |&index: &usize| breaks(conjuncts[index], state, &successors).is_some();
-        let chased = is_chase.then(|| watched.iter().copied().find(is_threatened).unwrap_or(any));
-        Some((state.clone(), chased))
-    }
-
     fn chain(
         &mut self,
         conjuncts: &[&dyn Conjunct],
@@ -142,13 +124,22 @@ impl<'a> Hunt<'a> {
             }
             state = self.moved(conjuncts, here.as_ref()?, chased);
         }
-        if let Some(end) = here.filter(|end| end.distances.iter().all(|&it| it == 0.0)) {
-            match self.drifted.len() {
-                tuning::DRIFTED => self.drifted[self.random.usize(..tuning::DRIFTED)] = end.state,
-                _ => self.drifted.push(end.state),
-            }
+        let Point { state, distances, energy, .. } = here?;
+        let kept = match distances.iter().sum::<f32>() {
+            0.0 => &mut self.drifted,
+            sum if sum == energy && chased.is_some() => &mut self.cornered,
+            _ => return None,
+        };
+        match kept.len() {
+            tuning::KEPT => kept[self.random.usize(..tuning::KEPT)] = state,
+            _ => kept.push(state),
         }
         None
+    }
+
+    /// Some states that satisfied the conjuncts of an earlier search.
+    pub fn drifted(&self) -> &[State] {
+        &self.drifted
     }
 
     /// A successor, or the state with a change to what a violated or a chased conjunct reads.
@@ -197,6 +188,6 @@ fn measure(
 fn breaks<'s>(conjunct: &dyn Conjunct, state: &[Value], next: &'s [State]) -> Option<&'s State> {
     let reads = conjunct.reads();
     let differs = |next: &State| reads.below(state.len()).any(|at| state[at] != next[at]);
-    let broken = next.iter().find(|next| differs(next) && conjunct.is_false(next));
+    let broken = next.iter().find(|next| differs(next) && conjunct.is_broken(next));
     broken.filter(|_| conjunct.distance(state) == 0.0)
 }

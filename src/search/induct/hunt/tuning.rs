@@ -12,7 +12,9 @@ pub(super) const CHANGES: [u8; 6] = [1, 1, 1, 2, 2, 3];
 /// other conjuncts to get rid of it.
 pub(super) const HARMLESS: f32 = 2.6;
 /// The ends of chains that are kept to start from.
-pub(super) const DRIFTED: usize = 256;
+pub(super) const KEPT: usize = 256;
+/// The steps that are taken from a damaged state, for the damage to show.
+pub(super) const DERAILED: usize = 12;
 /// The reachable states whose values a move may take. More would add few values.
 pub(super) const SHOWN: usize = 600;
 /// The states drawn from the types, for the values that no reachable state has.

@@ -25,6 +25,7 @@ pub(crate) struct Table {
     costs: Vec<u32>,
     /// For each cost, the literals that cost no more.
     affordable: Vec<Vec<u64>>,
+    particular: Vec<u64>,
 }
 
 /// The atoms `\E x \in S : A /\ B` for one `S`. They are many, so they share their evaluation.
@@ -40,22 +41,28 @@ fn literal(atoms: &[Term], literal: usize) -> Term {
     if literal.is_multiple_of(2) { atom.clone() } else { atom.negated() }
 }
 
+/// Both literals of each atom that is chosen.
+fn literals(chosen: impl Iterator<Item = bool>) -> Vec<u64> {
+    let word = |some: &[bool]| some.iter().rev().fold(0, |bits, &it| bits << 2 | (3 * u64::from(it)));
+    Vec::from_iter(chosen).chunks(32).map(word).collect()
+}
+
 impl Table {
     pub(crate) fn new(vocabulary: &Vocabulary, frame: &Frame, instances: &[Instance]) -> Self {
         let equations = linear::equations(vocabulary, frame, instances).into_iter();
         let all = atoms(vocabulary, &frame.bindings, frame.is_rich).into_iter();
-        let (atoms, mut costs): (_, Vec<_>) = equations.map(|it| (it, cost::ATOM)).chain(all).unzip();
+        let (atoms, mut costs): (Vec<_>, Vec<_>) = equations.map(|it| (it, cost::ATOM)).chain(all).unzip();
         let witnesses = if frame.is_rich { Witnesses::all(vocabulary, frame) } else { Vec::new() };
         let pairs = witnesses.iter().flat_map(|witnesses| &witnesses.pairs);
         costs.extend(pairs.map(|(one, other)| if one == other { cost::UNUSUAL } else { cost::WITNESS }));
-        let within = |most| {
-            let mut bits = vec![0; costs.len().div_ceil(32)];
-            let cheap = (0..costs.len()).filter(|&atom| costs[atom] <= most);
-            cheap.for_each(|atom| bits[atom / 32] |= 3 << (atom % 32 * 2));
-            bits
-        };
-        let affordable = (0..=cost::MOST).map(within).collect();
-        Self { domains: frame.domains(), atoms, witnesses, costs, affordable }
+        let affordable = (0..=cost::MOST).map(|most| literals(costs.iter().map(|&own| own <= most)));
+        let inside = witnesses.iter().flat_map(|it| {
+            let each = Vec::from_iter(it.atoms.iter().map(Term::is_particular));
+            it.pairs.iter().map(move |(one, other)| each[one / 2] || each[other / 2])
+        });
+        let particular = literals(atoms.iter().map(Term::is_particular).chain(inside));
+        let (domains, affordable) = (frame.domains(), affordable.collect());
+        Self { domains, atoms, witnesses, costs, affordable, particular }
     }
 
     pub(crate) fn cost(&self, literal: usize) -> u32 {
@@ -76,6 +83,11 @@ impl Table {
         parts.dedup();
         let (slot, domain) = (self.domains.len(), witnesses.domain.clone());
         literal(&[Node::Binder(Binder::Exists, slot, domain, Op::And.of_all(parts)).into()], index % 2)
+    }
+
+    /// The same row without the literals that [are particular](Term::is_particular).
+    pub(crate) fn general(&self, row: &[u64]) -> Row {
+        row.iter().zip(&self.particular).map(|(own, particular)| own & !particular).collect()
     }
 
     /// The literals whose value is `wanted`.

@@ -102,7 +102,9 @@ impl<'a> Terms<'a> {
         let mut partial = vec![(Vec::new(), 0)];
         for &hole in &phrase.holes {
             let mut fillers = self.of_sort(hole);
-            fillers.retain(|it| it.weight == 0);
+            let is_sum = phrase.term.op().is_some_and(Op::is_arithmetic);
+            let is_numeral = |it: &Item| matches!(it.term.node(), Node::Literal(_));
+            fillers.retain(|it| it.weight == 0 && !(is_sum && is_numeral(it)));
             let longer = partial.iter().flat_map(|(terms, weight): &(Vec<Term>, u32)| {
                 let with = move |it: &Item| {
                     ([&terms[..], std::slice::from_ref(&it.term)].concat(), weight + weigh(it))

@@ -211,6 +211,40 @@ impl Term {
         self.slots() >> slot & 1 == 1
     }
 
+    /// Whether this formula singles out an element, as `f[N]` and `i = 1` do, or the neighbour of one,
+    /// as `f[i + 1]` and `Right(i) = j` do.
+    pub(crate) fn is_particular(&self) -> bool {
+        match self.node() {
+            Node::Apply(Op::Not | Op::And | Op::Or | Op::Implies, parts) => {
+                parts.iter().any(Self::is_particular)
+            }
+            Node::Binder(.., body) => body.is_particular(),
+            Node::Named(_, parts, _) => parts.iter().any(|it| it.is_fixed() || it.singles_out()),
+            Node::Apply(Op::Equal | Op::Less, sides) if sides.iter().any(Self::is_bound) => {
+                sides.iter().any(|it| it.is_fixed() || it.singles_out())
+            }
+            _ => self.singles_out(),
+        }
+    }
+
+    fn singles_out(&self) -> bool {
+        match self.node() {
+            Node::Named(_, parts, body) if !body.is(Op::Record) => parts.iter().any(Self::is_bound),
+            Node::Apply(op, parts) if op.is_arithmetic() && parts.iter().any(Self::is_bound) => true,
+            Node::Apply(Op::Index, parts) if parts[1].is_fixed() && !parts[0].is_bound() => true,
+            _ => self.operands().iter().any(Self::singles_out),
+        }
+    }
+
+    fn is_bound(&self) -> bool {
+        matches!(self.node(), Node::Bound(_))
+    }
+
+    /// A string is a label, and not an element.
+    fn is_fixed(&self) -> bool {
+        self.is_constant() && !matches!(self.node(), Node::Literal(Value::String(_)))
+    }
+
     /// Whether it has one value in all of an instance.
     pub(crate) fn is_constant(&self) -> bool {
         self.slots() == 0 && self.reads() == Variables::NONE

@@ -66,12 +66,15 @@ impl Writer<'_> {
         let usual = self.spelling.elements.get(set).into_iter().flatten().map(|it| it.to_string());
         let is_index = set.is(Op::Interval) || set.is(Op::Domain);
         let letters = if is_index { ["i", "j", "k"] } else { ["x", "y", "z"] };
-        let mut names = usual.chain(letters.map(String::from)).peekable();
-        let base = names.peek().cloned().unwrap_or_default();
+        let mut names = Vec::from_iter(usual);
+        if names.is_empty() || is_index {
+            names.extend(letters.map(String::from));
+        }
+        let base = names[0].clone();
         let is_free = |name: &String| {
             !self.spelling.taken.contains(name) && self.bound.iter().all(|(_, own)| own != name)
         };
-        let name = names.chain((1..).map(|number| format!("{base}{number}"))).find(is_free);
+        let name = names.into_iter().chain((2..).map(|number| format!("{base}{number}"))).find(is_free);
         let name = name.expect("the names never run out");
         self.bound.push((slot, name.clone()));
         name

@@ -342,7 +342,9 @@ impl Survey<'_> {
         let sort = self.alike(exprs);
         let sorts = self.sorts();
         let (index, item) = (sorts.descend(sort, Part::Argument), sorts.descend(sort, Part::Result));
-        (sorts.mark(sort, Shape::Sequence), sorts.mark(index, Shape::Integer), item)
+        // With it a lemma can say that a number is a position.
+        let zero = sorts.literal(Term::integer(0), &Value::Integer(0));
+        (sorts.mark(sort, Shape::Sequence), sorts.merge(index, zero), item)
     }
 
     fn standard(&mut self, id: DefinitionId, arguments: &[Expr]) -> Sort {
@@ -356,7 +358,11 @@ impl Survey<'_> {
                 self.number(arguments);
                 self.sorts().shaped(Shape::Boolean)
             }
-            (".." | "Nat" | "Int", _) => {
+            ("Nat", _) => {
+                let element = self.sorts().literal(Term::integer(0), &Value::Integer(0));
+                self.set_of(element)
+            }
+            (".." | "Int", _) => {
                 let element = self.number(arguments);
                 self.set_of(element)
             }
