@@ -62,31 +62,36 @@ impl<'a> Learner<'a> {
     pub(crate) fn learn(&mut self) -> Option<Members> {
         let [glance, look, stare] = budget::MOVES.map(|it| it.saturating_mul(self.task.options.effort));
         let mut retreats = budget::RETREATS.saturating_mul(self.task.options.effort);
-        'search: loop {
+        loop {
             while let Some(counterexample) = self.pool.live(&self.chosen).minimum() {
                 self.answer(counterexample)?;
             }
             self.chosen = self.pool.pruned(&self.chosen);
-            let members = self.members();
-            let mut open = None;
-            for (moves, patience) in [(glance, Patience::Short), (look, Patience::Long)] {
-                if self.hunt(open.as_ref(), moves)? {
-                    continue 'search;
-                }
-                let supports = self.lift(&members, patience);
-                if let Some(inductive) = supports.closed(&self.goals()) {
-                    return Some(inductive);
-                }
-                let cone = supports.cone(&self.goals()).into_iter();
-                open = Some(cone.filter(|&member| !supports.proves(member)).collect());
-                if std::env::var_os("TRACE").is_some() { eprintln!("open {open:?} of {members:?} moves {} work {}", self.moves, self.separator.work); }
+            if self.hunt(None, glance)? {
+                continue;
             }
-            if self.generalise() || self.hunt(open.as_ref(), stare)? {
+            let (members, goals) = (self.members(), self.goals());
+            let mut supports = self.lift(&members, Patience::Short);
+            if std::env::var_os("TRACE").is_some() { eprintln!("open {:?} of {members:?} moves {} work {}", supports.open(&members), self.moves, self.separator.work); }
+            let mut open = supports.open(&supports.cone(&goals));
+            if !open.is_empty() && self.hunt(Some(&supports.open(&members)), look)? {
+                continue;
+            }
+            // A long proof may use a member that no proof used before.
+            let mut tried = Members::new();
+            while !open.is_empty() && open.is_disjoint(&tried) {
+                supports = self.lift(&members, Patience::Long(&open));
+                tried = std::mem::replace(&mut open, supports.open(&supports.cone(&goals)));
+            }
+            if open.is_empty() {
+                return Some(supports.cone(&goals));
+            }
+            if self.generalise() || self.hunt(Some(&open), stare)? {
                 continue;
             }
             // What is left is false only in larger instances, or is too hard for the prover.
             retreats = retreats.checked_sub(1)?;
-            self.retreat(&open?)?;
+            self.retreat(&open)?;
         }
     }
 

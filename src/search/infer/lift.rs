@@ -43,6 +43,11 @@ impl Supports {
         cone
     }
 
+    /// Those of the `members` that are not proved.
+    pub(crate) fn open(&self, members: &Members) -> Members {
+        members.iter().copied().filter(|&member| !self.proves(member)).collect()
+    }
+
     /// The cone of the `goals`, if all of it is proved. It is then inductive.
     pub(crate) fn closed(&self, goals: &Members) -> Option<Members> {
         Some(self.cone(goals)).filter(|cone| cone.iter().all(|&member| self.proves(member)))
@@ -54,10 +59,10 @@ type Cell = (usize, Member, usize);
 
 /// How hard the prover tries.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Patience {
+pub(crate) enum Patience<'a> {
     Short,
-    /// As hard as `induct` will.
-    Long,
+    /// As hard as `induct` will, on these members alone.
+    Long(&'a Members),
 }
 
 pub(crate) struct Lifter<'a> {
@@ -103,7 +108,9 @@ impl<'a> Lifter<'a> {
             proved.get(&cell(at)).is_some_and(|used| used.is_subset(&present))
         };
         let cells = 0..outline.obligations.len();
-        let open = Vec::from_iter(cells.clone().filter(|&at| !is_proved(&self.proved, at)));
+        let wanted = if let Patience::Long(wanted) = patience { wanted } else { &present };
+        let is_open = |&at: &usize| wanted.contains(&cell(at).1) && !is_proved(&self.proved, at);
+        let open = Vec::from_iter(cells.clone().filter(is_open));
         let (monitor, done, total) = (&self.spec.monitor, AtomicUsize::new(0), open.len());
         let prove = |&at: &usize| {
             let sequent = outline.sequent(&outline.obligations[at]).ok()?;
@@ -118,7 +125,11 @@ impl<'a> Lifter<'a> {
             };
             Some((cell(at), derivation?.rules.iter().filter_map(member).map(|it| it.0).collect()))
         };
-        let found: Vec<_> = open.par_iter().with_max_len(1).filter_map(prove).collect();
+        // One cell that fails is enough to leave its member open.
+        let prove_all = |&member: &Member| {
+            Vec::from_iter(open.iter().filter(|&&at| cell(at).1 == member).map_while(prove))
+        };
+        let found: Vec<_> = members.par_iter().with_max_len(1).flat_map_iter(prove_all).collect();
         self.proved.extend(found);
         let mut supports = BTreeMap::from_iter(members.iter().map(|&it| (it, Members::new())));
         for at in cells {
@@ -134,7 +145,7 @@ impl<'a> Lifter<'a> {
         let [short, long] = induct::ROUNDS.map(|(budget, _)| budget);
         match patience {
             Patience::Short => prover::derive_within(sequent, short).ok(),
-            Patience::Long => prover::derive_within(sequent, long)
+            Patience::Long(_) => prover::derive_within(sequent, long)
                 .or_else(|_| prover::derive(sequent, self.effort))
                 .ok(),
         }

@@ -12,15 +12,19 @@ impl Hunt<'_> {
     ) -> Option<(State, Option<usize>)> {
         let (any, reached) = (*self.random.choice(watched)?, self.random.choice(&self.reached)?);
         let mut among = |states: &[State]| self.random.choice(states).unwrap_or(reached).clone();
-        let [drifted, cornered, lead] = [&self.drifted, &self.cornered, &self.leads].map(|it| among(it));
-        let state = match self.random.u8(..9) {
+        // A lemma may exclude the latest counterexamples for a reason that is easy to mend.
+        let latest = &self.leads[self.leads.len().saturating_sub(tuning::LATEST)..];
+        let [drifted, cornered, lead, latest] =
+            [&self.drifted[..], &self.cornered, &self.leads, latest].map(&mut among);
+        let state = match self.random.u8(..10) {
             0 => return Some((reached.clone(), None)),
             1 => return Some((drifted, None)),
             2 => reached.clone(),
             3 => drifted,
             4 => cornered,
-            5 | 6 => lead,
-            7 => self.crossed(reached.clone()),
+            5 => lead,
+            6 | 7 => latest,
+            8 => self.crossed(reached.clone()),
             _ => self.derailed(reached.clone(), conjuncts[any]),
         };
         let successors = self.sampler.successors(&state);

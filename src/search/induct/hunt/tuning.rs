@@ -13,6 +13,8 @@ pub(super) const CHANGES: [u8; 6] = [1, 1, 1, 2, 2, 3];
 pub(super) const HARMLESS: f32 = 2.6;
 /// The ends of chains that are kept to start from.
 pub(super) const KEPT: usize = 256;
+/// The counterexamples that count as the latest.
+pub(super) const LATEST: usize = 3;
 /// The steps that are taken from a damaged state, for the damage to show.
 pub(super) const DERAILED: usize = 12;
 /// The reachable states whose values a move may take. More would add few values.
