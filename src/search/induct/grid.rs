@@ -48,7 +48,8 @@ pub(super) fn flaws(induction: &Induction, open: &[usize]) -> Vec<Flaw> {
 pub(super) fn open_conjuncts(induction: &Induction, open: &[usize]) -> Vec<usize> {
     let count = induction.conjuncts.len();
     let steps = count..count * (induction.actions.len() + 1);
-    let is_open = |column: &usize| open.iter().any(|at| steps.contains(at) && at % count == *column);
+    let is_open =
+        |column: &usize| open.iter().any(|at| steps.contains(at) && at % count == *column);
     (0..count).filter(is_open).collect()
 }
 

@@ -1,18 +1,25 @@
 //! Untrusted. From the obligations that are left open to a small counterexample, and its report.
 
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
 use checker::Verdict;
 use checker::induction::{Setting, refute};
+use checker::obligation::Obligation;
 use checker::obligation::induction::{Induction, Named, Question};
-use checker::obligation::{Formula, Obligation};
 use checker::reference::{Machine, State, Value};
 use format::induction::{Claim, Flaw};
 use format::model::ModelEvidence;
 use host::report::Report;
+use kernel::Term;
+use language::config::{self, Assignment, Entry, Literal, Replacement};
 use language::expr::{Expr, Kind, Level, Operator};
 use language::model::Model;
 use language::model::rebuild::build;
-use language::source::Source;
+use language::source::{Source, SourceId};
 use language::spec::{Spec, SymbolKind};
+use notation::Expression;
 use prover::sample::{Sampler, frugal};
 
 use crate::grid;
@@ -22,8 +29,14 @@ use crate::hunt::{Conjunct, Hunt, Stated, Step, Variables, is_typing};
 const FUEL_PER_MOVE: u64 = 10_000;
 /// Constants are guessed from this many open obligations, since each guess costs a search.
 const GUESSES: usize = 4;
-/// A guess of the constants gets one part in so many of the moves, and an initial state too.
+/// And loosely from this many, since such guesses are much alike.
+const LOOSE_GUESSES: usize = 2;
+/// Three processes are enough for most counterexamples.
+const ROOMY: [i64; 3] = [1, 2, 3];
+/// A guess of the constants gets one part in so many of the moves, as do an initial state and leads.
 const SHARE_OF_A_GUESS: u32 = 4;
+/// The steps that are looked for against each conjunct alone.
+const LEADS: usize = 16;
 /// The hunt starts from one reachable state for so many moves.
 const MOVES_PER_REACHED: u32 = 8;
 
@@ -47,29 +60,28 @@ pub(super) struct Refutation {
 type Found = (Vec<State>, Variables);
 
 impl Wanted<'_> {
-    /// Tries constants that make an open obligation false, and then those that only nearly do.
+    /// Tries constants that make an open obligation false. The sampler finds none where the invariant
+    /// is hard to satisfy, so then it is asked only for constants under which the action can be taken.
     pub(super) fn under_small_constants(&self) -> Option<Refutation> {
-        let open = &self.open[..self.open.len().min(GUESSES)];
-        let exact = open.iter().map(|&at| self.induction.outline.obligations[at].clone());
-        let mut tried = Vec::new();
-        let all = exact.chain(open.iter().map(|&at| self.loosened(at)));
-        all.filter_map(|obligation| self.constants(&obligation)).find_map(|config| {
-            let is_new = !tried.contains(&config.text);
-            tried.push(config.text.clone());
-            is_new.then(|| self.under(config))?
-        })
+        let obligations = &self.induction.outline.obligations;
+        let exact =
+            self.open.iter().take(GUESSES).filter_map(|&at| self.constants(&obligations[at]));
+        let loose = self.open.iter().take(LOOSE_GUESSES);
+        let loose = loose.filter_map(|&at| self.constants(&self.loosened(&obligations[at])));
+        let mut tried = FxHashSet::default();
+        let all = exact.chain(loose.flat_map(|config| [widened(&config), config]));
+        all.filter(|config| tried.insert(config.text.clone())).find_map(|config| self.under(config))
     }
 
-    /// The obligation without the conjuncts, but for the types and the one that it asserts.
-    fn loosened(&self, at: usize) -> Obligation {
-        let mut obligation = self.induction.outline.obligations[at].clone();
-        let goal = obligation.goal.span;
-        let is_other = |Formula { span, .. }: Formula| {
-            let mut conjuncts = self.induction.conjuncts.iter().map(|named| &named.expr);
-            span != goal && conjuncts.any(|it| it.span == span && !is_typing(self.spec, it))
-        };
-        obligation.hypotheses.retain(|hypothesis| !is_other(hypothesis.formula));
-        obligation
+    /// The claim that the types, the assumptions and the action contradict each other.
+    fn loosened(&self, obligation: &Obligation) -> Obligation {
+        let conjuncts = self.induction.conjuncts.iter().map(|named| &named.expr);
+        let others =
+            Vec::from_iter(conjuncts.filter(|it| !is_typing(self.spec, it)).map(|it| it.span));
+        let mut loosened = obligation.clone();
+        loosened.hypotheses.retain(|hypothesis| !others.contains(&hypothesis.formula.span));
+        loosened.goal.term = Ok(Term::FALSE);
+        loosened
     }
 
     /// A configuration under which the obligation is false.
@@ -139,7 +151,13 @@ impl Wanted<'_> {
             let broken = &implied[first_false(&shrinking, &implied, &state)?];
             return Some((vec![state], Variables::read_by(model, broken)));
         }
-        let watched = self.watched(hunted.as_slice());
+        let watched = self.watched(&hunted);
+        for &at in &watched {
+            // A step that breaks one conjunct alone is easy to find, and is a lead for the others.
+            let types = (0..wanted.len()).filter(|&it| is_typing(&model.spec, &wanted[it]));
+            let alone = Vec::from_iter([at].into_iter().chain(types).map(|it| hunted[it]));
+            hunt.find(&alone, &[0], moves / SHARE_OF_A_GUESS / watched.len() as u32, LEADS);
+        }
         let step = hunt.find(&hunted, &watched, moves, 1).pop().or_else(|| {
             sampler.find(moves, &mut |sampler, state| {
                 sampler.successors(state).into_iter().find_map(|next| {
@@ -161,6 +179,29 @@ impl Wanted<'_> {
             false => (0..conjuncts.len()).collect(),
         }
     }
+}
+
+/// The same guess, with [`ROOMY`] in each set of numbers: rivals need room to disagree.
+fn widened(config: &Source) -> Source {
+    let line = |entry: Entry| {
+        let Entry::Constant(Assignment { name, replacement, span, .. }) = entry else {
+            return None;
+        };
+        let numbers = match replacement {
+            Replacement::Value(_, Literal::Set(elements)) => {
+                let number =
+                    |it| if let Literal::Integer(number) = it { Some(number) } else { None };
+                elements.into_iter().map(number).chain(ROOMY.map(Some)).collect()
+            }
+            _ => None::<BTreeSet<_>>,
+        };
+        Some(match numbers {
+            Some(numbers) => format!("CONSTANT {} = {}\n", name.text, Expression::set(numbers)),
+            None => format!("CONSTANT {}\n", &config.text[span.start as usize..span.end as usize]),
+        })
+    };
+    let entries = config::parse(SourceId(0), &config.text).unwrap_or_default();
+    Source::new(&config.name, None, &String::from_iter(entries.into_iter().filter_map(line)))
 }
 
 fn exprs(named: &[Named]) -> Vec<Expr> {

@@ -24,9 +24,9 @@ impl Ending<'_> {
         let Some(inductive) = learner.learn() else { return self.failure(learner) };
         let minimal = learner.minimal(inductive.clone());
         // The prover is not sure to find again, among other facts, the proofs that it found before.
-        let certified = self.certified(learner, &minimal).or_else(|| {
-            (inductive != minimal).then(|| self.certified(learner, &inductive))?
-        });
+        let certified = self
+            .certified(learner, &minimal)
+            .or_else(|| (inductive != minimal).then(|| self.certified(learner, &inductive))?);
         certified.unwrap_or_else(|| self.failure(learner))
     }
 
@@ -40,7 +40,8 @@ impl Ending<'_> {
     }
 
     fn certified(&self, learner: &Learner, members: &Members) -> Option<Outcome> {
-        let (all, name, options) = (Self::definitions(learner, members), self.name(), self.task.options);
+        let (all, name, options) =
+            (Self::definitions(learner, members), self.name(), self.task.options);
         let text = module::conjoined(&name, &all);
         let spec = module::extension(self.spec, self.module, &text)?;
         let mut question = induct::Options {
@@ -49,7 +50,8 @@ impl Ending<'_> {
             effort: options.effort,
             proof_module: None,
         };
-        let induct::Outcome { mut report, certificate, .. } = induct::induct(&spec, None, &question);
+        let induct::Outcome { mut report, certificate, .. } =
+            induct::induct(&spec, None, &question);
         (report.verdict == Verdict::Ok).then_some(())?;
         // Every cell of the table is proved, so it would say nothing.
         report.notes = vec![text.trim_end().to_owned()];
@@ -75,7 +77,10 @@ impl Ending<'_> {
         );
         if !all.is_empty() {
             let text = module::conjoined("Proved", &all);
-            report.notes.push(format!("inductive for all constants, but not certified:\n\n{}", text.trim_end()));
+            report.notes.push(format!(
+                "inductive for all constants, but not certified:\n\n{}",
+                text.trim_end()
+            ));
         }
         list(&all, &mut report);
         if let Some(left) = learner.left_by(&proved) {
@@ -86,7 +91,9 @@ impl Ending<'_> {
                 first.action = Some("a state that the lemmas allow".to_owned());
             }
             let constants = Vec::from_iter(instance.config.constants()).join(", ");
-            report.notes.extend((!constants.is_empty()).then(|| format!("the counterexample has {constants}")));
+            report.notes.extend(
+                (!constants.is_empty()).then(|| format!("the counterexample has {constants}")),
+            );
             report.trace = Some(trace);
             diagnostic = Diagnostic::error(diagnostic.code, diagnostic.message).help(help);
         }

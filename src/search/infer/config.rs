@@ -37,7 +37,10 @@ impl Config {
                 Entry::Named(Keyword::Constraint, name) => {
                     this.constraints.push(name.text.to_string());
                 }
-                Entry::Named(key @ (Keyword::Init | Keyword::Next | Keyword::Specification), name) => {
+                Entry::Named(
+                    key @ (Keyword::Init | Keyword::Next | Keyword::Specification),
+                    name,
+                ) => {
                     this.behavior.push((key, name.text.to_string()));
                 }
                 _ => {}
@@ -60,7 +63,11 @@ impl Config {
     }
 
     /// The first variant of each constant, then the second, and so on. `taken` has every name in use.
-    pub(crate) fn variants(&self, values: &[(&str, &Value)], taken: &FxHashSet<String>) -> Vec<Self> {
+    pub(crate) fn variants(
+        &self,
+        values: &[(&str, &Value)],
+        taken: &FxHashSet<String>,
+    ) -> Vec<Self> {
         // A constraint makes accidents too, such as that no two terms differ by more than 1.
         let unconstrained = || (0, Self { constraints: Vec::new(), ..self.clone() });
         let mut ranked = Vec::from_iter((!self.constraints.is_empty()).then(unconstrained));
@@ -85,9 +92,11 @@ fn others(value: &Value, taken: &FxHashSet<String>) -> Vec<String> {
     };
     match value {
         Value::Boolean(truth) => vec![Value::Boolean(!truth).to_string()],
-        Value::Integer(number) => {
-            [1, -1].iter().filter_map(|&by| number.checked_add(by)).map(|it| it.to_string()).collect()
-        }
+        Value::Integer(number) => [1, -1]
+            .iter()
+            .filter_map(|&by| number.checked_add(by))
+            .map(|it| it.to_string())
+            .collect(),
         Value::Set(set) => match set.elements() {
             all @ [.., Value::Integer(last)] => with(all, last.saturating_add(1).to_string()),
             all @ [.., Value::Model(last)] => {
@@ -95,7 +104,9 @@ fn others(value: &Value, taken: &FxHashSet<String>) -> Vec<String> {
                 let mut names = (all.len() + 1..).map(|number| format!("{stem}{number}"));
                 with(all, names.find(|name| !taken.contains(name)).unwrap_or_default())
             }
-            [_, rest @ ..] if !rest.is_empty() => vec![Value::set(rest.iter().cloned()).to_string()],
+            [_, rest @ ..] if !rest.is_empty() => {
+                vec![Value::set(rest.iter().cloned()).to_string()]
+            }
             _ => Vec::new(),
         },
         // The same results, at other arguments.

@@ -68,10 +68,14 @@ impl<'a> Examples<'a> {
         let position = distinct.iter().position(|&at| {
             let Example { instance, state, .. } = &self.all[at];
             *work += budget::LEMMA;
-            lemma.any_violation(Certainty::Possibly, &mut self.instances[*instance].scene(state), &mut |scene| {
-                found = Some(describe(scene));
-                true
-            })
+            lemma.any_violation(
+                Certainty::Possibly,
+                &mut self.instances[*instance].scene(state),
+                &mut |scene| {
+                    found = Some(describe(scene));
+                    true
+                },
+            )
         })?;
         // A state that refutes one lemma tends to refute the next.
         distinct[..=position].rotate_right(1);

@@ -64,7 +64,14 @@ impl<'a> Instance<'a> {
             }
         });
         let reached = Hunt::new(machine, &[]).reach(initial, count, &is_admitted);
-        (!reached.is_empty()).then_some(Self { config, machine, constants, reached, stated, formulas })
+        (!reached.is_empty()).then_some(Self {
+            config,
+            machine,
+            constants,
+            reached,
+            stated,
+            formulas,
+        })
     }
 
     pub(crate) fn scene<'s>(&'s self, state: &'s [Value]) -> Scene<'s> {

@@ -14,7 +14,7 @@ use crate::lift::{Lifter, Member, Members, Patience, Supports};
 use crate::module::Definition;
 use crate::pool::{Choice, Counterexample, Harm, Pool};
 use crate::separate::Separator;
-use crate::tuning::{budget, sample};
+use crate::tuning::{budget, cap, sample};
 use crate::vocabulary::Vocabulary;
 use crate::{Event, Options};
 
@@ -36,6 +36,7 @@ pub(crate) struct Learner<'a> {
     lifter: Lifter<'a>,
     pub(crate) pool: Pool<'a>,
     chosen: Choice,
+    ever_chosen: Choice,
     moves: u64,
     answers: u32,
     has_generalised: bool,
@@ -53,14 +54,27 @@ impl<'a> Learner<'a> {
         };
         let (hunts, pool) = (task.instances.iter().map(hunt).collect(), Pool::new(task.instances));
         let (separator, chosen) = (Separator::new(task.vocabulary, task.instances), Choice::new());
-        let mut this = Self { task, hunts, separator, lifter, pool, chosen, moves: 0, answers: 0, has_generalised: false, minds_unspecified: true };
+        let mut this = Self {
+            task,
+            hunts,
+            separator,
+            lifter,
+            pool,
+            chosen,
+            ever_chosen: Choice::new(),
+            moves: 0,
+            answers: 0,
+            has_generalised: false,
+            minds_unspecified: true,
+        };
         this.chosen = types.into_iter().map(|lemma| this.adopt(lemma)).collect();
         this
     }
 
     /// Members that are inductive together, with the user's invariants among them.
     pub(crate) fn learn(&mut self) -> Option<Members> {
-        let [glance, look, stare] = budget::MOVES.map(|it| it.saturating_mul(self.task.options.effort));
+        let [glance, look, stare] =
+            budget::MOVES.map(|it| it.saturating_mul(self.task.options.effort));
         let mut retreats = budget::RETREATS.saturating_mul(self.task.options.effort);
         loop {
             while let Some(counterexample) = self.pool.live(&self.chosen).minimum() {
@@ -72,10 +86,12 @@ impl<'a> Learner<'a> {
             }
             let (members, goals) = (self.members(), self.goals());
             let mut supports = self.lift(&members, Patience::Short);
-            if std::env::var_os("TRACE").is_some() { eprintln!("open {:?} of {members:?} moves {} work {}", supports.open(&members), self.moves, self.separator.work); }
             let mut open = supports.open(&supports.cone(&goals));
             if !open.is_empty() && self.hunt(Some(&supports.open(&members)), look)? {
                 continue;
+            }
+            if let Some(inductive) = (!open.is_empty()).then(|| self.with_spares()).flatten() {
+                return Some(inductive);
             }
             // A long proof may use a member that no proof used before.
             let mut tried = Members::new();
@@ -95,6 +111,26 @@ impl<'a> Learner<'a> {
         }
     }
 
+    /// A lemma that the chosen ones imply in every small instance may be what the prover lacks.
+    fn with_spares(&mut self) -> Option<Members> {
+        let is_spare = |at: &usize| !self.pool.entries[*at].is_dropped && !self.chosen.contains(at);
+        let spares =
+            self.pool.dearest_first(&self.ever_chosen.iter().copied().filter(is_spare).collect());
+        let spares = spares.into_iter().rev().take(cap::SPARES).map(Member::Learned);
+        let (mut members, goals) = (self.members(), self.goals());
+        let count = members.len();
+        members.extend(spares);
+        (members.len() > count).then_some(())?;
+        while goals.is_subset(&members) {
+            let supports = self.lift(&members, Patience::Short);
+            if let Some(inductive) = supports.closed(&goals) {
+                return Some(inductive);
+            }
+            members.retain(|&member| supports.proves(member));
+        }
+        None
+    }
+
     /// Does without the lemmas about neighbours, if any is chosen and that has not been tried. What
     /// they say of a whole ring is true, but follows only by induction on its size.
     fn generalise(&mut self) -> bool {
@@ -112,7 +148,8 @@ impl<'a> Learner<'a> {
     fn retreat(&mut self, open: &Members) -> Option<()> {
         let entries = &self.pool.entries;
         let suspects = Some(learned(open)).filter(|open| !open.is_empty());
-        let suspect = *self.pool.dearest_first(suspects.as_ref().unwrap_or(&self.chosen)).first()?;
+        let suspect =
+            *self.pool.dearest_first(suspects.as_ref().unwrap_or(&self.chosen)).first()?;
         let outline = entries[suspect].lemma.outline();
         let alike = (0..entries.len()).filter(|&at| entries[at].lemma.outline() == outline);
         Vec::from_iter(alike).into_iter().for_each(|at| self.drop_lemma(at));
@@ -126,9 +163,11 @@ impl<'a> Learner<'a> {
         self.within_budget()?;
         let live = self.pool.live(&self.chosen);
         if self.pool.best(counterexample, &live).is_none() {
-            let Counterexample { instance, step, near, .. } = &self.pool.counterexamples[counterexample];
+            let Counterexample { instance, step, near, .. } =
+                &self.pool.counterexamples[counterexample];
             let instance = &self.task.instances[*instance];
-            let lemmas = self.separator.lemmas(instance, [&step.state, near], self.task.options.effort);
+            let lemmas =
+                self.separator.lemmas(instance, [&step.state, near], self.task.options.effort);
             lemmas.into_iter().for_each(|lemma| _ = self.adopt(lemma));
         }
         let Some(best) = self.pool.best(counterexample, &live) else {
@@ -137,8 +176,8 @@ impl<'a> Learner<'a> {
             return if was_general { Some(()) } else { self.concede(counterexample) };
         };
         (self.task.options.listener)(Event::Added(&self.pool.entries[best].text));
-        if std::env::var_os("TRACE").is_some() { eprintln!("+{best} cost {} work {} moves {} {}", self.pool.entries[best].lemma.cost, self.separator.work/1000000, self.moves, self.pool.entries[best].text.replace('\n', "")); }
         self.chosen.insert(best);
+        self.ever_chosen.insert(best);
         Some(())
     }
 
@@ -146,7 +185,6 @@ impl<'a> Learner<'a> {
     fn concede(&mut self, counterexample: usize) -> Option<()> {
         let Counterexample { instance: at, step, harm, .. } =
             &self.pool.counterexamples[counterexample];
-        if std::env::var_os("TRACE").is_some() { eprintln!("concede {at} work {} {:?}", self.separator.work/1000000, Vec::from_iter(step.state.iter().map(|it| it.to_string()))); }
         match harm {
             Harm::Stated => return None,
             Harm::Unspecified => {
@@ -163,7 +201,10 @@ impl<'a> Learner<'a> {
         let refuters: &[State] = if is_unsafe { &next } else { &onward };
         let is_refuted = |&at: &usize| {
             let entry = &self.pool.entries[at];
-            !entry.is_dropped && refuters.iter().any(|state| entry.lemma.fails(Certainty::Possibly, instance, state))
+            !entry.is_dropped
+                && refuters
+                    .iter()
+                    .any(|state| entry.lemma.fails(Certainty::Possibly, instance, state))
         };
         let refuted = Vec::from_iter((0..self.pool.entries.len()).filter(is_refuted));
         self.separator.examples.add(*at, refuters);
@@ -180,12 +221,12 @@ impl<'a> Learner<'a> {
         self.pool.entries[at].is_dropped = true;
         if self.chosen.remove(&at) {
             (self.task.options.listener)(Event::Dropped(&self.pool.entries[at].text));
-            if std::env::var_os("TRACE").is_some() { eprintln!("-{at}"); }
         }
     }
 
     fn within_budget(&self) -> Option<()> {
-        let (effort, spec) = (u64::from(self.task.options.effort), &self.task.instances[0].machine.model.spec);
+        let (effort, spec) =
+            (u64::from(self.task.options.effort), &self.task.instances[0].machine.model.spec);
         let spent = [
             (self.moves, budget::ALL_MOVES),
             (self.separator.work, budget::ALL_SEPARATIONS),
@@ -200,17 +241,21 @@ impl<'a> Learner<'a> {
     /// of the moves, and comes first, since its counterexamples are the smallest.
     fn hunt(&mut self, open: Option<&Members>, moves: u32) -> Option<bool> {
         self.within_budget()?;
-        let (is_unproved, watched) = (open.is_some(), open.cloned().unwrap_or_else(|| self.members()));
+        let (is_unproved, watched) =
+            (open.is_some(), open.cloned().unwrap_or_else(|| self.members()));
         let Task { instances, stated, .. } = self.task;
         for (at, (instance, hunt)) in instances.iter().zip(&mut self.hunts).enumerate() {
             let placed = |&at: &usize| (at, Placed(&self.pool.entries[at].lemma, instance));
             let lemmas = Vec::from_iter(self.chosen.iter().map(placed));
-            let given = stated.iter().flat_map(|&at| instance.stated[at].iter().map(move |it| (at, Given(it))));
+            let given = stated
+                .iter()
+                .flat_map(|&at| instance.stated[at].iter().map(move |it| (at, Given(it))));
             let given = Vec::from_iter(given);
             let given = given.iter().map(|(at, it)| (Member::Stated(*at), it as &dyn Conjunct));
             let new = lemmas.iter().map(|(at, it)| (Member::Learned(*at), it as &dyn Conjunct));
             let (owners, conjuncts): (Vec<_>, Vec<_>) = given.chain(new).unzip();
-            let watched = Vec::from_iter((0..owners.len()).filter(|&at| watched.contains(&owners[at])));
+            let watched =
+                Vec::from_iter((0..owners.len()).filter(|&at| watched.contains(&owners[at])));
             let moves = moves / 2 / if at == 0 { 1 } else { instances.len() as u32 - 1 };
             self.moves += u64::from(moves);
             let steps = hunt.find(&conjuncts, &watched, moves, budget::BATCH);
@@ -224,11 +269,17 @@ impl<'a> Learner<'a> {
             }
             if found.is_empty() && is_unproved && self.minds_unspecified {
                 let is_allowed = |it: &State| conjuncts.iter().all(|own| own.distance(it) == 0.0);
-                let states = hunt.drifted().iter().filter(|it| is_allowed(it) && instance.derails(it));
+                let states =
+                    hunt.drifted().iter().filter(|it| is_allowed(it) && instance.derails(it));
                 for state in states.take(budget::BATCH) {
                     let step = Step { state: state.clone(), next: state.clone(), broken: 0 };
                     let near = hunt.nearest(state)?.clone();
-                    found.push(Counterexample { instance: at, step, near, harm: Harm::Unspecified });
+                    found.push(Counterexample {
+                        instance: at,
+                        step,
+                        near,
+                        harm: Harm::Unspecified,
+                    });
                 }
             }
             if !found.is_empty() {
@@ -266,7 +317,11 @@ impl<'a> Learner<'a> {
                 }
             };
             let is_type = entry.is_some_and(|entry| entry.lemma.typed.is_some());
-            all.push((!is_type, member, Definition { name, body: entry.map(|it| it.text.clone()) }));
+            all.push((
+                !is_type,
+                member,
+                Definition { name, body: entry.map(|it| it.text.clone()) },
+            ));
         }
         all.sort_by_key(|&(is_later, ..)| is_later);
         all.into_iter().map(|(_, member, definition)| (member, definition)).collect()
@@ -280,15 +335,18 @@ impl<'a> Learner<'a> {
     pub(crate) fn minimal(&mut self, mut members: Members) -> Members {
         let goals = self.goals();
         loop {
-            let lemmas = self.pool.dearest_first(&learned(&members)).into_iter().map(Member::Learned);
+            let lemmas =
+                self.pool.dearest_first(&learned(&members)).into_iter().map(Member::Learned);
             let stated = members.difference(&goals).filter(|it| matches!(it, Member::Stated(_)));
-            let fewer = Vec::from_iter(lemmas.chain(stated.copied())).into_iter().find_map(|member| {
-                let rest = &members - &Members::from([member]);
-                // A counterexample shows that a lemma is needed, unless it breaks only one that is not.
-                let live = self.pool.live(&learned(&rest));
-                let is_needed = live.ones().any(|at| self.pool.counterexamples[at].harm == Harm::Stated);
-                (!is_needed).then(|| self.lift(&rest, Patience::Short).closed(&goals))?
-            });
+            let fewer =
+                Vec::from_iter(lemmas.chain(stated.copied())).into_iter().find_map(|member| {
+                    let rest = &members - &Members::from([member]);
+                    // A counterexample shows that a lemma is needed, unless it breaks only one that is not.
+                    let live = self.pool.live(&learned(&rest));
+                    let is_needed =
+                        live.ones().any(|at| self.pool.counterexamples[at].harm == Harm::Stated);
+                    (!is_needed).then(|| self.lift(&rest, Patience::Short).closed(&goals))?
+                });
             match fewer {
                 Some(fewer) => members = fewer,
                 None => return members,

@@ -110,7 +110,8 @@ fn admit(spec: &Spec, source: &Source, options: &Options) -> Result<Config, Repo
         return Err(misuse("no invariant is named".into(), "name at least one"));
     }
     let claim = Claim { invariants: options.invariants.clone(), implied: Vec::new(), flaw: None };
-    let setting = |config| Setting::new(spec.clone(), config, &claim).map_err(|it| Report::from(*it));
+    let setting =
+        |config| Setting::new(spec.clone(), config, &claim).map_err(|it| Report::from(*it));
     let (symbolic, _) = (setting(None)?, setting(Some(source))?);
     if let Some(diagnostic) = symbolic.question(&claim).as_ref().and_then(unrepeatable) {
         return Err(Report::new(Verdict::Incomplete, spec.sources.clone()).with([diagnostic]));
@@ -120,7 +121,10 @@ fn admit(spec: &Spec, source: &Source, options: &Options) -> Result<Config, Repo
             || module::extension(spec, name, "").is_none()
         {
             let message = format!("a module that extends this one cannot be named `{name}`");
-            return Err(misuse(message, "name the file with letters and digits, and like no other module"));
+            return Err(misuse(
+                message,
+                "name the file with letters and digits, and like no other module",
+            ));
         }
     }
     let config = Config::of(source);
@@ -151,7 +155,8 @@ fn search(spec: &Spec, config: Config, options: &Options) -> Outcome {
     let probe = Probe::new(spec, &options.invariants);
     let outcome = probe.and_then(|probe| {
         let settings = settings(&probe, config)?;
-        let machines = settings.iter().map(|(_, setting)| instance::machine(setting, options.effort));
+        let machines =
+            settings.iter().map(|(_, setting)| instance::machine(setting, options.effort));
         let machines: Vec<_> = machines.collect::<Option<_>>()?;
         let mut instances = Vec::new();
         for (setting, machine) in settings.iter().zip(&machines) {
@@ -163,7 +168,8 @@ fn search(spec: &Spec, config: Config, options: &Options) -> Outcome {
         Some(strengthen(spec, &probe, &instances, options))
     });
     outcome.unwrap_or_else(|| {
-        let help = "`Init` needs a state within the constraints, and no name that is used may be `LOCAL`";
+        let help =
+            "`Init` needs a state within the constraints, and no name that is used may be `LOCAL`";
         misuse("the instance has no state to learn from".into(), help).into()
     })
 }
@@ -201,7 +207,9 @@ fn strengthen(spec: &Spec, probe: &Probe, instances: &[Instance], options: &Opti
     let is_typed = |stated: &[usize], it| stated.iter().any(|&at| probe.typed[at].contains(it));
     for at in stated.len()..probe.typed.len() {
         let is_news = probe.typed[at].iter().any(|variable| !is_typed(&stated, variable));
-        stated.extend((is_news && !instances.iter().any(|it| it.violates(&[at], &it.reached))).then_some(at));
+        stated.extend(
+            (is_news && !instances.iter().any(|it| it.violates(&[at], &it.reached))).then_some(at),
+        );
     }
     let vocabulary = &Vocabulary::of(&probe.spec, &probe.formulas, &probe.constants, &instances[0]);
     let variables = instances[0].machine.model.variables.iter().enumerate();

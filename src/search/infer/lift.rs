@@ -80,7 +80,11 @@ impl<'a> Lifter<'a> {
     }
 
     /// Tries each cell that has no proof from these members yet.
-    pub(crate) fn lift(&mut self, members: &[(Member, Definition)], patience: Patience) -> Supports {
+    pub(crate) fn lift(
+        &mut self,
+        members: &[(Member, Definition)],
+        patience: Patience,
+    ) -> Supports {
         Supports(self.attempt(members, patience).unwrap_or_default())
     }
 
@@ -95,9 +99,11 @@ impl<'a> Lifter<'a> {
         let claim = Claim { invariants, implied: Vec::new(), flaw: None };
         let setting = Setting::new(spec, None, &claim).ok()?;
         let parts = conjuncts_by_name(setting.question(&claim)?).into_iter().zip(&members);
-        let columns = parts.flat_map(|(parts, &member)| (0..parts.len()).map(move |at| (member, at)));
+        let columns =
+            parts.flat_map(|(parts, &member)| (0..parts.len()).map(move |at| (member, at)));
         let (columns, question) = (Vec::from_iter(columns), setting.question(&claim)?);
-        let induction = Some(question.obligations()).filter(|it| it.conjuncts.len() == columns.len())?;
+        let induction =
+            Some(question.obligations()).filter(|it| it.conjuncts.len() == columns.len())?;
         let outline = &induction.outline;
         let cell = |at: usize| {
             let (member, part) = columns[at % columns.len()];

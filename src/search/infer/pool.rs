@@ -91,7 +91,8 @@ impl<'a> Pool<'a> {
     /// Of the lemmas that exclude this counterexample, the one that does most for its cost.
     pub(crate) fn best(&self, counterexample: usize, live: &FixedBitSet) -> Option<usize> {
         let usable = self.entries.iter().enumerate();
-        let usable = usable.filter(|(_, it)| !it.is_dropped && it.excluded.contains(counterexample));
+        let usable =
+            usable.filter(|(_, it)| !it.is_dropped && it.excluded.contains(counterexample));
         let merit = |(at, entry): &(usize, &Entry)| {
             let gain = entry.excluded.intersection_count(live) as u32;
             // The factor only keeps the quotient from being rounded away.

@@ -43,7 +43,15 @@ impl<'a> Separator<'a> {
     pub(crate) fn new(vocabulary: &'a Vocabulary, instances: &'a [Instance<'a>]) -> Self {
         let (frames, examples) = (Frame::all(vocabulary), Examples::new(instances));
         let tables = frames.iter().map(|_| None).collect();
-        Self { vocabulary, frames, tables, examples, banned: Vec::new(), is_general: false, work: 0 }
+        Self {
+            vocabulary,
+            frames,
+            tables,
+            examples,
+            banned: Vec::new(),
+            is_general: false,
+            work: 0,
+        }
     }
 
     /// Some lemmas of the least cost, and of the next. `near` is an example that is much like `state`.
@@ -54,7 +62,10 @@ impl<'a> Separator<'a> {
         effort: u32,
     ) -> Vec<Lemma> {
         let start = self.work;
-        let (mut limit, monitor) = (self.work.saturating_add(budget::SEPARATION * u64::from(effort)), &instance.machine.model.spec.monitor);
+        let (mut limit, monitor) = (
+            self.work.saturating_add(budget::SEPARATION * u64::from(effort)),
+            &instance.machine.model.spec.monitor,
+        );
         let mut problems = Vec::from_iter(self.frames.iter().map(|_| None));
         let mut lemmas = Vec::new();
         for level in cost::ATOM..=cost::MOST {
@@ -71,7 +82,8 @@ impl<'a> Separator<'a> {
                 let Problem { bindings, rows } = problems[at].get_or_insert_with(|| {
                     let mut rows = rows_of(table, &mut instance.scene(near), false, &mut self.work);
                     rows.extend(known.iter().cloned());
-                    let mut bindings = rows_of(table, &mut instance.scene(state), true, &mut self.work);
+                    let mut bindings =
+                        rows_of(table, &mut instance.scene(state), true, &mut self.work);
                     if self.is_general {
                         bindings.iter_mut().for_each(|row| *row = table.general(row));
                     }
@@ -80,8 +92,20 @@ impl<'a> Separator<'a> {
                 let (examples, banned, work) = (&mut self.examples, &self.banned, &mut self.work);
                 let (cube, found) = (Vec::new(), &mut found);
                 let cheaper = &lemmas;
-                let mut cover =
-                    Cover { table, known, rows, examples, banned, cube, level, cheaper, found, work, limit, monitor };
+                let mut cover = Cover {
+                    table,
+                    known,
+                    rows,
+                    examples,
+                    banned,
+                    cube,
+                    level,
+                    cheaper,
+                    found,
+                    work,
+                    limit,
+                    monitor,
+                };
                 bindings.retain(|binding| cover.search(binding, level - frame.cost()));
             }
             let is_last = !lemmas.is_empty();
@@ -106,7 +130,9 @@ fn rows_of(table: &Table, scene: &mut Scene, wanted: bool, work: &mut u64) -> Ve
     let mut left = cap::BINDINGS;
     scene.any_binding(domains, 0, &mut |scene| {
         if twins.iter().all(|&at| scene.bound[at - 1] < scene.bound[at]) {
-            rows.extend(Some(table.row(scene, wanted, work)).filter(|row| seen.insert(row.clone())));
+            rows.extend(
+                Some(table.row(scene, wanted, work)).filter(|row| seen.insert(row.clone())),
+            );
             left -= 1;
         }
         left == 0
@@ -158,10 +184,12 @@ impl Cover<'_, '_> {
 
     /// Of the rows before `count`, only those in `earlier` may not yet be hit.
     fn extend(&mut self, earlier: &[usize], count: usize, allowed: &[u64], budget: u32) {
-        if self.found.len() >= cap::RIVALS || *self.work > self.limit || self.monitor.is_cancelled() {
+        if self.found.len() >= cap::RIVALS || *self.work > self.limit || self.monitor.is_cancelled()
+        {
             return;
         }
-        let affordable = self.table.affordable(if self.cube.len() < cap::LITERALS { budget } else { 0 });
+        let affordable =
+            self.table.affordable(if self.cube.len() < cap::LITERALS { budget } else { 0 });
         let usable = Vec::from_iter(allowed.iter().zip(affordable).map(|(one, other)| one & other));
         let (mut open, mut tightest) = (Vec::new(), None::<(u32, usize)>);
         for at in earlier.iter().copied().chain(count..self.rows.len()) {
@@ -178,7 +206,8 @@ impl Cover<'_, '_> {
             }
         }
         let count = self.rows.len();
-        let Some(row) = tightest.map(|(_, at)| self.rows[at].clone()).or_else(|| self.refuter()) else {
+        let Some(row) = tightest.map(|(_, at)| self.rows[at].clone()).or_else(|| self.refuter())
+        else {
             return;
         };
         let mut allowed = usable;
@@ -200,10 +229,15 @@ impl Cover<'_, '_> {
         let domains = &self.table.domains;
         // A variable that is not used belongs to a smaller frame, unless its set may be empty.
         let is_idle = (0..domains.len()).any(|slot| {
-            domains[slot].is_constant() && !domains.iter().chain(&literals).any(|it| it.mentions(slot))
+            domains[slot].is_constant()
+                && !domains.iter().chain(&literals).any(|it| it.mentions(slot))
         });
         let lemma = Lemma::new(self.table.domains.clone(), literals, self.level);
-        if is_idle || self.banned.contains(&lemma.outline()) || self.cheaper.contains(&lemma) || self.found.contains(&lemma) {
+        if is_idle
+            || self.banned.contains(&lemma.outline())
+            || self.cheaper.contains(&lemma)
+            || self.found.contains(&lemma)
+        {
             return None;
         }
         let mut work = 0;

@@ -94,7 +94,8 @@ impl Typist<'_> {
             term.is_constant() && vocabulary.sorts.part(*own, &Part::Element) == Some(sort)
         });
         let valued = |term: &Term| {
-            let elements = |it: &Instance| Some(it.scene(&[]).value(term)?.as_set()?.elements().to_vec());
+            let elements =
+                |it: &Instance| Some(it.scene(&[]).value(term)?.as_set()?.elements().to_vec());
             Some((term.clone(), self.instances.iter().map(elements).collect::<Option<Vec<_>>>()?))
         };
         let all = vocabulary.carriers_of(sort).chain(named.map(|(term, _)| term));

@@ -47,7 +47,8 @@ impl Args {
     pub(super) fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
         output.about(&self.module);
         let watch = Watch::foreground();
-        let finding = self.search(output, search_path, &watch.monitor).unwrap_or_else(Finding::from);
+        let finding =
+            self.search(output, search_path, &watch.monitor).unwrap_or_else(Finding::from);
         self.certify.conclude(finding, watch, &Policy::default(), output)
     }
 

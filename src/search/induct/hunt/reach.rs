@@ -47,7 +47,11 @@ impl Hunt<'_> {
 
     /// Steps that change the same variables count as one, or an action with many arguments would
     /// crowd out the others.
-    pub(super) fn fair_choice(&mut self, state: &[Value], mut successors: Vec<State>) -> Option<State> {
+    pub(super) fn fair_choice(
+        &mut self,
+        state: &[Value],
+        mut successors: Vec<State>,
+    ) -> Option<State> {
         let mut seen = FxHashSet::default();
         self.random.shuffle(&mut successors);
         successors.retain(|next| seen.insert(Variables::changed(state, next)));

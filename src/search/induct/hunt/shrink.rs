@@ -26,7 +26,8 @@ impl Hunt<'_> {
             let mut state = step.state.clone();
             state[variable] = self.palette.moved(variable, &state[variable], &mut self.random);
             conjuncts.iter().all(|conjunct| conjunct.distance(&state).is_finite())
-                && breaks(conjuncts[step.broken], &state, &self.sampler.successors(&state)).is_none()
+                && breaks(conjuncts[step.broken], &state, &self.sampler.successors(&state))
+                    .is_none()
                 && self.machine.spend(0).is_ok()
         };
         let matters = |&at: &usize| (0..tuning::TRIALS).any(|_| is_harmless_with_other(at));

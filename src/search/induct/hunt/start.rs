@@ -28,7 +28,8 @@ impl Hunt<'_> {
             _ => self.derailed(reached.clone(), conjuncts[any]),
         };
         let successors = self.sampler.successors(&state);
-        let is_threatened = |&index: &usize| breaks(conjuncts[index], &state, &successors).is_some();
+        let is_threatened =
+            |&index: &usize| breaks(conjuncts[index], &state, &successors).is_some();
         let chased = [any].iter().chain(watched).copied().find(is_threatened).unwrap_or(any);
         Some((state, Some(chased)))
     }

@@ -15,7 +15,11 @@ use crate::vocabulary::{Part, Shape, Vocabulary};
 
 const PRIME: i64 = (1 << 31) - 1;
 
-pub(super) fn equations(vocabulary: &Vocabulary, frame: &Frame, instances: &[Instance]) -> Vec<Term> {
+pub(super) fn equations(
+    vocabulary: &Vocabulary,
+    frame: &Frame,
+    instances: &[Instance],
+) -> Vec<Term> {
     if frame.bindings.len() > 1 || !vocabulary.offers(Op::Plus) {
         return Vec::new();
     }

@@ -77,13 +77,16 @@ fn domains(vocabulary: &Vocabulary, bindings: &[Binding]) -> Vec<Binding> {
         cost: cost::VARIABLE,
     };
     let is_spelt_out = |sort| {
-        let is_compound = [Shape::Integer, Shape::Set, Shape::Function].map(|it| sorts.has(sort, it));
+        let is_compound =
+            [Shape::Integer, Shape::Set, Shape::Function].map(|it| sorts.has(sort, it));
         !is_compound.contains(&true) && sorts.literals(sort).next().is_some()
     };
     let member = |Item { term, sort, .. }: Item| {
         let (domain, sort) = match sorts.part(sort, &Part::Element) {
             _ if term.reads() == Variables::NONE => return None,
-            Some(it) if is_spelt_out(it) || vocabulary.carriers_of(it).next().is_some() => return None,
+            Some(it) if is_spelt_out(it) || vocabulary.carriers_of(it).next().is_some() => {
+                return None;
+            }
             Some(element) => (term, element),
             None if !sorts.has(sort, Shape::Sequence) => return None,
             None if vocabulary.offers(Op::Interval) && vocabulary.offers(Op::Len) => {
@@ -196,7 +199,11 @@ impl Atoms<'_> {
             if sorts.has(one.sort, Shape::Set) {
                 self.add(Op::Subseteq, [left, right], unusual);
                 self.add(Op::Subseteq, [right, left], unusual);
-                self.add(Op::Equal, [&Op::Cap.of([right, left]), &Op::Enumeration.of([])], unusual + 1);
+                self.add(
+                    Op::Equal,
+                    [&Op::Cap.of([right, left]), &Op::Enumeration.of([])],
+                    unusual + 1,
+                );
             }
         } else if one.sort == other.sort {
             let is_variable = |it: &Item| matches!(it.term.node(), Node::Bound(_));

@@ -43,7 +43,8 @@ fn literal(atoms: &[Term], literal: usize) -> Term {
 
 /// Both literals of each atom that is chosen.
 fn literals(chosen: impl Iterator<Item = bool>) -> Vec<u64> {
-    let word = |some: &[bool]| some.iter().rev().fold(0, |bits, &it| bits << 2 | (3 * u64::from(it)));
+    let word =
+        |some: &[bool]| some.iter().rev().fold(0, |bits, &it| bits << 2 | (3 * u64::from(it)));
     Vec::from_iter(chosen).chunks(32).map(word).collect()
 }
 
@@ -51,11 +52,15 @@ impl Table {
     pub(crate) fn new(vocabulary: &Vocabulary, frame: &Frame, instances: &[Instance]) -> Self {
         let equations = linear::equations(vocabulary, frame, instances).into_iter();
         let all = atoms(vocabulary, &frame.bindings, frame.is_rich).into_iter();
-        let (atoms, mut costs): (Vec<_>, Vec<_>) = equations.map(|it| (it, cost::ATOM)).chain(all).unzip();
+        let (atoms, mut costs): (Vec<_>, Vec<_>) =
+            equations.map(|it| (it, cost::ATOM)).chain(all).unzip();
         let witnesses = if frame.is_rich { Witnesses::all(vocabulary, frame) } else { Vec::new() };
         let pairs = witnesses.iter().flat_map(|witnesses| &witnesses.pairs);
-        costs.extend(pairs.map(|(one, other)| if one == other { cost::UNUSUAL } else { cost::WITNESS }));
-        let affordable = (0..=cost::MOST).map(|most| literals(costs.iter().map(|&own| own <= most)));
+        costs.extend(
+            pairs.map(|(one, other)| if one == other { cost::UNUSUAL } else { cost::WITNESS }),
+        );
+        let affordable =
+            (0..=cost::MOST).map(|most| literals(costs.iter().map(|&own| own <= most)));
         let inside = witnesses.iter().flat_map(|it| {
             let each = Vec::from_iter(it.atoms.iter().map(Term::is_particular));
             it.pairs.iter().map(move |(one, other)| each[one / 2] || each[other / 2])
@@ -77,12 +82,16 @@ impl Table {
         let Some(at) = (index / 2).checked_sub(self.atoms.len()) else {
             return literal(&self.atoms, index);
         };
-        let mut all = self.witnesses.iter().flat_map(|it| it.pairs.iter().map(move |pair| (it, pair)));
+        let mut all =
+            self.witnesses.iter().flat_map(|it| it.pairs.iter().map(move |pair| (it, pair)));
         let (witnesses, &(one, other)) = all.nth(at).expect("each literal has an atom");
         let mut parts = vec![literal(&witnesses.atoms, one), literal(&witnesses.atoms, other)];
         parts.dedup();
         let (slot, domain) = (self.domains.len(), witnesses.domain.clone());
-        literal(&[Node::Binder(Binder::Exists, slot, domain, Op::And.of_all(parts)).into()], index % 2)
+        literal(
+            &[Node::Binder(Binder::Exists, slot, domain, Op::And.of_all(parts)).into()],
+            index % 2,
+        )
     }
 
     /// The same row without the literals that [are particular](Term::is_particular).
@@ -154,7 +163,8 @@ impl Witnesses {
                 }
             }
         }
-        *work += budget::ATOM * (elements.len() * self.atoms.len()) as u64 + self.pairs.len() as u64;
+        *work +=
+            budget::ATOM * (elements.len() * self.atoms.len()) as u64 + self.pairs.len() as u64;
         for &(one, other) in &self.pairs {
             let is_true = makers[one] & makers[other] != 0;
             let refuters = (makers[one ^ 1] | makers[other ^ 1]).count_ones() as usize;

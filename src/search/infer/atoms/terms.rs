@@ -81,7 +81,12 @@ impl<'a> Terms<'a> {
                 arguments.retain(|it| it.is_bound || it.is_computed() || it.term == length);
             }
             for at in arguments {
-                self.add(Op::Index.of([term, &at.term]), result, weight + at.weight_inside(), false);
+                self.add(
+                    Op::Index.of([term, &at.term]),
+                    result,
+                    weight + at.weight_inside(),
+                    false,
+                );
             }
         }
         let count = sorts.part(*sort, &Part::Element).and_then(|it| sorts.part(it, &Part::Count));
@@ -93,7 +98,8 @@ impl<'a> Terms<'a> {
     /// With the literals.
     pub(super) fn of_sort(&self, sort: Sort) -> Vec<Item> {
         let literals = self.vocabulary.sorts.literals(sort);
-        let literals = literals.map(|it| Item { term: it.clone(), sort, weight: 0, is_bound: false });
+        let literals =
+            literals.map(|it| Item { term: it.clone(), sort, weight: 0, is_bound: false });
         self.items.iter().filter(|item| item.sort == sort).cloned().chain(literals).collect()
     }
 

@@ -97,7 +97,9 @@ impl<'a> Scene<'a> {
                 truth(self.contains_all(right, left.as_set()?.elements())?)
             }
             (Op::Not, [only]) => truth(!self.truth(only)?),
-            (Op::And | Op::Or, _) => junction(op == Op::Or, operands.iter().map(|it| self.value(it))),
+            (Op::And | Op::Or, _) => {
+                junction(op == Op::Or, operands.iter().map(|it| self.value(it)))
+            }
             (Op::Implies, [premise, conclusion]) => match self.truth(premise)? {
                 true => self.value(conclusion),
                 false => truth(true),
@@ -181,7 +183,9 @@ fn build(op: Op, operands: &[Value]) -> Option<Value> {
     Some(match (op, operands) {
         (Op::Enumeration, _) => Value::set(operands.iter().cloned()),
         (Op::Tuple, _) => Value::tuple(operands.into()),
-        (Op::Record, _) => Value::mapping(operands.chunks(2).map(|it| (it[0].clone(), it[1].clone()))),
+        (Op::Record, _) => {
+            Value::mapping(operands.chunks(2).map(|it| (it[0].clone(), it[1].clone())))
+        }
         (Op::Booleans, _) => Value::set([false, true].map(Value::Boolean)),
         (Op::Cup, _) => {
             let sets: Option<Vec<_>> = operands.iter().map(Value::as_set).collect();

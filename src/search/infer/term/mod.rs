@@ -178,7 +178,9 @@ impl Term {
         visit(self.node());
         match self.node() {
             Node::Apply(_, parts) => parts.iter().for_each(|part| part.visit(visit)),
-            Node::Named(_, parts, body) => parts.iter().chain([body]).for_each(|it| it.visit(visit)),
+            Node::Named(_, parts, body) => {
+                parts.iter().chain([body]).for_each(|it| it.visit(visit))
+            }
             Node::Binder(_, _, set, body) => [set, body].iter().for_each(|it| it.visit(visit)),
             Node::Variable(_) | Node::Bound(_) | Node::Constant(_) | Node::Literal(_) => {}
         }
@@ -192,7 +194,9 @@ impl Term {
 
     pub(crate) fn reads(&self) -> Variables {
         let mut read = Vec::new();
-        self.visit(&mut |node| read.extend(if let Node::Variable(at) = node { Some(*at) } else { None }));
+        self.visit(&mut |node| {
+            read.extend(if let Node::Variable(at) = node { Some(*at) } else { None })
+        });
         Variables::from_iter(read)
     }
 
@@ -230,7 +234,9 @@ impl Term {
     fn singles_out(&self) -> bool {
         match self.node() {
             Node::Named(_, parts, body) if !body.is(Op::Record) => parts.iter().any(Self::is_bound),
-            Node::Apply(op, parts) if op.is_arithmetic() && parts.iter().any(Self::is_bound) => true,
+            Node::Apply(op, parts) if op.is_arithmetic() && parts.iter().any(Self::is_bound) => {
+                true
+            }
             Node::Apply(Op::Index, parts) if parts[1].is_fixed() && !parts[0].is_bound() => true,
             _ => self.operands().iter().any(Self::singles_out),
         }

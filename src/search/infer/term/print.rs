@@ -74,7 +74,8 @@ impl Writer<'_> {
         let is_free = |name: &String| {
             !self.spelling.taken.contains(name) && self.bound.iter().all(|(_, own)| own != name)
         };
-        let name = names.into_iter().chain((2..).map(|number| format!("{base}{number}"))).find(is_free);
+        let name =
+            names.into_iter().chain((2..).map(|number| format!("{base}{number}"))).find(is_free);
         let name = name.expect("the names never run out");
         self.bound.push((slot, name.clone()));
         name
@@ -85,7 +86,8 @@ impl Writer<'_> {
         let written = self.term(set).delimited();
         let (mut groups, mut slots) = (vec![(vec![self.bind(slot, set)], written)], vec![slot]);
         // No set of a quantifier may mention another of its variables.
-        while let Node::Binder(own @ (Binder::Forall | Binder::Exists), slot, set, inner) = body.node()
+        while let Node::Binder(own @ (Binder::Forall | Binder::Exists), slot, set, inner) =
+            body.node()
             && *own == binder
             && !slots.iter().any(|&earlier| set.mentions(earlier))
         {
@@ -102,7 +104,9 @@ impl Writer<'_> {
         let body = self.term(body);
         let quantifier = match binder {
             Binder::Filter => return Expression::closed(format!("{{{bounds} : {body}}}")),
-            Binder::Image => return Expression::closed(format!("{{{} : {bounds}}}", body.enclosed())),
+            Binder::Image => {
+                return Expression::closed(format!("{{{} : {bounds}}}", body.enclosed()));
+            }
             Binder::Forall => "\\A",
             Binder::Exists => "\\E",
         };

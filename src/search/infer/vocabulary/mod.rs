@@ -42,9 +42,7 @@ pub(crate) struct Phrase {
 impl Vocabulary {
     /// Of the `formulas` of `spec`, which extends the module and is not configured.
     pub(crate) fn of(spec: &Spec, formulas: &[Expr], constants: &[Head], base: &Instance) -> Self {
-        let offers = |name: &str| {
-            matches!(spec[spec.root].names.get(name), Some(&Name::Definition(id)) if spec[id].built_in)
-        };
+        let offers = |name: &str| matches!(spec[spec.root].names.get(name), Some(&Name::Definition(id)) if spec[id].built_in);
         let offered = Op::STANDARD.iter().filter(|(name, _)| offers(name)).map(|&(_, op)| op);
         let (model, values) = (base.machine.model, &base.constants[..]);
         let names = Names { spec, model, constants, values, offered: offered.collect() };

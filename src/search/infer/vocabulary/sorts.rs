@@ -165,7 +165,8 @@ impl Sorts {
                         let argument = self.descend(sort, Part::Argument);
                         self.observe(argument, key);
                     }
-                    let own = result.unwrap_or_else(|| self.descend(sort, Part::Field(key.clone())));
+                    let own =
+                        result.unwrap_or_else(|| self.descend(sort, Part::Field(key.clone())));
                     self.observe(own, value);
                 }
                 Shape::Function

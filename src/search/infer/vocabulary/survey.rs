@@ -103,7 +103,8 @@ impl Survey<'_> {
         (self.left, self.depth) = (self.left - 1, self.depth + 1);
         let sort = self.sort(expr);
         self.depth -= 1;
-        let is_constructor = matches!(expr.kind, Kind::Record(_) | Kind::Operator(Operator::Tuple, _));
+        let is_constructor =
+            matches!(expr.kind, Kind::Record(_) | Kind::Operator(Operator::Tuple, _));
         if expr.level <= Level::State
             && !is_constructor
             && let Some((term, holes)) = quote(self.names, expr)
@@ -223,7 +224,8 @@ impl Survey<'_> {
     }
 
     fn product(&mut self, fields: Vec<(Value, &Expr)>) -> Sort {
-        let parts = fields.into_iter().map(|(key, set)| (Part::Field(key), self.part(set, Part::Element)));
+        let parts =
+            fields.into_iter().map(|(key, set)| (Part::Field(key), self.part(set, Part::Element)));
         let parts = Vec::from_iter(parts);
         let element = self.sorts().whole(parts);
         self.set_of(element)
@@ -341,7 +343,8 @@ impl Survey<'_> {
     fn sequence<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> (Sort, Sort, Sort) {
         let sort = self.alike(exprs);
         let sorts = self.sorts();
-        let (index, item) = (sorts.descend(sort, Part::Argument), sorts.descend(sort, Part::Result));
+        let (index, item) =
+            (sorts.descend(sort, Part::Argument), sorts.descend(sort, Part::Result));
         // With it a lemma can say that a number is a position.
         let zero = sorts.literal(Term::integer(0), &Value::Integer(0));
         (sorts.mark(sort, Shape::Sequence), sorts.merge(index, zero), item)

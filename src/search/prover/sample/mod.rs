@@ -14,10 +14,10 @@ use fastrand::Rng;
 use crate::tuning::sampling;
 use checker::reference::{Cause, Error, Machine, State, Value, Values};
 pub use distance::Gauge;
-use language::expr::{Expr, Head, Kind, Operator};
+use language::expr::{Binder, Bound, Expr, Head, Kind, Operator, Pattern};
 use language::model::Model;
-use language::model::rebuild::unfold;
-use language::walk::each_node;
+use language::model::rebuild::{build, unfold};
+use language::walk::{each_node, free_locals};
 
 pub struct Sampler<'a> {
     machine: &'a Machine<'a>,
@@ -44,6 +44,37 @@ enum Source {
     Equal(Expr),
     Member(Expr),
     Subset(Expr),
+}
+
+impl Source {
+    /// With what is to be drawn from it.
+    fn given_by(predicate: &Expr) -> Option<(&Expr, Self)> {
+        match &predicate.kind {
+            Kind::Operator(operator, sides) if sides.len() == 2 => {
+                let source = match operator {
+                    Operator::Equal => Self::Equal,
+                    Operator::In => Self::Member,
+                    Operator::Subseteq => Self::Subset,
+                    _ => return None,
+                };
+                Some((&sides[0], source(sides[1].clone())))
+            }
+            // `\A Q \in Quorum : Q \subseteq Node` is how quorums are often given a type.
+            Kind::Binder(Binder::Forall, bounds, body) => {
+                let [Bound { pattern: Pattern::Name(name), set: Some(set) }] = &bounds[..] else {
+                    return None;
+                };
+                let (element, Self::Subset(base)) = Self::given_by(body)? else { return None };
+                let is_own =
+                    matches!(element.kind, Kind::Apply(Head::Local(own), _) if own == *name);
+                let is_closed = free_locals(&base).is_empty();
+                let subsets =
+                    build(Kind::Operator(Operator::PowerSet, vec![base]), body.span, body.level);
+                (is_own && is_closed).then_some((set, Self::Subset(subsets)))
+            }
+            _ => None,
+        }
+    }
 }
 
 impl<'a> Sampler<'a> {
@@ -75,18 +106,12 @@ impl<'a> Sampler<'a> {
                 return parts.iter().for_each(|part| self.read(part, depth, left));
             }
             (_, Some(body)) if depth > 0 => return self.read(&body, depth - 1, left),
-            (Kind::Operator(operator, sides), _) if sides.len() == 2 => {
-                let source = match operator {
-                    Operator::Equal => Some(Source::Equal(sides[1].clone())),
-                    Operator::In => Some(Source::Member(sides[1].clone())),
-                    Operator::Subseteq => Some(Source::Subset(sides[1].clone())),
-                    _ => None,
-                };
-                if let Some((variable, source)) = self.variable(&sides[0]).zip(source) {
-                    self.sources[variable].push((source, self.conjuncts.len()));
-                }
-            }
             _ => {}
+        }
+        if let Some((subject, source)) = Source::given_by(predicate)
+            && let Some(variable) = self.variable(subject)
+        {
+            self.sources[variable].push((source, self.conjuncts.len()));
         }
         self.conjuncts.push(Gauge::within(self.machine, predicate, left));
     }
@@ -110,6 +135,12 @@ impl<'a> Sampler<'a> {
                     bounds.iter().flat_map(|bound| &bound.set).for_each(&mut mark)
                 }
                 Kind::Operator(Operator::In | Operator::NotIn, sides) => mark(&sides[1]),
+                Kind::RecordSet(fields) => fields.iter().for_each(|(_, set)| mark(set)),
+                Kind::Apply(Head::Definition(id), sets)
+                    if model.spec[*id].built_in && &*model.spec[*id].name == "Seq" =>
+                {
+                    sets.iter().for_each(&mut mark)
+                }
                 Kind::Operator(
                     Operator::Subseteq
                     | Operator::Cup
