@@ -23,7 +23,7 @@ use notation::Expression;
 use prover::sample::{Sampler, frugal};
 
 use crate::grid;
-use crate::hunt::{Conjunct, Hunt, Stated, Step, Variables, is_typing};
+use crate::hunt::{Conjunct, Hunt, Stated, Step, Variables, is_typing, within_constraints};
 
 /// The evaluator's fuel for a move, on average. A move evaluates the invariant, and every successor.
 const FUEL_PER_MOVE: u64 = 10_000;
@@ -61,12 +61,13 @@ type Found = (Vec<State>, Variables);
 
 impl Wanted<'_> {
     /// Tries constants that make an open obligation false. The sampler finds none where the invariant
-    /// is hard to satisfy, so then it is asked only for constants under which the action can be taken.
+    /// is hard to satisfy, so then it is asked only for constants under which the action can be taken,
+    /// and last for any that have an initial state.
     pub(super) fn under_small_constants(&self) -> Option<Refutation> {
         let obligations = &self.induction.outline.obligations;
         let exact =
             self.open.iter().take(GUESSES).filter_map(|&at| self.constants(&obligations[at]));
-        let loose = self.open.iter().take(LOOSE_GUESSES);
+        let loose = self.open.iter().take(LOOSE_GUESSES).chain(&[0]);
         let loose = loose.filter_map(|&at| self.constants(&self.loosened(&obligations[at])));
         let mut tried = FxHashSet::default();
         let all = exact.chain(loose.flat_map(|config| [widened(&config), config]));
@@ -132,7 +133,9 @@ impl Wanted<'_> {
         let first = initial.find(moves / SHARE_OF_A_GUESS, &mut |_, state| Some(state.to_vec()));
         let mut hunt = Hunt::new(&hunting, &invariant);
         let count = (moves / MOVES_PER_REACHED) as usize;
-        let reached = hunt.reach(Vec::from_iter(first.clone()), count, &|_| true);
+        // Within the constraints, processes more often have the same term or ballot.
+        let is_admitted = |state: &[Value]| within_constraints(&hunting, state);
+        let reached = hunt.reach(Vec::from_iter(first.clone()), count, &is_admitted);
         hunt.start_from(&reached);
 
         // What is to be broken is one more thing to satisfy, or the search would drift away from it.

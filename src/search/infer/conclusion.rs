@@ -68,13 +68,7 @@ impl Ending<'_> {
         let all = Self::definitions(learner, &proved);
         let names = self.task.options.invariants.join(" /\\ ");
         let message = format!("no inductive strengthening of `{names}` was found");
-        let help = "state a lemma that excludes the first state and add it with `--inv`, give \
-            larger constants, or raise `--effort`";
         let mut report = Report::new(Verdict::Incomplete, self.spec.sources.clone());
-        let mut diagnostic = Diagnostic::error("tlacert::infer::open", message).help(
-            "no counterexample is left in the small instances, so the prover may lack an `ASSUME`; \
-             `tlacert induct` shows which action it fails on",
-        );
         if !all.is_empty() {
             let text = module::conjoined("Proved", &all);
             report.notes.push(format!(
@@ -90,14 +84,16 @@ impl Ending<'_> {
             if let Some(first) = trace.states.first_mut() {
                 first.action = Some("a state that the lemmas allow".to_owned());
             }
-            let constants = Vec::from_iter(instance.config.constants()).join(", ");
-            report.notes.extend(
-                (!constants.is_empty()).then(|| format!("the counterexample has {constants}")),
-            );
+            report.notes.push(format!("the counterexample has {}", instance.config));
             report.trace = Some(trace);
-            diagnostic = Diagnostic::error(diagnostic.code, diagnostic.message).help(help);
         }
-        report.with([diagnostic]).into()
+        let help = match report.trace {
+            Some(_) => "state a lemma that excludes the first state, and add it with `--inv`",
+            None => {
+                "no counterexample is left, so an `ASSUME` may be missing; try `tlacert induct`"
+            }
+        };
+        report.with([Diagnostic::error("tlacert::infer::open", message).help(help)]).into()
     }
 }
 

@@ -3,12 +3,16 @@
 //! A lemma may hold only because there are three nodes, or because `Span` happens to be `Lag + 1`.
 //! Each variant changes one constant, so that such a lemma fails in some state that is learnt from.
 
+use std::fmt;
+
 use rustc_hash::FxHashSet;
 
 use checker::reference::{Value, Values};
 use language::config::lexer::Keyword;
 use language::config::{self, Entry};
 use language::source::{Source, SourceId};
+use notation::Expression;
+use notation::layout::list;
 
 use crate::tuning::sample;
 
@@ -58,10 +62,6 @@ impl Config {
         Source::new(&self.name, None, &(text + "INIT Init\nNEXT Next\nCHECK_DEADLOCK FALSE\n"))
     }
 
-    pub(crate) fn constants(&self) -> impl Iterator<Item = &str> {
-        self.constants.iter().map(|(_, entry)| entry.as_str())
-    }
-
     /// The first variant of each constant, then the second, and so on. `taken` has every name in use.
     pub(crate) fn variants(
         &self,
@@ -84,11 +84,23 @@ impl Config {
     }
 }
 
+/// Such as `N = 3, CONSTRAINT Small`.
+impl fmt::Display for Config {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let constants = self.constants.iter().map(|(_, entry)| entry.clone());
+        let constraints = match &self.constraints[..] {
+            [] => "no constraint".to_owned(),
+            names => format!("CONSTRAINT {}", names.join(" ")),
+        };
+        out.write_str(&list(constants.chain([constraints])))
+    }
+}
+
 /// Values that are like this one, as a configuration writes them.
 fn others(value: &Value, taken: &FxHashSet<String>) -> Vec<String> {
     let with = |elements: &[Value], new: String| {
         let all = elements.iter().map(Value::to_string).chain([new]);
-        vec![notation::Expression::set(all).to_string()]
+        vec![Expression::set(all).to_string()]
     };
     match value {
         Value::Boolean(truth) => vec![Value::Boolean(!truth).to_string()],

@@ -2,7 +2,7 @@
 
 use checker::induction::Setting;
 use checker::reference::{Cause, Error, Machine, State, Value};
-use induct::hunt::{Hunt, Stated};
+use induct::hunt::{Hunt, Stated, within_constraints};
 use language::expr::Expr;
 use prover::sample::frugal;
 
@@ -49,11 +49,7 @@ impl<'a> Instance<'a> {
         let formulas = conjuncts_by_name(probe.question(setting)?);
         let stated = formulas.iter().map(|parts| Stated::all(machine, parts)).collect();
         let constants = constants(probe, setting, machine);
-        let is_admitted = |state: &[Value]| {
-            machine.model.constraints.iter().all(|constraint| {
-                matches!(machine.evaluate(&constraint.expr, state, &[]), Ok(Value::Boolean(true)))
-            })
-        };
+        let is_admitted = |state: &[Value]| within_constraints(machine, state);
         let (mut initial, mut listed) = (Vec::new(), 0);
         let _ = machine.initial_states(&mut |state| {
             initial.extend(is_admitted(state).then(|| state.to_vec()));

@@ -198,11 +198,15 @@ fn settings(probe: &Probe, config: Config) -> Option<Vec<(Config, Setting)>> {
 
 fn strengthen(spec: &Spec, probe: &Probe, instances: &[Instance], options: &Options) -> Outcome {
     let mut stated = Vec::from_iter(0..options.invariants.len());
-    let mut violated = instances.iter().filter(|it| it.violates(&stated, &it.reached));
-    if let Some(found) =
-        violated.find_map(|it| violation::anywhere(spec, it.config.source(&options.invariants)))
-    {
-        return found.into();
+    for (at, Instance { config, reached, .. }) in instances.iter().enumerate() {
+        if instances[at].violates(&stated, reached)
+            && let Some(mut found) = violation::anywhere(spec, config.source(&options.invariants))
+        {
+            found.0.notes.extend(
+                (at > 0).then(|| format!("this is in a variant of the instance, with {config}")),
+            );
+            return found.into();
+        }
     }
     let is_typed = |stated: &[usize], it| stated.iter().any(|&at| probe.typed[at].contains(it));
     for at in stated.len()..probe.typed.len() {

@@ -24,10 +24,10 @@ pub struct Variables(u64);
 
 impl Variables {
     pub const NONE: Self = Self(0);
-    pub const ALL: Self = Self(u64::MAX);
+    pub(super) const ALL: Self = Self(u64::MAX);
 
     /// Those that `formula` mentions, through any definitions.
-    pub fn read_by(model: &Model, formula: &Expr) -> Self {
+    pub(crate) fn read_by(model: &Model, formula: &Expr) -> Self {
         let (mut pending, mut seen, mut read) = (vec![formula], FxHashSet::default(), Vec::new());
         while let Some(expr) = pending.pop() {
             each_node(expr, &mut |node| match node.kind {
@@ -45,7 +45,7 @@ impl Variables {
         (0..state.len()).filter(|&at| state[at] != next[at]).collect()
     }
 
-    pub fn meet(self, other: Self) -> bool {
+    pub(super) fn meet(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
@@ -55,13 +55,13 @@ impl Variables {
     }
 
     /// Says in the report that these are the variables that matter to its counterexample.
-    pub fn mark(self, model: &Model, report: &mut Report) {
+    pub(crate) fn mark(self, model: &Model, report: &mut Report) {
         let name = |at: usize| &*model.spec[model.variables[at]].name;
         let names = Vec::from_iter(self.below(model.variables.len()).map(name));
         if !names.is_empty() {
             report.notes.push(format!("the variables that matter: {}", names.join(", ")));
         }
-        report.details.insert("matter", names.into());
+        report.details.insert("decisive", names.into());
     }
 }
 
@@ -114,7 +114,7 @@ impl<'a> Stated<'a> {
         }
     }
 
-    pub fn listed(all: &[Self]) -> Vec<&dyn Conjunct> {
+    pub(crate) fn listed(all: &[Self]) -> Vec<&dyn Conjunct> {
         all.iter().map(|one| one as &dyn Conjunct).collect()
     }
 }

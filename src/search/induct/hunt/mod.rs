@@ -20,6 +20,7 @@ pub use conjunct::{Conjunct, Stated, Variables, is_typing, typed_variable};
 use language::expr::Expr;
 use palette::Palette;
 use prover::sample::Sampler;
+pub use reach::within_constraints;
 
 /// A step from a state that satisfies every conjunct to one that does not.
 #[derive(Clone)]
@@ -69,7 +70,9 @@ impl<'a> Hunt<'a> {
         self.sampler.draw_from(reached);
         let drawn = Vec::from_iter((0..tuning::DRAWN).map(|number| self.sampler.start(number)));
         let shown = self.reached.iter().take(tuning::SHOWN);
-        shown.chain(&drawn).for_each(|state| self.palette.add(state));
+        // A place keeps only its first values, so the small ones go first.
+        let small = drawn.iter().chain(reached.iter().take(tuning::DRAWN));
+        small.chain(shown).for_each(|state| self.palette.add(state));
     }
 
     /// Up to `wanted` steps that break one of the `watched` conjuncts, within so many moves.

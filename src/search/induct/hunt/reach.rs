@@ -3,7 +3,13 @@
 use rustc_hash::FxHashSet;
 
 use super::{Hunt, Variables, tuning};
-use checker::reference::{State, Value};
+use checker::reference::{Machine, State, Value};
+
+/// Whether the state satisfies each `CONSTRAINT` of the configuration.
+pub fn within_constraints(machine: &Machine, state: &[Value]) -> bool {
+    let holds = |expr| matches!(machine.evaluate(expr, state, &[]), Ok(Value::Boolean(true)));
+    machine.model.constraints.iter().all(|constraint| holds(&constraint.expr))
+}
 
 impl Hunt<'_> {
     /// About `count` states that can be reached from `starts` through states that are `admitted`, or

@@ -16,12 +16,18 @@ impl Hunt<'_> {
     }
 
     /// A state that still satisfies the conjuncts, and is more like `toward`.
-    pub fn shrunk_state(&self, all: &[&dyn Conjunct], state: State, toward: &[Value]) -> State {
+    pub(crate) fn shrunk_state(
+        &self,
+        all: &[&dyn Conjunct],
+        state: State,
+        toward: &[Value],
+    ) -> State {
         shrink(state, toward, &mut |state| satisfies(all, state))
     }
 
-    /// A variable matters if, with another value of its type, no step would break the conjunct.
-    pub fn decisive(&mut self, conjuncts: &[&dyn Conjunct], step: &Step) -> Variables {
+    /// A variable matters if the step changes it and the broken conjunct reads it, or if no step would
+    /// break that conjunct once the variable has another value of its type.
+    pub(crate) fn decisive(&mut self, conjuncts: &[&dyn Conjunct], step: &Step) -> Variables {
         let mut is_harmless_with_other = |variable: usize| {
             let mut state = step.state.clone();
             state[variable] = self.palette.moved(variable, &state[variable], &mut self.random);
@@ -30,7 +36,9 @@ impl Hunt<'_> {
                     .is_none()
                 && self.machine.spend(0).is_ok()
         };
-        let matters = |&at: &usize| (0..tuning::TRIALS).any(|_| is_harmless_with_other(at));
+        let read = conjuncts[step.broken].reads();
+        let is_culprit = |at| read.meet(Variables::from_iter([at])) && step.state[at] != step.next[at];
+        let matters = |&at: &usize| is_culprit(at) || (0..tuning::TRIALS).any(|_| is_harmless_with_other(at));
         (0..step.state.len()).filter(matters).collect()
     }
 

@@ -16,7 +16,7 @@ pub(super) type Hole = (LocalId, Option<Value>);
 pub(super) fn quote(names: &Names, expr: &Expr) -> Option<(Term, Vec<Hole>)> {
     let (holes, scope) = Default::default();
     let mut quoter = Quoter { names, holes, scope, slot: FIRST_INNER, left: cap::QUOTED };
-    let term = quoter.term(expr).filter(|term| term.size() <= cap::QUOTED)?;
+    let term = quoter.term(expr)?;
     Some((term, quoter.holes))
 }
 
@@ -31,8 +31,13 @@ struct Quoter<'a> {
 }
 
 impl Quoter<'_> {
+    /// A definition may repeat its argument, so a term can be far larger than what was read for it.
     fn term(&mut self, expr: &Expr) -> Option<Term> {
         self.left = self.left.checked_sub(1)?;
+        self.translate(expr).filter(|term| term.size() <= cap::QUOTED)
+    }
+
+    fn translate(&mut self, expr: &Expr) -> Option<Term> {
         if let Some(value) = self.names.literal(expr) {
             return Some(value.into());
         }

@@ -37,7 +37,8 @@ pub(super) fn survey(names: &Names, formulas: &[Expr], base: &Instance) -> Vocab
 
 /// Keeps one name for each small set, the shortest. Strings need none, since each is written out.
 fn choose_carriers(found: &mut Vocabulary, base: &Instance) {
-    let mut seen = FxHashSet::default();
+    let (mut named, mut seen) = (FxHashSet::default(), FxHashSet::default());
+    found.carriers.retain(|(term, sort)| named.insert((term.clone(), found.sorts.root(*sort))));
     found.carriers.sort_by_key(|(term, _)| term.size());
     let sorts = &mut found.sorts;
     found.carriers.retain_mut(|(term, sort)| {

@@ -4,12 +4,15 @@
 //! that state is as good as reachable, as far as lemmas can tell: its successors become examples, and
 //! the lemmas that they violate are dropped, as in Houdini.
 
+mod finish;
+mod hunting;
+
 use checker::reference::State;
 use induct::fresh;
-use induct::hunt::{Conjunct, Hunt, Step};
+use induct::hunt::Hunt;
 
 use crate::instance::Instance;
-use crate::lemma::{Certainty, Given, Lemma, Placed};
+use crate::lemma::{Certainty, Lemma};
 use crate::lift::{Lifter, Member, Members, Patience, Supports};
 use crate::module::Definition;
 use crate::pool::{Choice, Counterexample, Harm, Pool};
@@ -34,7 +37,7 @@ pub(crate) struct Learner<'a> {
     hunts: Vec<Hunt<'a>>,
     separator: Separator<'a>,
     lifter: Lifter<'a>,
-    pub(crate) pool: Pool<'a>,
+    pool: Pool<'a>,
     chosen: Choice,
     ever_chosen: Choice,
     moves: u64,
@@ -147,9 +150,12 @@ impl<'a> Learner<'a> {
     /// Gives up a lemma, so that another is found for its counterexamples.
     fn retreat(&mut self, open: &Members) -> Option<()> {
         let entries = &self.pool.entries;
-        let suspects = Some(learned(open)).filter(|open| !open.is_empty());
+        let mut suspects = learned(open);
+        if suspects.is_empty() {
+            suspects.extend(self.chosen.iter().filter(|&&at| entries[at].lemma.typed.is_none()));
+        }
         let suspect =
-            *self.pool.dearest_first(suspects.as_ref().unwrap_or(&self.chosen)).first()?;
+            *self.pool.dearest_first(&suspects).first()?;
         let outline = entries[suspect].lemma.outline();
         let alike = (0..entries.len()).filter(|&at| entries[at].lemma.outline() == outline);
         Vec::from_iter(alike).into_iter().for_each(|at| self.drop_lemma(at));
@@ -236,60 +242,6 @@ impl<'a> Learner<'a> {
         (is_within && !spec.monitor.is_cancelled()).then_some(())
     }
 
-    /// Whether it finds a step that breaks a member, of the `open` ones if the prover has been asked.
-    /// The user's instance gets half
-    /// of the moves, and comes first, since its counterexamples are the smallest.
-    fn hunt(&mut self, open: Option<&Members>, moves: u32) -> Option<bool> {
-        self.within_budget()?;
-        let (is_unproved, watched) =
-            (open.is_some(), open.cloned().unwrap_or_else(|| self.members()));
-        let Task { instances, stated, .. } = self.task;
-        for (at, (instance, hunt)) in instances.iter().zip(&mut self.hunts).enumerate() {
-            let placed = |&at: &usize| (at, Placed(&self.pool.entries[at].lemma, instance));
-            let lemmas = Vec::from_iter(self.chosen.iter().map(placed));
-            let given = stated
-                .iter()
-                .flat_map(|&at| instance.stated[at].iter().map(move |it| (at, Given(it))));
-            let given = Vec::from_iter(given);
-            let given = given.iter().map(|(at, it)| (Member::Stated(*at), it as &dyn Conjunct));
-            let new = lemmas.iter().map(|(at, it)| (Member::Learned(*at), it as &dyn Conjunct));
-            let (owners, conjuncts): (Vec<_>, Vec<_>) = given.chain(new).unzip();
-            let watched =
-                Vec::from_iter((0..owners.len()).filter(|&at| watched.contains(&owners[at])));
-            let moves = moves / 2 / if at == 0 { 1 } else { instances.len() as u32 - 1 };
-            self.moves += u64::from(moves);
-            let steps = hunt.find(&conjuncts, &watched, moves, budget::BATCH);
-            let mut found = Vec::new();
-            for step in steps {
-                let near = hunt.nearest(&step.state)?.clone();
-                let step = hunt.shrunk(&conjuncts, step, &near);
-                let is_stated = instance.violates(stated, std::slice::from_ref(&step.next));
-                let harm = if is_stated { Harm::Stated } else { Harm::Lemmas };
-                found.push(Counterexample { instance: at, step, near, harm });
-            }
-            if found.is_empty() && is_unproved && self.minds_unspecified {
-                let is_allowed = |it: &State| conjuncts.iter().all(|own| own.distance(it) == 0.0);
-                let states =
-                    hunt.drifted().iter().filter(|it| is_allowed(it) && instance.derails(it));
-                for state in states.take(budget::BATCH) {
-                    let step = Step { state: state.clone(), next: state.clone(), broken: 0 };
-                    let near = hunt.nearest(state)?.clone();
-                    found.push(Counterexample {
-                        instance: at,
-                        step,
-                        near,
-                        harm: Harm::Unspecified,
-                    });
-                }
-            }
-            if !found.is_empty() {
-                found.into_iter().for_each(|one| self.pool.add_counterexample(one));
-                return Some(true);
-            }
-        }
-        Some(false)
-    }
-
     fn goals(&self) -> Members {
         (0..self.task.options.invariants.len()).map(Member::Stated).collect()
     }
@@ -329,48 +281,6 @@ impl<'a> Learner<'a> {
 
     fn lift(&mut self, members: &Members, patience: Patience) -> Supports {
         self.lifter.lift(&self.definitions(members), patience)
-    }
-
-    /// The inductive members, without each that the prover can do without.
-    pub(crate) fn minimal(&mut self, mut members: Members) -> Members {
-        let goals = self.goals();
-        loop {
-            let lemmas =
-                self.pool.dearest_first(&learned(&members)).into_iter().map(Member::Learned);
-            let stated = members.difference(&goals).filter(|it| matches!(it, Member::Stated(_)));
-            let fewer =
-                Vec::from_iter(lemmas.chain(stated.copied())).into_iter().find_map(|member| {
-                    let rest = &members - &Members::from([member]);
-                    // A counterexample shows that a lemma is needed, unless it breaks only one that is not.
-                    let live = self.pool.live(&learned(&rest));
-                    let is_needed =
-                        live.ones().any(|at| self.pool.counterexamples[at].harm == Harm::Stated);
-                    (!is_needed).then(|| self.lift(&rest, Patience::Short).closed(&goals))?
-                });
-            match fewer {
-                Some(fewer) => members = fewer,
-                None => return members,
-            }
-        }
-    }
-
-    /// After a failure: the most of the chosen members that are inductive together.
-    pub(crate) fn salvage(&mut self) -> Members {
-        let mut members = self.members();
-        loop {
-            let (supports, count) = (self.lift(&members, Patience::Short), members.len());
-            members.retain(|&member| supports.proves(member));
-            if members.len() == count || members.is_empty() {
-                return members;
-            }
-        }
-    }
-
-    /// The latest counterexample that breaks a stated invariant, and that these members allow.
-    pub(crate) fn left_by(&self, members: &Members) -> Option<&Counterexample> {
-        let live = [self.pool.live(&self.chosen), self.pool.live(&learned(members))];
-        let all = live.iter().flat_map(|live| live.ones().rev());
-        all.map(|at| &self.pool.counterexamples[at]).find(|one| one.harm == Harm::Stated)
     }
 }
 

@@ -1,0 +1,7 @@
+//! Counterexamples to induction, `infer`, and the tutorial that uses both.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod counterexamples;
+mod infer;
+mod tutorial;
