@@ -64,7 +64,7 @@ Vote(v, c) == (\A d \in Choice : <<v, d>> \notin votes) /\ votes' = votes \cup {
 Choose(c) == (\E Q \in Quorum : \A v \in Q : <<v, c>> \in votes) /\ chosen' = chosen \cup {c} /\ UNCHANGED votes
 Next == \E c \in Choice : Choose(c) \/ \E v \in Voter : Vote(v, c)
 Agree == \A c, d \in chosen : c = d
-Once == \A a, b \in votes : a[1] = b[1] => a = b";
+Once == \A v \in Voter, c, d \in Choice : <<v, c>> \in votes /\ <<v, d>> \in votes => c = d";
 
 fn vote() -> Project {
     let project = Project::new();
@@ -109,12 +109,22 @@ fn the_result_does_not_depend_on_the_workers() {
 #[test]
 fn new_names_avoid_the_modules() {
     let project = vote();
-    project.edit("M.tla", "Once ==", "Lemma1 == 1\nInferred == 2\nc == 3\nOnce ==");
+    project.edit("M.tla", "\n====", "\nLemma1 == 1\nInferred == 2\nc == 3\n====");
     project
         .tlacert("infer M.tla --inv Agree --emit F.tla --emit-proof P.tla")
         .exits(0)
         .says("Lemma1_ ==");
     project.tlacert("induct F.tla --inv Inferred_ --implies Agree").exits(0);
+    project.tlacert("prove P.tla").exits(0);
+}
+
+#[test]
+fn a_behaviour_with_other_names_is_given_the_usual_ones() {
+    let project = vote();
+    project.edit("M.tla", "Init ==", "Start ==").edit("M.tla", "Next ==", "Step ==");
+    project.edit("M.tla", "Agree ==", "Spec == Start /\\ [][Step]_<<votes, chosen>>\nAgree ==");
+    project.edit("M.cfg", "CONSTANTS", "SPECIFICATION Spec CONSTANTS");
+    project.tlacert("infer M.tla --inv Agree --emit-proof P.tla").exits(0).says("Next == Step");
     project.tlacert("prove P.tla").exits(0);
 }
 

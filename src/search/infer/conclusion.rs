@@ -5,15 +5,14 @@ use checker::reference::readable_trace;
 use host::report::Report;
 use induct::Opening;
 use language::Diagnostic;
-use language::spec::Spec;
 
 use crate::learn::{Learner, Task};
 use crate::lift::Members;
-use crate::module::{self, Definition};
+use crate::module::{self, Base, Definition};
 use crate::{INFERRED, Outcome};
 
 pub(crate) struct Ending<'a> {
-    pub(crate) spec: &'a Spec,
+    pub(crate) base: &'a Base<'a>,
     pub(crate) task: &'a Task<'a>,
     /// The name of the module to write.
     pub(crate) module: &'a str,
@@ -43,7 +42,7 @@ impl Ending<'_> {
         let (all, name, options) =
             (Self::definitions(learner, members), self.name(), self.task.options);
         let text = module::conjoined(&name, &all);
-        let spec = module::extension(self.spec, self.module, &text)?;
+        let spec = self.base.extension(self.module, &text)?;
         let mut question = induct::Options {
             invariants: vec![name],
             implied: options.invariants.clone(),
@@ -54,12 +53,13 @@ impl Ending<'_> {
             induct::induct(&spec, None, &question);
         (report.verdict == Verdict::Ok).then_some(())?;
         // Every cell of the table is proved, so it would say nothing.
-        report.notes = vec![text.trim_end().to_owned()];
+        report.notes = vec![self.base.completed(&text).trim_end().to_owned()];
         list(&all, &mut report);
         question.proof_module = options.proof_module.clone();
-        let opening = Opening { extended: &self.spec[self.spec.root].name, definitions: &text };
+        let opening =
+            Opening { extended: self.base.name(), definitions: &self.base.completed(&text) };
         let proof = induct::proof(&spec, &opening, &question);
-        let module = Some(module::text(self.spec, self.module, &text));
+        let module = Some(self.base.text(self.module, &text));
         Some(Outcome { report, certificate, module, proof })
     }
 
@@ -68,7 +68,7 @@ impl Ending<'_> {
         let all = Self::definitions(learner, &proved);
         let names = self.task.options.invariants.join(" /\\ ");
         let message = format!("no inductive strengthening of `{names}` was found");
-        let mut report = Report::new(Verdict::Incomplete, self.spec.sources.clone());
+        let mut report = Report::new(Verdict::Incomplete, self.base.spec.sources.clone());
         if !all.is_empty() {
             let text = module::conjoined("Proved", &all);
             report.notes.push(format!(

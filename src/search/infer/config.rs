@@ -23,14 +23,14 @@ pub(crate) struct Config {
     /// Each name with its whole entry.
     constants: Vec<(String, String)>,
     constraints: Vec<String>,
-    /// What it names as the behaviour.
-    pub(crate) behavior: Vec<(Keyword, String)>,
+    /// The names of the initial predicate and the next-state action.
+    behavior: [String; 2],
 }
 
 impl Config {
     /// Of a configuration that is known to parse.
-    pub(crate) fn of(source: &Source) -> Self {
-        let (constants, constraints, behavior) = Default::default();
+    pub(crate) fn of(source: &Source, behavior: &[String; 2]) -> Self {
+        let (constants, constraints, behavior) = (Vec::new(), Vec::new(), behavior.clone());
         let mut this = Self { name: source.name.clone(), constants, constraints, behavior };
         for entry in config::parse(SourceId(0), &source.text).unwrap_or_default() {
             match entry {
@@ -40,12 +40,6 @@ impl Config {
                 }
                 Entry::Named(Keyword::Constraint, name) => {
                     this.constraints.push(name.text.to_string());
-                }
-                Entry::Named(
-                    key @ (Keyword::Init | Keyword::Next | Keyword::Specification),
-                    name,
-                ) => {
-                    this.behavior.push((key, name.text.to_string()));
                 }
                 _ => {}
             }
@@ -59,7 +53,12 @@ impl Config {
         let constraints = self.constraints.iter().map(|name| format!("CONSTRAINT {name}\n"));
         let invariants = invariants.iter().map(|name| format!("INVARIANT {name}\n"));
         let text = String::from_iter(constants.chain(constraints).chain(invariants));
-        Source::new(&self.name, None, &(text + "INIT Init\nNEXT Next\nCHECK_DEADLOCK FALSE\n"))
+        let [init, next] = &self.behavior;
+        Source::new(
+            &self.name,
+            None,
+            &format!("{text}INIT {init}\nNEXT {next}\nCHECK_DEADLOCK FALSE\n"),
+        )
     }
 
     /// The first variant of each constant, then the second, and so on. `taken` has every name in use.

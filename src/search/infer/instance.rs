@@ -3,11 +3,11 @@
 use checker::induction::Setting;
 use checker::reference::{Cause, Error, Machine, State, Value};
 use induct::hunt::{Hunt, Stated, within_constraints};
-use language::expr::Expr;
+use language::expr::{Expr, Head};
 use prover::sample::frugal;
 
 use crate::config::Config;
-use crate::module::conjuncts_by_name;
+use crate::module::{conjuncts_by_name, names_in};
 use crate::probe::Probe;
 use crate::term::Scene;
 use crate::tuning::{budget, sample};
@@ -23,6 +23,28 @@ pub(crate) struct Instance<'a> {
     pub(crate) formulas: Vec<Vec<Expr>>,
 }
 
+/// The user's constants, and then those variants of them that satisfy the assumptions.
+pub(crate) fn settings(probe: &Probe, config: Config) -> Option<Vec<(Config, Setting)>> {
+    let (spec, base) = (&probe.spec, probe.configured(&config)?);
+    let values = constants(probe, &base, &machine(&base, 1)?);
+    let declared = probe.constants.iter().zip(&values).filter_map(|(head, value)| match head {
+        Head::Symbol(symbol) => Some((&*spec[*symbol].name, value.as_ref()?)),
+        _ => None,
+    });
+    let mut taken = names_in(spec);
+    taken.extend(base.spec().symbols.iter().map(|symbol| symbol.name.to_string()));
+    let fitting = config.variants(&Vec::from_iter(declared), &taken).into_iter().filter_map(|it| {
+        let mut setting = probe.configured(&it)?;
+        // A string in a lemma must be one value in all instances, and a new model value shifts ranks.
+        if let (Setting::Fixed(own), Setting::Fixed(base)) = (&mut setting, &base) {
+            own.string_ranks.clone_from(&base.string_ranks);
+        }
+        machine(&setting, 1).is_some().then_some((it, setting))
+    });
+    let variants = Vec::from_iter(fitting.take(sample::VARIANTS));
+    Some([(config, base)].into_iter().chain(variants).collect())
+}
+
 /// `None` if the setting makes an assumption false.
 pub(crate) fn machine(setting: &Setting, effort: u32) -> Option<Machine<'_>> {
     let Setting::Fixed(model) = setting else { return None };
@@ -33,7 +55,7 @@ pub(crate) fn machine(setting: &Setting, effort: u32) -> Option<Machine<'_>> {
     (!model.assumptions.iter().any(is_false)).then_some(machine)
 }
 
-pub(crate) fn constants(probe: &Probe, setting: &Setting, machine: &Machine) -> Vec<Option<Value>> {
+fn constants(probe: &Probe, setting: &Setting, machine: &Machine) -> Vec<Option<Value>> {
     let named = probe.question(setting).map(|question| question.implied).unwrap_or_default();
     named.iter().map(|constant| machine.evaluate(&constant.expr, &[], &[]).ok()).collect()
 }

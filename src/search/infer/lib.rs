@@ -5,6 +5,7 @@
 //! counterexamples to induction and has `separate` find a lemma against each. `lift` proves the lemmas
 //! for all constants, and `conclusion` passes them to `induct`, whose certificate is the result.
 
+mod admission;
 mod atoms;
 mod conclusion;
 mod config;
@@ -24,21 +25,18 @@ mod violation;
 mod vocabulary;
 
 use checker::Verdict;
-use checker::induction::{Setting, unrepeatable};
 use format::Certificate;
-use format::induction::Claim;
 use host::report::Report;
-use language::Diagnostic;
-use language::config::lexer::Keyword;
-use language::expr::Head;
 use language::source::Source;
-use language::spec::{Name, Spec};
+use language::spec::Spec;
 
+use admission::{admit, misuse};
 use conclusion::Ending;
 use config::Config;
 use instance::Instance;
 use learn::{Learner, Task};
 use lift::Lifter;
+use module::Base;
 use probe::Probe;
 use tuning::sample;
 use vocabulary::Vocabulary;
@@ -90,7 +88,7 @@ impl From<(Report, Option<Certificate>)> for Outcome {
 /// `config` gives a small instance to learn from. Must run in the workers' pool.
 pub fn infer(spec: &Spec, config: &Source, options: &Options) -> Outcome {
     let outcome = match admit(spec, config, options) {
-        Ok(config) => search(spec, config, options),
+        Ok((base, config)) => search(&base, config, options),
         Err(refusal) => refusal.into(),
     };
     // What was cut short shows nothing.
@@ -100,61 +98,13 @@ pub fn infer(spec: &Spec, config: &Source, options: &Options) -> Outcome {
     }
 }
 
-fn misuse(message: String, help: &str) -> Report {
-    Report::failure(Verdict::Usage, Diagnostic::error("tlacert::infer::usage", message).help(help))
-}
-
-/// Refuses a question that no invariant could settle.
-fn admit(spec: &Spec, source: &Source, options: &Options) -> Result<Config, Report> {
-    if options.invariants.is_empty() {
-        return Err(misuse("no invariant is named".into(), "name at least one"));
-    }
-    let claim = Claim { invariants: options.invariants.clone(), implied: Vec::new(), flaw: None };
-    let setting =
-        |config| Setting::new(spec.clone(), config, &claim).map_err(|it| Report::from(*it));
-    let (symbolic, _) = (setting(None)?, setting(Some(source))?);
-    if let Some(diagnostic) = symbolic.question(&claim).as_ref().and_then(unrepeatable) {
-        return Err(Report::new(Verdict::Incomplete, spec.sources.clone()).with([diagnostic]));
-    }
-    for name in options.module.iter().chain(&options.proof_module) {
-        if spec.modules.iter().any(|module| *module.name == **name)
-            || module::extension(spec, name, "").is_none()
-        {
-            let message = format!("a module that extends this one cannot be named `{name}`");
-            return Err(misuse(
-                message,
-                "name the file with letters and digits, and like no other module",
-            ));
-        }
-    }
-    let config = Config::of(source);
-    match config.behavior.iter().find(|(keyword, name)| !is_usual(spec, *keyword, name)) {
-        Some((_, name)) => Err(misuse(
-            format!("the configuration's behaviour is `{name}`, and not that of `Init` and `Next`"),
-            "a result for all constants is about `Init` and `Next`, so give the behaviour those names",
-        )),
-        None => Ok(config),
-    }
-}
-
-/// Whether this entry of a configuration agrees that the behaviour is that of `Init` and `Next`.
-fn is_usual(spec: &Spec, keyword: Keyword, name: &str) -> bool {
-    match (keyword, spec[spec.root].names.get(name)) {
-        (Keyword::Specification, Some(&Name::Definition(id))) => {
-            let used = probe::reached(spec, spec[id].body.as_slice());
-            ["Init", "Next"].iter().all(|name| used.iter().any(|&id| *spec[id].name == **name))
-        }
-        _ => name == if keyword == Keyword::Init { "Init" } else { "Next" },
-    }
-}
-
-fn search(spec: &Spec, config: Config, options: &Options) -> Outcome {
-    if let Some(found) = violation::nearby(spec, config.source(&options.invariants)) {
+fn search(base: &Base, config: Config, options: &Options) -> Outcome {
+    if let Some(found) = violation::nearby(base.spec, config.source(&options.invariants)) {
         return found.into();
     }
-    let probe = Probe::new(spec, &options.invariants);
+    let probe = Probe::new(base, &options.invariants);
     let outcome = probe.and_then(|probe| {
-        let settings = settings(&probe, config)?;
+        let settings = instance::settings(&probe, config)?;
         let machines =
             settings.iter().map(|(_, setting)| instance::machine(setting, options.effort));
         let machines: Vec<_> = machines.collect::<Option<_>>()?;
@@ -165,7 +115,7 @@ fn search(spec: &Spec, config: Config, options: &Options) -> Outcome {
                 false => instances.extend(Instance::new(&probe, setting, machine, sample::VARIANT)),
             }
         }
-        Some(strengthen(spec, &probe, &instances, options))
+        Some(strengthen(base, &probe, &instances, options))
     });
     outcome.unwrap_or_else(|| {
         let help =
@@ -174,29 +124,8 @@ fn search(spec: &Spec, config: Config, options: &Options) -> Outcome {
     })
 }
 
-/// The user's constants, and then those variants of them that satisfy the assumptions.
-fn settings(probe: &Probe, config: Config) -> Option<Vec<(Config, Setting)>> {
-    let (spec, base) = (&probe.spec, probe.configured(&config)?);
-    let values = instance::constants(probe, &base, &instance::machine(&base, 1)?);
-    let declared = probe.constants.iter().zip(&values).filter_map(|(head, value)| match head {
-        Head::Symbol(symbol) => Some((&*spec[*symbol].name, value.as_ref()?)),
-        _ => None,
-    });
-    let mut taken = module::names_in(spec);
-    taken.extend(base.spec().symbols.iter().map(|symbol| symbol.name.to_string()));
-    let fitting = config.variants(&Vec::from_iter(declared), &taken).into_iter().filter_map(|it| {
-        let mut setting = probe.configured(&it)?;
-        // A string in a lemma must be one value in all instances, and a new model value shifts ranks.
-        if let (Setting::Fixed(own), Setting::Fixed(base)) = (&mut setting, &base) {
-            own.string_ranks.clone_from(&base.string_ranks);
-        }
-        instance::machine(&setting, 1).is_some().then_some((it, setting))
-    });
-    let variants = Vec::from_iter(fitting.take(sample::VARIANTS));
-    Some([(config, base)].into_iter().chain(variants).collect())
-}
-
-fn strengthen(spec: &Spec, probe: &Probe, instances: &[Instance], options: &Options) -> Outcome {
+fn strengthen(base: &Base, probe: &Probe, instances: &[Instance], options: &Options) -> Outcome {
+    let spec = base.spec;
     let mut stated = Vec::from_iter(0..options.invariants.len());
     for (at, Instance { config, reached, .. }) in instances.iter().enumerate() {
         if instances[at].violates(&stated, reached)
@@ -224,6 +153,6 @@ fn strengthen(spec: &Spec, probe: &Probe, instances: &[Instance], options: &Opti
     let module = options.module.clone();
     let module = &module.unwrap_or_else(|| induct::fresh(&usual(), &mut module::names_in(spec)));
     let task = &Task { options, vocabulary, instances, names: probe.invariants(), stated };
-    let mut learner = Learner::new(task, Lifter::new(spec, module, options.effort), types);
-    Ending { spec, task, module }.of(&mut learner)
+    let mut learner = Learner::new(task, Lifter::new(base, module, options.effort), types);
+    Ending { base, task, module }.of(&mut learner)
 }

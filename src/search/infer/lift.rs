@@ -9,9 +9,8 @@ use checker::induction::Setting;
 use format::induction::Claim;
 use kernel::{Derivation, Rule, Sequent};
 use language::Progress;
-use language::spec::Spec;
 
-use crate::module::{Definition, conjuncts_by_name, definitions, extension};
+use crate::module::{Base, Definition, conjuncts_by_name, definitions};
 
 /// One conjunct of a candidate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,7 +65,7 @@ pub(crate) enum Patience<'a> {
 }
 
 pub(crate) struct Lifter<'a> {
-    spec: &'a Spec,
+    base: &'a Base<'a>,
     /// A name for the modules that it makes.
     module: &'a str,
     effort: u32,
@@ -75,8 +74,8 @@ pub(crate) struct Lifter<'a> {
 }
 
 impl<'a> Lifter<'a> {
-    pub(crate) fn new(spec: &'a Spec, module: &'a str, effort: u32) -> Self {
-        Self { spec, module, effort, proved: BTreeMap::new() }
+    pub(crate) fn new(base: &'a Base<'a>, module: &'a str, effort: u32) -> Self {
+        Self { base, module, effort, proved: BTreeMap::new() }
     }
 
     /// Tries each cell that has no proof from these members yet.
@@ -94,7 +93,7 @@ impl<'a> Lifter<'a> {
         patience: Patience,
     ) -> Option<BTreeMap<Member, Members>> {
         let (members, all): (Vec<_>, Vec<_>) = members.iter().cloned().unzip();
-        let spec = extension(self.spec, self.module, &definitions(&all))?;
+        let spec = self.base.extension(self.module, &definitions(&all))?;
         let invariants = all.into_iter().map(|definition| definition.name).collect();
         let claim = Claim { invariants, implied: Vec::new(), flaw: None };
         let setting = Setting::new(spec, None, &claim).ok()?;
@@ -117,7 +116,7 @@ impl<'a> Lifter<'a> {
         let wanted = if let Patience::Long(wanted) = patience { wanted } else { &present };
         let is_open = |&at: &usize| wanted.contains(&cell(at).1) && !is_proved(&self.proved, at);
         let open = Vec::from_iter(cells.clone().filter(is_open));
-        let (monitor, done, total) = (&self.spec.monitor, AtomicUsize::new(0), open.len());
+        let (monitor, done, total) = (&self.base.spec.monitor, AtomicUsize::new(0), open.len());
         let prove = |&at: &usize| {
             let sequent = outline.sequent(&outline.obligations[at]).ok()?;
             let derivation = prover::interruptible(monitor, || self.derive(&sequent, patience));

@@ -6,7 +6,7 @@ use checker::obligation::induction::Question;
 use language::expr::Expr;
 use language::source::Source;
 use language::spec::Spec;
-use notation::layout::{hang, list_definition};
+use notation::layout::{definition, hang, list_definition};
 use notation::symbol::AND;
 
 /// One conjunct of the result.
@@ -27,20 +27,47 @@ pub(crate) fn definitions(all: &[Definition]) -> String {
 
 /// The text of those that are new, and of `name`, which is all of them together.
 pub(crate) fn conjoined(name: &str, all: &[Definition]) -> String {
-    let names = all.iter().map(|definition| definition.name.clone());
+    let names = all.iter().map(|one| one.name.clone());
     format!("{}{}\n\n", definitions(all), list_definition(name, AND, names))
 }
 
-pub(crate) fn text(spec: &Spec, name: &str, body: &str) -> String {
-    format!("---- MODULE {name} ----\nEXTENDS {}\n\n{body}====\n", spec[spec.root].name)
+/// A claim of `induct` for all constants is always about these.
+pub(crate) const BEHAVIOR: [&str; 2] = ["Init", "Next"];
+
+/// The user's module.
+pub(crate) struct Base<'a> {
+    pub(crate) spec: &'a Spec,
+    /// What it calls its initial predicate and its next-state action.
+    pub(crate) behavior: [String; 2],
 }
 
-/// The module of that [`text`].
-pub(crate) fn extension(spec: &Spec, name: &str, body: &str) -> Option<Spec> {
-    let root = Source::new(format!("{name}.tla"), None, &text(spec, name, body));
-    let library = Vec::from_iter(spec.sources.iter().filter(|it| !it.built_in).cloned());
-    let loaded = language::load(root, &library).spec?;
-    Some(Spec { monitor: spec.monitor.clone(), ..loaded })
+impl Base<'_> {
+    pub(crate) fn name(&self) -> &str {
+        &self.spec[self.spec.root].name
+    }
+
+    /// `body`, after those definitions of `Init` and `Next` that the module lacks.
+    pub(crate) fn completed(&self, body: &str) -> String {
+        let lacking = BEHAVIOR.iter().zip(&self.behavior).filter(|(usual, own)| usual != own);
+        String::from_iter(lacking.map(|(usual, own)| definition(usual, own))) + body
+    }
+
+    /// Of a module that extends it.
+    pub(crate) fn text(&self, name: &str, body: &str) -> String {
+        format!(
+            "---- MODULE {name} ----\nEXTENDS {}\n\n{}====\n",
+            self.name(),
+            self.completed(body)
+        )
+    }
+
+    /// The module of that text.
+    pub(crate) fn extension(&self, name: &str, body: &str) -> Option<Spec> {
+        let root = Source::new(format!("{name}.tla"), None, &self.text(name, body));
+        let library = Vec::from_iter(self.spec.sources.iter().filter(|it| !it.built_in).cloned());
+        let loaded = language::load(root, &library).spec?;
+        Some(Spec { monitor: self.spec.monitor.clone(), ..loaded })
+    }
 }
 
 /// Those of its modules, and all that its root can see.

@@ -14,7 +14,7 @@ use language::spec::{DefinitionId, Spec, SymbolId, SymbolKind};
 use language::walk::each_node;
 
 use crate::config::Config;
-use crate::module::{conjuncts_by_name, extension, names_in};
+use crate::module::{Base, conjuncts_by_name, names_in};
 use crate::vocabulary::is_visible;
 
 pub(crate) struct Probe {
@@ -30,12 +30,12 @@ pub(crate) struct Probe {
 }
 
 impl Probe {
-    /// `invariants` are known to be state predicates of `spec`.
-    pub(crate) fn new(spec: &Spec, invariants: &[String]) -> Option<Self> {
-        let mut taken = names_in(spec);
+    /// `invariants` are known to be state predicates of the module.
+    pub(crate) fn new(base: &Base, invariants: &[String]) -> Option<Self> {
+        let mut taken = names_in(base.spec);
         let name = fresh("Probe", &mut taken);
         // What is `LOCAL` is seen only from outside.
-        let bare = extension(spec, &name, "")?;
+        let bare = base.extension(&name, "")?;
         let mut claim = Claim { invariants: invariants.to_vec(), implied: Vec::new(), flaw: None };
         let mut text = String::new();
         for (_, constant) in constants(&bare, &formulas(&bare, &claim)?) {
@@ -43,7 +43,7 @@ impl Probe {
             text += &format!("{alias} == {constant}\n");
             claim.implied.push(alias);
         }
-        let spec = extension(spec, &name, &text)?;
+        let spec = base.extension(&name, &text)?;
         let formulas = formulas(&spec, &claim)?;
         let constants = constants(&spec, &formulas).into_iter().map(|(head, _)| head).collect();
         claim.invariants.extend(type_definitions(&spec).filter(|name| !invariants.contains(name)));
@@ -77,7 +77,7 @@ fn formulas(spec: &Spec, claim: &Claim) -> Option<Vec<Expr>> {
 }
 
 /// The definitions that the formulas use, through any others.
-pub(crate) fn reached<'s>(spec: &'s Spec, formulas: &'s [Expr]) -> Vec<DefinitionId> {
+fn reached<'s>(spec: &'s Spec, formulas: &'s [Expr]) -> Vec<DefinitionId> {
     let (mut pending, mut seen) = (Vec::from_iter(formulas), FxHashSet::default());
     while let Some(expr) = pending.pop() {
         each_node(expr, &mut |node| {

@@ -62,9 +62,9 @@ pub(crate) mod cap {
     pub(crate) const ROUNDS: usize = 3;
     /// The ways to fill the holes of one phrase.
     pub(crate) const FILLINGS: usize = 100;
-    /// The atoms that are paired under an `\E` over a quorum,
+    /// The atoms that are paired under an `\E` over a quorum, or in a lemma of one variable,
     pub(crate) const PAIRED_IN_QUORUM: usize = 32;
-    /// and under one over any other set, of which there are more.
+    /// and under any other, of which there are more.
     pub(crate) const PAIRED: usize = 10;
     /// The lemmas of one cost that are compared by the counterexamples that they exclude.
     pub(crate) const RIVALS: usize = 6;

@@ -37,8 +37,10 @@ impl Hunt<'_> {
                 && self.machine.spend(0).is_ok()
         };
         let read = conjuncts[step.broken].reads();
-        let is_culprit = |at| read.meet(Variables::from_iter([at])) && step.state[at] != step.next[at];
-        let matters = |&at: &usize| is_culprit(at) || (0..tuning::TRIALS).any(|_| is_harmless_with_other(at));
+        let is_culprit =
+            |at| read.meet(Variables::from_iter([at])) && step.state[at] != step.next[at];
+        let matters =
+            |&at: &usize| is_culprit(at) || (0..tuning::TRIALS).any(|_| is_harmless_with_other(at));
         (0..step.state.len()).filter(matters).collect()
     }
 

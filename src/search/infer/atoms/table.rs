@@ -5,6 +5,7 @@
 use std::rc::Rc;
 
 use checker::reference::Value;
+use induct::hunt::Variables;
 
 use super::terms::Terms;
 use super::{Binding, Frame, atoms, domains, linear};
@@ -125,13 +126,16 @@ impl Witnesses {
             let sort = vocabulary.sorts.part(item.sort, &Part::Element)?;
             Some((Binding { domain: item.term, sort, cost: 0 }, cap::PAIRED_IN_QUORUM))
         });
-        let others = domains(vocabulary, bindings).into_iter().map(|it| (it, cap::PAIRED));
+        let paired = if bindings.len() <= 1 { cap::PAIRED_IN_QUORUM } else { cap::PAIRED };
+        let others = domains(vocabulary, bindings).into_iter().map(|it| (it, paired));
         let over = |(binding, paired): (Binding, usize)| {
             let domain = binding.domain.clone();
             let mut all = atoms(vocabulary, &[&bindings[..], &[binding]].concat(), false);
             all.retain(|(it, own)| it.mentions(bindings.len()) && *own == cost::ATOM);
-            // What links the witness to the lemma's variables is most often wanted.
-            all.sort_by_key(|(it, _)| (it.slots().count_ones() == 1, it.size()));
+            // What links the witness to the lemma's variables, or to the state, is most often wanted.
+            all.sort_by_key(|(it, _)| {
+                (it.slots().count_ones() == 1, it.reads() == Variables::NONE, it.size())
+            });
             let atoms = Vec::from_iter(all.into_iter().map(|(atom, _)| atom));
             let singles = (0..2 * atoms.len()).map(|it| (it, it));
             let pairs = (0..2 * atoms.len().min(paired))

@@ -154,8 +154,7 @@ impl<'a> Learner<'a> {
         if suspects.is_empty() {
             suspects.extend(self.chosen.iter().filter(|&&at| entries[at].lemma.typed.is_none()));
         }
-        let suspect =
-            *self.pool.dearest_first(&suspects).first()?;
+        let suspect = *self.pool.dearest_first(&suspects).first()?;
         let outline = entries[suspect].lemma.outline();
         let alike = (0..entries.len()).filter(|&at| entries[at].lemma.outline() == outline);
         Vec::from_iter(alike).into_iter().for_each(|at| self.drop_lemma(at));
