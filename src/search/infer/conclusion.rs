@@ -21,12 +21,24 @@ pub(crate) struct Ending<'a> {
 impl Ending<'_> {
     pub(crate) fn of(&self, learner: &mut Learner) -> Outcome {
         let Some(inductive) = learner.learn() else { return self.failure(learner) };
-        let minimal = learner.minimal(inductive.clone());
-        // The prover is not sure to find again, among other facts, the proofs that it found before.
-        let certified = self
-            .certified(learner, &minimal)
-            .or_else(|| (inductive != minimal).then(|| self.certified(learner, &inductive))?);
+        let minimal = learner.minimal(&inductive);
+        let merged = learner.merged(&minimal);
+        let certified = self.certified(learner, &merged);
+        let certified = certified.or_else(|| self.whittled(learner, inductive, &minimal));
         certified.unwrap_or_else(|| self.failure(learner))
+    }
+
+    /// A fact that no derivation uses may still be what leads the prover to it. So this drops the
+    /// members beyond the `minimal` ones only as far as `induct` itself does without them.
+    fn whittled(&self, learner: &Learner, mut kept: Members, minimal: &Members) -> Option<Outcome> {
+        let mut best = self.certified(learner, &kept);
+        for member in &kept - minimal {
+            let rest = &kept - &Members::from([member]);
+            if let Some(outcome) = self.certified(learner, &rest) {
+                (kept, best) = (rest, Some(outcome));
+            }
+        }
+        best
     }
 
     fn definitions(learner: &Learner, members: &Members) -> Vec<Definition> {

@@ -1,5 +1,7 @@
 //! Untrusted. A lemma says that some literals are never true together.
 
+use std::collections::BTreeSet;
+
 use checker::reference::Value;
 use induct::hunt::{Conjunct, Stated, Variables};
 
@@ -84,6 +86,21 @@ impl Lemma {
         self.cube.iter().any(|(_, literal)| literal.is_particular())
     }
 
+    /// Both as one lemma, if one has `t = "a"` where the other has `t = "b"`, and they agree in all else.
+    pub(crate) fn joined(&self, other: &Self) -> Option<Self> {
+        let only = |one: &Self, other: &Self| {
+            let own = Vec::from_iter(one.cube.iter().filter(|it| !other.cube.contains(it)));
+            if let [(_, literal)] = own[..] { Some(literal.clone()) } else { None }
+        };
+        let (ours, theirs) = (only(self, other)?, only(other, self)?);
+        let ((subject, first), (same, second)) = (labels(&ours)?, labels(&theirs)?);
+        let both = Op::In
+            .of([subject, &Op::Enumeration.of_all(BTreeSet::from_iter([first, second].concat()))]);
+        let rest = self.cube.iter().map(|(_, it)| it.clone()).filter(|it| *it != ours);
+        (subject == same && self.domains == other.domains)
+            .then(|| Self::new(self.domains.clone(), rest.chain([both]).collect(), self.cost))
+    }
+
     /// Its literals without their variables, which another order of those does not change.
     pub(crate) fn outline(&self) -> Vec<Term> {
         let blanks = vec![Term::from(Node::Bound(0)); self.domains.len()];
@@ -117,6 +134,17 @@ impl Lemma {
         };
         self.domains.iter().enumerate().rev().fold(body, bind)
     }
+}
+
+/// The `t` of `t = "a"` or `t \in {"a", "b"}`, and those strings.
+fn labels(literal: &Term) -> Option<(&Term, &[Term])> {
+    let (subject, labels) = match (literal.op()?, literal.operands()) {
+        (Op::Equal, [subject, label]) => (subject, std::slice::from_ref(label)),
+        (Op::In, [subject, set]) if set.is(Op::Enumeration) => (subject, set.operands()),
+        _ => return None,
+    };
+    let is_string = |it: &Term| matches!(it.node(), Node::Literal(Value::String(_)));
+    labels.iter().all(is_string).then_some((subject, labels))
 }
 
 /// A lemma in one instance, for the hunt.

@@ -47,6 +47,12 @@ impl Supports {
         members.iter().copied().filter(|&member| !self.proves(member)).collect()
     }
 
+    /// All the members that rest only on proved ones.
+    pub(crate) fn inductive(&self) -> Members {
+        let is_closed = |&member: &Member| self.closed(&Members::from([member])).is_some();
+        self.0.keys().copied().filter(is_closed).collect()
+    }
+
     /// The cone of the `goals`, if all of it is proved. It is then inductive.
     pub(crate) fn closed(&self, goals: &Members) -> Option<Members> {
         Some(self.cone(goals)).filter(|cone| cone.iter().all(|&member| self.proves(member)))

@@ -1,13 +1,15 @@
 //! Untrusted. What is kept of the lemmas once the search has ended, well or not.
 
 use super::{Learner, learned};
+use crate::lemma::Lemma;
 use crate::lift::{Member, Members, Patience};
 use crate::pool::{Counterexample, Harm};
 
 impl Learner<'_> {
     /// The inductive members, without each that the prover can do without.
-    pub(crate) fn minimal(&mut self, mut members: Members) -> Members {
+    pub(crate) fn minimal(&mut self, inductive: &Members) -> Members {
         let goals = self.goals();
+        let mut members = self.lift(inductive, Patience::Short).cone(&goals);
         loop {
             let lemmas =
                 self.pool.dearest_first(&learned(&members)).into_iter().map(Member::Learned);
@@ -26,6 +28,23 @@ impl Learner<'_> {
                 None => return members,
             }
         }
+    }
+
+    /// The same, with one lemma for those that differ only in a label.
+    pub(crate) fn merged(&mut self, members: &Members) -> Members {
+        let mut groups: Vec<(Option<usize>, Lemma)> = Vec::new();
+        for at in learned(members) {
+            let lemma = &self.pool.entries[at].lemma;
+            let join =
+                |(place, (_, earlier)): (usize, &(_, Lemma))| Some((place, earlier.joined(lemma)?));
+            match groups.iter().enumerate().find_map(join) {
+                Some((place, both)) => groups[place] = (None, both),
+                None => groups.push((Some(at), lemma.clone())),
+            }
+        }
+        let stated = members.iter().copied().filter(|it| matches!(it, Member::Stated(_)));
+        let lemmas = groups.into_iter().map(|(at, lemma)| at.unwrap_or_else(|| self.adopt(lemma)));
+        stated.chain(lemmas.map(Member::Learned)).collect()
     }
 
     /// After a failure: the most of the chosen members that are inductive together.

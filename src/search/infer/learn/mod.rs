@@ -39,6 +39,7 @@ pub(crate) struct Learner<'a> {
     lifter: Lifter<'a>,
     pool: Pool<'a>,
     chosen: Choice,
+    /// With those that were pruned, but not those that were dropped.
     ever_chosen: Choice,
     moves: u64,
     answers: u32,
@@ -103,7 +104,7 @@ impl<'a> Learner<'a> {
                 tried = std::mem::replace(&mut open, supports.open(&supports.cone(&goals)));
             }
             if open.is_empty() {
-                return Some(supports.cone(&goals));
+                return Some(supports.inductive());
             }
             if self.generalise() || self.hunt(Some(&open), stare)? {
                 continue;
@@ -116,9 +117,7 @@ impl<'a> Learner<'a> {
 
     /// A lemma that the chosen ones imply in every small instance may be what the prover lacks.
     fn with_spares(&mut self) -> Option<Members> {
-        let is_spare = |at: &usize| !self.pool.entries[*at].is_dropped && !self.chosen.contains(at);
-        let spares =
-            self.pool.dearest_first(&self.ever_chosen.iter().copied().filter(is_spare).collect());
+        let spares = self.pool.dearest_first(&(&self.ever_chosen - &self.chosen));
         let spares = spares.into_iter().rev().take(cap::SPARES).map(Member::Learned);
         let (mut members, goals) = (self.members(), self.goals());
         let count = members.len();
@@ -126,8 +125,8 @@ impl<'a> Learner<'a> {
         (members.len() > count).then_some(())?;
         while goals.is_subset(&members) {
             let supports = self.lift(&members, Patience::Short);
-            if let Some(inductive) = supports.closed(&goals) {
-                return Some(inductive);
+            if supports.closed(&goals).is_some() {
+                return Some(supports.inductive());
             }
             members.retain(|&member| supports.proves(member));
         }
@@ -180,9 +179,10 @@ impl<'a> Learner<'a> {
             let was_general = std::mem::take(&mut self.separator.is_general);
             return if was_general { Some(()) } else { self.concede(counterexample) };
         };
-        (self.task.options.listener)(Event::Added(&self.pool.entries[best].text));
         self.chosen.insert(best);
-        self.ever_chosen.insert(best);
+        if self.ever_chosen.insert(best) {
+            (self.task.options.listener)(Event::Added(&self.pool.entries[best].text));
+        }
         Some(())
     }
 
@@ -224,7 +224,8 @@ impl<'a> Learner<'a> {
 
     fn drop_lemma(&mut self, at: usize) {
         self.pool.entries[at].is_dropped = true;
-        if self.chosen.remove(&at) {
+        self.chosen.remove(&at);
+        if self.ever_chosen.remove(&at) {
             (self.task.options.listener)(Event::Dropped(&self.pool.entries[at].text));
         }
     }
