@@ -67,7 +67,7 @@ pub(crate) mod cap {
     /// and under any other, of which there are more.
     pub(crate) const PAIRED: usize = 10;
     /// The lemmas of one cost that are compared by the counterexamples that they exclude.
-    pub(crate) const RIVALS: usize = 6;
+    pub(crate) const RIVALS: usize = 16;
     /// The lemmas that the prover is offered beyond those that seem needed. Each slows every proof.
     pub(crate) const SPARES: usize = 6;
     /// The terms of an equation, and the size of a factor in it. Larger ones are accidents.
