@@ -102,7 +102,7 @@ impl Ending<'_> {
         let help = match report.trace {
             Some(_) => "state a lemma that excludes the first state, and add it with `--inv`",
             None => {
-                "no counterexample is left, so an `ASSUME` may be missing; try `tlacert induct`"
+                "no counterexample is left, so the proof is hard or lacks an `ASSUME`; try `induct`"
             }
         };
         report.with([Diagnostic::error("tlacert::infer::open", message).help(help)]).into()
