@@ -14,7 +14,7 @@ const TRUSTED_PACKAGES: &str = "annotate-snippets bincode bytesize clap fastrand
 
 /// Each may use only those before it.
 const LAYERS: &str = "grammar kernel language format checker host audit evidence notation prover \
-    explorer induct import archive render lsp tlc";
+    complete explorer induct import archive render lsp tlc";
 
 fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use crate::symbol::{AND, OR, Symbol};
 
 /// Where lists are wrapped.
-const WIDTH: usize = 64;
+pub(crate) const WIDTH: usize = 64;
 
 /// Joins the parts. The later lines of each keep their place under its first.
 pub fn hang(parts: &[&str]) -> String {
@@ -34,7 +34,7 @@ pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     joined(items, ", ")
 }
 
-fn bullets(bullet: Symbol, items: &[String]) -> String {
+pub(crate) fn bullets(bullet: Symbol, items: &[String]) -> String {
     items.iter().map(|item| hang(&[bullet.name(), " ", item])).collect::<Vec<_>>().join("\n")
 }
 

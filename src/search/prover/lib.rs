@@ -50,11 +50,13 @@ use rayon::prelude::*;
 
 use attempts::Attempt;
 use checker::Verdict;
-use checker::obligation::{Needs, Obligation, Outline, Unsupported};
+use checker::obligation::{Leaf, Needs, Obligation, Outline, Unsupported};
 use checker::proof;
 use format::proof::Claim;
 use format::{Certificate, Digest, Kind};
-pub use help::{counterexample, diagnose, unsupported};
+pub use help::{
+    Citable, Proofs, body, counterexample, diagnose, failed_theorems, needless, unsupported,
+};
 use host::report::Report;
 pub use interrupt::interruptible;
 use kernel::Derivation;
@@ -62,8 +64,9 @@ use language::spec::Spec;
 use language::{Diagnostic, Progress};
 use reuse::Earlier;
 pub use reuse::key;
+pub use shape::{subterms, subterms_where};
 use statistics::Statistics;
-pub use strategy::{Failure, derive, derive_within};
+pub use strategy::{Failure, Reach, derive, derive_part, derive_within};
 use strategy::{derive_counting, derive_within_counting};
 
 pub struct Options<'a> {
@@ -205,25 +208,30 @@ pub fn prove(spec: &Spec, options: &Options) -> (Report, Option<Certificate>) {
     (report, Some(evidence::certificate(spec, None, sections)))
 }
 
-/// The obligations of the step whose proof, or failing that whose goal, is on `line`.
+/// The one of `steps` whose proof, or failing that whose goal, is on `line`.
+pub fn step_on<'a>(
+    spec: &Spec,
+    mut steps: impl Iterator<Item = &'a Leaf> + Clone,
+    line: u32,
+) -> Option<&'a Leaf> {
+    let covers = |span: language::source::Span| {
+        let first = spec.sources.position(span).0;
+        (first..=first + spec.sources.text(span).matches('\n').count() as u32).contains(&line)
+    };
+    steps.clone().find(|step| covers(step.span)).or_else(|| steps.find(|it| covers(it.statement)))
+}
+
 fn obligations_on(
     spec: &Spec,
     outline: &Outline,
     line: u32,
 ) -> Result<std::ops::Range<usize>, Diagnostic> {
-    let covers = |span: language::source::Span| {
-        let first = spec.sources.position(span).0;
-        (first..=first + spec.sources.text(span).matches('\n').count() as u32).contains(&line)
-    };
-    let steps = outline.steps.iter().filter_map(|step| match &step.needs {
-        Needs::Obligations(own) => Some((step, own)),
+    let own = |step: &Leaf| match &step.needs {
+        Needs::Obligations(own) => Some(own.clone()),
         _ => None,
-    });
-    let found = steps
-        .clone()
-        .find(|(step, _)| covers(step.span))
-        .or_else(|| steps.clone().find(|(step, _)| covers(step.statement)));
-    found.map(|(_, own)| own.clone()).ok_or_else(|| {
+    };
+    let found = step_on(spec, outline.steps.iter().filter(|step| own(step).is_some()), line);
+    found.and_then(own).ok_or_else(|| {
         Diagnostic::error(
             "tlacert::usage::line",
             format!("there is no step to prove on line {line}"),

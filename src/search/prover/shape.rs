@@ -181,12 +181,12 @@ fn cut(
 }
 
 /// Each subterm of the roots once, parents first.
-pub(super) fn subterms(terms: &Terms, roots: impl IntoIterator<Item = Term>) -> Vec<Term> {
+pub fn subterms(terms: &Terms, roots: impl IntoIterator<Item = Term>) -> Vec<Term> {
     subterms_where(terms, roots, |_| true)
 }
 
 /// Those that pass `test`, and lie under none that fails it.
-pub(super) fn subterms_where(
+pub fn subterms_where(
     terms: &Terms,
     roots: impl IntoIterator<Item = Term>,
     mut test: impl FnMut(Term) -> bool,

@@ -131,6 +131,29 @@ pub(super) fn derive_within_counting(
     )
 }
 
+/// A part of the searches that [`derive`] makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reach {
+    /// How many of the rising budgets are tried.
+    pub budgets: usize,
+    /// All the strategies, or only those of a short attempt.
+    pub is_broad: bool,
+}
+
+/// Makes only some of the searches of [`derive`], which therefore succeeds if this does. Also gives
+/// the work that was done.
+pub fn derive_part(sequent: &Sequent, reach: Reach) -> (Result<Derivation, Failure>, u64) {
+    let budgets = &budget::SEARCH[..reach.budgets.clamp(1, budget::SEARCH.len())];
+    let strategies: [&[Strategy]; 2] = match reach.is_broad {
+        true => [&STRATEGIES, &EXTENDED],
+        false => [&STRATEGIES[..budget::SHORT_STRATEGIES], &EXTENDED[..1]],
+    };
+    let temporal = budget::SHORT_TEMPORAL * budgets[budgets.len() - 1];
+    let mut statistics = Statistics::default();
+    let derivation = attempt(sequent, strategies, budgets, temporal, false, &mut statistics);
+    (derivation, statistics.total() + work::TERM * sequent.terms.len() as u64)
+}
+
 fn attempt(
     sequent: &Sequent,
     [plain, extended]: [&[Strategy]; 2],

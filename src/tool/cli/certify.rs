@@ -9,12 +9,14 @@ use archive::store::{self, Clash};
 use archive::subject::{self, Finding, Subject};
 use audit::Policy;
 use checker::Verdict;
+use complete::Mended;
 use evidence::output::{Kind, unwritable};
 use host::report::Report;
 use host::watchdog::Watch;
 use import::{Imported, Notation, Question, misuse};
 use language::Monitor;
 use language::source::Source;
+use language::spec::Spec;
 
 #[derive(clap::Args)]
 pub(super) struct Prove {
@@ -26,9 +28,15 @@ pub(super) struct Prove {
     /// Multiply the work that each step may take
     #[arg(long, value_name = "FACTOR", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     effort: u32,
-    /// Write each suggested `BY` into the module, then prove it again
+    /// Repair or write the proof of each failed step in the module, then prove it again
     #[arg(long)]
     fix: bool,
+    /// Also write the proofs that are omitted or missing
+    #[arg(long, requires = "fix")]
+    missing: bool,
+    /// Write a proof that cannot be finished too, with its open leaves marked
+    #[arg(long, requires = "fix")]
+    outline: bool,
     /// List the cited facts and definitions that a step does not need
     #[arg(long)]
     unused: bool,
@@ -54,37 +62,49 @@ impl Prove {
             statistics: self.stats,
         };
         let watch = Watch::foreground();
-        let prove = |earlier: Option<&format::Certificate>| {
-            let options = prover::Options { earlier, ..options };
-            Subject::load(&self.module, search_path)
-                .and_then(|subject| self.certify.admit(&subject, None, &[]).map(|()| subject))
-                .map_or_else(Finding::from, |subject| {
-                    subject.watched_by(&watch.monitor).prove(&options)
-                })
+        let load = || {
+            let subject = Subject::load(&self.module, search_path)?;
+            self.certify.admit(&subject, None, &[])?;
+            Ok::<_, Report>(subject.watched_by(&watch.monitor))
         };
         output.about(&self.module);
-        let mut finding = prove(None);
-        let repairs = finding
-            .report
-            .diagnostics
-            .iter()
-            .filter(|diagnostic| diagnostic.code.starts_with("tlacert::proof"));
-        let fixes: Vec<_> = repairs.filter_map(|diagnostic| diagnostic.fixes.first()).collect();
-        if let Some(first) = fixes.first().filter(|_| self.fix) {
-            finding = match super::edit::fix(
-                &self.module,
-                finding.report.sources.get(first.span.source),
-                &fixes,
-            ) {
-                Ok(()) => {
-                    output.remark(&format!("repaired {} of the steps\n", fixes.len()));
-                    prove(finding.certificate.as_ref())
-                }
-                Err(error) => Report::failure(Verdict::Io, unwritable(&self.module, error)).into(),
-            };
-        }
+        let finding = load().and_then(|subject| {
+            let spec = self.fix.then(|| subject.spec.clone());
+            let mut finding = subject.prove(&options);
+            let Some(spec) = spec else { return Ok(finding) };
+            let mended = self.mend(&spec, &finding.report, output)?;
+            if !mended.fixes.is_empty() {
+                let subject = load()?;
+                let line = self.line.map(|line| mended.line_of_first_leaf(&spec).unwrap_or(line));
+                let earlier = finding.certificate.as_ref();
+                finding = subject.prove(&prover::Options { earlier, line, ..options });
+            }
+            if finding.certificate.is_some() {
+                finding.report.diagnostics.extend(mended.diagnostics);
+            }
+            Ok(finding)
+        });
         let policy = Policy { allow_omitted: self.allow_omitted, ..Policy::default() };
-        self.certify.conclude(finding, watch, &policy, output)
+        self.certify.conclude(finding.unwrap_or_else(Finding::from), watch, &policy, output)
+    }
+
+    /// Writes what `--fix` finds into the module.
+    fn mend(&self, spec: &Spec, found: &Report, output: &Output) -> Result<Mended, Report> {
+        let wanted = complete::Wanted { line: self.line, missing: self.missing };
+        let options = complete::Options { effort: self.effort, outline: self.outline };
+        let mended = complete::mend(spec, found, wanted, options);
+        if let Some(reason) = spec.monitor.cancellation() {
+            return Err(Report::failure(Verdict::Limit, reason));
+        }
+        let mended = mended.unwrap_or_default();
+        if let Some(first) = mended.fixes.first() {
+            super::edit::fix(&self.module, spec.sources.get(first.span.source), &mended.fixes)
+                .map_err(|error| Report::failure(Verdict::Io, unwritable(&self.module, error)))?;
+            let (repaired, outlined) = (mended.fixes.len() - mended.outlines, mended.outlines);
+            let more = if outlined > 0 { format!(", and outlined {outlined}") } else { String::new() };
+            output.remark(&format!("repaired {repaired} of the steps{more}\n"));
+        }
+        Ok(mended)
     }
 }
 

@@ -10,7 +10,7 @@ use language::Fix;
 use language::source::{Source, Span};
 
 /// Writes suggestions about `source` into its file.
-pub(super) fn fix(file: &Path, source: &Source, fixes: &[&Fix]) -> io::Result<()> {
+pub(super) fn fix(file: &Path, source: &Source, fixes: &[Fix]) -> io::Result<()> {
     let before = std::fs::read(file)?;
     if folders::decode(file, &before).text != source.text {
         return Err(io::Error::other("it has changed since it was read"));

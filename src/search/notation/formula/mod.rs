@@ -3,10 +3,12 @@
 //! A quotation of the source would not do: `TAKE`, `HAVE`, `CASE` and instances all make formulas that
 //! stand nowhere in it. Terms keep no bound names, so those are chosen afresh.
 
+mod style;
 mod writer;
 
 use rustc_hash::FxHashSet;
 
+pub use self::style::Style;
 use self::writer::Writer;
 use crate::Expression;
 use checker::obligation::{Formula, Obligation, Outline};
@@ -22,6 +24,7 @@ pub struct Printer<'a> {
     names: Vec<String>,
     /// The names that a bound variable must not take.
     taken: FxHashSet<String>,
+    style: Option<&'a Style>,
 }
 
 impl<'a> Printer<'a> {
@@ -32,13 +35,19 @@ impl<'a> Printer<'a> {
 
     pub fn spelling(terms: &'a Terms, spell: impl Fn(u32) -> String) -> Self {
         let names: Vec<_> = (0..terms.names.len() as u32).map(spell).collect();
-        Self { terms, taken: names.iter().cloned().collect(), names }
+        Self { terms, taken: names.iter().cloned().collect(), names, style: None }
     }
 
     /// Keeps bound variables apart from further names, which are in scope where the text will stand.
     pub fn avoiding(mut self, names: impl IntoIterator<Item = String>) -> Self {
         self.taken.extend(names);
         self
+    }
+
+    /// Writes as the module does: with its names for bound variables, and with bulleted lists, on
+    /// several lines.
+    pub fn styled(self, style: &'a Style) -> Self {
+        Self { style: Some(style), ..self }
     }
 
     /// For a reader. A long formula is cut short.
@@ -63,7 +72,7 @@ impl<'a> Printer<'a> {
         let parameters =
             bound.iter().zip(&name.parameters).map(|(own, &arity)| declared(own, arity));
         let head = Expression::call(&self.names[index as usize], &parameters.collect::<Vec<_>>());
-        writer.is_faithful.then(|| format!("{head} == {body}"))
+        writer.is_faithful.then(|| crate::layout::hang(&[head.text(), " == ", &body]))
     }
 }
 

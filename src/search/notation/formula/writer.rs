@@ -1,6 +1,7 @@
 //! Untrusted. Writes one term.
 
 use super::{Printer, declared};
+use crate::layout::hang;
 use crate::{Expression, layout, symbol};
 use kernel::{Op, Term, Terms};
 use language::expr::Level;
@@ -123,7 +124,7 @@ impl<'a> Writer<'a> {
                 let sides = self.under(Op::Implies, follows)?;
                 self.apply("~>", &[sides[0], self.eventually(sides[1])?])
             }
-            (Op::And | Op::Or, &[only]) => self.term(only),
+            (Op::And | Op::Or, &[only]) if self.printer.style.is_none() => self.term(only),
             (Op::Enumeration, &[Term::TRUE, Term::FALSE]) => Expression::closed("BOOLEAN"),
             _ => return None,
         })
@@ -134,8 +135,8 @@ impl<'a> Writer<'a> {
             && self.terms.arguments(subscript).is_empty())
             || self.terms.op(subscript) == Op::Tuple;
         let (action, subscript) = (self.text(action), self.text(subscript));
-        let subscript = if is_plain { subscript } else { format!("({subscript})") };
-        Expression::closed(format!("{}{action}{}_{subscript}", brackets.0, brackets.1))
+        let subscript = if is_plain { subscript } else { hang(&["(", &subscript, ")"]) };
+        Expression::closed(hang(&[brackets.0, &action, brackets.1, "_", &subscript]))
     }
 
     fn literal(&mut self, term: Term) -> Expression {
@@ -169,25 +170,26 @@ impl<'a> Writer<'a> {
             }
             (Op::Lambda, _) => {
                 let (names, body) = self.binding(term);
-                Expression::open(format!("LAMBDA {} : {body}", names.join(", ")))
+                Expression::open(hang(&["LAMBDA ", &names.join(", "), " : ", &body]))
             }
             (Op::Forall, &[body]) => self.quantified("\\A", Op::Implies, body),
             (Op::Exists, &[body]) => self.quantified("\\E", Op::And, body),
             (Op::Choose, &[body]) => self.quantified("CHOOSE", Op::And, body),
             (Op::Hide, &[body]) => {
                 let (names, body) = self.binding(body);
-                Expression::open(format!("\\EE {} : {body}", names[0]))
+                Expression::open(hang(&["\\EE ", &names[0], " : ", &body]))
             }
             (Op::Schema { arity, level }, &[body]) => self.schema(arity, level, body),
             (Op::Filter | Op::Function | Op::Image, [sets @ .., body]) => {
                 let sets: Vec<_> = sets.iter().map(|&set| self.term(set).delimited()).collect();
                 let (names, body) = self.binding(*body);
-                let bounds = names.iter().zip(sets).map(|(name, set)| format!("{name} \\in {set}"));
-                let bounds = layout::list(bounds);
+                let bounds = names.iter().zip(sets);
+                let bounds =
+                    layout::list(bounds.map(|(name, set)| hang(&[name, " \\in ", set.text()])));
                 Expression::closed(match op {
-                    Op::Filter => format!("{{{bounds} : {body}}}"),
-                    Op::Function => format!("[{bounds} |-> {body}]"),
-                    _ => format!("{{({body}) : {bounds}}}"),
+                    Op::Filter => hang(&["{", &bounds, " : ", &body, "}"]),
+                    Op::Function => hang(&["[", &bounds, " |-> ", &body, "]"]),
+                    _ => hang(&["{(", &body, ") : ", &bounds, "}"]),
                 })
             }
             (Op::If, &[test, yes, no]) => {
@@ -196,10 +198,10 @@ impl<'a> Writer<'a> {
             (Op::Case, _) => {
                 let arm = |arm: &[Term]| {
                     let guard = if arm.len() == 2 { self.text(arm[0]) } else { "OTHER".into() };
-                    format!("{guard} -> {}", self.term(arm[arm.len() - 1]).delimited())
+                    hang(&[&guard, " -> ", self.term(arm[arm.len() - 1]).delimited().text()])
                 };
                 let arms: Vec<_> = arguments.chunks(2).map(arm).collect();
-                Expression::open(format!("CASE {}", arms.join(" [] ")))
+                Expression::open(hang(&["CASE ", &layout::joined(arms, " [] ")]))
             }
             (Op::Enumeration, _) => Expression::set(self.terms(arguments)),
             (Op::Tuple, _) => Expression::tuple(self.terms(arguments)),
@@ -207,12 +209,12 @@ impl<'a> Writer<'a> {
                 let arrow = if op == Op::Record { "|->" } else { ":" };
                 let field = |pair: &[Term]| {
                     let name = self.field(pair[0]).unwrap_or_default();
-                    format!("{name} {arrow} {}", self.text(pair[1]))
+                    hang(&[name, " ", arrow, " ", &self.text(pair[1])])
                 };
-                Expression::closed(format!("[{}]", layout::list(arguments.chunks(2).map(field))))
+                Expression::closed(hang(&["[", &layout::list(arguments.chunks(2).map(field)), "]"]))
             }
             (Op::FunctionSet, &[from, to]) => {
-                Expression::closed(format!("[{} -> {}]", self.text(from), self.text(to)))
+                Expression::functions(&self.term(from), &self.term(to))
             }
             (Op::Application, &[function, point]) => {
                 self.term(function).select(&self.selector(point))
@@ -228,12 +230,24 @@ impl<'a> Writer<'a> {
             }
             (Op::And, []) => Expression::closed("TRUE"),
             (Op::Or, []) => Expression::closed("FALSE"),
+            (Op::And | Op::Or, _) if self.printer.style.is_some() => self.junction(op, arguments),
             _ => {
                 let name = spelling(op).filter(|_| op != Op::Product || arguments.len() > 1);
                 self.is_faithful &= name.is_some();
                 self.apply(&name.map_or(format!("{op:?}"), String::from), arguments)
             }
         }
+    }
+
+    /// The infix form has two operands, so only a bulleted list parses as a term with more or fewer.
+    fn junction(&mut self, op: Op, operands: &[Term]) -> Expression {
+        let symbol = if op == Op::And { symbol::AND } else { symbol::OR };
+        let operands = self.terms(operands);
+        if operands.len() == 2 && operands.iter().all(|it| it.text().len() < layout::WIDTH / 2) {
+            return Expression::infix(symbol, &operands);
+        }
+        let items = Vec::from_iter(operands.iter().map(Expression::to_string));
+        Expression::open(layout::bullets(symbol, &items))
     }
 
     pub(super) fn text(&mut self, term: Term) -> String {
@@ -252,7 +266,8 @@ impl<'a> Writer<'a> {
     }
 
     fn selector(&mut self, point: Term) -> String {
-        self.field(point).map_or_else(|| format!("[{}]", self.text(point)), |f| format!(".{f}"))
+        let field = self.field(point);
+        field.map_or_else(|| hang(&["[", &self.text(point), "]"]), |name| format!(".{name}"))
     }
 
     fn apply(&mut self, name: &str, operands: &[Term]) -> Expression {
@@ -269,8 +284,12 @@ impl<'a> Writer<'a> {
     fn fresh_name(&self, suits: impl Fn(&str) -> bool) -> String {
         let numbered = (1..).map(|number| format!("x{number}"));
         let names = ["x", "y", "z", "u", "v", "w"].map(String::from).into_iter().chain(numbered);
-        let free = names.filter(|name| !self.printer.taken.contains(name.as_str()));
-        free.skip(self.bound.len()).find(|name| suits(name)).expect("the names never run out")
+        let mut free = names.filter(|name| self.is_free(name));
+        free.find(|name| suits(name)).expect("the names never run out")
+    }
+
+    fn is_free(&self, name: &str) -> bool {
+        !self.printer.taken.contains(name) && self.bound.iter().all(|bound| bound.0 != name)
     }
 
     /// Brings a bound variable into scope.
@@ -291,11 +310,12 @@ impl<'a> Writer<'a> {
 
     /// With a bound, if the body is `x \in S` joined by `connective` to the rest.
     fn quantified(&mut self, keyword: &str, connective: Op, lambda: Term) -> Expression {
-        let (name, body) = (self.bind(), self.terms.arguments(lambda)[0]);
+        let body = self.terms.arguments(lambda)[0];
+        self.bind();
         let text =
-            self.bounded(connective, body).unwrap_or_else(|| format!(": {}", self.text(body)));
-        self.bound.pop();
-        Expression::open(format!("{keyword} {name} {text}"))
+            self.bounded(connective, body).unwrap_or_else(|| hang(&[": ", &self.text(body)]));
+        let (name, _) = self.bound.pop().unwrap_or_default();
+        Expression::open(hang(&[keyword, " ", &name, " ", &text]))
     }
 
     fn bounded(&mut self, connective: Op, body: Term) -> Option<String> {
@@ -307,8 +327,12 @@ impl<'a> Writer<'a> {
             return None;
         };
         let set = self.term(member[1]).delimited();
-        let (_, mentions) = self.bound.last()?;
-        (*mentions == 0).then(|| format!("\\in {set} : {}", self.text(rest)))
+        self.bound.last().filter(|(_, mentions)| *mentions == 0)?;
+        let mut usual = self.printer.style.iter().flat_map(|style| style.members_of(set.text()));
+        if let Some(name) = usual.find(|name| self.is_free(name)) {
+            self.bound.last_mut()?.0 = name.into();
+        }
+        Some(hang(&["\\in ", set.text(), " : ", &self.text(rest)]))
     }
 
     fn schema(&mut self, arity: u32, level: Level, body: Term) -> Expression {

@@ -10,20 +10,20 @@ use language::spec::{DefinitionId, Name, Spec};
 
 /// Something that a `BY` may name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Citable {
+pub enum Citable {
     Fact(Label),
     Definition(DefinitionId),
 }
 
 /// The proofs of a specification, by position.
-pub(super) struct Proofs<'a> {
+pub struct Proofs<'a> {
     spec: &'a Spec,
     leaves: FxHashMap<Span, &'a Citations>,
     spellings: FxHashMap<Citable, &'a str>,
 }
 
 impl<'a> Proofs<'a> {
-    pub(super) fn of(spec: &'a Spec) -> Self {
+    pub fn of(spec: &'a Spec) -> Self {
         let mut proofs =
             Self { spec, leaves: FxHashMap::default(), spellings: FxHashMap::default() };
         for (spelling, name) in &spec[spec.root].names {
@@ -67,7 +67,7 @@ impl<'a> Proofs<'a> {
     }
 
     /// `None` if the root module has no name for it.
-    pub(super) fn spelling(&self, citable: Citable) -> Option<&'a str> {
+    pub fn spelling(&self, citable: Citable) -> Option<&'a str> {
         self.spellings.get(&citable).copied()
     }
 

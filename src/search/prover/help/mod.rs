@@ -10,20 +10,23 @@ mod unused;
 use std::fmt::Write;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::attempts::Attempt;
 use super::strategy::Failure;
 use super::{Options, Outcome, interruptible};
 use crate::tuning::{budget, cap};
 use checker::obligation::{Leaf, Needs, Obligation, Outline, Unsupported};
-use citations::{Citable, Proofs};
+pub use citations::{Citable, Proofs};
 pub use counterexample::counterexample;
 use kernel::Sequent;
 use language::Diagnostic;
 use language::expr::Level;
 use language::source::Span;
-use language::spec::Spec;
+use language::spec::{FactId, Spec};
 use suggest::Trials;
+pub use suggest::body;
+pub use unused::needless;
 
 /// Characters of a fact to quote.
 const QUOTE_LENGTH: usize = 100;
@@ -50,6 +53,39 @@ impl Effort {
     }
 }
 
+/// What the rest of the run has shown.
+#[derive(Default)]
+struct Run {
+    /// The repairs of other steps, the latest first.
+    hints: Vec<Vec<Citable>>,
+    /// No repair cites these, since they may well be false.
+    failed: FxHashSet<FactId>,
+}
+
+/// The theorems that have a step for which `has_failed` holds, or that rest on such a theorem, and
+/// the copies that instances make of them.
+pub fn failed_theorems(
+    spec: &Spec,
+    outline: &Outline,
+    has_failed: impl Fn(&Leaf) -> bool,
+) -> FxHashSet<FactId> {
+    let mut failed = FxHashSet::default();
+    for theorem in &outline.theorems {
+        let support = &theorem.rests_on;
+        if support.steps.iter().any(|&step| has_failed(&outline.steps[step]))
+            || support.facts.iter().any(|fact| failed.contains(fact))
+        {
+            failed.insert(theorem.fact);
+        }
+    }
+    let copies = (0..spec.facts.len() as u32).map(FactId).filter(|&id| {
+        spec[id].instance.as_ref().is_some_and(|instance| failed.contains(&instance.original))
+    });
+    let copies = Vec::from_iter(copies);
+    failed.extend(copies);
+    failed
+}
+
 pub(super) fn diagnostics(
     spec: &Spec,
     outline: &Outline,
@@ -68,11 +104,17 @@ pub(super) fn diagnostics(
     };
     let failed: Vec<_> =
         steps.clone().filter_map(|(leaf, mut own)| Some((leaf, own.find(has_failed)?))).collect();
-    let explain_one = |rank: usize, (leaf, index): (&Leaf, usize), hints: &[Vec<Citable>]| {
+    // A theorem that is just `OBVIOUS` mostly lacks a whole proof, which no repair finds.
+    let is_bare = |leaf: &Leaf| {
+        spec.sources.text(leaf.span) == "OBVIOUS"
+            && outline.theorems.iter().any(|theorem| spec[theorem.fact].span == leaf.statement)
+    };
+    let explain_one = |rank: usize, (leaf, index): (&Leaf, usize), run: &Run| {
         let obligation = &outline.obligations[index];
         let (failure, effort) = match outcomes[index] {
             _ if spec.monitor.is_cancelled() => return None,
             Outcome::Failed(_, Attempt { failure, .. }) => match options.help_all {
+                true if is_bare(leaf) => (failure, Some(Effort::UNASKED)),
                 true => (failure, Some(Effort::wanted(options.effort))),
                 false => (failure, (rank < cap::HELPED_STEPS).then_some(Effort::UNASKED)),
             },
@@ -89,19 +131,22 @@ pub(super) fn diagnostics(
             _ => return None,
         };
         Some(interruptible(&spec.monitor, || {
-            explain(spec, outline, leaf, obligation, failure, effort, hints)
+            explain(spec, outline, leaf, obligation, failure, effort, run)
         }))
     };
     // Neighbours mostly lack the same. Batches of fixed sizes keep that apart from the workers.
-    let (mut diagnostics, mut hints, mut done) = (Vec::new(), Vec::<Vec<Citable>>::new(), 0);
+    let (mut diagnostics, mut run, mut done) = (Vec::new(), Run::default(), 0);
+    run.failed = failed_theorems(spec, outline, |leaf| {
+        matches!(&leaf.needs, Needs::Obligations(own) if own.clone().any(|it| has_failed(&it)))
+    });
     while done < failed.len() {
         let batch = done..failed.len().min(done + done.clamp(2, cap::HELP_BATCH));
         done = batch.end;
-        let explained = batch.into_par_iter().filter_map(|at| explain_one(at, failed[at], &hints));
+        let explained = batch.into_par_iter().filter_map(|at| explain_one(at, failed[at], &run));
         for (diagnostic, repair) in explained.collect::<Vec<_>>() {
             diagnostics.push(diagnostic);
-            hints.retain(|hint| Some(hint) != repair.as_ref());
-            hints.splice(..0, repair);
+            run.hints.retain(|hint| Some(hint) != repair.as_ref());
+            run.hints.splice(..0, repair);
         }
     }
     if options.unused {
@@ -137,10 +182,10 @@ pub fn diagnose(
     effort: u32,
 ) -> Diagnostic {
     let effort = (effort > 0).then_some(Effort::UNASKED);
-    explain(spec, outline, leaf, obligation, failure, effort, &[]).0
+    explain(spec, outline, leaf, obligation, failure, effort, &Run::default()).0
 }
 
-/// Also gives what the repair cites, if there is one. `hints` are earlier repairs, the latest first.
+/// Also gives what the repair cites, if there is one.
 fn explain(
     spec: &Spec,
     outline: &Outline,
@@ -148,7 +193,7 @@ fn explain(
     obligation: &Obligation,
     failure: Failure,
     effort: Option<Effort>,
-    hints: &[Vec<Citable>],
+    run: &Run,
 ) -> (Diagnostic, Option<Vec<Citable>>) {
     let (code, label, advice) = match failure {
         Failure::Saturated => (
@@ -182,7 +227,7 @@ fn explain(
         && failure != Failure::TooLarge
     {
         let proofs = Proofs::of(spec);
-        cited = repair(spec, &proofs, outline, leaf, obligation, effort, hints);
+        cited = repair(spec, &proofs, outline, leaf, obligation, effort, run);
         diagnostic.fixes.extend(cited.as_ref().and_then(|more| proofs.citing(leaf.span, more)));
         help = match diagnostic.fixes.first() {
             Some(fix) => format!("it is proved by `{}`, which `prove --fix` writes", fix.title),
@@ -229,14 +274,14 @@ fn repair(
     leaf: &Leaf,
     obligation: &Obligation,
     effort: Effort,
-    hints: &[Vec<Citable>],
+    run: &Run,
 ) -> Option<Vec<Citable>> {
     let fuller = (effort.total > 0).then(|| outline.with_facts(spec))?;
     let step = outline.steps.iter().position(|other| std::ptr::eq(other, leaf))?;
     let index = outline.obligations.iter().position(|other| std::ptr::eq(other, obligation))?;
     // A cancelled outline may lack obligations.
     let trials = Trials::new(fuller, fuller.obligations.get(index)?, effort.total);
-    trials.citing(spec, step).smallest(proofs, effort, hints)
+    trials.citing(spec, step, &run.failed).smallest(proofs, effort, &run.hints)
 }
 
 /// Lines that say why no citation helps.

@@ -13,7 +13,7 @@ use crate::strategy::derive_within_counting;
 use crate::tuning::{budget, cap, relevance, work};
 use checker::obligation::{Hypothesis, Label, Obligation, Outline, Usable};
 use kernel::{Derivation, Name, Op, Role, Rule, Term};
-use language::spec::Spec;
+use language::spec::{FactId, Spec};
 
 pub(super) struct Trials<'a> {
     outline: &'a Outline,
@@ -30,8 +30,9 @@ impl<'a> Trials<'a> {
         Self { outline, obligation, uncited: Vec::new(), allowance: Cell::new(allowance) }
     }
 
-    /// With the facts in scope at that leaf. The outline must list the module's facts.
-    pub(super) fn citing(self, spec: &Spec, leaf: usize) -> Self {
+    /// With the facts in scope at that leaf, but for the `failed` theorems. The outline must list
+    /// the module's facts.
+    pub(super) fn citing(self, spec: &Spec, leaf: usize, failed: &FxHashSet<FactId>) -> Self {
         let Self { outline, obligation, .. } = self;
         let theorem =
             outline.theorems.iter().find(|theorem| theorem.rests_on.steps.contains(&leaf));
@@ -41,7 +42,9 @@ impl<'a> Trials<'a> {
         let usable: FxHashSet<_> = obligation.hypotheses.iter().map(|fact| fact.name).collect();
         let is_new = |fact: &&Hypothesis| !usable.contains(&fact.name);
         let is_pragma = |fact: &&Hypothesis| spec.sources.get(fact.formula.span.source).built_in;
-        let facts = earlier.filter(is_new).filter(|fact| !is_pragma(fact));
+        let has_failed =
+            |fact: &&Hypothesis| matches!(fact.name, Some(Label::Fact(id)) if failed.contains(&id));
+        let facts = earlier.filter(is_new).filter(|fact| !is_pragma(fact) && !has_failed(fact));
         let all = facts.chain(obligation.uncited()).filter(|fact| fact.formula.term.is_ok());
         let mut uncited: Vec<_> = all.copied().collect();
         uncited.drain(..uncited.len().saturating_sub(cap::RANKED_FACTS));
@@ -298,7 +301,7 @@ fn formulas(obligation: &Obligation) -> impl Iterator<Item = Term> {
 }
 
 /// That of a plain definition, or of a recursive one.
-pub(super) fn body(name: &Name) -> Option<Term> {
+pub fn body(name: &Name) -> Option<Term> {
     match name.role {
         Role::Cyclic { body, .. } => name.body.or(body),
         _ => name.body,

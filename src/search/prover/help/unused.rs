@@ -4,16 +4,33 @@ use super::citations::{Citable, Proofs};
 use super::suggest::used_facts;
 use crate::derive;
 use checker::obligation::{Leaf, Obligation, Outline};
-use kernel::Derivation;
+use kernel::{Derivation, Sequent};
+use language::source::Span;
 use language::{Diagnostic, Severity};
 
-/// The step is still proved when all that the diagnostic names is left out together.
 pub(super) fn unused(
     proofs: &Proofs,
     outline: &Outline,
     leaf: &Leaf,
     own: &[(&Obligation, &Derivation)],
 ) -> Option<Diagnostic> {
+    let idle = needless(proofs, outline, leaf, own, |sequent| derive(sequent, 1).is_ok())?;
+    let diagnostic =
+        Diagnostic::warning("tlacert::proof::unused", "this step cites more than it needs")
+            .help("tlacert proves the step without these; another prover may not");
+    let diagnostic =
+        idle.iter().fold(diagnostic, |diagnostic, &span| diagnostic.label(span, "not needed"));
+    (!idle.is_empty()).then_some(Diagnostic { severity: Severity::Advice, ..diagnostic })
+}
+
+/// Citations that can all be left out together. `None` if the search is interrupted.
+pub fn needless(
+    proofs: &Proofs,
+    outline: &Outline,
+    leaf: &Leaf,
+    own: &[(&Obligation, &Derivation)],
+    mut is_proved: impl FnMut(&Sequent) -> bool,
+) -> Option<Vec<Span>> {
     let used: Vec<_> = own
         .iter()
         .flat_map(|(obligation, derivation)| used_facts(obligation, derivation))
@@ -44,16 +61,11 @@ pub(super) fn unused(
             }
         }
         if without.iter().all(|obligation| {
-            outline.sequent(obligation).is_ok_and(|sequent| derive(&sequent, 1).is_ok())
+            outline.sequent(obligation).is_ok_and(|sequent| is_proved(&sequent))
         }) {
             obligations = without;
             idle.push(span);
         }
     }
-    let diagnostic =
-        Diagnostic::warning("tlacert::proof::unused", "this step cites more than it needs")
-            .help("tlacert proves the step without these; another prover may not");
-    let diagnostic =
-        idle.iter().fold(diagnostic, |diagnostic, &span| diagnostic.label(span, "not needed"));
-    (!idle.is_empty()).then_some(Diagnostic { severity: Severity::Advice, ..diagnostic })
+    Some(idle)
 }

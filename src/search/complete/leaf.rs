@@ -1,0 +1,173 @@
+//! Untrusted. The attempts to prove a goal with one `BY`.
+
+use rustc_hash::FxHashSet;
+
+use crate::budget::Budget;
+use crate::goal::{Claim, Goal};
+use crate::proof::{By, Citation, Proof};
+use crate::relevance::Selection;
+use crate::scope::Unfolding;
+use crate::search::Search;
+use crate::sequent::sequent;
+use crate::tuning::reach;
+use kernel::{Op, Rule, Sequent, Term};
+use prover::{Failure, Reach};
+
+pub(crate) struct Trials<'a> {
+    search: Search<'a>,
+    goal: &'a Goal,
+    /// Each with whether the prover would have gone on.
+    tried: Vec<(Selection, bool)>,
+}
+
+impl<'a> Trials<'a> {
+    pub(crate) fn new(search: Search<'a>, goal: &'a Goal) -> Self {
+        Self { search, goal, tried: Vec::new() }
+    }
+
+    /// Makes a short attempt with each.
+    pub(crate) fn glance(
+        &mut self,
+        selections: impl IntoIterator<Item = Selection>,
+        budget: &mut Budget,
+    ) -> Option<Proof> {
+        for selection in selections {
+            if budget.is_over() {
+                break;
+            }
+            if self.tried.iter().all(|tried| tried.0 != selection) {
+                match self.attempt(&selection, reach::GLANCE, budget) {
+                    Ok(used) => return self.written(selection, used, reach::GLANCE, budget),
+                    Err(failure) => self.tried.push((selection, failure == Failure::Budget)),
+                }
+            }
+        }
+        None
+    }
+
+    /// Looks longer at the first `count` selections with which the prover ran out of budget.
+    pub(crate) fn deepen(&mut self, reach: Reach, count: usize, budget: &mut Budget) -> Option<Proof> {
+        let unfinished = Vec::from_iter((0..self.tried.len()).filter(|&at| self.tried[at].1));
+        for at in unfinished.into_iter().take(count) {
+            if budget.is_over() {
+                break;
+            }
+            match self.attempt(&self.tried[at].0, reach, budget) {
+                Ok(used) => return self.written(self.tried[at].0.clone(), used, reach, budget),
+                Err(failure) => self.tried[at].1 = failure == Failure::Budget,
+            }
+        }
+        None
+    }
+
+    fn sequent(&self, selection: &Selection) -> Sequent {
+        let (goal, scope) = (self.goal, self.search.scope);
+        let known = selection.known.iter().map(|&at| &goal.known[at]);
+        let facts = selection.facts.iter().map(|&index| &scope.facts[index]);
+        let hypotheses = (known.map(|known| (known.formula, known.modality)))
+            .chain(facts.map(|fact| (fact.formula, fact.modality)));
+        let cited: FxHashSet<_> = selection.definitions.iter().collect();
+        let unfolds =
+            |name| cited.contains(&name) || scope.unfolding(&goal.terms, name) == Unfolding::Always;
+        sequent(&goal.terms, hypotheses.collect(), goal.formula, &unfolds)
+    }
+
+    /// The part of `selection` that the derivation starts from.
+    fn attempt(
+        &self,
+        selection: &Selection,
+        reach: Reach,
+        budget: &mut Budget,
+    ) -> Result<Selection, Failure> {
+        let sequent = self.sequent(selection);
+        let (derivation, work) = budget.interruptible(|| prover::derive_part(&sequent, reach));
+        budget.spend(work);
+        if std::env::var_os("TRACE").is_some() { //TRACE
+            let t = &self.goal.terms; //TRACE
+            let g = notation::formula::Printer::new(t).text(self.goal.formula).unwrap_or_default(); //TRACE
+            eprintln!("{}{:?} r{}{} w{} [{}] F {:?} D {}", " ".repeat(self.goal.depth as usize), derivation.as_ref().map(|_| ()), reach.budgets, reach.is_broad as u8, work / 1000, g.chars().take(70).collect::<String>(), selection.facts.iter().filter(|&&f| self.search.scope.facts[f].sort != crate::scope::Sort::Assumption).map(|&f| format!("{}{}", self.search.scope.facts[f].citation, if self.search.scope.facts[f].is_primed {"'"} else {""})).collect::<Vec<_>>().join(" "), selection.definitions.iter().map(|&d| t.names[d as usize].label.to_string()).collect::<Vec<_>>().join(" ")); //TRACE
+        } //TRACE
+        let rules = derivation?.rules;
+        let used: FxHashSet<_> = rules.iter().filter_map(hypothesis).collect();
+        let kept = |items: &[usize], first: usize| {
+            Vec::from_iter((first..).zip(items).filter(|it| used.contains(&it.0)).map(|it| *it.1))
+        };
+        Ok(Selection {
+            known: kept(&selection.known, 0),
+            facts: kept(&selection.facts, selection.known.len()),
+            definitions: selection.definitions.clone(),
+        })
+    }
+
+    /// The proof that cites what was `used`, or all of `selection` if the search needs the rest.
+    fn written(
+        &self,
+        selection: Selection,
+        mut used: Selection,
+        reach: Reach,
+        budget: &mut Budget,
+    ) -> Option<Proof> {
+        let (goal, scope) = (self.goal, self.search.scope);
+        let is_visible = |at: &usize| goal.known[*at].citation.is_none();
+        let is_firm = |at: &usize| {
+            goal.known[*at].standing == crate::goal::Standing::Given
+                && used.known.iter().any(|&it| goal.known[it].citation == goal.known[*at].citation)
+        };
+        let known = selection.known.iter().copied();
+        used.known = known.filter(|at| used.known.contains(at) || is_visible(at) || is_firm(at)).collect();
+        let reach = if reach == reach::GLANCE { reach::LOOK } else { reach };
+        let is_enough = used == selection || self.attempt(&used, reach, budget).is_ok();
+        let cited = if is_enough { used } else { selection };
+
+        let sequent = self.sequent(&cited);
+        let (mut by, mut steps) = (By::default(), Vec::new());
+        by.facts.extend(cited.known.iter().filter_map(|&at| goal.known[at].citation.clone()));
+        for fact in cited.facts.iter().map(|&index| &scope.facts[index]) {
+            let mut citation = Citation::of(&fact.citation);
+            if fact.is_primed {
+                let facts = [citation].into_iter().chain(self.pragma("PTL")).collect();
+                let proof = Proof { last: By { facts, ..By::default() }, ..Proof::default() };
+                citation = Citation::step(goal.step(usize::MAX - steps.len()));
+                let claim = Claim::plain(fact.formula);
+                steps.push(self.search.step(goal, usize::MAX - steps.len(), &claim, proof)?);
+            }
+            by.facts.push(citation);
+        }
+        // These change nothing here, but tell TLAPS which of its provers to use.
+        let has = |op| (0..sequent.terms.len() as u32).any(|it| sequent.terms.op(Term(it)) == op);
+        if has(Op::Always) {
+            by.facts.extend(self.pragma("PTL"));
+        } else if has(Op::Enabled) {
+            by.facts.extend(self.pragma("ExpandENABLED"));
+        }
+        let unfolded = sequent.terms.names.iter().filter(|name| prover::body(name).is_some());
+        let unfolded: FxHashSet<_> = unfolded.map(|name| &name.label).collect();
+        let is_cited = |name: &&u32| scope.unfolding(&goal.terms, **name) == Unfolding::Cited;
+        let labels = cited.definitions.iter().filter(is_cited).map(|&it| &goal.terms.names[it as usize].label);
+        by.definitions = distinct(labels.filter(|label| unfolded.contains(label)).cloned());
+        by.facts = distinct(by.facts);
+        let used = cited.known.iter().map(|&at| goal.known[at].formula).collect();
+        Some(Proof { steps, last: by, used, facts: cited.facts })
+    }
+
+    fn pragma(&self, name: &str) -> Option<Citation> {
+        self.search.scope.pragmas.contains(&name).then(|| Citation::of(name))
+    }
+}
+
+fn hypothesis(rule: &Rule) -> Option<usize> {
+    match *rule {
+        Rule::Hypothesis(index) => Some(index as usize),
+        _ => None,
+    }
+}
+
+pub(crate) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut found = Vec::new();
+    for item in items {
+        if !found.contains(&item) {
+            found.push(item);
+        }
+    }
+    found
+}

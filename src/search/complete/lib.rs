@@ -1,0 +1,143 @@
+//! Untrusted. Writes the proof of a theorem or a step that has none, or whose proof fails.
+//!
+//! [`complete`] writes one proof, and [`mend`] all that a module lacks. Both report their progress
+//! to the specification's monitor, and end soon once that is cancelled.
+
+mod budget;
+mod formula;
+mod goal;
+mod induction;
+mod invariants;
+mod leaf;
+mod module;
+mod proof;
+mod relevance;
+mod scope;
+mod search;
+mod sequent;
+mod site;
+mod split;
+mod temporal;
+#[cfg(test)]
+mod tests;
+mod tuning;
+mod verify;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use budget::Budget;
+use checker::obligation::Leaf;
+use language::Fix;
+use language::source::Span;
+use language::spec::{FactId, Spec};
+pub use module::{Mended, Wanted, mend};
+use proof::Proof;
+use scope::Scope;
+use search::Search;
+use site::Site;
+use verify::Draft;
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    /// Multiplies the budget.
+    pub effort: u32,
+    /// Write a proof that is not finished too, with its open leaves marked.
+    pub outline: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { effort: 1, outline: false }
+    }
+}
+
+/// What the search for one proof came to.
+pub struct Completion {
+    /// Replaces the old proof. The module has been read again with it, and the kernel has accepted
+    /// every leaf that is not marked as open.
+    pub fix: Option<Fix>,
+    /// Absent if the proof is whole.
+    pub shortfall: Option<Shortfall>,
+}
+
+/// How far an unfinished proof got.
+#[derive(Default)]
+pub struct Shortfall {
+    /// Of the leaves of its outline.
+    pub proved: usize,
+    pub leaves: usize,
+    /// The statements of the steps that lead to the first open leaf, the outermost first.
+    pub way: Vec<String>,
+    pub is_out_of_budget: bool,
+}
+
+/// Searches for a proof to stand at `leaf`, which cites none of the `failed` theorems. `None` if that
+/// is no place for a proof, or the search is cancelled.
+pub fn complete(spec: &Spec, leaf: &Leaf, failed: &FxHashSet<FactId>, options: Options) -> Option<Completion> {
+    let completion = attempt(spec, leaf, failed, options, true)?;
+    (!spec.monitor.is_cancelled()).then_some(completion)
+}
+
+fn attempt(
+    spec: &Spec,
+    leaf: &Leaf,
+    failed: &FxHashSet<FactId>,
+    options: Options,
+    may_retry: bool,
+) -> Option<Completion> {
+    let site = Site::of(spec, leaf)?;
+    let probed = verify::edited(spec, &[site.probe()])?;
+    let (scope, goal) = Scope::of(&probed, &site, failed, &site.cited)?;
+    let search = Search { scope: &scope, outlines: options.outline, effort: options.effort };
+    let mut budget = Budget::new(search.scaled(tuning::budget::PROOF), &spec.monitor);
+    let mut proof = search.prove(&goal, &mut budget);
+    if std::env::var_os("WORK").is_some() { eprintln!("WORK {} {}", budget.spent() / 1_000_000, proof.is_whole()); } //TRACE
+    let shortfall = (!proof.is_whole()).then(|| Shortfall {
+        way: proof.way_to_open().into_iter().map(String::from).collect(),
+        proved: proof.leaves().iter().filter(|leaf| leaf.open.is_none()).count(),
+        leaves: proof.leaves().len(),
+        is_out_of_budget: budget.left() == 0,
+    });
+    // An outline without steps would say nothing new.
+    if shortfall.is_some() && (!options.outline || proof.steps.is_empty()) {
+        return Some(Completion { fix: None, shortfall });
+    }
+    let retry = |spec: &Spec, leaf: &Leaf| {
+        let options = Options { outline: false, ..options };
+        may_retry.then(|| attempt(spec, leaf, failed, options, false)?.fix).flatten()
+    };
+    let edit = verified(spec, &site, &mut proof, options.effort, retry);
+    let title = if shortfall.is_none() { "Write the proof" } else { "Write an outline of the proof" };
+    let fix = edit.map(|(span, text)| Fix { title: title.into(), span, text });
+    Some(Completion { shortfall: shortfall.or_else(|| fix.is_none().then(Shortfall::default)), fix })
+}
+
+/// The edit that writes `proof`, if all its leaves are then proved but for the open ones.
+///
+/// The text may read back as slightly other terms, on which the prover fares worse. Such a leaf is
+/// given to `retry`.
+fn verified(
+    spec: &Spec,
+    site: &Site,
+    proof: &mut Proof,
+    effort: u32,
+    retry: impl Fn(&Spec, &Leaf) -> Option<Fix>,
+) -> Option<(Span, String)> {
+    if std::env::var_os("NOTRIM").is_none() { //TRACE
+    Draft::of(spec, site, proof)?.polish(proof);
+    } //TRACE
+    let draft = Draft::of(spec, site, proof)?;
+    let leaves = draft.leaves().into_par_iter().zip(proof.leaves()).with_max_len(1);
+    let unproved = leaves.filter(|(leaf, by)| {
+        by.open.is_none() && !verify::is_proved(&draft.spec, &draft.outline, leaf, effort)
+    });
+    let mut edits = Vec::new();
+    for (leaf, _) in unproved.collect::<Vec<_>>() {
+        if std::env::var_os("WORK").is_some() { eprintln!("RETRY {} {}", draft.spec.sources.text(leaf.statement), draft.spec.sources.text(leaf.span)); } //TRACE
+        let fix = retry(&draft.spec, leaf)?;
+        edits.push((fix.span, fix.text));
+    }
+    let (span, text) = &draft.edit;
+    edits.iter().all(|edit| edit.0.start >= span.start).then(|| (*span, verify::spliced(text, span.start, &edits)))
+}

@@ -1,0 +1,340 @@
+//! Untrusted. Chooses the facts and the definitions to try on a goal.
+//!
+//! A fact is relevant if the goal and its assumptions share its rare symbols, as in Sledgehammer's
+//! filter (Meng and Paulson, 2009).
+
+use std::cmp::Reverse;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::formula::{NameId, Symbol, head, name_of, symbols};
+use crate::goal::{Goal, Known, Standing};
+use crate::scope::{Fact, FactIndex, Scope, Sort, Unfolding};
+use crate::tuning::{cap, relevance};
+use kernel::{Level, Op};
+
+/// A way to choose.
+#[derive(Clone, Copy)]
+pub(crate) struct Plan {
+    pub(crate) depth: Depth,
+    /// How many of the most relevant theorems about the specification are cited.
+    pub(crate) theorems: usize,
+    /// Likewise of the general ones.
+    pub(crate) general: usize,
+    pub(crate) folded: Folded,
+}
+
+/// Which definitions are unfolded.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Depth {
+    /// Only the predicates that list other predicates.
+    Lists,
+    /// All but the invariants that the goal does not mention. Types are always unfolded.
+    Focus,
+    /// Those invariants too.
+    Invariants,
+    /// The conjectured ones too.
+    Conjectures,
+}
+
+/// Which definitions stay folded, so that theorems about them apply.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Folded {
+    Nothing,
+    /// Those by choice or recursion that any theorem mentions.
+    Implicit,
+    /// Also the operators of the cited theorems that are not formulas.
+    Operators,
+    /// All that the cited theorems mention, but for types.
+    Vocabulary,
+}
+
+/// What a `BY` makes usable.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Selection {
+    /// Indices into [`Goal::known`].
+    pub(crate) known: Vec<usize>,
+    pub(crate) facts: Vec<FactIndex>,
+    pub(crate) definitions: Vec<NameId>,
+}
+
+/// One more fact or invariant than a plan has.
+#[derive(Clone, Copy)]
+pub(crate) enum Extra {
+    Fact(FactIndex),
+    Invariant(NameId),
+}
+
+/// What bears on one goal.
+pub(crate) struct Survey<'a> {
+    scope: &'a Scope,
+    goal: &'a Goal,
+    /// The symbols of the goal, and then those of each known formula.
+    wanted: Vec<Symbol>,
+    known: Vec<Vec<Symbol>>,
+    /// How close each symbol is to the goal.
+    weights: FxHashMap<Symbol, u64>,
+    /// The known predicates that the goal does not mention, the most relevant first.
+    invariants: Vec<NameId>,
+    conjectures: Vec<NameId>,
+    /// The known predicates that list others.
+    lists: Vec<NameId>,
+    types: Vec<NameId>,
+    assumptions: Vec<FactIndex>,
+    theorems: Vec<FactIndex>,
+    general: Vec<FactIndex>,
+}
+
+/// The symbols of `roots`, and of the definitions that they reach through those that `enters` allows.
+pub(crate) fn reach(
+    scope: &Scope,
+    goal: &Goal,
+    roots: impl IntoIterator<Item = Symbol>,
+    enters: impl Fn(NameId) -> bool,
+) -> Vec<Symbol> {
+    let (terms, mut seen, mut next) = (&*goal.terms, FxHashSet::default(), 0);
+    let mut found = Vec::from_iter(roots.into_iter().filter(|&symbol| seen.insert(symbol)));
+    while let Some(&symbol) = found.get(next) {
+        next += 1;
+        let Some(name) = name_of(symbol) else { continue };
+        if match scope.unfolding(terms, name) {
+            Unfolding::Never => false,
+            Unfolding::Cited => enters(name),
+            Unfolding::Always => true,
+        } {
+            let changes = |it| name_of(it).is_some_and(|it| terms.names[it as usize].level > Level::Constant);
+            let inside = scope.inside(terms, name);
+            let inside = inside.iter().map(|&it| (it.0, it.1 || (symbol.1 && changes(it))));
+            found.extend(inside.filter(|&symbol| seen.insert(symbol)));
+        }
+    }
+    found
+}
+
+/// The definitions among those that [`reach`] enters, which a `BY` must cite.
+pub(crate) fn definitions(
+    scope: &Scope,
+    goal: &Goal,
+    roots: impl IntoIterator<Item = Symbol>,
+    enters: impl Fn(NameId) -> bool,
+) -> Vec<NameId> {
+    let (reached, mut seen) = (reach(scope, goal, roots, &enters), FxHashSet::default());
+    let is_cited = |name: &NameId| scope.unfolding(&goal.terms, *name) == Unfolding::Cited;
+    let names = reached.into_iter().filter_map(name_of).filter(is_cited);
+    names.filter(|&name| enters(name) && seen.insert(name)).collect()
+}
+
+impl<'a> Survey<'a> {
+    pub(crate) fn of(scope: &'a Scope, goal: &'a Goal) -> Self {
+        let terms = &*goal.terms;
+        let live = |known: &Known| match known.standing {
+            Standing::Spent => Vec::new(),
+            _ => symbols(terms, known.formula),
+        };
+        let (weights, invariants, conjectures, lists, types) = Default::default();
+        let (assumptions, theorems, general) = Default::default();
+        let mut survey = Self {
+            scope,
+            goal,
+            wanted: symbols(terms, goal.formula),
+            known: goal.known.iter().map(live).collect(),
+            weights,
+            invariants,
+            conjectures,
+            lists,
+            types,
+            assumptions,
+            theorems,
+            general,
+        };
+        let deep = reach(scope, goal, survey.wanted.clone(), |_| true);
+        survey.sort_predicates(&deep);
+        survey.weigh(&deep);
+        survey
+    }
+
+    /// `deep` are the symbols that the goal reaches.
+    fn sort_predicates(&mut self, deep: &[Symbol]) {
+        let (scope, goal, terms) = (self.scope, self.goal, &*self.goal.terms);
+        let mut focus: FxHashSet<_> = deep.iter().copied().filter_map(name_of).collect();
+        focus.extend(&goal.origins);
+        let mut seen = FxHashSet::default();
+        for standing in [Standing::Given, Standing::Spare, Standing::Conjectured] {
+            let known = goal.known.iter().filter(|known| known.standing == standing);
+            let names = known.filter_map(|known| head(terms, known.formula));
+            let mut pending = Vec::from_iter(names.map(|name| (name, standing == Standing::Given)));
+            pending.retain(|&(name, _)| scope.is_predicate(terms, name));
+            pending.reverse();
+            while let Some((name, is_assumed)) = pending.pop() {
+                if !seen.insert(name) {
+                    continue;
+                }
+                let members = scope.members(terms, name);
+                let body = terms.names[name as usize].body;
+                if body.is_some_and(|body| scope.gives_types(terms, body)) {
+                    self.types.push(name);
+                } else if standing == Standing::Conjectured && !focus.contains(&name) {
+                    self.conjectures.push(name);
+                } else if !members.is_empty() {
+                    self.lists.push(name);
+                } else if !is_assumed && !focus.contains(&name) {
+                    self.invariants.push(name);
+                }
+                pending.extend(members.into_iter().rev().map(|member| (member, false)));
+            }
+        }
+    }
+
+    fn weigh(&mut self, deep: &[Symbol]) {
+        let (scope, goal) = (self.scope, self.goal);
+        let all = || self.known.iter().flatten().copied();
+        let given = goal.known.iter().zip(&self.known).filter(|it| it.0.standing == Standing::Given);
+        let name = |&index: &NameId| (Op::Name { index, primed: false }, false);
+        let layers = [
+            (relevance::REMOTE, reach(scope, goal, all(), |it| !goal.spent.contains(&it))),
+            (relevance::NEAR, reach(scope, goal, all(), |it| self.is_within(Depth::Focus, it))),
+            (relevance::UNFOLDED, deep.to_vec()),
+            (relevance::UNFOLDED, goal.origins.iter().chain(&goal.spent).map(name).collect()),
+            (relevance::STATED, given.flat_map(|it| it.1).chain(&self.wanted).copied().collect()),
+        ];
+        for (weight, symbols) in layers {
+            self.weights.extend(symbols.into_iter().map(|symbol| (symbol, weight)));
+        }
+        let mut wanted: FxHashMap<_, _> = deep.iter().map(|&it| (it, relevance::NEAR)).collect();
+        wanted.extend(self.wanted.iter().map(|&symbol| (symbol, relevance::STATED)));
+        let ranked = |sort| {
+            let facts = scope.facts.iter().enumerate().rev().filter(|(_, fact)| fact.sort == sort);
+            let scored = facts.filter_map(|(index, _)| Some((index, self.score(index, &wanted)?)));
+            let mut scored = Vec::from_iter(scored);
+            scored.sort_by_key(|&(_, score)| Reverse(score));
+            Vec::from_iter(scored.into_iter().map(|(index, _)| index))
+        };
+        let (mut assumptions, theorems, general) =
+            (ranked(Sort::Assumption), ranked(Sort::Theorem), ranked(Sort::General));
+        assumptions.truncate(cap::ASSUMPTIONS);
+        (self.assumptions, self.theorems, self.general) = (assumptions, theorems, general);
+
+        let about: FxHashSet<_> = deep.iter().map(|symbol| symbol.0).collect();
+        let share = |invariant: &NameId| {
+            let own = reach(scope, goal, [name(invariant)], |_| true);
+            let shared = own.iter().filter(|symbol| about.contains(&symbol.0)).count();
+            Reverse(shared as u64 * relevance::SCALE / (own.len() + about.len() - shared) as u64)
+        };
+        self.invariants.sort_by_cached_key(share);
+        self.conjectures.sort_by_cached_key(share);
+    }
+
+    /// `None` if the fact cannot bear on the goal. `wanted` weighs the symbols of the goal alone.
+    fn score(&self, index: FactIndex, wanted: &FxHashMap<Symbol, u64>) -> Option<u64> {
+        let (scope, goal, fact) = (self.scope, self.goal, &self.scope.facts[index]);
+        let is_near = |&index: &NameId| self.weights.contains_key(&(Op::Name { index, primed: false }, false));
+        if !fact.actions.iter().all(is_near) {
+            return None;
+        }
+        // A name that only the fact has stands for what it abbreviates.
+        let is_foreign = |index: NameId| {
+            let op = Op::Name { index, primed: false };
+            !self.weights.contains_key(&(op, false)) && !self.weights.contains_key(&(op, true))
+        };
+        let rarity = |symbol: &Symbol| {
+            let own = if name_of(*symbol).is_some() { relevance::NAME } else { relevance::OPERATOR };
+            let frequency = scope.frequency.get(symbol).copied().unwrap_or(1);
+            own / (relevance::DAMPING + u64::from(frequency.ilog2()))
+        };
+        let share = |symbols: &[Symbol], weights: &FxHashMap<Symbol, u64>| {
+            let symbols = match fact.sort {
+                Sort::General => symbols.to_vec(),
+                _ => reach(scope, goal, symbols.iter().copied(), is_foreign),
+            };
+            let shared = symbols.iter().map(|it| rarity(it) * weights.get(it).unwrap_or(&0));
+            let all = relevance::SMOOTHING + symbols.iter().map(rarity).sum::<u64>();
+            shared.sum::<u64>() * relevance::SCALE / (all * relevance::STATED)
+        };
+        let whole = share(&fact.symbols, &self.weights);
+        let is_hinted = fact.was_cited || goal.hints.contains(&index);
+        let bonus = if is_hinted { relevance::HINT } else { 0 };
+        let least = if fact.sort == Sort::Assumption { 1 } else { relevance::LEAST };
+        let is_premature = fact.is_primed && !fact.conclusion.iter().any(|it| it.1 && self.weights.contains_key(it));
+        (whole + bonus >= least && !is_premature)
+            .then(|| whole + share(&fact.conclusion, wanted) / relevance::CONCLUSION + bonus)
+    }
+
+    fn is_within(&self, depth: Depth, name: NameId) -> bool {
+        match depth {
+            _ if self.goal.spent.contains(&name) => false,
+            Depth::Lists => self.lists.contains(&name),
+            Depth::Focus => !self.invariants.contains(&name) && !self.conjectures.contains(&name),
+            Depth::Invariants => !self.conjectures.contains(&name),
+            Depth::Conjectures => true,
+        }
+    }
+
+    /// The theorems and the invariants that are worth trying one by one, the likeliest first.
+    pub(crate) fn extras(&self) -> Vec<Extra> {
+        let invariants = self.invariants.iter().chain(&self.conjectures);
+        let kinds = [
+            Vec::from_iter(self.theorems.iter().map(|&fact| Extra::Fact(fact))),
+            Vec::from_iter(invariants.map(|&name| Extra::Invariant(name))),
+            Vec::from_iter(self.general.iter().take(cap::EXTRAS / 2).map(|&fact| Extra::Fact(fact))),
+        ];
+        (0..cap::EXTRAS).flat_map(|rank| kinds.iter().filter_map(move |it| it.get(rank))).copied().collect()
+    }
+
+    pub(crate) fn select(&self, plan: Plan, extra: Option<Extra>) -> Selection {
+        let (scope, goal, terms) = (self.scope, self.goal, &*self.goal.terms);
+        let mut theorems = Vec::from_iter(
+            (self.theorems.iter().take(plan.theorems).chain(self.general.iter().take(plan.general)))
+                .copied(),
+        );
+        let mut woken = Vec::new();
+        match extra {
+            Some(Extra::Fact(fact)) if !theorems.contains(&fact) => theorems.push(fact),
+            Some(Extra::Invariant(name)) => woken = [vec![name], scope.members(terms, name)].concat(),
+            _ => {}
+        }
+        let is_useful = |known: &Known| match known.standing {
+            Standing::Given | Standing::Spent => true,
+            _ if terms.level(known.formula) == Level::Action => {
+                !theorems.is_empty() || plan.depth >= Depth::Invariants
+            }
+            _ => {
+                head(terms, known.formula).is_some()
+                    || scope.gives_types(terms, known.formula)
+                    || plan.depth >= Depth::Invariants
+            }
+        };
+        let known = Vec::from_iter((0..goal.known.len()).filter(|&at| is_useful(&goal.known[at])));
+        let mut facts = [&self.assumptions[..], &theorems].concat();
+        facts.sort_unstable();
+
+        let of_facts = |facts: &[FactIndex]| {
+            let facts = facts.iter().map(|&index| -> &Fact { &scope.facts[index] });
+            Vec::from_iter(facts.flat_map(|fact| fact.symbols.iter().copied()))
+        };
+        let vocabulary: FxHashSet<_> = of_facts(&theorems).into_iter().filter_map(name_of).collect();
+        let enters = |name: NameId| {
+            let (own, op) = (&terms.names[name as usize], Op::Name { index: name, primed: false });
+            let is_near = [false, true].iter().any(|&it| self.weights.contains_key(&(op, it)));
+            let is_formula = own.body.is_some_and(|body| scope.is_boolean(terms, terms.open(body).1));
+            let is_described = is_near && vocabulary.contains(&name);
+            let stays = match plan.folded {
+                Folded::Nothing => false,
+                _ if scope.is_implicit(terms, name) && scope.frequency.contains_key(&(op, false)) => true,
+                Folded::Implicit => false,
+                Folded::Operators => is_described && !is_formula && !own.parameters.is_empty(),
+                Folded::Vocabulary => {
+                    is_described
+                        && !self.types.contains(&name)
+                        && !self.lists.contains(&name)
+                        && (own.level > Level::Constant || !own.parameters.is_empty())
+                }
+            };
+            // The other actions, and other invariants, are of no use unless they are known.
+            let is_alien = !is_near && (own.level >= Level::Action || scope.is_predicate(terms, name));
+            woken.contains(&name) || (self.is_within(plan.depth, name) && !stays && !is_alien)
+        };
+        let roots = known.iter().flat_map(|&at| &self.known[at]).chain(&self.wanted).copied();
+        let definitions = definitions(scope, goal, roots.chain(of_facts(&facts)), enters);
+        Selection { known, facts, definitions }
+    }
+}
