@@ -137,13 +137,15 @@ fn rewritten(
         rewrite: &impl Fn(&mut Terms, Term, u32) -> Option<Term>,
         memo: &mut FxHashMap<(Term, u32), Term>,
     ) -> Term {
-        if let Some(done) = memo.get(&(term, depth)).copied().or_else(|| rewrite(terms, term, depth))
+        if let Some(done) =
+            memo.get(&(term, depth)).copied().or_else(|| rewrite(terms, term, depth))
         {
             return done;
         }
         let (op, mut arguments) = terms.parts(term);
         for argument in &mut arguments {
-            *argument = visit(terms, (*argument, depth + u32::from(op == Op::Lambda)), rewrite, memo);
+            *argument =
+                visit(terms, (*argument, depth + u32::from(op == Op::Lambda)), rewrite, memo);
         }
         let done = terms.node(op, &arguments);
         memo.insert((term, depth), done);

@@ -133,7 +133,12 @@ impl Claim {
     }
 
     /// As a step in the proof of `outer` states it.
-    pub(crate) fn text(&self, terms: &Terms, writer: &Writer, outer: Option<Term>) -> Option<String> {
+    pub(crate) fn text(
+        &self,
+        terms: &Terms,
+        writer: &Writer,
+        outer: Option<Term>,
+    ) -> Option<String> {
         let text = |term| writer.text(terms, term);
         match self.assumptions[..] {
             [] => return text(self.goal),

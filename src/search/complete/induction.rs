@@ -16,13 +16,18 @@ use notation::layout::hang;
 impl Search<'_> {
     pub(crate) fn induction(self, goal: &Goal, budget: &mut Budget) -> Option<Proof> {
         let facts = self.scope.facts.iter().enumerate();
-        let principles = Vec::from_iter(facts.filter(|it| it.1.sort == Sort::Induction).map(|it| it.0));
+        let principles =
+            Vec::from_iter(facts.filter(|it| it.1.sort == Sort::Induction).map(|it| it.0));
         let terms = &*goal.terms;
         let is_constant = |&term: &Term| {
-            let is_own = |name| self.scope.is_local(name) && terms.names[name as usize].body.is_none();
-            head(terms, term).is_some_and(is_own) && terms.is_constant(term) && terms.arguments(term).is_empty()
+            let is_own =
+                |name| self.scope.is_local(name) && terms.names[name as usize].body.is_none();
+            head(terms, term).is_some_and(is_own)
+                && terms.is_constant(term)
+                && terms.arguments(term).is_empty()
         };
-        let given = goal.known.iter().filter(|known| goal.is_fresh && known.standing == Standing::Given);
+        let given =
+            goal.known.iter().filter(|known| goal.is_fresh && known.standing == Standing::Given);
         let constants = prover::subterms(terms, given.map(|known| known.formula));
         let mut left = cap::INDUCTIONS;
         for constant in constants.into_iter().filter(is_constant) {
@@ -42,7 +47,13 @@ impl Search<'_> {
     }
 
     /// `None` if the principle does not fit.
-    fn induct(self, goal: &Goal, constant: Term, principle: FactIndex, budget: &mut Budget) -> Option<Proof> {
+    fn induct(
+        self,
+        goal: &Goal,
+        constant: Term,
+        principle: FactIndex,
+        budget: &mut Budget,
+    ) -> Option<Proof> {
         let schema = self.scope.facts[principle].formula;
         let body = under(&goal.terms, Op::Schema { arity: 1, level: Level::Constant }, schema)?;
         let mut shaper = Shaper::new(self.scope, goal);
@@ -75,7 +86,9 @@ impl Search<'_> {
         absorbed.into_iter().for_each(|at| inner.known[at].standing = Standing::Spent);
         let claims = premises.into_iter().map(Claim::plain).collect();
         let split = Split { claims, facts: vec![principle], ..Split::default() };
-        Some(self.split(&inner, &mut Shaper::new(self.scope, &inner), split, budget)?.after(opening))
+        Some(
+            self.split(&inner, &mut Shaper::new(self.scope, &inner), split, budget)?.after(opening),
+        )
     }
 
     /// The goal with its assumptions about `constant`, for all the constants that depend on that.
@@ -85,13 +98,18 @@ impl Search<'_> {
         let (mut assumptions, mut absorbed) = (Vec::new(), Vec::new());
         for (at, known) in goal.known.iter().enumerate() {
             let varies = |term| varying.iter().any(|&it| mentions(terms, term, it));
-            if known.standing != Standing::Given || known.formula == bound || !varies(known.formula) {
+            if known.standing != Standing::Given || known.formula == bound || !varies(known.formula)
+            {
                 continue;
             }
-            let member = sides(terms, Op::In, known.formula).map(|[member, _]| member).filter(|&it| {
-                let is_local = head(terms, it).is_some_and(|name| self.scope.is_local(name));
-                is_local && terms.arguments(it).is_empty() && terms.is_constant(it) && !varies(it)
-            });
+            let member =
+                sides(terms, Op::In, known.formula).map(|[member, _]| member).filter(|&it| {
+                    let is_local = head(terms, it).is_some_and(|name| self.scope.is_local(name));
+                    is_local
+                        && terms.arguments(it).is_empty()
+                        && terms.is_constant(it)
+                        && !varies(it)
+                });
             varying.extend(member);
             absorbed.push(at);
             assumptions.push(match member {
@@ -105,9 +123,15 @@ impl Search<'_> {
 
 /// If `instance` gives `holds`, which is `P(x)`: its premises about `P`, and the known formula that
 /// says what kind of value `x` is.
-fn fit(terms: &mut Terms, instance: Term, holds: Term, known: &[Term]) -> Option<(Vec<Term>, Term)> {
+fn fit(
+    terms: &mut Terms,
+    instance: Term,
+    holds: Term,
+    known: &[Term],
+) -> Option<(Vec<Term>, Term)> {
     let (operator, constant) = (terms.op(holds), terms.arguments(holds)[0]);
-    let sets = known.iter().filter_map(|&it| sides(terms, Op::In, it)).filter(|it| it[0] == constant);
+    let sets =
+        known.iter().filter_map(|&it| sides(terms, Op::In, it)).filter(|it| it[0] == constant);
     let parts = sets.flat_map(|[_, set]| terms.arguments(set).to_vec());
     // A principle has at most one more parameter: `x` itself, or the `S` of `x \in Seq(S)`.
     let values = Vec::from_iter([constant].into_iter().chain(parts));
@@ -115,7 +139,9 @@ fn fit(terms: &mut Terms, instance: Term, holds: Term, known: &[Term]) -> Option
         let (mut rest, mut premises, mut bound) = (instance, Vec::new(), None);
         while rest != holds {
             if let Some(lambda) = under(terms, Op::Forall, rest) {
-                rest = terms.apply(lambda, &[if premises.is_empty() { value } else { constant }]).ok()?;
+                rest = terms
+                    .apply(lambda, &[if premises.is_empty() { value } else { constant }])
+                    .ok()?;
                 continue;
             }
             let [premise, conclusion] = sides(terms, Op::Implies, rest)?;

@@ -80,9 +80,9 @@ impl<'a> Invariance<'a> {
             match always.map(|it| (it, terms.level(it))) {
                 Some((step, Level::Action)) if is_assumed => this.steps.push(step),
                 Some((_, Level::Temporal | Level::Action)) => {}
-                Some((holds, _)) => {
-                    conjuncts(terms, holds).into_iter().for_each(|it| _ = this.offer(it, Source::Premise(at)))
-                }
+                Some((holds, _)) => conjuncts(terms, holds)
+                    .into_iter()
+                    .for_each(|it| _ = this.offer(it, Source::Premise(at))),
                 None if is_assumed && terms.level(premise.formula) <= Level::State => {
                     this.initial.push(premise.formula)
                 }
@@ -114,7 +114,8 @@ impl<'a> Invariance<'a> {
         excluded.extend(self.initial.iter().filter_map(|&initial| head(terms, initial)));
         let mut known = Vec::from_iter(self.offers.iter().filter_map(|it| head(terms, it.formula)));
         while let Some(name) = known.pop() {
-            known.extend(scope.members(terms, name).into_iter().filter(|it| !excluded.contains(it)));
+            known
+                .extend(scope.members(terms, name).into_iter().filter(|it| !excluded.contains(it)));
             excluded.push(name);
         }
         let is_new = |predicate: &&Term| {
@@ -159,14 +160,20 @@ impl<'a> Invariance<'a> {
         for (at, offer) in self.offers.iter().enumerate() {
             let is_premise = matches!(offer.source, Source::Premise(_));
             let standing = if is_premise { Standing::Spare } else { Standing::Conjectured };
-            let is_circular = !is_premise && (offer.formula == wanted || matches!(duty, Duty::Initially(_)));
+            let is_circular =
+                !is_premise && (offer.formula == wanted || matches!(duty, Duty::Initially(_)));
             if offer.source == Source::Refuted || is_circular {
                 continue;
             }
-            offered.extend((!own.contains(&offer.formula)).then_some((at, offer.formula, standing)));
+            offered.extend((!own.contains(&offer.formula)).then_some((
+                at,
+                offer.formula,
+                standing,
+            )));
             // Types come first, so their own step assumes nothing of the next state.
             let is_type = |formula| scope.gives_types(terms, formula);
-            let is_earlier = is_premise || (is_type(offer.formula) && !own.iter().copied().any(is_type));
+            let is_earlier =
+                is_premise || (is_type(offer.formula) && !own.iter().copied().any(is_type));
             let next = offer.next.filter(|_| is_earlier && matches!(duty, Duty::InStep(..)));
             offered.extend(next.map(|next| (at, next, standing)));
         }
@@ -184,7 +191,9 @@ impl<'a> Invariance<'a> {
         let (outer, offered) = (self.context(), self.offered(duty));
         let step = outer.step(self.done.len());
         let mut goal = outer.within(&Claim::assuming(given.iter().copied(), wanted), Some(step));
-        goal.known.retain(|known| outer.terms.level(known.formula) < Level::Temporal || known.citation.is_none());
+        goal.known.retain(|known| {
+            outer.terms.level(known.formula) < Level::Temporal || known.citation.is_none()
+        });
         for &(_, formula, standing) in &offered {
             let citation = Some(Citation::step(step));
             goal.known.push(Known { formula, modality: Modality::Now, citation, standing });
@@ -195,7 +204,8 @@ impl<'a> Invariance<'a> {
         if is_done {
             let used = Vec::from_iter(offered.into_iter().filter(|it| proof.used.contains(&it.1)));
             let assumed = used.iter().map(|it| it.1).chain(given);
-            let claim = Claim { assumptions: assumed.map(Assumption::Holds).collect(), goal: wanted };
+            let claim =
+                Claim { assumptions: assumed.map(Assumption::Holds).collect(), goal: wanted };
             let offers = distinct(used.into_iter().map(|it| it.0));
             self.done.push(Some(Done { duty: duty.clone(), claim, proof, offers }));
         }
@@ -225,7 +235,9 @@ impl<'a> Invariance<'a> {
 
     /// Does `duties`, and establishes the invariants that they use.
     fn establish(&mut self, duties: &[Duty], must: bool, budget: &mut Budget) -> bool {
-        while let Some((duty, offer)) = self.closure(duties).into_iter().find(|it| self.find(&it.0).is_none()) {
+        while let Some((duty, offer)) =
+            self.closure(duties).into_iter().find(|it| self.find(&it.0).is_none())
+        {
             if self.attempt(&duty, must && offer.is_none(), budget) {
                 continue;
             }
@@ -259,12 +271,17 @@ impl<'a> Invariance<'a> {
         let wanted = Vec::from_iter(wanted.flatten().filter_map(|part| head(terms, part)));
         let includes = |offer: &Offer| {
             let name = head(terms, offer.formula).filter(|_| offer.source == Source::Conjecture);
-            name.is_some_and(|it| wanted.contains(&it) || scope.members(terms, it).iter().any(|it| wanted.contains(it)))
+            name.is_some_and(|it| {
+                wanted.contains(&it)
+                    || scope.members(terms, it).iter().any(|it| wanted.contains(it))
+            })
         };
-        let hidden = Vec::from_iter((0..self.offers.len()).filter(|&at| includes(&self.offers[at])));
+        let hidden =
+            Vec::from_iter((0..self.offers.len()).filter(|&at| includes(&self.offers[at])));
         hidden.iter().for_each(|&at| self.offers[at].source = Source::Refuted);
         let work = self.search.scaled(budget::SHORTCUT);
-        let follows = budget.at_most(work, |it| duties.iter().all(|duty| self.attempt(duty, false, it)));
+        let follows =
+            budget.at_most(work, |it| duties.iter().all(|duty| self.attempt(duty, false, it)));
         hidden.iter().for_each(|&at| self.offers[at].source = Source::Conjecture);
         (follows && self.establish(&duties, false, budget)).then_some(duties)
     }
@@ -275,7 +292,11 @@ impl<'a> Invariance<'a> {
         let mut spare = budget.part(if self.search.outlines { budget.left() } else { 0 });
         conjuncts.iter().all(|ways| !ways.is_empty()).then_some(())?;
         for ways in &conjuncts {
-            let mut likely = ways.iter().filter(|_| is_whole || self.search.outlines).collect::<Vec<_>>().into_iter();
+            let mut likely = ways
+                .iter()
+                .filter(|_| is_whole || self.search.outlines)
+                .collect::<Vec<_>>()
+                .into_iter();
             let found = likely.find_map(|way| Some((way, self.follow(way, false, budget)?)));
             is_whole &= found.is_some();
             let (way, own) = found.or_else(|| {
@@ -290,24 +311,33 @@ impl<'a> Invariance<'a> {
         self.conclude(&distinct(duties), premises, budget)
     }
 
-    fn conclude(mut self, duties: &[Duty], mut premises: Vec<usize>, budget: &mut Budget) -> Option<Proof> {
+    fn conclude(
+        mut self,
+        duties: &[Duty],
+        mut premises: Vec<usize>,
+        budget: &mut Budget,
+    ) -> Option<Proof> {
         let needed = self.closure(duties);
         let is_needed = |done: &Done| needed.iter().any(|it| it.0 == done.duty);
         let done = std::mem::take(&mut self.done).into_iter().enumerate();
-        let mut done = Vec::from_iter(done.filter_map(|(index, done)| Some((index, done.filter(is_needed)?))));
+        let mut done =
+            Vec::from_iter(done.filter_map(|(index, done)| Some((index, done.filter(is_needed)?))));
         done.sort_by_key(|(_, done)| match done.duty {
             Duty::Constant(_) => 0,
             Duty::Initially(_) => 1,
             Duty::InStep(..) => 2,
             Duty::InState(..) => 3,
         });
-        let formulas = Vec::from_iter(done.iter().map(|(_, it)| it.claim.formula(self.shaper.terms())));
+        let formulas =
+            Vec::from_iter(done.iter().map(|(_, it)| it.claim.formula(self.shaper.terms())));
         let (mut last, mut steps) = (self.context(), Vec::new());
         for ((index, done), formula) in done.into_iter().zip(formulas) {
-            premises.extend(done.offers.iter().filter_map(|&offer| match self.offers[offer].source {
-                Source::Premise(at) => Some(at),
-                _ => None,
-            }));
+            premises.extend(done.offers.iter().filter_map(
+                |&offer| match self.offers[offer].source {
+                    Source::Premise(at) => Some(at),
+                    _ => None,
+                },
+            ));
             steps.push(self.search.step(&last, index, &done.claim, done.proof)?);
             last.learn(formula, Some(last.step(index)), Standing::Given);
         }

@@ -46,7 +46,12 @@ impl<'a> Trials<'a> {
     }
 
     /// Looks longer at the first `count` selections with which the prover ran out of budget.
-    pub(crate) fn deepen(&mut self, reach: Reach, count: usize, budget: &mut Budget) -> Option<Proof> {
+    pub(crate) fn deepen(
+        &mut self,
+        reach: Reach,
+        count: usize,
+        budget: &mut Budget,
+    ) -> Option<Proof> {
         let unfinished = Vec::from_iter((0..self.tried.len()).filter(|&at| self.tried[at].1));
         for at in unfinished.into_iter().take(count) {
             if budget.is_over() {
@@ -82,10 +87,36 @@ impl<'a> Trials<'a> {
         let sequent = self.sequent(selection);
         let (derivation, work) = budget.interruptible(|| prover::derive_part(&sequent, reach));
         budget.spend(work);
-        if std::env::var_os("TRACE").is_some() { //TRACE
+        if std::env::var_os("TRACE").is_some() {
+            //TRACE
             let t = &self.goal.terms; //TRACE
             let g = notation::formula::Printer::new(t).text(self.goal.formula).unwrap_or_default(); //TRACE
-            eprintln!("{}{:?} r{}{} w{} [{}] F {:?} D {}", " ".repeat(self.goal.depth as usize), derivation.as_ref().map(|_| ()), reach.budgets, reach.is_broad as u8, work / 1000, g.chars().take(70).collect::<String>(), selection.facts.iter().filter(|&&f| self.search.scope.facts[f].sort != crate::scope::Sort::Assumption).map(|&f| format!("{}{}", self.search.scope.facts[f].citation, if self.search.scope.facts[f].is_primed {"'"} else {""})).collect::<Vec<_>>().join(" "), selection.definitions.iter().map(|&d| t.names[d as usize].label.to_string()).collect::<Vec<_>>().join(" ")); //TRACE
+            eprintln!(
+                "{}{:?} r{}{} w{} [{}] F {:?} D {}",
+                " ".repeat(self.goal.depth as usize),
+                derivation.as_ref().map(|_| ()),
+                reach.budgets,
+                reach.is_broad as u8,
+                work / 1000,
+                g.chars().take(70).collect::<String>(),
+                selection
+                    .facts
+                    .iter()
+                    .filter(|&&f| self.search.scope.facts[f].sort != crate::scope::Sort::Assumption)
+                    .map(|&f| format!(
+                        "{}{}",
+                        self.search.scope.facts[f].citation,
+                        if self.search.scope.facts[f].is_primed { "'" } else { "" }
+                    ))
+                    .collect::<Vec<_>>()
+                    .join(" "),
+                selection
+                    .definitions
+                    .iter()
+                    .map(|&d| t.names[d as usize].label.to_string())
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            ); //TRACE
         } //TRACE
         let rules = derivation?.rules;
         let used: FxHashSet<_> = rules.iter().filter_map(hypothesis).collect();
@@ -114,7 +145,8 @@ impl<'a> Trials<'a> {
                 && used.known.iter().any(|&it| goal.known[it].citation == goal.known[*at].citation)
         };
         let known = selection.known.iter().copied();
-        used.known = known.filter(|at| used.known.contains(at) || is_visible(at) || is_firm(at)).collect();
+        used.known =
+            known.filter(|at| used.known.contains(at) || is_visible(at) || is_firm(at)).collect();
         let reach = if reach == reach::GLANCE { reach::LOOK } else { reach };
         let is_enough = used == selection || self.attempt(&used, reach, budget).is_ok();
         let cited = if is_enough { used } else { selection };
@@ -143,7 +175,11 @@ impl<'a> Trials<'a> {
         let unfolded = sequent.terms.names.iter().filter(|name| prover::body(name).is_some());
         let unfolded: FxHashSet<_> = unfolded.map(|name| &name.label).collect();
         let is_cited = |name: &&u32| scope.unfolding(&goal.terms, **name) == Unfolding::Cited;
-        let labels = cited.definitions.iter().filter(is_cited).map(|&it| &goal.terms.names[it as usize].label);
+        let labels = cited
+            .definitions
+            .iter()
+            .filter(is_cited)
+            .map(|&it| &goal.terms.names[it as usize].label);
         by.definitions = distinct(labels.filter(|label| unfolded.contains(label)).cloned());
         by.facts = distinct(by.facts);
         let used = cited.known.iter().map(|&at| goal.known[at].formula).collect();

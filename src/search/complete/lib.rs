@@ -74,7 +74,12 @@ pub struct Shortfall {
 
 /// Searches for a proof to stand at `leaf`, which cites none of the `failed` theorems. `None` if that
 /// is no place for a proof, or the search is cancelled.
-pub fn complete(spec: &Spec, leaf: &Leaf, failed: &FxHashSet<FactId>, options: Options) -> Option<Completion> {
+pub fn complete(
+    spec: &Spec,
+    leaf: &Leaf,
+    failed: &FxHashSet<FactId>,
+    options: Options,
+) -> Option<Completion> {
     let completion = attempt(spec, leaf, failed, options, true)?;
     (!spec.monitor.is_cancelled()).then_some(completion)
 }
@@ -92,7 +97,9 @@ fn attempt(
     let search = Search { scope: &scope, outlines: options.outline, effort: options.effort };
     let mut budget = Budget::new(search.scaled(tuning::budget::PROOF), &spec.monitor);
     let mut proof = search.prove(&goal, &mut budget);
-    if std::env::var_os("WORK").is_some() { eprintln!("WORK {} {}", budget.spent() / 1_000_000, proof.is_whole()); } //TRACE
+    if std::env::var_os("WORK").is_some() {
+        eprintln!("WORK {} {}", budget.spent() / 1_000_000, proof.is_whole());
+    } //TRACE
     let shortfall = (!proof.is_whole()).then(|| Shortfall {
         way: proof.way_to_open().into_iter().map(String::from).collect(),
         proved: proof.leaves().iter().filter(|leaf| leaf.open.is_none()).count(),
@@ -108,9 +115,13 @@ fn attempt(
         may_retry.then(|| attempt(spec, leaf, failed, options, false)?.fix).flatten()
     };
     let edit = verified(spec, &site, &mut proof, options.effort, retry);
-    let title = if shortfall.is_none() { "Write the proof" } else { "Write an outline of the proof" };
+    let title =
+        if shortfall.is_none() { "Write the proof" } else { "Write an outline of the proof" };
     let fix = edit.map(|(span, text)| Fix { title: title.into(), span, text });
-    Some(Completion { shortfall: shortfall.or_else(|| fix.is_none().then(Shortfall::default)), fix })
+    Some(Completion {
+        shortfall: shortfall.or_else(|| fix.is_none().then(Shortfall::default)),
+        fix,
+    })
 }
 
 /// The edit that writes `proof`, if all its leaves are then proved but for the open ones.
@@ -124,8 +135,9 @@ fn verified(
     effort: u32,
     retry: impl Fn(&Spec, &Leaf) -> Option<Fix>,
 ) -> Option<(Span, String)> {
-    if std::env::var_os("NOTRIM").is_none() { //TRACE
-    Draft::of(spec, site, proof)?.polish(proof);
+    if std::env::var_os("NOTRIM").is_none() {
+        //TRACE
+        Draft::of(spec, site, proof)?.polish(proof);
     } //TRACE
     let draft = Draft::of(spec, site, proof)?;
     let leaves = draft.leaves().into_par_iter().zip(proof.leaves()).with_max_len(1);
@@ -134,10 +146,19 @@ fn verified(
     });
     let mut edits = Vec::new();
     for (leaf, _) in unproved.collect::<Vec<_>>() {
-        if std::env::var_os("WORK").is_some() { eprintln!("RETRY {} {}", draft.spec.sources.text(leaf.statement), draft.spec.sources.text(leaf.span)); } //TRACE
+        if std::env::var_os("WORK").is_some() {
+            eprintln!(
+                "RETRY {} {}",
+                draft.spec.sources.text(leaf.statement),
+                draft.spec.sources.text(leaf.span)
+            );
+        } //TRACE
         let fix = retry(&draft.spec, leaf)?;
         edits.push((fix.span, fix.text));
     }
     let (span, text) = &draft.edit;
-    edits.iter().all(|edit| edit.0.start >= span.start).then(|| (*span, verify::spliced(text, span.start, &edits)))
+    edits
+        .iter()
+        .all(|edit| edit.0.start >= span.start)
+        .then(|| (*span, verify::spliced(text, span.start, &edits)))
 }

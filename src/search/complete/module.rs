@@ -35,7 +35,8 @@ impl Mended {
     /// The line of the first `BY` or `OBVIOUS` that the first fix writes into `spec`, once it is made.
     pub fn line_of_first_leaf(&self, spec: &Spec) -> Option<u32> {
         let fix = self.fixes.first()?;
-        let is_leaf = |line: &str| ["BY ", "OBVIOUS"].iter().any(|it| line.trim_start().starts_with(it));
+        let is_leaf =
+            |line: &str| ["BY ", "OBVIOUS"].iter().any(|it| line.trim_start().starts_with(it));
         Some(spec.sources.position(fix.span).0 + fix.text.lines().position(is_leaf)? as u32)
     }
 }
@@ -47,12 +48,15 @@ pub fn mend(spec: &Spec, found: &Conclusion, wanted: Wanted, options: Options) -
     let is_target = |(index, leaf): &(usize, &Leaf)| {
         chosen.is_none_or(|chosen| chosen.is_some_and(|it| std::ptr::eq(it, *leaf)))
             && match leaf.needs {
-                Needs::Obligations(_) => found.steps.get(*index).is_some_and(|it| it.status == StepStatus::Failed),
+                Needs::Obligations(_) => {
+                    found.steps.get(*index).is_some_and(|it| it.status == StepStatus::Failed)
+                }
                 Needs::Omitted | Needs::Missing => wanted.missing,
             }
     };
     let targets = Vec::from_iter(outline.steps.iter().enumerate().filter(is_target));
-    let mut mended = Mended { fixes: repairs(spec, found, &targets, options.effort), ..Mended::default() };
+    let mut mended =
+        Mended { fixes: repairs(spec, found, &targets, options.effort), ..Mended::default() };
     let mut open: FxHashSet<_> = targets.iter().map(|(_, leaf)| leaf.span).collect();
     mended.fixes.iter().for_each(|fix| _ = open.remove(&fix.span));
     let left = Vec::from_iter(targets.iter().map(|it| it.1).filter(|it| open.contains(&it.span)));
@@ -71,7 +75,11 @@ pub fn mend(spec: &Spec, found: &Conclusion, wanted: Wanted, options: Options) -
         mended.fixes.extend(completion.fix);
     }
     for (statement, shortfall, is_written) in shortfalls {
-        mended.diagnostics.push(unfinished(moved(statement, &mended.fixes), &shortfall, is_written));
+        mended.diagnostics.push(unfinished(
+            moved(statement, &mended.fixes),
+            &shortfall,
+            is_written,
+        ));
     }
     (!spec.monitor.is_cancelled()).then_some(mended)
 }
@@ -97,14 +105,19 @@ fn repairs(spec: &Spec, found: &Conclusion, targets: &[(usize, &Leaf)], effort: 
 /// Where `span` is once the fixes are made. None of them is inside it.
 fn moved(span: Span, fixes: &[Fix]) -> Span {
     let earlier = fixes.iter().filter(|fix| fix.span.end <= span.start);
-    let start = earlier.fold(span.start, |at, fix| at + fix.text.len() as u32 - (fix.span.end - fix.span.start));
+    let start = earlier
+        .fold(span.start, |at, fix| at + fix.text.len() as u32 - (fix.span.end - fix.span.start));
     Span { start, end: start + (span.end - span.start), ..span }
 }
 
 fn unfinished(statement: Span, shortfall: &Shortfall, is_written: bool) -> Diagnostic {
     let mut help = String::new();
     if shortfall.leaves > 1 {
-        let _ = writeln!(help, "{} of the {} leaves of its outline are proved; the first open one is", shortfall.proved, shortfall.leaves);
+        let _ = writeln!(
+            help,
+            "{} of the {} leaves of its outline are proved; the first open one is",
+            shortfall.proved, shortfall.leaves
+        );
         for statement in &shortfall.way {
             let _ = writeln!(help, "  {}", statement.replace('\n', "\n  "));
         }

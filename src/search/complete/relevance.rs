@@ -102,7 +102,8 @@ pub(crate) fn reach(
             Unfolding::Cited => enters(name),
             Unfolding::Always => true,
         } {
-            let changes = |it| name_of(it).is_some_and(|it| terms.names[it as usize].level > Level::Constant);
+            let changes =
+                |it| name_of(it).is_some_and(|it| terms.names[it as usize].level > Level::Constant);
             let inside = scope.inside(terms, name);
             let inside = inside.iter().map(|&it| (it.0, it.1 || (symbol.1 && changes(it))));
             found.extend(inside.filter(|&symbol| seen.insert(symbol)));
@@ -188,7 +189,8 @@ impl<'a> Survey<'a> {
     fn weigh(&mut self, deep: &[Symbol]) {
         let (scope, goal) = (self.scope, self.goal);
         let all = || self.known.iter().flatten().copied();
-        let given = goal.known.iter().zip(&self.known).filter(|it| it.0.standing == Standing::Given);
+        let given =
+            goal.known.iter().zip(&self.known).filter(|it| it.0.standing == Standing::Given);
         let name = |&index: &NameId| (Op::Name { index, primed: false }, false);
         let layers = [
             (relevance::REMOTE, reach(scope, goal, all(), |it| !goal.spent.contains(&it))),
@@ -227,7 +229,9 @@ impl<'a> Survey<'a> {
     /// `None` if the fact cannot bear on the goal. `wanted` weighs the symbols of the goal alone.
     fn score(&self, index: FactIndex, wanted: &FxHashMap<Symbol, u64>) -> Option<u64> {
         let (scope, goal, fact) = (self.scope, self.goal, &self.scope.facts[index]);
-        let is_near = |&index: &NameId| self.weights.contains_key(&(Op::Name { index, primed: false }, false));
+        let is_near = |&index: &NameId| {
+            self.weights.contains_key(&(Op::Name { index, primed: false }, false))
+        };
         if !fact.actions.iter().all(is_near) {
             return None;
         }
@@ -237,7 +241,8 @@ impl<'a> Survey<'a> {
             !self.weights.contains_key(&(op, false)) && !self.weights.contains_key(&(op, true))
         };
         let rarity = |symbol: &Symbol| {
-            let own = if name_of(*symbol).is_some() { relevance::NAME } else { relevance::OPERATOR };
+            let own =
+                if name_of(*symbol).is_some() { relevance::NAME } else { relevance::OPERATOR };
             let frequency = scope.frequency.get(symbol).copied().unwrap_or(1);
             own / (relevance::DAMPING + u64::from(frequency.ilog2()))
         };
@@ -254,7 +259,8 @@ impl<'a> Survey<'a> {
         let is_hinted = fact.was_cited || goal.hints.contains(&index);
         let bonus = if is_hinted { relevance::HINT } else { 0 };
         let least = if fact.sort == Sort::Assumption { 1 } else { relevance::LEAST };
-        let is_premature = fact.is_primed && !fact.conclusion.iter().any(|it| it.1 && self.weights.contains_key(it));
+        let is_premature = fact.is_primed
+            && !fact.conclusion.iter().any(|it| it.1 && self.weights.contains_key(it));
         (whole + bonus >= least && !is_premature)
             .then(|| whole + share(&fact.conclusion, wanted) / relevance::CONCLUSION + bonus)
     }
@@ -275,21 +281,32 @@ impl<'a> Survey<'a> {
         let kinds = [
             Vec::from_iter(self.theorems.iter().map(|&fact| Extra::Fact(fact))),
             Vec::from_iter(invariants.map(|&name| Extra::Invariant(name))),
-            Vec::from_iter(self.general.iter().take(cap::EXTRAS / 2).map(|&fact| Extra::Fact(fact))),
+            Vec::from_iter(
+                self.general.iter().take(cap::EXTRAS / 2).map(|&fact| Extra::Fact(fact)),
+            ),
         ];
-        (0..cap::EXTRAS).flat_map(|rank| kinds.iter().filter_map(move |it| it.get(rank))).copied().collect()
+        (0..cap::EXTRAS)
+            .flat_map(|rank| kinds.iter().filter_map(move |it| it.get(rank)))
+            .copied()
+            .collect()
     }
 
     pub(crate) fn select(&self, plan: Plan, extra: Option<Extra>) -> Selection {
         let (scope, goal, terms) = (self.scope, self.goal, &*self.goal.terms);
         let mut theorems = Vec::from_iter(
-            (self.theorems.iter().take(plan.theorems).chain(self.general.iter().take(plan.general)))
-                .copied(),
+            (self
+                .theorems
+                .iter()
+                .take(plan.theorems)
+                .chain(self.general.iter().take(plan.general)))
+            .copied(),
         );
         let mut woken = Vec::new();
         match extra {
             Some(Extra::Fact(fact)) if !theorems.contains(&fact) => theorems.push(fact),
-            Some(Extra::Invariant(name)) => woken = [vec![name], scope.members(terms, name)].concat(),
+            Some(Extra::Invariant(name)) => {
+                woken = [vec![name], scope.members(terms, name)].concat()
+            }
             _ => {}
         }
         let is_useful = |known: &Known| match known.standing {
@@ -311,15 +328,21 @@ impl<'a> Survey<'a> {
             let facts = facts.iter().map(|&index| -> &Fact { &scope.facts[index] });
             Vec::from_iter(facts.flat_map(|fact| fact.symbols.iter().copied()))
         };
-        let vocabulary: FxHashSet<_> = of_facts(&theorems).into_iter().filter_map(name_of).collect();
+        let vocabulary: FxHashSet<_> =
+            of_facts(&theorems).into_iter().filter_map(name_of).collect();
         let enters = |name: NameId| {
             let (own, op) = (&terms.names[name as usize], Op::Name { index: name, primed: false });
             let is_near = [false, true].iter().any(|&it| self.weights.contains_key(&(op, it)));
-            let is_formula = own.body.is_some_and(|body| scope.is_boolean(terms, terms.open(body).1));
+            let is_formula =
+                own.body.is_some_and(|body| scope.is_boolean(terms, terms.open(body).1));
             let is_described = is_near && vocabulary.contains(&name);
             let stays = match plan.folded {
                 Folded::Nothing => false,
-                _ if scope.is_implicit(terms, name) && scope.frequency.contains_key(&(op, false)) => true,
+                _ if scope.is_implicit(terms, name)
+                    && scope.frequency.contains_key(&(op, false)) =>
+                {
+                    true
+                }
                 Folded::Implicit => false,
                 Folded::Operators => is_described && !is_formula && !own.parameters.is_empty(),
                 Folded::Vocabulary => {
@@ -330,7 +353,8 @@ impl<'a> Survey<'a> {
                 }
             };
             // The other actions, and other invariants, are of no use unless they are known.
-            let is_alien = !is_near && (own.level >= Level::Action || scope.is_predicate(terms, name));
+            let is_alien =
+                !is_near && (own.level >= Level::Action || scope.is_predicate(terms, name));
             woken.contains(&name) || (self.is_within(plan.depth, name) && !stays && !is_alien)
         };
         let roots = known.iter().flat_map(|&at| &self.known[at]).chain(&self.wanted).copied();

@@ -100,9 +100,7 @@ impl Scope {
         let words = (spec[spec.root].names.keys())
             .chain(symbols_here.map(|symbol| &symbol.name))
             .chain(defined_here.map(|definition| &definition.name));
-        let is_pragma = |name: &&str| {
-            matches!(spec[spec.root].names.get(*name), Some(&Name::Definition(id)) if spec[id].built_in)
-        };
+        let is_pragma = |name: &&str| matches!(spec[spec.root].names.get(*name), Some(&Name::Definition(id)) if spec[id].built_in);
         let mut scope = Self {
             facts: Vec::new(),
             names: names.collect(),
@@ -168,7 +166,8 @@ impl Scope {
             let text = Some(spec.sources.text(fact.statement.goal.span).to_owned());
             let is_plain = fact.instance.is_none() && fact.statement.assumptions.is_empty();
             let printed = self.printer(terms).text(terms, formula).filter(|_| is_plain)?;
-            text.filter(|text| !text.contains('\n')).or(Some(format!("({})", printed.replace('\n', "\n "))))
+            text.filter(|text| !text.contains('\n'))
+                .or(Some(format!("({})", printed.replace('\n', "\n "))))
         };
         let Some(citation) = name.map(String::from).or_else(restated) else { return };
         // An instance's assumption is among its own premises, so it says nothing.
@@ -283,7 +282,8 @@ pub(crate) struct Writer<'a> {
 
 impl Writer<'_> {
     fn can_spell(&self, terms: &Terms, term: Term) -> bool {
-        let names = subterms(terms, [term]).into_iter().filter_map(|it| name_of((terms.op(it), false)));
+        let names =
+            subterms(terms, [term]).into_iter().filter_map(|it| name_of((terms.op(it), false)));
         names.filter_map(|name| self.scope.names.get(name as usize)).all(|it| it.is_writable)
     }
 
@@ -331,7 +331,12 @@ fn meaning(
         let unfolding = if has_body { Unfolding::Always } else { Unfolding::Never };
         let is_word = name.label.chars().all(|c| c.is_alphanumeric() || c == '_');
         let is_local = !root.names.contains_key(&name.label);
-        return Meaning { unfolding, is_writable: !is_local || (is_word && !has_body), is_local, symbols };
+        return Meaning {
+            unfolding,
+            is_writable: !is_local || (is_word && !has_body),
+            is_local,
+            symbols,
+        };
     };
     let spelling = proofs.spelling(Citable::Definition(id));
     spelling.into_iter().for_each(|spelling| name.label = spelling.into());

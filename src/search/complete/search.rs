@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use crate::budget::Budget;
+use crate::formula::NameId;
 use crate::goal::{Claim, Goal, Standing};
 use crate::leaf::Trials;
 use crate::proof::{By, Proof, Step};
@@ -13,7 +14,6 @@ use crate::relevance::{Selection, Survey};
 use crate::scope::Scope;
 use crate::split::{Shaper, Split};
 use crate::tuning::{budget, cap, plans, reach, work};
-use crate::formula::NameId;
 use kernel::Level;
 
 #[derive(Clone, Copy)]
@@ -59,7 +59,9 @@ impl Search<'_> {
             found = found.or_else(|| trials.deepen(reach::LOOK, cap::FIRST_LOOKS, budget));
             for split in guesses {
                 let attempt = |budget: &mut _| strict.split(goal, &mut shaper, split, budget);
-                found = found.or_else(|| budget.at_most(self.scaled(budget::GUESS), attempt).filter(Proof::is_whole));
+                found = found.or_else(|| {
+                    budget.at_most(self.scaled(budget::GUESS), attempt).filter(Proof::is_whole)
+                });
             }
             if !is_split {
                 found = found.or_else(|| trials.deepen(reach::STUDY, cap::STUDIES, budget));
@@ -77,13 +79,16 @@ impl Search<'_> {
 
     /// A leaf that is not proved. It cites its assumptions, so that it is clear what is to be shown.
     pub(crate) fn open(self, goal: &Goal) -> Proof {
-        let mut proof = Proof { last: By { open: Some(Vec::new()), ..By::default() }, ..Proof::default() };
+        let mut proof =
+            Proof { last: By { open: Some(Vec::new()), ..By::default() }, ..Proof::default() };
         for known in &goal.known {
             let is_plain = goal.terms.level(known.formula) <= Level::State;
             if match known.standing {
                 Standing::Given | Standing::Spent => true,
                 Standing::Spare => is_plain,
-                Standing::Conjectured => is_plain && self.scope.gives_types(&goal.terms, known.formula),
+                Standing::Conjectured => {
+                    is_plain && self.scope.gives_types(&goal.terms, known.formula)
+                }
             } {
                 proof.used.insert(known.formula);
                 let new = known.citation.clone().filter(|it| !proof.last.facts.contains(it));
@@ -109,7 +114,8 @@ impl Search<'_> {
         let texts = split.claims.iter().map(|claim| claim.text(&terms, &writer, same));
         let texts = texts.collect::<Option<Vec<_>>>()?;
         let id = |index| Some(goal.step(index)).filter(|_| !is_suffices);
-        let last = self.conclude(&outer, &formulas, &id, &split.definitions, &split.facts, budget)?;
+        let last =
+            self.conclude(&outer, &formulas, &id, &split.definitions, &split.facts, budget)?;
 
         match split.used_up {
             Some(at) => {
@@ -120,7 +126,10 @@ impl Search<'_> {
         }
         let mut goals = Vec::new();
         for (index, claim) in split.claims.iter().enumerate() {
-            goals.push(Goal { is_fresh: is_suffices && goal.is_fresh, ..outer.within(claim, id(index)) });
+            goals.push(Goal {
+                is_fresh: is_suffices && goal.is_fresh,
+                ..outer.within(claim, id(index))
+            });
             if claim.assumptions.is_empty() {
                 outer.learn(claim.goal, id(index), Standing::Spare);
             }
@@ -128,10 +137,15 @@ impl Search<'_> {
         let mut proofs = self.prove_all(goals, budget);
         if is_suffices {
             let statement = notation::layout::hang(&["SUFFICES ", &texts[0]]);
-            return Some(proofs.pop()?.after(vec![Step { id: None, statement, proof: Some(last) }]));
+            return Some(proofs.pop()?.after(vec![Step {
+                id: None,
+                statement,
+                proof: Some(last),
+            }]));
         }
         let steps = texts.into_iter().zip(proofs).enumerate();
-        let step = |(index, (statement, proof))| Step { id: id(index), statement, proof: Some(proof) };
+        let step =
+            |(index, (statement, proof))| Step { id: id(index), statement, proof: Some(proof) };
         Some(last.after(steps.map(step).collect()))
     }
 
@@ -149,9 +163,11 @@ impl Search<'_> {
         for (index, &formula) in formulas.iter().enumerate() {
             last.learn(formula, id(index), Standing::Given);
         }
-        let is_firm = |at: &usize| matches!(last.known[*at].standing, Standing::Given | Standing::Spent);
+        let is_firm =
+            |at: &usize| matches!(last.known[*at].standing, Standing::Given | Standing::Spent);
         let known = (0..last.known.len()).filter(is_firm).collect();
-        let selection = Selection { known, facts: facts.to_vec(), definitions: definitions.to_vec() };
+        let selection =
+            Selection { known, facts: facts.to_vec(), definitions: definitions.to_vec() };
         // An outline needs this leaf even when the budget is spent.
         let (mut trials, mut own) = (Trials::new(self, &last), budget.part(u64::MAX));
         let proof = trials.glance([selection], &mut own);
@@ -179,7 +195,8 @@ impl Search<'_> {
                 }
                 (proof, own.spent())
             };
-            let results: Vec<_> = (done..end).into_par_iter().with_max_len(1).map(attempt).collect();
+            let results: Vec<_> =
+                (done..end).into_par_iter().with_max_len(1).map(attempt).collect();
             for (at, (proof, spent)) in (done..).zip(results) {
                 if at <= failed.load(Relaxed) {
                     budget.spend(spent);
@@ -192,7 +209,13 @@ impl Search<'_> {
     }
 
     /// The step that states `claim`, unless that cannot be written.
-    pub(crate) fn step(self, goal: &Goal, index: usize, claim: &Claim, proof: Proof) -> Option<Step> {
+    pub(crate) fn step(
+        self,
+        goal: &Goal,
+        index: usize,
+        claim: &Claim,
+        proof: Proof,
+    ) -> Option<Step> {
         let statement = claim.text(&goal.terms, &self.scope.printer(&goal.terms), None)?;
         Some(Step { id: Some(goal.step(index)), statement, proof: Some(proof) })
     }

@@ -28,7 +28,9 @@ impl<'a> Site<'a> {
         let statement = leaf.statement;
         let facts = (0..spec.facts.len() as u32).map(FactId).filter(|&id| {
             let span = spec[id].span;
-            spec[id].instance.is_none() && span.source == statement.source && span.start <= statement.start
+            spec[id].instance.is_none()
+                && span.source == statement.source
+                && span.start <= statement.start
         });
         let theorem = facts.max_by_key(|&id| spec[id].span.start)?;
         let (mut span, mut proof) = (spec[theorem].span, &spec[theorem].proof);
@@ -37,9 +39,11 @@ impl<'a> Site<'a> {
             let Proof::Steps(steps) = proof else { return None };
             let count = steps.partition_point(|step| step.span.start <= statement.start);
             let (step, earlier) = steps[..count].split_last()?;
-            let reduces = |step: &&Step| matches!(step.kind, StepKind::Suffices(..) | StepKind::Pick(..));
+            let reduces =
+                |step: &&Step| matches!(step.kind, StepKind::Suffices(..) | StepKind::Pick(..));
             assuming.extend(earlier.iter().filter(reduces).chain([step]).map(|step| step.id));
-            let written = steps.iter().filter_map(|step| written_level(spec.sources.text(step.span)));
+            let written =
+                steps.iter().filter_map(|step| written_level(spec.sources.text(step.span)));
             level = written.max().unwrap_or(level).checked_add(1)?;
             (span, proof) = (step.span, proof_of(step)?);
         }
@@ -48,7 +52,8 @@ impl<'a> Site<'a> {
             Proof::Steps(_) => return None,
             Proof::Omitted(keyword) => *keyword,
             Proof::Leaf(citations) => {
-                let named = citations.facts.iter().filter(|it| !matches!(it.0, Citation::Module(_)));
+                let named =
+                    citations.facts.iter().filter(|it| !matches!(it.0, Citation::Module(_)));
                 cited.extend(named.map(|(_, span)| spec.sources.text(*span)));
                 citations.span
             }
@@ -78,7 +83,8 @@ impl<'a> Site<'a> {
         for (name, meaning) in spec[spec.root].names.iter() {
             let Name::Definition(id) = *meaning else { continue };
             let definition = &spec[id];
-            let is_earlier = definition.span.source != start.source || definition.span.start < start.start;
+            let is_earlier =
+                definition.span.source != start.source || definition.span.start < start.start;
             let is_state = definition.body.as_ref().is_some_and(|body| body.level == Level::State);
             if is_earlier && is_state && definition.parameters.is_empty() && !name.contains('!') {
                 predicates.push((id, &**name));
@@ -91,12 +97,19 @@ impl<'a> Site<'a> {
     }
 
     /// The obligation of the probe in `spec`, and its first step.
-    pub(crate) fn probed<'b>(&self, spec: &Spec, outline: &'b Outline) -> Option<(&'b Obligation, &'b Hypothesis)> {
+    pub(crate) fn probed<'b>(
+        &self,
+        spec: &Spec,
+        outline: &'b Outline,
+    ) -> Option<(&'b Obligation, &'b Hypothesis)> {
         let source = spec[spec.root].span.source;
         let is_new = |leaf: &&Leaf| leaf.span.source == source && leaf.span.start >= self.old.start;
-        let Needs::Obligations(own) = &outline.steps.iter().filter(is_new).nth(1)?.needs else { return None };
+        let Needs::Obligations(own) = &outline.steps.iter().filter(is_new).nth(1)?.needs else {
+            return None;
+        };
         let obligation = outline.obligations.get(own.start)?;
-        let probe = obligation.uncited().last().filter(|it| matches!(it.name, Some(Label::Step(_))));
+        let probe =
+            obligation.uncited().last().filter(|it| matches!(it.name, Some(Label::Step(_))));
         Some((obligation, probe?))
     }
 
@@ -105,11 +118,15 @@ impl<'a> Site<'a> {
         let (unit, first) = habits(self.spec);
         let (lines, before) = (proof.lines(self.level, &unit), line_before(self.spec, self.old));
         let is_leaf = proof.steps.is_empty();
-        if is_leaf && self.old.start < self.old.end && (lines.len() == 1 || before.trim().is_empty()) {
+        if is_leaf
+            && self.old.start < self.old.end
+            && (lines.len() == 1 || before.trim().is_empty())
+        {
             return (self.old, lines.join(&format!("\n{before}")));
         }
         let is_outermost = self.level == 1 && !is_leaf;
-        let indent = margin(self.spec, self.statement).to_owned() + if is_outermost { &first } else { &unit };
+        let indent = margin(self.spec, self.statement).to_owned()
+            + if is_outermost { &first } else { &unit };
         let start = self.old.start - (before.len() - before.trim_end().len()) as u32;
         let start = if self.old.start < self.old.end { start } else { self.old.start };
         let opening = if before.trim().is_empty() { "" } else { "\n" };

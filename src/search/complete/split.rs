@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::formula::{self, NameId, bare, boxed_action, conjuncts, mentions, operands, sides, under};
+use crate::formula::{
+    self, NameId, bare, boxed_action, conjuncts, mentions, operands, sides, under,
+};
 use crate::goal::{Assumption, Claim, Goal, Standing};
 use crate::scope::{FactIndex, Scope, Unfolding};
 use crate::tuning::cap;
@@ -57,7 +59,8 @@ impl<'a> Shaper<'a> {
 
     /// The split that anyone would make, which loses nothing.
     pub(crate) fn plain(&mut self) -> Option<Split> {
-        let is_implication = matches!(self.terms.op(bare(&self.terms, self.goal.formula)), Op::Implies);
+        let is_implication =
+            matches!(self.terms.op(bare(&self.terms, self.goal.formula)), Op::Implies);
         (is_implication.then(|| self.by_shape()).flatten())
             .or_else(|| self.by_action())
             .or_else(|| self.by_shape())
@@ -65,16 +68,25 @@ impl<'a> Shaper<'a> {
 
     /// Splits that may help a goal that has no plain one.
     pub(crate) fn guesses(&mut self) -> Vec<Split> {
-        let by_cases = self.by_branch().or_else(|| self.by_novelty()).or_else(|| self.by_disjunction());
+        let by_cases =
+            self.by_branch().or_else(|| self.by_novelty()).or_else(|| self.by_disjunction());
         self.by_inclusion().into_iter().chain(by_cases).take(1).collect()
     }
 
     pub(crate) fn split(&mut self, claims: Vec<Claim>, used_up: Option<usize>) -> Split {
-        Split { claims, definitions: std::mem::take(&mut self.unfolded), used_up, facts: Vec::new() }
+        Split {
+            claims,
+            definitions: std::mem::take(&mut self.unfolded),
+            used_up,
+            facts: Vec::new(),
+        }
     }
 
     /// Forgets what `attempt` unfolded, if it gives nothing.
-    pub(crate) fn tentatively<T>(&mut self, attempt: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+    pub(crate) fn tentatively<T>(
+        &mut self,
+        attempt: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<T> {
         let mark = self.unfolded.len();
         let result = attempt(self);
         if result.is_none() {
@@ -123,7 +135,8 @@ impl<'a> Shaper<'a> {
         let labels = Vec::from_iter(names.map(|name| &*self.terms.names[name as usize].label));
         let numbered = (1..).map(|number| format!("{}{number}", hints[0]));
         let mut names = hints.iter().map(|&hint| hint.to_owned()).chain(numbered);
-        let is_free = |name: &String| !self.scope.taken.contains(name) && !labels.contains(&&**name);
+        let is_free =
+            |name: &String| !self.scope.taken.contains(name) && !labels.contains(&&**name);
         names.find(is_free).unwrap_or_default().into()
     }
 
@@ -177,7 +190,8 @@ impl<'a> Shaper<'a> {
             match this.terms.op(goal) {
                 Op::And => {
                     let parts = conjuncts(&this.terms, goal);
-                    Some(Vec::from_iter(parts.into_iter().map(Claim::plain))).filter(|it| it.len() > 1)
+                    Some(Vec::from_iter(parts.into_iter().map(Claim::plain)))
+                        .filter(|it| it.len() > 1)
                 }
                 Op::Equivalent => {
                     let [left, right] = sides(&this.terms, Op::Equivalent, goal)?;
@@ -226,7 +240,8 @@ impl<'a> Shaper<'a> {
     /// The first of the assumptions, the latest first, that `cases` takes apart.
     fn by_cases(&mut self, cases: impl Fn(&mut Self, Term) -> Option<Vec<Case>>) -> Option<Split> {
         let goal = self.goal;
-        let mut given = goal.known.iter().enumerate().rev().filter(|it| it.1.standing == Standing::Given);
+        let mut given =
+            goal.known.iter().enumerate().rev().filter(|it| it.1.standing == Standing::Given);
         let is_split = |cases: &Vec<Case>| (2..=cap::CASES).contains(&cases.len());
         let (at, cases) = given.find_map(|(at, known)| {
             let formula = bare(&self.terms, known.formula);
@@ -241,14 +256,25 @@ impl<'a> Shaper<'a> {
         self.by_cases(|this, formula| {
             let is_assumed = |action: Term| {
                 let name = formula::head(&this.terms, action);
-                this.scope.facts.iter().any(|it| name.is_some_and(|name| it.actions.contains(&name)))
+                this.scope
+                    .facts
+                    .iter()
+                    .any(|it| name.is_some_and(|name| it.actions.contains(&name)))
             };
             match this.terms.level(formula) {
                 // A theorem that assumes `Next` applies once stuttering is set aside.
                 Level::Action if boxed_action(&this.terms, formula).is_some_and(is_assumed) => {
-                    Some(this.terms.arguments(formula).iter().map(|&it| vec![Assumption::Holds(it)]).collect())
+                    Some(
+                        this.terms
+                            .arguments(formula)
+                            .iter()
+                            .map(|&it| vec![Assumption::Holds(it)])
+                            .collect(),
+                    )
                 }
-                Level::Action if this.terms.op(formula) != Op::Prime => this.actions(formula, Vec::new()),
+                Level::Action if this.terms.op(formula) != Op::Prime => {
+                    this.actions(formula, Vec::new())
+                }
                 _ => None,
             }
         })
@@ -285,7 +311,8 @@ impl<'a> Shaper<'a> {
     fn only_dispatches(&self, mut body: Term) -> bool {
         while let Some(lambda) = under(&self.terms, Op::Exists, body) {
             body = self.terms.open(lambda).1;
-            let bounded = sides(&self.terms, Op::And, body).filter(|it| self.terms.op(it[0]) == Op::In);
+            let bounded =
+                sides(&self.terms, Op::And, body).filter(|it| self.terms.op(it[0]) == Op::In);
             body = bare(&self.terms, bounded.map_or(body, |[_, rest]| rest));
         }
         matches!(self.terms.op(body), Op::Or | Op::Name { .. })
@@ -308,7 +335,9 @@ impl<'a> Shaper<'a> {
             _ if self.terms.level(formula) != Level::Action => None,
             (Op::Or, parts) => {
                 let mut cases = Vec::new();
-                for mut part in parts.into_iter().map(|part| bare(&self.terms, part)).collect::<Vec<_>>() {
+                for mut part in
+                    parts.into_iter().map(|part| bare(&self.terms, part)).collect::<Vec<_>>()
+                {
                     let mut case = case.clone();
                     while self.terms.op(part) == Op::Exists {
                         part = self.open(part, &mut case)?;
@@ -353,9 +382,11 @@ impl<'a> Shaper<'a> {
         let mut given = goal.known.iter().filter(|known| known.standing == Standing::Given);
         let cases = given.find_map(|known| {
             let [member, set] = sides(&self.terms, Op::In, known.formula)?;
-            (self.terms.is_constant(member) && self.terms.level(set) == Level::Action).then_some(())?;
+            (self.terms.is_constant(member) && self.terms.level(set) == Level::Action)
+                .then_some(())?;
             let old = formula::unprimed(self.terms(), known.formula);
-            Some([old, self.terms().unary(Op::Not, old)]).filter(|it| !it.iter().copied().any(is_known))
+            Some([old, self.terms().unary(Op::Not, old)])
+                .filter(|it| !it.iter().copied().any(is_known))
         })?;
         Some(self.split(cases.map(|case| Claim::assuming([case], goal.formula)).into(), None))
     }

@@ -49,7 +49,8 @@ impl Search<'_> {
         let facts = distinct(behavior.premises.iter().flat_map(|it| it.facts.iter().copied()));
         let cited = (0..self.scope.facts.len()).filter(|&it| self.scope.facts[it].was_cited);
         let related = Vec::from_iter(self.temporal_facts().rev().take(cap::TEMPORAL_FACTS));
-        let selections = [facts, cited.collect(), related].map(|facts| self.temporally(goal, facts));
+        let selections =
+            [facts, cited.collect(), related].map(|facts| self.temporally(goal, facts));
         let mut trials = Trials::new(self, goal);
         let direct = trials.glance(selections, budget);
         if let Some(proof) = direct.or_else(|| trials.deepen(reach::LOOK, 1, budget)) {
@@ -89,8 +90,15 @@ impl Search<'_> {
     }
 
     /// A step for each conjunct of the conclusion, or a constant for its quantifier.
-    fn one_by_one(self, goal: &Goal, shaper: &mut Shaper, wanted: &[Term], budget: &mut Budget) -> Option<Proof> {
-        let premise = sides(shaper.view(), Op::Implies, bare(shaper.view(), goal.formula)).map(|it| it[0]);
+    fn one_by_one(
+        self,
+        goal: &Goal,
+        shaper: &mut Shaper,
+        wanted: &[Term],
+        budget: &mut Budget,
+    ) -> Option<Proof> {
+        let premise =
+            sides(shaper.view(), Op::Implies, bare(shaper.view(), goal.formula)).map(|it| it[0]);
         let mut claims = Vec::new();
         for mut part in wanted.iter().copied() {
             let mut assumptions = Vec::new();
@@ -108,12 +116,15 @@ impl Search<'_> {
         let own = |formula| Premise { formula, facts: Vec::new(), conditions: Vec::new() };
         let mut premises = Vec::from_iter(assumed.iter().copied().map(own));
         let known = goal.known.iter().map(|known| known.formula);
-        let (known, constants): (Vec<_>, Vec<_>) = known.partition(|&it| goal.terms.level(it) == Level::Temporal);
+        let (known, constants): (Vec<_>, Vec<_>) =
+            known.partition(|&it| goal.terms.level(it) == Level::Temporal);
         premises.extend(known.iter().flat_map(|&it| temporal_conjuncts(shaper, it)).map(own));
         let assumed = premises.len();
-        let theorems = self.temporal_facts().map(|index| (self.scope.facts[index].formula, vec![index]));
+        let theorems =
+            self.temporal_facts().map(|index| (self.scope.facts[index].formula, vec![index]));
         let implications = known.into_iter().map(|formula| (formula, Vec::new())).chain(theorems);
-        let mut pending = Vec::from_iter(implications.map(|(it, facts)| (implication(shaper, it), facts)));
+        let mut pending =
+            Vec::from_iter(implications.map(|(it, facts)| (implication(shaper, it), facts)));
         // A theorem may assume what a later one concludes.
         for _ in 0..2 {
             pending.retain(|((needed, concluded), facts)| {
@@ -130,7 +141,11 @@ impl Search<'_> {
                 }
                 for &formula in concluded {
                     if premises.iter().all(|premise| premise.formula != formula) {
-                        premises.push(Premise { formula, facts: facts.clone(), conditions: conditions.clone() });
+                        premises.push(Premise {
+                            formula,
+                            facts: facts.clone(),
+                            conditions: conditions.clone(),
+                        });
                     }
                 }
                 false
@@ -206,7 +221,9 @@ fn ways(goal: &Goal, shaper: &mut Shaper, behavior: &Behavior, wanted: Term) -> 
         Level::Action => vec![by(vec![Duty::InStep(Vec::new(), always)])],
         // `[](P => []Q)`
         Level::Temporal => {
-            let Some([cause, effect]) = sides(shaper.view(), Op::Implies, always) else { return Vec::new() };
+            let Some([cause, effect]) = sides(shaper.view(), Op::Implies, always) else {
+                return Vec::new();
+            };
             let Some(stable) = under(shaper.view(), Op::Always, effect) else { return Vec::new() };
             let stays = Duty::InStep(vec![stable], primed(shaper.terms(), stable));
             let begins = (cause != stable).then(|| Duty::InState(vec![cause], stable));
@@ -227,7 +244,8 @@ fn fairness(shaper: &Shaper, formula: Term) -> Option<[Term; 2]> {
 /// cover the start of the way, or its end.
 fn progress(shaper: &mut Shaper, behavior: &Behavior, cause: Term, effect: Term) -> Vec<Way> {
     let premises = behavior.premises.iter().map(|premise| premise.formula).enumerate();
-    let fair = Vec::from_iter(premises.clone().filter_map(|(at, it)| Some((at, fairness(shaper, it)?))));
+    let fair =
+        Vec::from_iter(premises.clone().filter_map(|(at, it)| Some((at, fairness(shaper, it)?))));
     let terms = shaper.view();
     // If the goal is a fairness condition, its cause is that the action stays enabled.
     let lasting = under(terms, Op::Always, cause);
@@ -236,7 +254,9 @@ fn progress(shaper: &mut Shaper, behavior: &Behavior, cause: Term, effect: Term)
         return Vec::new();
     }
     let is_plain = |link: &[Term; 2]| link.iter().all(|&it| terms.level(it) <= Level::State);
-    let links = Vec::from_iter(premises.filter_map(|(at, it)| Some((at, leads_to(terms, it).filter(is_plain)?))));
+    let links = Vec::from_iter(
+        premises.filter_map(|(at, it)| Some((at, leads_to(terms, it).filter(is_plain)?))),
+    );
     let mut legs = vec![(cause, effect, Vec::new())];
     for &(at, [from, to]) in &links {
         for (start, end, used) in legs.clone().into_iter().take(cap::LEGS) {

@@ -28,7 +28,9 @@ pub(crate) fn edited(spec: &Spec, edits: &[(Span, String)]) -> Option<Spec> {
     let others = Vec::from_iter(spec.sources.iter().filter(|it| !it.built_in).cloned());
     let root = Source { text: spliced(&root.text, 0, edits).into(), ..root.clone() };
     let loaded = language::load(root, &others);
-    if loaded.spec.is_none() && std::env::var_os("TRACE").is_some() { eprintln!("LOAD {:?}\n{}", loaded.diagnostics, edits[0].1); } //TRACE
+    if loaded.spec.is_none() && std::env::var_os("TRACE").is_some() {
+        eprintln!("LOAD {:?}\n{}", loaded.diagnostics, edits[0].1);
+    } //TRACE
     Some(Spec { monitor: spec.monitor.clone(), ..loaded.spec? })
 }
 
@@ -52,7 +54,11 @@ impl Draft {
     pub(crate) fn leaves(&self) -> Vec<&Leaf> {
         let (span, text) = &self.edit;
         let new = span.start..span.start + text.len() as u32;
-        self.outline.steps.iter().filter(|it| it.span.source == span.source && new.contains(&it.span.start)).collect()
+        self.outline
+            .steps
+            .iter()
+            .filter(|it| it.span.source == span.source && new.contains(&it.span.start))
+            .collect()
     }
 
     /// Drops the citations that a leaf does not need, and says of an open leaf why it is open.
@@ -104,8 +110,13 @@ impl Draft {
         match values {
             None => vec!["Not proved.".into()],
             Some(values) => {
-                let lines = values.iter().map(|(name, value)| format!("  {name} = {}", value.replace('\n', " ")));
-                ["Not proved. The facts cited hold, and the goal is false, when".into()].into_iter().chain(lines).collect()
+                let lines = values
+                    .iter()
+                    .map(|(name, value)| format!("  {name} = {}", value.replace('\n', " ")));
+                ["Not proved. The facts cited hold, and the goal is false, when".into()]
+                    .into_iter()
+                    .chain(lines)
+                    .collect()
             }
         }
     }

@@ -101,7 +101,8 @@ impl Prove {
             super::edit::fix(&self.module, spec.sources.get(first.span.source), &mended.fixes)
                 .map_err(|error| Report::failure(Verdict::Io, unwritable(&self.module, error)))?;
             let (repaired, outlined) = (mended.fixes.len() - mended.outlines, mended.outlines);
-            let more = if outlined > 0 { format!(", and outlined {outlined}") } else { String::new() };
+            let more =
+                if outlined > 0 { format!(", and outlined {outlined}") } else { String::new() };
             output.remark(&format!("repaired {repaired} of the steps{more}\n"));
         }
         Ok(mended)

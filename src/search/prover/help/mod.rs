@@ -136,9 +136,11 @@ pub(super) fn diagnostics(
     };
     // Neighbours mostly lack the same. Batches of fixed sizes keep that apart from the workers.
     let (mut diagnostics, mut run, mut done) = (Vec::new(), Run::default(), 0);
-    run.failed = failed_theorems(spec, outline, |leaf| {
-        matches!(&leaf.needs, Needs::Obligations(own) if own.clone().any(|it| has_failed(&it)))
-    });
+    run.failed = failed_theorems(
+        spec,
+        outline,
+        |leaf| matches!(&leaf.needs, Needs::Obligations(own) if own.clone().any(|it| has_failed(&it))),
+    );
     while done < failed.len() {
         let batch = done..failed.len().min(done + done.clamp(2, cap::HELP_BATCH));
         done = batch.end;

@@ -60,9 +60,10 @@ pub fn needless(
                 Citable::Definition(id) => _ = without[obligation].usable.remove_mut(&id),
             }
         }
-        if without.iter().all(|obligation| {
-            outline.sequent(obligation).is_ok_and(|sequent| is_proved(&sequent))
-        }) {
+        if without
+            .iter()
+            .all(|obligation| outline.sequent(obligation).is_ok_and(|sequent| is_proved(&sequent)))
+        {
             obligations = without;
             idle.push(span);
         }
