@@ -9,7 +9,9 @@ use crate::proof::{Proof, Step};
 use crate::scope::{FactIndex, Sort};
 use crate::search::Search;
 use crate::split::{Shaper, Split};
-use crate::tuning::{budget, cap};
+use crate::tuning::{budget, cap, plans};
+use crate::leaf::Trials;
+use crate::relevance::Survey;
 use kernel::{Level, Op, Term, Terms};
 use notation::layout::hang;
 
@@ -29,8 +31,10 @@ impl Search<'_> {
         let given =
             goal.known.iter().filter(|known| goal.is_fresh && known.standing == Standing::Given);
         let constants = prover::subterms(terms, given.map(|known| known.formula));
+        let mut constants = Vec::from_iter(constants.into_iter().filter(is_constant));
+        constants.sort_by_key(|&constant| !mentions(terms, goal.formula, constant));
         let mut left = cap::INDUCTIONS;
-        for constant in constants.into_iter().filter(is_constant) {
+        for constant in constants.into_iter().take(cap::INDUCTION_CONSTANTS) {
             for &principle in &principles {
                 if left == 0 || budget.is_over() {
                     return None;
@@ -67,7 +71,14 @@ impl Search<'_> {
         let operator = abstracted(terms, constant, holds);
         let instance = terms.apply(body, &[operator]).ok()?;
         let known = Vec::from_iter(goal.known.iter().map(|known| known.formula));
-        let (premises, bound) = fit(terms, instance, holds, &known)?;
+        let (mut premises, bound) = fit(terms, instance, holds, &known)?;
+        if !known.contains(&bound) {
+            let side = Goal { terms: shaper.shared(), formula: bound, is_fresh: false, ..goal.clone() };
+            let plans = plans::FIRST.map(|plan| Survey::of(self.scope, &side).select(plan, None));
+            Trials::new(self, &side).glance(plans.into_iter().take(2), budget)?;
+            premises.insert(0, bound);
+        }
+        let terms = shaper.terms();
 
         let (claim, absorbed) = self.generalised(goal, constant, bound);
         let formula = claim.formula(terms);
@@ -121,7 +132,7 @@ impl Search<'_> {
     }
 }
 
-/// If `instance` gives `holds`, which is `P(x)`: its premises about `P`, and the known formula that
+/// If `instance` gives `holds`, which is `P(x)`: its premises about `P`, and the one that
 /// says what kind of value `x` is.
 fn fit(
     terms: &mut Terms,
@@ -134,7 +145,7 @@ fn fit(
         known.iter().filter_map(|&it| sides(terms, Op::In, it)).filter(|it| it[0] == constant);
     let parts = sets.flat_map(|[_, set]| terms.arguments(set).to_vec());
     // A principle has at most one more parameter: `x` itself, or the `S` of `x \in Seq(S)`.
-    let values = Vec::from_iter([constant].into_iter().chain(parts));
+    let values = Vec::from_iter(parts.chain([constant]));
     values.into_iter().find_map(|value| {
         let (mut rest, mut premises, mut bound) = (instance, Vec::new(), None);
         while rest != holds {
@@ -148,10 +159,10 @@ fn fit(
             if prover::subterms(terms, [premise]).into_iter().any(|it| terms.op(it) == operator) {
                 premises.push(premise);
             } else {
-                bound = Some(known.contains(&premise).then_some(premise)?);
+                bound = Some(premise).filter(|_| bound.is_none());
             }
             rest = conclusion;
         }
-        Some((premises, bound?))
+        bound.filter(|&it| mentions(terms, it, constant)).map(|bound| (premises, bound))
     })
 }

@@ -25,6 +25,13 @@ pub(crate) enum Duty {
     InStep(Vec<Term>, Term),
 }
 
+impl Duty {
+    fn wanted(&self) -> Term {
+        let (Self::Constant(wanted) | Self::Initially(wanted) | Self::InState(_, wanted) | Self::InStep(_, wanted)) = self;
+        *wanted
+    }
+}
+
 /// A formula that a duty may assume.
 struct Offer {
     formula: Term,
@@ -156,13 +163,18 @@ impl<'a> Invariance<'a> {
             Duty::Initially(wanted) => (&[], *wanted),
             Duty::InState(own, wanted) | Duty::InStep(own, wanted) => (own, *wanted),
         };
+        let names = own.iter().flat_map(|&it| conjuncts(terms, it)).filter_map(|it| head(terms, it));
+        let parts = Vec::from_iter(names.flat_map(|it| [vec![it], scope.members(terms, it)].concat()));
         let mut offered = Vec::new();
         for (at, offer) in self.offers.iter().enumerate() {
             let is_premise = matches!(offer.source, Source::Premise(_));
             let standing = if is_premise { Standing::Spare } else { Standing::Conjectured };
             let is_circular =
                 !is_premise && (offer.formula == wanted || matches!(duty, Duty::Initially(_)));
-            if offer.source == Source::Refuted || is_circular {
+            // The parts of an invariant are proved with it.
+            let is_part = offer.source == Source::Conjecture
+                && head(terms, offer.formula).is_some_and(|name| parts.contains(&name));
+            if offer.source == Source::Refuted || is_circular || is_part {
                 continue;
             }
             offered.extend((!own.contains(&offer.formula)).then_some((
@@ -251,9 +263,25 @@ impl<'a> Invariance<'a> {
         true
     }
 
+    /// Whether some offer says more than types, and is no part of what the duties want.
+    fn has_other_invariant(&self, duties: &[Duty]) -> bool {
+        let (scope, terms) = (self.search.scope, self.shaper.view());
+        let parts = duties.iter().flat_map(|duty| conjuncts(terms, duty.wanted()));
+        let names = parts.filter_map(|part| head(terms, part));
+        let parts = Vec::from_iter(names.flat_map(|it| [vec![it], scope.members(terms, it)].concat()));
+        self.offers.iter().any(|offer| {
+            matches!(offer.source, Source::Premise(_) | Source::Conjecture)
+                && !scope.gives_types(terms, offer.formula)
+                && head(terms, offer.formula).is_none_or(|name| !parts.contains(&name))
+        })
+    }
+
     /// The duties of a way, if they are done.
     fn follow(&mut self, way: &Way, must: bool, budget: &mut Budget) -> Option<Vec<Duty>> {
         let mut duties = way.duties.clone();
+        if way.is_last_resort && !self.has_other_invariant(&duties) {
+            return None;
+        }
         duties.extend(way.premises.iter().flat_map(|&premise| self.conditions(premise)));
         if let Some(invariant) = way.invariant {
             let offer = self.offer(invariant, Source::Wanted);
@@ -264,22 +292,24 @@ impl<'a> Invariance<'a> {
         }
         // A predicate that has the wanted one as a conjunct is no simpler to prove.
         let (scope, terms) = (self.search.scope, self.shaper.view());
-        let wanted = way.duties.iter().filter_map(|duty| match duty {
-            Duty::InState(_, wanted) => Some(conjuncts(terms, *wanted)),
-            _ => None,
-        });
-        let wanted = Vec::from_iter(wanted.flatten().filter_map(|part| head(terms, part)));
+        let wanted = duties.iter().flat_map(|duty| conjuncts(terms, duty.wanted()));
+        let wanted = Vec::from_iter(wanted.filter_map(|part| head(terms, part)));
+        let parts = Vec::from_iter(wanted.iter().flat_map(|&name| scope.members(terms, name)));
         let includes = |offer: &Offer| {
             let name = head(terms, offer.formula).filter(|_| offer.source == Source::Conjecture);
-            name.is_some_and(|it| {
-                wanted.contains(&it)
-                    || scope.members(terms, it).iter().any(|it| wanted.contains(it))
+            name.is_some_and(|name| {
+                parts.contains(&name)
+                    || (scope.members(terms, name).iter().chain([&name])).any(|it| wanted.contains(it))
             })
         };
         let hidden =
             Vec::from_iter((0..self.offers.len()).filter(|&at| includes(&self.offers[at])));
         hidden.iter().for_each(|&at| self.offers[at].source = Source::Refuted);
-        let work = self.search.scaled(budget::SHORTCUT);
+        // Types alone imply little.
+        let work = match self.has_other_invariant(&duties) {
+            true => self.search.scaled(budget::SHORTCUT),
+            false => budget::CONJECTURE,
+        };
         let follows =
             budget.at_most(work, |it| duties.iter().all(|duty| self.attempt(duty, false, it)));
         hidden.iter().for_each(|&at| self.offers[at].source = Source::Conjecture);
@@ -343,10 +373,6 @@ impl<'a> Invariance<'a> {
         }
         let facts = premises.into_iter().flat_map(|at| self.behavior.premises[at].facts.clone());
         let selection = self.search.temporally(&last, facts.collect());
-        let (mut trials, mut own) = (Trials::new(self.search, &last), budget.part(u64::MAX));
-        let proof = trials.glance([selection], &mut own);
-        let proof = proof.or_else(|| trials.deepen(tuning::reach::TEMPORAL, 1, &mut own));
-        budget.spend(own.spent());
-        Some(proof?.after(steps))
+        Some(Trials::new(self.search, &last).insist(selection, tuning::reach::TEMPORAL, budget)?.after(steps))
     }
 }

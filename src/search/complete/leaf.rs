@@ -16,8 +16,7 @@ use prover::{Failure, Reach};
 pub(crate) struct Trials<'a> {
     search: Search<'a>,
     goal: &'a Goal,
-    /// Each with whether the prover would have gone on.
-    tried: Vec<(Selection, bool)>,
+    tried: Vec<(Selection, Reach, Failure)>,
 }
 
 impl<'a> Trials<'a> {
@@ -26,43 +25,43 @@ impl<'a> Trials<'a> {
     }
 
     /// Makes a short attempt with each.
-    pub(crate) fn glance(
+    pub(crate) fn glance(&mut self, selections: impl IntoIterator<Item = Selection>, budget: &mut Budget) -> Option<Proof> {
+        self.try_each(selections, reach::GLANCE, usize::MAX, budget)
+    }
+
+    /// Makes up to `count` attempts. It passes over a selection with which the prover has searched as
+    /// far before, or has had nothing more to try.
+    pub(crate) fn try_each(
         &mut self,
         selections: impl IntoIterator<Item = Selection>,
+        reach: Reach,
+        mut count: usize,
         budget: &mut Budget,
     ) -> Option<Proof> {
         for selection in selections {
-            if budget.is_over() {
+            if budget.is_over() || count == 0 {
                 break;
             }
-            if self.tried.iter().all(|tried| tried.0 != selection) {
-                match self.attempt(&selection, reach::GLANCE, budget) {
-                    Ok(used) => return self.written(selection, used, reach::GLANCE, budget),
-                    Err(failure) => self.tried.push((selection, failure == Failure::Budget)),
+            let settles = |tried: &(Selection, Reach, Failure)| {
+                tried.0 == selection && (tried.1 == reach || tried.2 != Failure::Budget)
+            };
+            if !self.tried.iter().any(settles) {
+                count -= 1;
+                match self.attempt(&selection, reach, budget) {
+                    Ok(used) => return self.written(selection, used, reach, budget),
+                    Err(failure) => self.tried.push((selection, reach, failure)),
                 }
             }
         }
         None
     }
 
-    /// Looks longer at the first `count` selections with which the prover ran out of budget.
-    pub(crate) fn deepen(
-        &mut self,
-        reach: Reach,
-        count: usize,
-        budget: &mut Budget,
-    ) -> Option<Proof> {
-        let unfinished = Vec::from_iter((0..self.tried.len()).filter(|&at| self.tried[at].1));
-        for at in unfinished.into_iter().take(count) {
-            if budget.is_over() {
-                break;
-            }
-            match self.attempt(&self.tried[at].0, reach, budget) {
-                Ok(used) => return self.written(self.tried[at].0.clone(), used, reach, budget),
-                Err(failure) => self.tried[at].1 = failure == Failure::Budget,
-            }
-        }
-        None
+    /// For the last step of a split, which must be found even when the budget is spent.
+    pub(crate) fn insist(mut self, selection: Selection, reach: Reach, budget: &mut Budget) -> Option<Proof> {
+        let mut own = budget.part(u64::MAX);
+        let proof = self.try_each([selection], reach, 1, &mut own);
+        budget.spend(own.spent());
+        proof
     }
 
     fn sequent(&self, selection: &Selection) -> Sequent {
@@ -148,7 +147,8 @@ impl<'a> Trials<'a> {
         used.known =
             known.filter(|at| used.known.contains(at) || is_visible(at) || is_firm(at)).collect();
         let reach = if reach == reach::GLANCE { reach::LOOK } else { reach };
-        let is_enough = used == selection || self.attempt(&used, reach, budget).is_ok();
+        let is_same = used.known == selection.known && used.facts == selection.facts;
+let is_enough = is_same || self.attempt(&used, reach, budget).is_ok();
         let cited = if is_enough { used } else { selection };
 
         let sequent = self.sequent(&cited);

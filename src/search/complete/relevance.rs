@@ -43,7 +43,10 @@ pub(crate) enum Folded {
     Nothing,
     /// Those by choice or recursion that any theorem mentions.
     Implicit,
-    /// Also the operators of the cited theorems that are not formulas.
+    /// Also the operators of the cited theorems that are not formulas, unless they are built on
+    /// others of those. And all actions, if those theorems assume one.
+    Innermost,
+    /// All those operators.
     Operators,
     /// All that the cited theorems mention, but for types.
     Vocabulary,
@@ -72,6 +75,8 @@ pub(crate) struct Survey<'a> {
     /// The symbols of the goal, and then those of each known formula.
     wanted: Vec<Symbol>,
     known: Vec<Vec<Symbol>>,
+    /// All that the known formulas reach.
+    assumed: FxHashSet<Symbol>,
     /// How close each symbol is to the goal.
     weights: FxHashMap<Symbol, u64>,
     /// The known predicates that the goal does not mention, the most relevant first.
@@ -83,6 +88,7 @@ pub(crate) struct Survey<'a> {
     assumptions: Vec<FactIndex>,
     theorems: Vec<FactIndex>,
     general: Vec<FactIndex>,
+ arithmetic: Vec<FactIndex>,
 }
 
 /// The symbols of `roots`, and of the definitions that they reach through those that `enters` allows.
@@ -133,22 +139,25 @@ impl<'a> Survey<'a> {
             _ => symbols(terms, known.formula),
         };
         let (weights, invariants, conjectures, lists, types) = Default::default();
-        let (assumptions, theorems, general) = Default::default();
+        let (assumptions, theorems, general, arithmetic) = Default::default();
         let mut survey = Self {
             scope,
             goal,
             wanted: symbols(terms, goal.formula),
             known: goal.known.iter().map(live).collect(),
+ assumed: FxHashSet::default(),
             weights,
             invariants,
             conjectures,
             lists,
             types,
             assumptions,
-            theorems,
-            general,
-        };
+            theorems, general, arithmetic };
         let deep = reach(scope, goal, survey.wanted.clone(), |_| true);
+        let stated = goal.known.iter().flat_map(|known| symbols(terms, known.formula));
+        let spent = goal.spent.iter().map(|&index| (Op::Name { index, primed: false }, false));
+        let reached = reach(scope, goal, survey.known.concat(), |it| !goal.spent.contains(&it));
+        survey.assumed = reached.into_iter().chain(spent).chain(stated.filter(|it| it.1)).collect();
         survey.sort_predicates(&deep);
         survey.weigh(&deep);
         survey
@@ -204,17 +213,20 @@ impl<'a> Survey<'a> {
         }
         let mut wanted: FxHashMap<_, _> = deep.iter().map(|&it| (it, relevance::NEAR)).collect();
         wanted.extend(self.wanted.iter().map(|&symbol| (symbol, relevance::STATED)));
-        let ranked = |sort| {
-            let facts = scope.facts.iter().enumerate().rev().filter(|(_, fact)| fact.sort == sort);
-            let scored = facts.filter_map(|(index, _)| Some((index, self.score(index, &wanted)?)));
-            let mut scored = Vec::from_iter(scored);
-            scored.sort_by_key(|&(_, score)| Reverse(score));
-            Vec::from_iter(scored.into_iter().map(|(index, _)| index))
-        };
-        let (mut assumptions, theorems, general) =
-            (ranked(Sort::Assumption), ranked(Sort::Theorem), ranked(Sort::General));
-        assumptions.truncate(cap::ASSUMPTIONS);
-        (self.assumptions, self.theorems, self.general) = (assumptions, theorems, general);
+        self.theorems = self.ranked(Sort::Theorem, &wanted);
+        // A theorem may lead from the specification's operator to the library's.
+        for &theorem in self.theorems.iter().take(cap::BRIDGES) {
+            for &symbol in &scope.facts[theorem].conclusion {
+                if name_of(symbol).is_some_and(|name| scope.is_general(name)) {
+                    self.weights.entry(symbol).or_insert(relevance::STATED);
+                    wanted.entry(symbol).or_insert(relevance::STATED);
+                }
+            }
+        }
+        self.general = self.ranked(Sort::General, &wanted);
+        self.arithmetic = self.ranked(Sort::Arithmetic, &wanted);
+        self.assumptions = self.ranked(Sort::Assumption, &wanted);
+        self.assumptions.truncate(cap::ASSUMPTIONS);
 
         let about: FxHashSet<_> = deep.iter().map(|symbol| symbol.0).collect();
         let share = |invariant: &NameId| {
@@ -226,13 +238,17 @@ impl<'a> Survey<'a> {
         self.conjectures.sort_by_cached_key(share);
     }
 
+    fn ranked(&self, sort: Sort, wanted: &FxHashMap<Symbol, u64>) -> Vec<FactIndex> {
+        let facts = (0..self.scope.facts.len()).rev().filter(|&it| self.scope.facts[it].sort == sort);
+        let mut scored = Vec::from_iter(facts.filter_map(|it| Some((it, self.score(it, wanted)?))));
+        scored.sort_by_key(|&(_, score)| Reverse(score));
+        scored.into_iter().map(|(index, _)| index).collect()
+    }
+
     /// `None` if the fact cannot bear on the goal. `wanted` weighs the symbols of the goal alone.
     fn score(&self, index: FactIndex, wanted: &FxHashMap<Symbol, u64>) -> Option<u64> {
         let (scope, goal, fact) = (self.scope, self.goal, &self.scope.facts[index]);
-        let is_near = |&index: &NameId| {
-            self.weights.contains_key(&(Op::Name { index, primed: false }, false))
-        };
-        if !fact.actions.iter().all(is_near) {
+        if !fact.actions.iter().all(|action| self.assumed.contains(action)) {
             return None;
         }
         // A name that only the fact has stands for what it abbreviates.
@@ -246,23 +262,30 @@ impl<'a> Survey<'a> {
             let frequency = scope.frequency.get(symbol).copied().unwrap_or(1);
             own / (relevance::DAMPING + u64::from(frequency.ilog2()))
         };
+        let spelt_out = |symbols: &[Symbol]| match fact.sort {
+            Sort::General => symbols.to_vec(),
+            _ => reach(scope, goal, symbols.iter().copied(), is_foreign),
+        };
         let share = |symbols: &[Symbol], weights: &FxHashMap<Symbol, u64>| {
-            let symbols = match fact.sort {
-                Sort::General => symbols.to_vec(),
-                _ => reach(scope, goal, symbols.iter().copied(), is_foreign),
-            };
             let shared = symbols.iter().map(|it| rarity(it) * weights.get(it).unwrap_or(&0));
             let all = relevance::SMOOTHING + symbols.iter().map(rarity).sum::<u64>();
             shared.sum::<u64>() * relevance::SCALE / (all * relevance::STATED)
         };
-        let whole = share(&fact.symbols, &self.weights);
+        // Operators of TLA+ are everywhere, so a fact with names must share one of those.
+        let own = spelt_out(&fact.symbols);
+        let mut names = own.iter().copied().filter_map(name_of).peekable();
+        let is_schema = matches!(goal.terms.op(fact.formula), Op::Schema { .. });
+        if (is_schema || names.peek().is_some()) && names.all(is_foreign) && !fact.was_cited {
+            return None;
+        }
+        let whole = share(&own, &self.weights);
         let is_hinted = fact.was_cited || goal.hints.contains(&index);
         let bonus = if is_hinted { relevance::HINT } else { 0 };
         let least = if fact.sort == Sort::Assumption { 1 } else { relevance::LEAST };
         let is_premature = fact.is_primed
             && !fact.conclusion.iter().any(|it| it.1 && self.weights.contains_key(it));
         (whole + bonus >= least && !is_premature)
-            .then(|| whole + share(&fact.conclusion, wanted) / relevance::CONCLUSION + bonus)
+            .then(|| whole + share(&spelt_out(&fact.conclusion), wanted) / relevance::CONCLUSION + bonus)
     }
 
     fn is_within(&self, depth: Depth, name: NameId) -> bool {
@@ -278,17 +301,21 @@ impl<'a> Survey<'a> {
     /// The theorems and the invariants that are worth trying one by one, the likeliest first.
     pub(crate) fn extras(&self) -> Vec<Extra> {
         let invariants = self.invariants.iter().chain(&self.conjectures);
+        let facts = |facts: &[FactIndex], count| Vec::from_iter(facts.iter().take(count).map(|&it| Extra::Fact(it)));
         let kinds = [
-            Vec::from_iter(self.theorems.iter().map(|&fact| Extra::Fact(fact))),
+            facts(&self.theorems, cap::EXTRAS),
             Vec::from_iter(invariants.map(|&name| Extra::Invariant(name))),
-            Vec::from_iter(
-                self.general.iter().take(cap::EXTRAS / 2).map(|&fact| Extra::Fact(fact)),
-            ),
+            facts(&self.general, cap::EXTRAS / 2),
+            facts(&self.arithmetic, 1),
         ];
         (0..cap::EXTRAS)
             .flat_map(|rank| kinds.iter().filter_map(move |it| it.get(rank)))
             .copied()
             .collect()
+    }
+
+    pub(crate) fn cites_theorem(&self, selection: &Selection) -> bool {
+        selection.facts.iter().any(|fact| !self.assumptions.contains(fact))
     }
 
     pub(crate) fn select(&self, plan: Plan, extra: Option<Extra>) -> Selection {
@@ -330,11 +357,21 @@ impl<'a> Survey<'a> {
         };
         let vocabulary: FxHashSet<_> =
             of_facts(&theorems).into_iter().filter_map(name_of).collect();
+        let is_operator = |name: NameId| {
+            let own = &terms.names[name as usize];
+            vocabulary.contains(&name)
+                && !own.parameters.is_empty()
+                && own.body.is_some_and(|body| !scope.is_boolean(terms, terms.open(body).1))
+        };
+        let is_innermost = |name: NameId| {
+            let inside = reach(scope, goal, scope.inside(terms, name).iter().copied(), |_| true);
+            !inside.into_iter().filter_map(name_of).any(|it| is_operator(it) && !scope.is_general(it))
+        };
+        let assumes_action = theorems.iter().flat_map(|&it| &scope.facts[it].actions).any(|it| !it.1);
         let enters = |name: NameId| {
             let (own, op) = (&terms.names[name as usize], Op::Name { index: name, primed: false });
             let is_near = [false, true].iter().any(|&it| self.weights.contains_key(&(op, it)));
-            let is_formula =
-                own.body.is_some_and(|body| scope.is_boolean(terms, terms.open(body).1));
+            
             let is_described = is_near && vocabulary.contains(&name);
             let stays = match plan.folded {
                 Folded::Nothing => false,
@@ -344,7 +381,11 @@ impl<'a> Survey<'a> {
                     true
                 }
                 Folded::Implicit => false,
-                Folded::Operators => is_described && !is_formula && !own.parameters.is_empty(),
+                Folded::Innermost if own.level == Level::Action => {
+                    assumes_action && own.body.is_some_and(|it| scope.is_boolean(terms, terms.open(it).1))
+                }
+                Folded::Innermost => is_near && is_operator(name) && is_innermost(name),
+                Folded::Operators => is_near && is_operator(name),
                 Folded::Vocabulary => {
                     is_described
                         && !self.types.contains(&name)

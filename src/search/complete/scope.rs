@@ -12,7 +12,7 @@ use crate::tuning::{cap, relevance};
 use checker::obligation::{Hypothesis, Label, Obligation, Outline};
 use kernel::{Level, Modality, Op, Role, Term, Terms};
 use language::proof::FactKind;
-use language::spec::{DefinitionId, FactId, Name, Spec};
+use language::spec::{DefinitionId, FactId, ModuleId, Name, Spec};
 use notation::formula::{Printer, Style};
 use prover::{Citable, Proofs, subterms};
 
@@ -47,8 +47,8 @@ pub(crate) struct Fact {
     pub(crate) was_cited: bool,
     pub(crate) symbols: Vec<Symbol>,
     pub(crate) conclusion: Vec<Symbol>,
-    /// The names of the actions that it assumes.
-    pub(crate) actions: Vec<NameId>,
+    /// The actions that it assumes by name, and the predicates that it assumes of the next state.
+    pub(crate) actions: Vec<Symbol>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,6 +59,8 @@ pub(crate) enum Sort {
     Theorem,
     /// A theorem of a module without parameters, such as those about sequences.
     General,
+    /// A theorem about numbers alone. The prover seldom needs one, and tries it on every number.
+    Arithmetic,
     /// It concludes `P(x)` for any operator `P`.
     Induction,
     Temporal,
@@ -78,7 +80,10 @@ struct Meaning {
     is_writable: bool,
     /// A proof introduced it.
     is_local: bool,
+    /// A module without parameters defines it.
+    is_general: bool,
     symbols: OnceLock<Vec<Symbol>>,
+ is_implicit: OnceLock<bool>,
 }
 
 impl Scope {
@@ -174,7 +179,7 @@ impl Scope {
         if fact.instance.is_some() && fact.kind == FactKind::Assumption {
             return;
         }
-        let is_general = fact.module != spec.root && spec[fact.module].parameters.is_empty();
+        
         let is_schema = matches!(terms.op(formula), Op::Schema { .. });
         let is_particular = !is_schema && terms.op(formula) != Op::Forall;
         let sort = match terms.level(formula) {
@@ -182,8 +187,9 @@ impl Scope {
             _ if is_schema && matches!(terms.op(premises(terms, formula).1), Op::Bound { .. }) => {
                 Sort::Induction
             }
-            _ if is_general => Sort::General,
+            _ if is_general(spec, fact.module) => Sort::General,
             Level::Constant if is_assumed || is_particular => Sort::Assumption,
+            Level::Constant if is_about_numbers(terms, formula) => Sort::Arithmetic,
             _ => Sort::Theorem,
         };
         self.facts.push(Fact::new(terms, formula, &citation, sort));
@@ -262,10 +268,21 @@ impl Scope {
 
     /// Whether it is defined by choice or by recursion, so that theorems say more than its body.
     pub(crate) fn is_implicit(&self, terms: &Terms, name: NameId) -> bool {
-        matches!(terms.names[name as usize].role, Role::Cyclic { .. })
-            || (terms.names[name as usize].level <= Level::State
-                && self.inside(terms, name).contains(&(Op::Choose, false))
-                && !self.is_predicate(terms, name))
+        *self.names.get(name as usize).map_or(&false, |meaning| {
+            meaning.is_implicit.get_or_init(|| {
+                let (own, inside) = (&terms.names[name as usize], self.inside(terms, name));
+                let mut general = inside.iter().copied().filter_map(name_of).filter(|&it| self.is_general(it));
+                matches!(own.role, Role::Cyclic { .. })
+                    || (own.level <= Level::State
+                        && !self.is_predicate(terms, name)
+                        && inside.contains(&(Op::Choose, false)))
+                    || (meaning.is_general && general.any(|it| self.is_implicit(terms, it)))
+            })
+        })
+    }
+
+    pub(crate) fn is_general(&self, name: NameId) -> bool {
+        self.names.get(name as usize).is_some_and(|meaning| meaning.is_general)
     }
 
     pub(crate) fn printer<'a>(&'a self, terms: &'a Terms) -> Writer<'a> {
@@ -300,7 +317,9 @@ impl Writer<'_> {
 impl Fact {
     fn new(terms: &Terms, formula: Term, citation: &str, sort: Sort) -> Self {
         let (assumed, conclusion) = premises(terms, formula);
-        let names = assumed.into_iter().filter_map(|premise| head(terms, premise));
+        let named = assumed.into_iter().filter(|&it| terms.level(it) == Level::Action).filter_map(|it| {
+            Some((Op::Name { index: head(terms, it)?, primed: false }, terms.op(it) == Op::Prime))
+        });
         Self {
             formula,
             modality: Modality::Always,
@@ -310,9 +329,24 @@ impl Fact {
             was_cited: false,
             symbols: symbols(terms, formula),
             conclusion: symbols(terms, conclusion),
-            actions: names.filter(|&it| terms.names[it as usize].level == Level::Action).collect(),
+            actions: named.collect(),
         }
     }
+}
+
+fn is_general(spec: &Spec, module: ModuleId) -> bool {
+    module != spec.root && spec[module].parameters.is_empty()
+}
+
+fn is_about_numbers(terms: &Terms, formula: Term) -> bool {
+    use Op::{Add, Int, Interval, Multiply, Nat, Negate, Subtract};
+    symbols(terms, formula).into_iter().all(|(op, _)| match op {
+        Op::Name { index, .. } => {
+            let name = &terms.names[index as usize];
+            name.parameters.is_empty() && name.body.is_none()
+        }
+        _ => matches!(op, Nat | Int | Interval | Add | Subtract | Negate | Multiply),
+    })
 }
 
 /// Also labels the name as the root module spells it.
@@ -325,7 +359,7 @@ fn meaning(
     index: NameId,
 ) -> Meaning {
     let (root, name) = (&spec[spec.root], &mut terms.names[index as usize]);
-    let (has_body, symbols) = (prover::body(name).is_some(), OnceLock::new());
+    let (has_body, (symbols, is_implicit)) = (prover::body(name).is_some(), Default::default());
     let Some(&id) = outline.definitions.get(&index) else {
         // A recursive operator inside `LET` has a body, and no definition to cite.
         let unfolding = if has_body { Unfolding::Always } else { Unfolding::Never };
@@ -334,9 +368,7 @@ fn meaning(
         return Meaning {
             unfolding,
             is_writable: !is_local || (is_word && !has_body),
-            is_local,
-            symbols,
-        };
+            is_local, is_general: false, symbols, is_implicit };
     };
     let spelling = proofs.spelling(Citable::Definition(id));
     spelling.into_iter().for_each(|spelling| name.label = spelling.into());
@@ -351,5 +383,5 @@ fn meaning(
     };
     // The arguments of an instance stand inside the name, as in `I(a)!Op`.
     let is_plain = spec[id].parameters.len() == spec[spec.original(id)].parameters.len();
-    Meaning { unfolding, is_writable: spelling.is_some() && is_plain, is_local: false, symbols }
+    Meaning { unfolding, is_writable: spelling.is_some() && is_plain, is_local: false, is_general: is_general(spec, spec[id].module), symbols, is_implicit }
 }

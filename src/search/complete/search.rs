@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use crate::budget::Budget;
-use crate::formula::NameId;
+use crate::formula::{self, NameId};
 use crate::goal::{Claim, Goal, Standing};
 use crate::leaf::Trials;
 use crate::proof::{By, Proof, Step};
@@ -49,25 +49,26 @@ impl Search<'_> {
         }
         // What is left are guesses, whose failures say nothing to the reader of an outline.
         let strict = Self { outlines: false, ..self };
-        let mut found = trials.glance(planned(&plans::LATER), budget);
+        let singles = || survey.extras().into_iter().map(|it| survey.select(plans::BESIDE_EXTRA, Some(it)));
+        let mut found = None;
         if partial.is_none() {
-            let extras = survey.extras().into_iter();
-            let mut singles = extras.map(|extra| survey.select(plans::BESIDE_EXTRA, Some(extra)));
-            found = found.or_else(|| trials.glance(&mut singles, budget));
-            let guesses = if may_split && found.is_none() { shaper.guesses() } else { Vec::new() };
-            let is_split = !guesses.is_empty();
-            found = found.or_else(|| trials.deepen(reach::LOOK, cap::FIRST_LOOKS, budget));
-            for split in guesses {
-                let attempt = |budget: &mut _| strict.split(goal, &mut shaper, split, budget);
-                found = found.or_else(|| {
-                    budget.at_most(self.scaled(budget::GUESS), attempt).filter(Proof::is_whole)
-                });
-            }
-            if !is_split {
-                found = found.or_else(|| trials.deepen(reach::STUDY, cap::STUDIES, budget));
-            }
-        } else {
-            found = found.or_else(|| trials.deepen(reach::LOOK, cap::LAST_LOOKS, budget));
+            found = trials.glance(planned(&plans::LATER).chain(singles()), budget);
+            let likely = || planned(&plans::LIKELY);
+            found = found.or_else(|| trials.try_each(likely(), reach::LOOK, cap::LOOKS, budget));
+            let guess = (may_split && found.is_none()).then(|| shaper.guess()).flatten();
+            found = found.or_else(|| {
+                let attempt = |budget: &mut _| strict.split(goal, &mut shaper, guess?, budget);
+                budget.at_most(self.scaled(budget::GUESS), attempt).filter(Proof::is_whole)
+            });
+            found = found.or_else(|| trials.try_each(singles(), reach::LOOK, cap::SINGLE_LOOKS, budget));
+            found = found.or_else(|| trials.try_each(likely(), reach::STUDY, cap::STUDIES, budget));
+            let count = self.effort as usize - 1;
+            found = found.or_else(|| trials.try_each(likely(), reach::FULL, count, budget));
+        } else if goal.is_fresh || formula::head(&goal.terms, goal.formula).is_some() {
+            // The split may have unfolded what a theorem is about.
+            found = trials.glance(planned(&plans::LATER), budget);
+            let by_theorems = planned(&plans::LIKELY).filter(|it| survey.cites_theorem(it));
+            found = found.or_else(|| trials.try_each(by_theorems, reach::LOOK, cap::LAST_LOOKS, budget));
         }
         let found = found.or_else(|| may_split.then(|| strict.induction(goal, budget)).flatten());
         found.or(partial).unwrap_or_else(|| self.open(goal))
@@ -168,12 +169,7 @@ impl Search<'_> {
         let known = (0..last.known.len()).filter(is_firm).collect();
         let selection =
             Selection { known, facts: facts.to_vec(), definitions: definitions.to_vec() };
-        // An outline needs this leaf even when the budget is spent.
-        let (mut trials, mut own) = (Trials::new(self, &last), budget.part(u64::MAX));
-        let proof = trials.glance([selection], &mut own);
-        let proof = proof.or_else(|| trials.deepen(reach::STUDY, 1, &mut own));
-        budget.spend(own.spent());
-        proof
+        Trials::new(self, &last).insist(selection, reach::STUDY, budget)
     }
 
     /// Batches of fixed sizes run side by side, and each learns from those before it.

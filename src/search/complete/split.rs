@@ -66,11 +66,13 @@ impl<'a> Shaper<'a> {
             .or_else(|| self.by_shape())
     }
 
-    /// Splits that may help a goal that has no plain one.
-    pub(crate) fn guesses(&mut self) -> Vec<Split> {
-        let by_cases =
-            self.by_branch().or_else(|| self.by_novelty()).or_else(|| self.by_disjunction());
-        self.by_inclusion().into_iter().chain(by_cases).take(1).collect()
+    /// A split that may help a goal that has no plain one.
+    pub(crate) fn guess(&mut self) -> Option<Split> {
+        (self.by_inclusion())
+            .or_else(|| self.by_branch())
+            .or_else(|| self.by_novelty())
+            .or_else(|| self.by_disjunction())
+            .or_else(|| self.by_exclusion())
     }
 
     pub(crate) fn split(&mut self, claims: Vec<Claim>, used_up: Option<usize>) -> Split {
@@ -259,7 +261,7 @@ impl<'a> Shaper<'a> {
                 this.scope
                     .facts
                     .iter()
-                    .any(|it| name.is_some_and(|name| it.actions.contains(&name)))
+                    .any(|it| name.is_some() && it.actions.iter().any(|&it| formula::name_of(it) == name))
             };
             match this.terms.level(formula) {
                 // A theorem that assumes `Next` applies once stuttering is set aside.
@@ -389,6 +391,19 @@ impl<'a> Shaper<'a> {
                 .filter(|it| !it.iter().copied().any(is_known))
         })?;
         Some(self.split(cases.map(|case| Claim::assuming([case], goal.formula)).into(), None))
+    }
+
+    /// The largest disjunct of the goal, if that can be split, on the assumption that the others fail.
+    fn by_exclusion(&mut self) -> Option<Split> {
+        let claim = self.tentatively(|this| {
+            let goal = this.expose(this.goal.formula);
+            let mut parts = Some(operands(&this.terms, Op::Or, goal)).filter(|it| it.len() > 1)?;
+            let can_split = |at: &usize| matches!(this.terms.op(parts[*at]), Op::And | Op::Forall);
+            let size = |at: &usize| prover::subterms(&this.terms, [parts[*at]]).len();
+            let goal = parts.remove((0..parts.len()).filter(can_split).max_by_key(size)?);
+            Some(Claim::assuming(parts.into_iter().map(|it| this.terms().unary(Op::Not, it)), goal))
+        })?;
+        Some(self.split(vec![claim], None))
     }
 
     fn by_disjunction(&mut self) -> Option<Split> {

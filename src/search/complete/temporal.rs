@@ -39,6 +39,8 @@ pub(crate) struct Way {
     pub(crate) premises: Vec<usize>,
     /// It is tried briefly, before a way that is more likely.
     pub(crate) is_shortcut: bool,
+    /// It is that shortcut again, with the whole budget.
+    pub(crate) is_last_resort: bool,
 }
 
 impl Search<'_> {
@@ -52,8 +54,7 @@ impl Search<'_> {
         let selections =
             [facts, cited.collect(), related].map(|facts| self.temporally(goal, facts));
         let mut trials = Trials::new(self, goal);
-        let direct = trials.glance(selections, budget);
-        if let Some(proof) = direct.or_else(|| trials.deepen(reach::LOOK, 1, budget)) {
+        if let Some(proof) = trials.try_each(selections, reach::LOOK, usize::MAX, budget) {
             return proof;
         }
         // Under an assumption about the present, no step would hold of every state.
@@ -216,7 +217,7 @@ fn ways(goal: &Goal, shaper: &mut Shaper, behavior: &Behavior, wanted: Term) -> 
         Level::Constant | Level::State => {
             let follows = by(vec![Duty::InState(Vec::new(), always)]);
             let by_induction = Way { invariant: Some(always), ..Way::default() };
-            vec![Way { is_shortcut: true, ..follows.clone() }, by_induction, follows]
+            vec![Way { is_shortcut: true, ..follows.clone() }, by_induction, Way { is_last_resort: true, ..follows }]
         }
         Level::Action => vec![by(vec![Duty::InStep(Vec::new(), always)])],
         // `[](P => []Q)`
@@ -271,7 +272,7 @@ fn progress(shaper: &mut Shaper, behavior: &Behavior, cause: Term, effect: Term)
         let is_state = terms.level(end) <= Level::State;
         if is_state && !used.is_empty() {
             let duties = vec![Duty::InState(vec![start], end)];
-            ways.push(Way { duties, premises: used.clone(), is_shortcut: true, invariant: None });
+            ways.push(Way { duties, premises: used.clone(), is_shortcut: true, ..Way::default() });
         }
         let mut waiting = Vec::from_iter(Some(start).filter(|&it| it != Term::TRUE));
         waiting.extend(is_state.then(|| terms.unary(Op::Not, end)));

@@ -5,7 +5,7 @@
 /// Work, in the prover's units. `--effort` multiplies all but the last two.
 pub(crate) mod budget {
     /// For one proof. A hopeless goal mostly fails long before, at its first hard leaf.
-    pub(crate) const PROOF: u64 = 120_000_000;
+    pub(crate) const PROOF: u64 = 200_000_000;
     /// For a split or an induction that is only a guess.
     pub(crate) const GUESS: u64 = 25_000_000;
     /// For showing that a predicate holds initially. Most that do not are of no interest.
@@ -28,6 +28,8 @@ pub(crate) mod reach {
     pub(crate) const LOOK: Reach = Reach { budgets: 2, is_broad: false };
     /// With every strategy, for a goal that cannot be split further.
     pub(crate) const STUDY: Reach = Reach { budgets: 2, is_broad: true };
+    /// All that `prove` does for a step. It seldom finds more, so it waits for `--effort`.
+    pub(crate) const FULL: Reach = Reach { budgets: 3, is_broad: true };
     /// For the last step of a temporal proof, which is known to follow.
     pub(crate) const TEMPORAL: Reach = Reach { budgets: 3, is_broad: false };
 }
@@ -35,7 +37,7 @@ pub(crate) mod reach {
 /// The choices of facts and definitions, in the order in which they are tried.
 pub(crate) mod plans {
     use crate::relevance::Depth::{Conjectures, Focus, Invariants, Lists};
-    use crate::relevance::Folded::{Implicit, Nothing, Operators, Vocabulary};
+    use crate::relevance::Folded::{Implicit, Innermost, Nothing, Operators, Vocabulary};
     use crate::relevance::{Depth, Folded, Plan};
 
     const fn plan(depth: Depth, theorems: usize, general: usize, folded: Folded) -> Plan {
@@ -47,10 +49,9 @@ pub(crate) mod plans {
         plan(Focus, 0, 0, Implicit),
         plan(Lists, 8, 2, Implicit),
         plan(Invariants, 0, 0, Implicit),
-        plan(Focus, 4, 0, Operators),
-    ];
+        plan(Focus, 4, 0, Innermost),];
     /// Once splitting has failed, or is not possible.
-    pub(crate) const LATER: [Plan; 9] = [
+    pub(crate) const LATER: [Plan; 11] = [plan(Focus, 4, 0, Operators), plan(Focus, 10, 0, Innermost),
         plan(Focus, 8, 0, Vocabulary),
         plan(Conjectures, 0, 0, Nothing),
         plan(Invariants, 4, 0, Operators),
@@ -61,8 +62,19 @@ pub(crate) mod plans {
         plan(Focus, 24, 8, Vocabulary),
         plan(Lists, 32, 16, Implicit),
     ];
+    /// For longer searches.
+    pub(crate) const LIKELY: [Plan; 8] = [
+        plan(Focus, 0, 0, Implicit),
+        plan(Invariants, 0, 0, Implicit),
+        plan(Focus, 4, 0, Innermost),
+        plan(Focus, 8, 0, Vocabulary),
+        plan(Invariants, 3, 0, Implicit),
+        plan(Focus, 10, 0, Innermost),
+        plan(Conjectures, 0, 0, Nothing),
+        plan(Focus, 2, 6, Operators),
+    ];
     /// What goes with one theorem or one invariant.
-    pub(crate) const BESIDE_EXTRA: Plan = plan(Focus, 0, 0, Operators);
+    pub(crate) const BESIDE_EXTRA: Plan = plan(Focus, 0, 0, Innermost);
 }
 
 /// Sizes past which the search looks no further.
@@ -74,9 +86,13 @@ pub(crate) mod cap {
     /// The theorems, and the invariants, that are tried one by one.
     pub(crate) const EXTRAS: usize = 8;
     /// The choices that get a longer look at a goal with no plain split.
-    pub(crate) const FIRST_LOOKS: usize = 4;
+    pub(crate) const LOOKS: usize = 6;
+    /// The single theorems and invariants that get one after that.
+    pub(crate) const SINGLE_LOOKS: usize = 5;
+    /// The best theorems, whose general operators then count as the goal's.
+    pub(crate) const BRIDGES: usize = 2;
     /// Those that get one after a split has failed, which seldom helps.
-    pub(crate) const LAST_LOOKS: usize = 1;
+    pub(crate) const LAST_LOOKS: usize = 2;
     /// Those that get every strategy.
     pub(crate) const STUDIES: usize = 2;
     /// The splits within one another. A person's proof is seldom deeper.
@@ -89,6 +105,8 @@ pub(crate) mod cap {
     pub(crate) const BATCH: usize = 8;
     /// The inductions that are tried on one goal.
     pub(crate) const INDUCTIONS: usize = 2;
+    /// The constants that a principle is fitted to, each of which may take an attempt.
+    pub(crate) const INDUCTION_CONSTANTS: usize = 4;
     /// The predicates that may be invariants, the latest first, since each is tried initially.
     pub(crate) const CONJECTURES: usize = 24;
     /// The latest temporal theorems that are tried together, since that search is exponential.
