@@ -158,6 +158,7 @@ fn rewritten(
 pub(crate) fn primed(terms: &mut Terms, term: Term) -> Term {
     rewritten(terms, term, &|terms, part, _| match terms.op(part) {
         _ if terms.is_constant(part) => Some(part),
+        Op::Name { index, .. } if terms.names[index as usize].level == Level::Constant => None,
         op if op.is_modal() || matches!(op, Op::Name { .. }) => Some(terms.unary(Op::Prime, part)),
         _ => None,
     })
@@ -166,6 +167,11 @@ pub(crate) fn primed(terms: &mut Terms, term: Term) -> Term {
 /// `term` without its primes.
 pub(crate) fn unprimed(terms: &mut Terms, term: Term) -> Term {
     rewritten(terms, term, &|terms, part, _| under(terms, Op::Prime, part))
+}
+
+/// `term` with a value for each of the closed parts that `values` has.
+pub(crate) fn replaced(terms: &mut Terms, term: Term, values: &FxHashMap<Term, Term>) -> Term {
+    rewritten(terms, term, &|_, part, _| values.get(&part).copied())
 }
 
 /// `LAMBDA constant : term`

@@ -29,6 +29,12 @@ pub(crate) struct Goal {
     pub(crate) hints: Vec<FactIndex>,
     /// Whether the last split introduced constants, on which an induction may now begin.
     pub(crate) is_fresh: bool,
+    /// The theorems whose instances are known.
+    pub(crate) applied: Vec<FactIndex>,
+    /// Whether it is only a possible step towards another goal, and so gets a short search.
+    pub(crate) is_aside: bool,
+    /// Whether one of the splits that led here was a guess.
+    pub(crate) is_guessed: bool,
 }
 
 #[derive(Clone)]
@@ -74,9 +80,9 @@ pub(crate) enum Assumption {
 
 impl Goal {
     pub(crate) fn new(terms: Terms, known: Vec<Known>, formula: Term, modality: Modality) -> Self {
-        let (introduced, origins, spent, hints) = Default::default();
+        let (introduced, origins, spent, hints, applied, is_aside, is_guessed) = Default::default();
         let (terms, depth, is_fresh) = (Arc::new(terms), 0, true);
-        Self { terms, known, formula, modality, depth, introduced, origins, spent, hints, is_fresh }
+        Self { terms, known, formula, modality, depth, introduced, origins, spent, hints, is_fresh, applied, is_aside, is_guessed }
     }
 
     /// The goal of the claim's own proof. The assumptions of a step with a name must be cited.

@@ -5,8 +5,10 @@
 
 mod budget;
 mod formula;
+mod forward;
 mod goal;
 mod induction;
+mod instances;
 mod invariants;
 mod leaf;
 mod module;

@@ -62,8 +62,12 @@ pub(crate) struct Proof {
 }
 
 impl Proof {
-    /// The same, after `steps`.
-    pub(crate) fn after(mut self, steps: Vec<Step>) -> Self {
+    /// The same, after those of `steps` that it needs.
+    pub(crate) fn after(mut self, mut steps: Vec<Step>) -> Self {
+        let mut cited = self.prune();
+        steps.reverse();
+        steps.retain_mut(|step| step.is_needed(&mut cited));
+        steps.reverse();
         for proof in steps.iter().filter_map(|step| step.proof.as_ref()) {
             self.used.extend(&proof.used);
             self.facts.extend(&proof.facts);
@@ -106,13 +110,8 @@ impl Proof {
     /// Drops the steps that nothing cites. Returns those that the rest cite.
     fn prune(&mut self) -> FxHashSet<StepId> {
         let mut cited: FxHashSet<_> = self.last.facts.iter().filter_map(|it| it.step).collect();
-        for mut step in std::mem::take(&mut self.steps).into_iter().rev() {
-            if step.id.is_none_or(|id| cited.remove(&id)) {
-                cited.extend(step.proof.iter_mut().flat_map(Self::prune));
-                step.id.iter().for_each(|id| _ = cited.remove(id));
-                self.steps.push(step);
-            }
-        }
+        self.steps.reverse();
+        self.steps.retain_mut(|step| step.is_needed(&mut cited));
         self.steps.reverse();
         cited
     }
@@ -155,6 +154,18 @@ impl Proof {
         lines.push(format!("<{level}>{}. QED", count + 1));
         lines.extend(indented(self.last.lines()));
         lines
+    }
+}
+
+impl Step {
+    /// `cited` has what the later steps cite. If this one stays, what it cites is added.
+    fn is_needed(&mut self, cited: &mut FxHashSet<StepId>) -> bool {
+        let is_needed = self.id.is_none_or(|id| cited.contains(&id));
+        if is_needed {
+            cited.extend(self.proof.iter_mut().flat_map(Proof::prune));
+            self.id.iter().for_each(|id| _ = cited.remove(id));
+        }
+        is_needed
     }
 }
 

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::formula::{NameId, Symbol, head, name_of, symbols};
+use crate::formula::{NameId, Symbol, head, name_of, premises, symbols};
 use crate::goal::{Goal, Known, Standing};
 use crate::scope::{Fact, FactIndex, Scope, Sort, Unfolding};
 use crate::tuning::{cap, relevance};
@@ -29,6 +29,8 @@ pub(crate) struct Plan {
 pub(crate) enum Depth {
     /// Only the predicates that list other predicates.
     Lists,
+    /// Those too that are neither actions nor predicates, as far as the formulas reach them.
+    Terms,
     /// All but the invariants that the goal does not mention. Types are always unfolded.
     Focus,
     /// Those invariants too.
@@ -214,12 +216,16 @@ impl<'a> Survey<'a> {
         let mut wanted: FxHashMap<_, _> = deep.iter().map(|&it| (it, relevance::NEAR)).collect();
         wanted.extend(self.wanted.iter().map(|&symbol| (symbol, relevance::STATED)));
         self.theorems = self.ranked(Sort::Theorem, &wanted);
+        let is_equation = |fact: FactIndex| {
+            let conclusion = premises(&goal.terms, scope.facts[fact].formula).1;
+            goal.terms.op(conclusion) == Op::Equal
+        };
         // A theorem may lead from the specification's operator to the library's.
-        for &theorem in self.theorems.iter().take(cap::BRIDGES) {
+        for &theorem in self.theorems.iter().filter(|&&it| is_equation(it)).take(cap::BRIDGES) {
             for &symbol in &scope.facts[theorem].conclusion {
                 if name_of(symbol).is_some_and(|name| scope.is_general(name)) {
-                    self.weights.entry(symbol).or_insert(relevance::STATED);
-                    wanted.entry(symbol).or_insert(relevance::STATED);
+                    self.weights.insert(symbol, relevance::STATED);
+wanted.insert(symbol, relevance::STATED);
                 }
             }
         }
@@ -288,10 +294,16 @@ impl<'a> Survey<'a> {
             .then(|| whole + share(&spelt_out(&fact.conclusion), wanted) / relevance::CONCLUSION + bonus)
     }
 
-    fn is_within(&self, depth: Depth, name: NameId) -> bool {
+    pub(crate) fn is_within(&self, depth: Depth, name: NameId) -> bool {
         match depth {
             _ if self.goal.spent.contains(&name) => false,
             Depth::Lists => self.lists.contains(&name),
+            Depth::Terms => {
+                let (terms, own) = (&*self.goal.terms, &self.goal.terms.names[name as usize]);
+                let is_formula = own.body.is_some_and(|it| self.scope.is_boolean(terms, terms.open(it).1));
+                let is_assumed = self.scope.is_predicate(terms, name) || (is_formula && own.level == Level::Action);
+                !is_assumed || self.lists.contains(&name) || self.wanted.iter().any(|&it| name_of(it) == Some(name))
+            }
             Depth::Focus => !self.invariants.contains(&name) && !self.conjectures.contains(&name),
             Depth::Invariants => !self.conjectures.contains(&name),
             Depth::Conjectures => true,
@@ -312,6 +324,12 @@ impl<'a> Survey<'a> {
             .flat_map(|rank| kinds.iter().filter_map(move |it| it.get(rank)))
             .copied()
             .collect()
+    }
+
+    /// The theorems whose instances are worth looking for.
+    pub(crate) fn lemmas(&self) -> impl Iterator<Item = FactIndex> {
+        let own = self.theorems.iter().take(cap::LEMMAS[0]).chain(self.general.iter().take(cap::LEMMAS[1]));
+        own.copied().filter(|&index| !self.scope.facts[index].is_primed)
     }
 
     pub(crate) fn cites_theorem(&self, selection: &Selection) -> bool {
@@ -355,8 +373,8 @@ impl<'a> Survey<'a> {
             let facts = facts.iter().map(|&index| -> &Fact { &scope.facts[index] });
             Vec::from_iter(facts.flat_map(|fact| fact.symbols.iter().copied()))
         };
-        let vocabulary: FxHashSet<_> =
-            of_facts(&theorems).into_iter().filter_map(name_of).collect();
+        let described = [&theorems[..], &goal.applied].concat();
+let vocabulary: FxHashSet<_> = of_facts(&described).into_iter().filter_map(name_of).collect();
         let is_operator = |name: NameId| {
             let own = &terms.names[name as usize];
             vocabulary.contains(&name)
@@ -367,7 +385,7 @@ impl<'a> Survey<'a> {
             let inside = reach(scope, goal, scope.inside(terms, name).iter().copied(), |_| true);
             !inside.into_iter().filter_map(name_of).any(|it| is_operator(it) && !scope.is_general(it))
         };
-        let assumes_action = theorems.iter().flat_map(|&it| &scope.facts[it].actions).any(|it| !it.1);
+        let assumes_action = described.iter().flat_map(|&it| &scope.facts[it].actions).any(|it| !it.1);
         let enters = |name: NameId| {
             let (own, op) = (&terms.names[name as usize], Op::Name { index: name, primed: false });
             let is_near = [false, true].iter().any(|&it| self.weights.contains_key(&(op, it)));

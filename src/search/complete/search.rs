@@ -15,6 +15,7 @@ use crate::scope::Scope;
 use crate::split::{Shaper, Split};
 use crate::tuning::{budget, cap, plans, reach, work};
 use kernel::Level;
+use prover::Reach;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Search<'a> {
@@ -22,6 +23,19 @@ pub(crate) struct Search<'a> {
     /// Whether the goals after one that fails are attempted too.
     pub(crate) outlines: bool,
     pub(crate) effort: u32,
+}
+
+/// What is tried on a goal that has no plain split.
+#[derive(Clone, Copy)]
+enum Stage {
+    /// Every other plan, and single theorems, briefly.
+    Glances,
+    FirstLooks,
+    Forward,
+    /// So many more of the likely plans.
+    Looks(Reach, usize),
+    Guess,
+    Singles,
 }
 
 impl Search<'_> {
@@ -49,29 +63,53 @@ impl Search<'_> {
         }
         // What is left are guesses, whose failures say nothing to the reader of an outline.
         let strict = Self { outlines: false, ..self };
-        let singles = || survey.extras().into_iter().map(|it| survey.select(plans::BESIDE_EXTRA, Some(it)));
-        let mut found = None;
-        if partial.is_none() {
-            found = trials.glance(planned(&plans::LATER).chain(singles()), budget);
-            let likely = || planned(&plans::LIKELY);
-            found = found.or_else(|| trials.try_each(likely(), reach::LOOK, cap::LOOKS, budget));
-            let guess = (may_split && found.is_none()).then(|| shaper.guess()).flatten();
-            found = found.or_else(|| {
-                let attempt = |budget: &mut _| strict.split(goal, &mut shaper, guess?, budget);
-                budget.at_most(self.scaled(budget::GUESS), attempt).filter(Proof::is_whole)
-            });
-            found = found.or_else(|| trials.try_each(singles(), reach::LOOK, cap::SINGLE_LOOKS, budget));
-            found = found.or_else(|| trials.try_each(likely(), reach::STUDY, cap::STUDIES, budget));
-            let count = self.effort as usize - 1;
-            found = found.or_else(|| trials.try_each(likely(), reach::FULL, count, budget));
-        } else if goal.is_fresh || formula::head(&goal.terms, goal.formula).is_some() {
+        let found = match partial {
+            None => strict.persist(goal, &survey, &mut trials, &mut shaper, budget),
             // The split may have unfolded what a theorem is about.
-            found = trials.glance(planned(&plans::LATER), budget);
-            let by_theorems = planned(&plans::LIKELY).filter(|it| survey.cites_theorem(it));
-            found = found.or_else(|| trials.try_each(by_theorems, reach::LOOK, cap::LAST_LOOKS, budget));
-        }
+            Some(_) if goal.is_fresh || formula::head(&goal.terms, goal.formula).is_some() => {
+                let by_theorems = planned(&plans::LIKELY).filter(|it| survey.cites_theorem(it));
+                (trials.glance(planned(&plans::LATER), budget))
+                    .or_else(|| trials.try_each(by_theorems, reach::LOOK, cap::LAST_LOOKS, budget))
+            }
+            Some(_) => None,
+        };
         let found = found.or_else(|| may_split.then(|| strict.induction(goal, budget)).flatten());
         found.or(partial).unwrap_or_else(|| self.open(goal))
+    }
+
+    /// For a goal that has no plain split: more choices of facts, a guessed split, and longer searches.
+    fn persist(self, goal: &Goal, survey: &Survey, trials: &mut Trials, shaper: &mut Shaper, budget: &mut Budget) -> Option<Proof> {
+        let planned = |plans: &'static [_]| plans.iter().map(|&plan| survey.select(plan, None));
+        let singles = || survey.extras().into_iter().map(|it| survey.select(plans::BESIDE_EXTRA, Some(it)));
+        let guess = (goal.depth < cap::DEPTH).then(|| shaper.guess()).flatten();
+        // Between two guesses the goal is much the same as before and after.
+        let is_passing = goal.is_guessed && guess.is_some();
+        let stages = [
+            Stage::Glances,
+            Stage::FirstLooks,
+            Stage::Forward,
+            Stage::Looks(reach::LOOK, cap::LOOKS),
+            Stage::Guess,
+            Stage::Singles,
+            Stage::Looks(reach::STUDY, cap::STUDIES),
+            Stage::Looks(reach::FULL, self.effort as usize - 1),
+        ];
+        let mut guess = guess;
+        stages.into_iter().find_map(|stage| match stage {
+            _ if budget.is_over() => None,
+            Stage::Guess => {
+                let (guessed, split) = (Goal { is_guessed: true, ..goal.clone() }, guess.take()?);
+                let attempt = |budget: &mut _| self.split(&guessed, shaper, split, budget);
+                budget.at_most(self.scaled(budget::GUESS), attempt).filter(Proof::is_whole)
+            }
+            Stage::FirstLooks => trials.try_each(planned(&plans::LIKELY), reach::LOOK, cap::FIRST_LOOKS, budget),
+            _ if is_passing => None,
+            Stage::Glances => trials.glance(planned(&plans::LATER).chain(singles()), budget),
+            Stage::Forward if goal.is_aside => None,
+            Stage::Forward => self.forward(goal, survey, budget),
+            Stage::Singles => trials.try_each(singles(), reach::LOOK, cap::SINGLE_LOOKS, budget),
+            Stage::Looks(reach, count) => trials.try_each(planned(&plans::LIKELY), reach, count, budget),
+        })
     }
 
     pub(crate) fn scaled(self, work: u64) -> u64 {
@@ -121,7 +159,7 @@ impl Search<'_> {
         match split.used_up {
             Some(at) => {
                 outer.known[at].standing = Standing::Spent;
-                outer.spent.extend(&split.definitions);
+                outer.spent.extend(split.definitions.iter().filter(|&&it| terms.names[it as usize].level == Level::Action));
             }
             None => outer.origins.extend(&split.definitions),
         }

@@ -72,7 +72,8 @@ impl<'a> Shaper<'a> {
             .or_else(|| self.by_branch())
             .or_else(|| self.by_novelty())
             .or_else(|| self.by_disjunction())
-            .or_else(|| self.by_exclusion())
+            .or_else(|| self.by_witness())
+.or_else(|| self.by_exclusion())
     }
 
     pub(crate) fn split(&mut self, claims: Vec<Claim>, used_up: Option<usize>) -> Split {
@@ -239,12 +240,12 @@ impl<'a> Shaper<'a> {
         Some(self.split(claims, None))
     }
 
-    /// The first of the assumptions, the latest first, that `cases` takes apart.
-    fn by_cases(&mut self, cases: impl Fn(&mut Self, Term) -> Option<Vec<Case>>) -> Option<Split> {
+    /// The first of the assumptions, the latest first, that `cases` takes apart into at `least` so many.
+    fn by_cases(&mut self, least: usize, cases: impl Fn(&mut Self, Term) -> Option<Vec<Case>>) -> Option<Split> {
         let goal = self.goal;
         let mut given =
             goal.known.iter().enumerate().rev().filter(|it| it.1.standing == Standing::Given);
-        let is_split = |cases: &Vec<Case>| (2..=cap::CASES).contains(&cases.len());
+        let is_split = |cases: &Vec<Case>| (least..=cap::CASES).contains(&cases.len());
         let (at, cases) = given.find_map(|(at, known)| {
             let formula = bare(&self.terms, known.formula);
             Some((at, self.tentatively(|this| cases(this, formula).filter(is_split))?))
@@ -255,7 +256,7 @@ impl<'a> Shaper<'a> {
 
     /// One case for each action of a next-state relation.
     fn by_action(&mut self) -> Option<Split> {
-        self.by_cases(|this, formula| {
+        self.by_cases(2, |this, formula| {
             let is_assumed = |action: Term| {
                 let name = formula::head(&this.terms, action);
                 this.scope
@@ -322,7 +323,7 @@ impl<'a> Shaper<'a> {
 
     /// One case for each branch of the first disjunction or `IF` inside an action.
     fn by_branch(&mut self) -> Option<Split> {
-        self.by_cases(|this, formula| this.branches(formula, &Vec::new()))
+        self.by_cases(2, |this, formula| this.branches(formula, &Vec::new()))
     }
 
     /// Each case assumes all that `formula` says in it, so that `formula` is needed no more.
@@ -393,6 +394,23 @@ impl<'a> Shaper<'a> {
         Some(self.split(cases.map(|case| Claim::assuming([case], goal.formula)).into(), None))
     }
 
+    /// Names for what an assumption says to exist, so that theorems can be applied to them.
+    fn by_witness(&mut self) -> Option<Split> {
+        self.by_cases(1, |this, formula| {
+            let terms = &*this.terms;
+            let is_invariant = formula::head(terms, formula).is_some_and(|it| this.scope.is_predicate(terms, it));
+            let (mut case, mut pending) = (Vec::new(), vec![(!is_invariant).then(|| this.expose(formula))?]);
+            while let Some(part) = pending.pop() {
+                match this.terms.op(part) {
+                    Op::Exists => pending.push(this.open(part, &mut case)?),
+                    Op::And => pending.extend(conjuncts(&this.terms, part).into_iter().rev()),
+                    _ => case.push(Assumption::Holds(part)),
+                }
+            }
+            case.iter().any(|it| matches!(it, Assumption::New(..))).then(|| vec![case])
+        })
+    }
+
     /// The largest disjunct of the goal, if that can be split, on the assumption that the others fail.
     fn by_exclusion(&mut self) -> Option<Split> {
         let claim = self.tentatively(|this| {
@@ -407,7 +425,7 @@ impl<'a> Shaper<'a> {
     }
 
     fn by_disjunction(&mut self) -> Option<Split> {
-        self.by_cases(|this, formula| {
+        self.by_cases(2, |this, formula| {
             let cases = operands(&this.terms, Op::Or, formula).into_iter().map(|part| {
                 let mut case = Vec::new();
                 this.assume(part, &mut case);

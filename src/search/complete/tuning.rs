@@ -7,7 +7,15 @@ pub(crate) mod budget {
     /// For one proof. A hopeless goal mostly fails long before, at its first hard leaf.
     pub(crate) const PROOF: u64 = 200_000_000;
     /// For a split or an induction that is only a guess.
-    pub(crate) const GUESS: u64 = 25_000_000;
+    pub(crate) const GUESS: u64 = 40_000_000;
+    /// For all the instances of theorems in one round of forward steps.
+    pub(crate) const FORWARD_ROUND: u64 = 5_000_000;
+    /// For one premise of such an instance, which is mostly a type.
+    pub(crate) const PREMISE: u64 = 400_000;
+    /// For one guess about a counted set.
+    pub(crate) const CUT: u64 = 700_000;
+    /// For showing that a goal about the next state holds now.
+    pub(crate) const INERTIA: u64 = 4_000_000;
     /// For showing that a predicate holds initially. Most that do not are of no interest.
     pub(crate) const CONJECTURE: u64 = 1_500_000;
     /// For showing that invariants imply the wanted one, before induction on that is tried.
@@ -36,7 +44,7 @@ pub(crate) mod reach {
 
 /// The choices of facts and definitions, in the order in which they are tried.
 pub(crate) mod plans {
-    use crate::relevance::Depth::{Conjectures, Focus, Invariants, Lists};
+    use crate::relevance::Depth::{Conjectures, Focus, Invariants, Lists, Terms};
     use crate::relevance::Folded::{Implicit, Innermost, Nothing, Operators, Vocabulary};
     use crate::relevance::{Depth, Folded, Plan};
 
@@ -51,7 +59,7 @@ pub(crate) mod plans {
         plan(Invariants, 0, 0, Implicit),
         plan(Focus, 4, 0, Innermost),];
     /// Once splitting has failed, or is not possible.
-    pub(crate) const LATER: [Plan; 11] = [plan(Focus, 4, 0, Operators), plan(Focus, 10, 0, Innermost),
+    pub(crate) const LATER: [Plan; 12] = [plan(Terms, 6, 0, Innermost),plan(Focus, 4, 0, Operators), plan(Focus, 10, 0, Innermost),
         plan(Focus, 8, 0, Vocabulary),
         plan(Conjectures, 0, 0, Nothing),
         plan(Invariants, 4, 0, Operators),
@@ -73,6 +81,15 @@ pub(crate) mod plans {
         plan(Conjectures, 0, 0, Nothing),
         plan(Focus, 2, 6, Operators),
     ];
+    /// Once steps have stated the instances of the theorems.
+    pub(crate) const AFTER_STEPS: [Plan; 6] = [
+        plan(Terms, 0, 0, Innermost),
+        plan(Focus, 0, 0, Innermost),
+        plan(Focus, 0, 0, Implicit),
+        plan(Focus, 0, 0, Vocabulary),
+        plan(Invariants, 0, 0, Innermost),
+        plan(Lists, 0, 0, Implicit),
+    ];
     /// What goes with one theorem or one invariant.
     pub(crate) const BESIDE_EXTRA: Plan = plan(Focus, 0, 0, Innermost);
 }
@@ -86,9 +103,31 @@ pub(crate) mod cap {
     /// The theorems, and the invariants, that are tried one by one.
     pub(crate) const EXTRAS: usize = 8;
     /// The choices that get a longer look at a goal with no plain split.
-    pub(crate) const LOOKS: usize = 6;
+    pub(crate) const FIRST_LOOKS: usize = 2;
+    /// Those that get one if forward steps do not help.
+    pub(crate) const LOOKS: usize = 4;
+    /// Those that get one after each round of forward steps.
+    pub(crate) const LOOKS_AFTER_STEPS: usize = 4;
+    /// The rounds of forward steps. Each brings terms at which more theorems apply.
+    pub(crate) const FORWARD_ROUNDS: usize = 2;
+    /// The theorems about the specification, and the general ones, that are instantiated.
+    pub(crate) const LEMMAS: [usize; 2] = [16, 6];
+    /// The steps that one round derives from them. More would swamp the prover as theorems do.
+    pub(crate) const DERIVED: usize = 10;
+    /// The instances of one theorem, since its variables multiply them.
+    pub(crate) const INSTANCES: usize = 8;
+    /// So many of each theorem are tried before more of any.
+    pub(crate) const FIRST_INSTANCES: usize = 3;
+    /// The parts of a theorem that are matched, each against every term.
+    pub(crate) const PATTERNS: usize = 8;
+    /// The terms that theorems are instantiated at, the nearest to the goal first.
+    pub(crate) const POOL: usize = 4_000;
+    /// The lists of guesses about counted sets, each guess of which takes a search.
+    pub(crate) const CHANGES: usize = 4;
+    /// The constants that a step may have added to a counted set, or taken from it.
+    pub(crate) const CHANGED_MEMBERS: usize = 1;
     /// The single theorems and invariants that get one after that.
-    pub(crate) const SINGLE_LOOKS: usize = 5;
+    pub(crate) const SINGLE_LOOKS: usize = 4;
     /// The best theorems, whose general operators then count as the goal's.
     pub(crate) const BRIDGES: usize = 2;
     /// Those that get one after a split has failed, which seldom helps.
@@ -123,7 +162,9 @@ pub(crate) mod cap {
 pub(crate) mod work {
     /// Ranking one fact for one goal.
     pub(crate) const RANKED_FACT: u64 = 20;
-    /// Terms that are copied for a split.
+    /// Matching one theorem against one term.
+ pub(crate) const MATCHED_TERM: u64 = 1;
+ /// Terms that are copied for a split.
     pub(crate) const COPIED_TERMS_PER_UNIT: u64 = 2;
 }
 
