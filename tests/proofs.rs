@@ -109,6 +109,19 @@ fn a_suggestion_is_written_only_on_request_and_keeps_the_line_ends() {
 }
 
 #[test]
+fn a_whole_proof_is_written_with_the_line_ends_of_the_file() {
+    let project = Project::new();
+    let head = "\u{feff}---- MODULE M ----\r\nEXTENDS Naturals\r\nVARIABLE x\r\nSpec ≜ x = 0 ∧ □[x' = x + 1]_x\r\nTHEOREM Spec ⇒ □(x ∈ Nat)\r\n";
+    let text = format!("{head}OMITTED\r\n====\r\n");
+    project.write("M.tla", &text).tlacert("prove M.tla --fix").exits(1);
+    assert_eq!(project.read("M.tla"), text.as_bytes());
+    project.tlacert("prove M.tla --fix --missing").exits(0);
+    let written = String::from_utf8(project.read("M.tla")).unwrap();
+    assert!(written.starts_with(&format!("{head}<1>1. ")), "{written}");
+    assert_eq!(written.matches('\n').count(), written.matches("\r\n").count());
+}
+
+#[test]
 fn a_step_that_no_citation_closes_gets_a_counterexample_or_a_cause() {
     for (theorem, help) in [
         (r"ASSUME NEW n \in Nat PROVE n > 0", "n = 0"),

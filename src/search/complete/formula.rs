@@ -114,7 +114,7 @@ pub(crate) fn symbols(terms: &Terms, term: Term) -> Vec<Symbol> {
             Op::Name { index, .. } => {
                 found.push((op, is_primed && terms.names[index as usize].level > Level::Constant))
             }
-            Op::Enabled | Op::Subseteq => found.push((op, false)),
+            Op::Enabled | Op::Subseteq | Op::Less | Op::LessEqual => found.push((op, false)),
             Op::Bound { .. } | Op::Lambda | Op::Prime | Op::Numeral(_) | Op::Application => {}
             _ if op.is_boolean() => {}
             _ => found.push((op, false)),

@@ -8,11 +8,11 @@ use rustc_hash::FxHashMap;
 use crate::budget::Budget;
 use crate::formula::{self, head, sides};
 use crate::goal::{Claim, Goal, Standing};
-use crate::instances::{Pool, Template};
+use crate::instances::{Instance, Pool, Template};
 use crate::leaf::Trials;
 use crate::proof::{Proof, Step};
 use crate::relevance::{Depth, Selection, Survey};
-use crate::scope::FactIndex;
+use crate::scope::{FactIndex, Sort};
 use crate::search::Search;
 use crate::split::Shaper;
 use crate::tuning::{budget, cap, plans, reach, work};
@@ -28,7 +28,12 @@ struct Forward<'a> {
 }
 
 impl Search<'_> {
-    pub(crate) fn forward(self, goal: &Goal, survey: &Survey, budget: &mut Budget) -> Option<Proof> {
+    pub(crate) fn forward(
+        self,
+        goal: &Goal,
+        survey: &Survey,
+        budget: &mut Budget,
+    ) -> Option<Proof> {
         let mut shaper = Shaper::new(self.scope, goal);
         let (mut pool, enters) = (Pool::default(), |name| survey.is_within(Depth::Focus, name));
         let enters = |name| enters(name) && !self.scope.is_implicit(&goal.terms, name);
@@ -37,7 +42,9 @@ impl Search<'_> {
         for known in goal.known.iter().rev().filter(|known| known.standing == Standing::Given) {
             pool.add(&mut shaper, known.formula, &enters);
         }
-        let template = |index: FactIndex| Some((index, Template::of(&mut shaper, self.scope.facts[index].formula)?));
+        let template = |index: FactIndex| {
+            Some((index, Template::of(&mut shaper, self.scope.facts[index].formula)?))
+        };
         let templates = Vec::from_iter(survey.lemmas().filter_map(template));
         let settled = goal.known.iter().map(|known| (known.formula, true)).collect();
         let mut this = Forward { search: self, goal: goal.clone(), steps: Vec::new(), settled };
@@ -46,48 +53,63 @@ impl Search<'_> {
         for _ in 0..cap::FORWARD_ROUNDS {
             budget.spend(work::MATCHED_TERM * (pool.terms.len() * templates.len()) as u64);
             let known = Vec::from_iter(this.goal.known.iter().map(|known| known.formula));
-            let mut found = Vec::from_iter(templates.iter().flat_map(|(index, template)| {
-                let own = template.instances(shaper.terms(), &pool, &known);
-                own.into_iter().enumerate().map(|(rank, instance)| (rank, *index, instance))
-            }));
-            found.sort_by_key(|instance| instance.0 / cap::FIRST_INSTANCES);
+            let mut found = Vec::new();
+            for (index, template) in &templates {
+                let is_general = self.scope.facts[*index].sort == Sort::General;
+                let mut own = template.instances(shaper.terms(), &pool, &known);
+                own.retain(|instance| !(is_general && instance.is_remote));
+                own.sort_by_key(|instance| instance.is_degenerate);
+                found.extend(own.into_iter().enumerate().map(|(rank, it)| (rank, *index, it)));
+            }
+            found.sort_by_key(|(rank, _, it)| (it.is_degenerate, rank / cap::FIRST_INSTANCES));
             this.goal.terms = shaper.shared();
-            let (before, work) = (this.goal.known.len(), self.scaled(budget::FORWARD_ROUND));
+            let (before, mut found) = (this.goal.known.len(), found.into_iter());
             for alternatives in std::mem::take(&mut cuts) {
-                alternatives.into_iter().any(|cut| this.cut(cut, Standing::Given, budget::CUT, budget));
+                alternatives
+                    .into_iter()
+                    .any(|cut| this.cut(cut, Standing::Given, budget::CUT, budget));
             }
-            budget.at_most(work, |budget| {
-                let found = found.into_iter().filter(|(_, index, (premises, conclusion))| {
-                    this.apply(*index, premises, *conclusion, budget)
+            let mut finished = before;
+            for (count, looks) in cap::DERIVED {
+                budget.at_most(self.scaled(budget::INSTANCES), |budget| {
+                    let new =
+                        found.by_ref().filter(|(_, index, it)| this.apply(*index, it, budget));
+                    new.take(count).count()
                 });
-                found.take(cap::DERIVED).count()
-            });
-            let new = this.goal.known[before..].iter().filter(|known| known.standing == Standing::Given);
-            let new = Vec::from_iter(new.map(|known| known.formula));
-            if new.is_empty() {
-                break;
+                if this.steps_since(finished).next().is_some()
+                    && let Some(proof) = this.finish(looks, budget)
+                {
+                    return Some(proof.after(this.steps));
+                }
+                finished = this.goal.known.len();
             }
-            if let Some(proof) = this.finish(budget) {
-                return Some(proof.after(this.steps));
-            }
-            new.into_iter().for_each(|formula| pool.add(&mut shaper, formula, &enters));
+            this.steps_since(before).for_each(|formula| pool.add(&mut shaper, formula, &enters));
         }
         // What holds now mostly still holds after the step, and for the same reason.
         let before = formula::unprimed(shaper.terms(), goal.formula);
-        let is_next = before != goal.formula && formula::primed(shaper.terms(), before) == goal.formula;
+        let is_next =
+            before != goal.formula && formula::primed(shaper.terms(), before) == goal.formula;
         this.goal.terms = shaper.shared();
         if !is_next || !this.cut(before, Standing::Given, budget::INERTIA, budget) {
             return None;
         }
         this.goal.origins.clear();
-        Some(this.finish(budget)?.after(this.steps))
+        let found = this.finish(cap::LOOKS, budget).or_else(|| {
+            let goal = Goal { depth: this.goal.depth + 1, is_guessed: true, ..this.goal.clone() };
+            let mut shaper = Shaper::new(self.scope, &goal);
+            let split = shaper.by_same_witness(before)?;
+            let attempt = |budget: &mut _| self.split(&goal, &mut shaper, split, budget);
+            budget.at_most(self.scaled(budget::GUESS), attempt).filter(Proof::is_whole)
+        });
+        Some(found?.after(this.steps))
     }
 }
 
 impl Forward<'_> {
     fn record(&mut self, formula: Term, proof: Option<Proof>, standing: Standing) -> bool {
         let index = self.steps.len();
-        let step = proof.and_then(|it| self.search.step(&self.goal, index, &Claim::plain(formula), it));
+        let step =
+            proof.and_then(|it| self.search.step(&self.goal, index, &Claim::plain(formula), it));
         self.settled.insert(formula, step.is_some());
         let Some(step) = step else { return false };
         self.goal.learn(formula, step.id, standing);
@@ -106,7 +128,8 @@ impl Forward<'_> {
     }
 
     /// Whether this instance of a theorem gives a new step.
-    fn apply(&mut self, fact: FactIndex, premises: &[Term], conclusion: Term, budget: &mut Budget) -> bool {
+    fn apply(&mut self, fact: FactIndex, instance: &Instance, budget: &mut Budget) -> bool {
+        let (premises, conclusion) = (&instance.premises, instance.conclusion);
         if self.settled.get(&conclusion) == Some(&true)
             || budget.is_over()
             || premises.iter().any(|premise| self.settled.get(premise) == Some(&false))
@@ -115,7 +138,9 @@ impl Forward<'_> {
             return false;
         }
         let goal = self.goal.within(&Claim::plain(conclusion), None);
-        let is_premise = |at: &usize| goal.known[*at].citation.is_none() || premises.contains(&goal.known[*at].formula);
+        let is_premise = |at: &usize| {
+            goal.known[*at].citation.is_none() || premises.contains(&goal.known[*at].formula)
+        };
         let known = (0..goal.known.len()).filter(is_premise).collect();
         let selection = Selection { known, facts: vec![fact], definitions: Vec::new() };
         let proof = Trials::new(self.search, &goal).glance([selection], budget);
@@ -123,12 +148,19 @@ impl Forward<'_> {
         proof.is_some() && self.record(conclusion, proof, Standing::Given)
     }
 
-    fn finish(&self, budget: &mut Budget) -> Option<Proof> {
+    /// What the steps have derived since so many formulas were known.
+    fn steps_since(&self, count: usize) -> impl Iterator<Item = Term> {
+        let new = self.goal.known[count..].iter().filter(|known| known.standing == Standing::Given);
+        new.map(|known| known.formula)
+    }
+
+    fn finish(&self, looks: usize, budget: &mut Budget) -> Option<Proof> {
         let goal = Goal { depth: self.goal.depth + 1, ..self.goal.clone() };
-        let (survey, mut trials) = (Survey::of(self.search.scope, &goal), Trials::new(self.search, &goal));
+        let (survey, mut trials) =
+            (Survey::of(self.search.scope, &goal), Trials::new(self.search, &goal));
         let planned = || plans::AFTER_STEPS.iter().map(|&plan| survey.select(plan, None));
         let found = trials.glance(planned(), budget);
-        found.or_else(|| trials.try_each(planned(), reach::LOOK, cap::LOOKS_AFTER_STEPS, budget))
+        found.or_else(|| trials.try_each(planned(), reach::LOOK, looks, budget))
     }
 }
 
@@ -143,12 +175,17 @@ fn changes(shaper: &mut Shaper, goal: &Goal, pool: &Pool, own: usize) -> Vec<Vec
     });
     let counted = Vec::from_iter(counted);
     let members = goal.known.iter().filter_map(|known| sides(terms, Op::In, known.formula));
-    let members = members.map(|[member, _]| member).filter(|&it| terms.is_constant(it) && terms.arguments(it).is_empty());
+    let members = members
+        .map(|[member, _]| member)
+        .filter(|&it| terms.is_constant(it) && terms.arguments(it).is_empty());
     let members = Vec::from_iter(members.take(cap::CHANGED_MEMBERS));
     let mut changes = Vec::new();
-    for &(next, is_wanted) in counted.iter().filter(|it| terms.level(it.0) == Level::Action).collect::<Vec<_>>() {
+    for &(next, is_wanted) in
+        counted.iter().filter(|it| terms.level(it.0) == Level::Action).collect::<Vec<_>>()
+    {
         let before = formula::unprimed(terms, next);
-        let is_twin = |set: Term| terms.level(set) == Level::State && terms.op(set) == terms.op(next);
+        let is_twin =
+            |set: Term| terms.level(set) == Level::State && terms.op(set) == terms.op(next);
         let wanted = counted.iter().filter(|it| it.1 && is_twin(it.0)).map(|it| it.0);
         for now in Vec::from_iter(wanted.chain(is_wanted.then_some(before)).take(1)) {
             let mut ways = vec![terms.binary(Op::Equal, next, now)];

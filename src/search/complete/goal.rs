@@ -82,7 +82,21 @@ impl Goal {
     pub(crate) fn new(terms: Terms, known: Vec<Known>, formula: Term, modality: Modality) -> Self {
         let (introduced, origins, spent, hints, applied, is_aside, is_guessed) = Default::default();
         let (terms, depth, is_fresh) = (Arc::new(terms), 0, true);
-        Self { terms, known, formula, modality, depth, introduced, origins, spent, hints, is_fresh, applied, is_aside, is_guessed }
+        Self {
+            terms,
+            known,
+            formula,
+            modality,
+            depth,
+            introduced,
+            origins,
+            spent,
+            hints,
+            is_fresh,
+            applied,
+            is_aside,
+            is_guessed,
+        }
     }
 
     /// The goal of the claim's own proof. The assumptions of a step with a name must be cited.

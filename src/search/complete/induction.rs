@@ -5,13 +5,13 @@
 use crate::budget::Budget;
 use crate::formula::{abstracted, head, mentions, sides, under};
 use crate::goal::{Assumption, Claim, Goal, Standing};
+use crate::leaf::Trials;
 use crate::proof::{Proof, Step};
+use crate::relevance::Survey;
 use crate::scope::{FactIndex, Sort};
 use crate::search::Search;
 use crate::split::{Shaper, Split};
 use crate::tuning::{budget, cap, plans};
-use crate::leaf::Trials;
-use crate::relevance::Survey;
 use kernel::{Level, Op, Term, Terms};
 use notation::layout::hang;
 
@@ -40,7 +40,7 @@ impl Search<'_> {
                     return None;
                 }
                 let attempt = |budget: &mut _| self.induct(goal, constant, principle, budget);
-                match budget.at_most(self.scaled(budget::GUESS), attempt) {
+                match budget.at_most(self.scaled(budget::INDUCTION), attempt) {
                     Some(proof) if proof.is_whole() => return Some(proof),
                     Some(_) => left -= 1,
                     None => {}
@@ -73,7 +73,8 @@ impl Search<'_> {
         let known = Vec::from_iter(goal.known.iter().map(|known| known.formula));
         let (mut premises, bound) = fit(terms, instance, holds, &known)?;
         if !known.contains(&bound) {
-            let side = Goal { terms: shaper.shared(), formula: bound, is_fresh: false, ..goal.clone() };
+            let side =
+                Goal { terms: shaper.shared(), formula: bound, is_fresh: false, ..goal.clone() };
             let plans = plans::FIRST.map(|plan| Survey::of(self.scope, &side).select(plan, None));
             Trials::new(self, &side).glance(plans.into_iter().take(2), budget)?;
             premises.insert(0, bound);

@@ -27,7 +27,10 @@ pub(crate) enum Duty {
 
 impl Duty {
     fn wanted(&self) -> Term {
-        let (Self::Constant(wanted) | Self::Initially(wanted) | Self::InState(_, wanted) | Self::InStep(_, wanted)) = self;
+        let (Self::Constant(wanted)
+        | Self::Initially(wanted)
+        | Self::InState(_, wanted)
+        | Self::InStep(_, wanted)) = self;
         *wanted
     }
 }
@@ -69,6 +72,8 @@ pub(crate) struct Invariance<'a> {
     offers: Vec<Offer>,
     /// The position of each is the index of its step. A proof that is withdrawn leaves a gap.
     done: Vec<Option<Done>>,
+    /// The attempts that have failed, to show how far they got.
+    failed: Vec<(Duty, Proof)>,
 }
 
 impl<'a> Invariance<'a> {
@@ -79,8 +84,9 @@ impl<'a> Invariance<'a> {
         behavior: Behavior,
         budget: &mut Budget,
     ) -> Self {
-        let (initial, steps, offers, done) = Default::default();
-        let mut this = Self { search, goal, shaper, behavior, initial, steps, offers, done };
+        let (initial, steps, offers, done, failed) = Default::default();
+        let mut this =
+            Self { search, goal, shaper, behavior, initial, steps, offers, done, failed };
         for (at, premise) in this.behavior.premises.clone().into_iter().enumerate() {
             let (terms, is_assumed) = (this.shaper.view(), at < this.behavior.assumed);
             let always = under(terms, Op::Always, premise.formula);
@@ -163,8 +169,10 @@ impl<'a> Invariance<'a> {
             Duty::Initially(wanted) => (&[], *wanted),
             Duty::InState(own, wanted) | Duty::InStep(own, wanted) => (own, *wanted),
         };
-        let names = own.iter().flat_map(|&it| conjuncts(terms, it)).filter_map(|it| head(terms, it));
-        let parts = Vec::from_iter(names.flat_map(|it| [vec![it], scope.members(terms, it)].concat()));
+        let names =
+            own.iter().flat_map(|&it| conjuncts(terms, it)).filter_map(|it| head(terms, it));
+        let parts =
+            Vec::from_iter(names.flat_map(|it| [vec![it], scope.members(terms, it)].concat()));
         let mut offered = Vec::new();
         for (at, offer) in self.offers.iter().enumerate() {
             let is_premise = matches!(offer.source, Source::Premise(_));
@@ -211,7 +219,11 @@ impl<'a> Invariance<'a> {
             goal.known.push(Known { formula, modality: Modality::Now, citation, standing });
         }
         let search = Search { outlines: must && self.search.outlines, ..self.search };
-        let proof = search.prove(&goal, budget);
+        let earlier = self.failed.iter().rfind(|it| it.0 == *duty && must && !search.outlines);
+        let proof = match earlier {
+            Some((_, proof)) => Proof { used: Default::default(), ..proof.clone() },
+            None => search.prove(&goal, budget),
+        };
         let is_done = proof.is_whole() || must;
         if is_done {
             let used = Vec::from_iter(offered.into_iter().filter(|it| proof.used.contains(&it.1)));
@@ -220,6 +232,8 @@ impl<'a> Invariance<'a> {
                 Claim { assumptions: assumed.map(Assumption::Holds).collect(), goal: wanted };
             let offers = distinct(used.into_iter().map(|it| it.0));
             self.done.push(Some(Done { duty: duty.clone(), claim, proof, offers }));
+        } else {
+            self.failed.push((duty.clone(), proof));
         }
         is_done
     }
@@ -268,7 +282,8 @@ impl<'a> Invariance<'a> {
         let (scope, terms) = (self.search.scope, self.shaper.view());
         let parts = duties.iter().flat_map(|duty| conjuncts(terms, duty.wanted()));
         let names = parts.filter_map(|part| head(terms, part));
-        let parts = Vec::from_iter(names.flat_map(|it| [vec![it], scope.members(terms, it)].concat()));
+        let parts =
+            Vec::from_iter(names.flat_map(|it| [vec![it], scope.members(terms, it)].concat()));
         self.offers.iter().any(|offer| {
             matches!(offer.source, Source::Premise(_) | Source::Conjecture)
                 && !scope.gives_types(terms, offer.formula)
@@ -299,17 +314,17 @@ impl<'a> Invariance<'a> {
             let name = head(terms, offer.formula).filter(|_| offer.source == Source::Conjecture);
             name.is_some_and(|name| {
                 parts.contains(&name)
-                    || (scope.members(terms, name).iter().chain([&name])).any(|it| wanted.contains(it))
+                    || (scope.members(terms, name).iter().chain([&name]))
+                        .any(|it| wanted.contains(it))
             })
         };
         let hidden =
             Vec::from_iter((0..self.offers.len()).filter(|&at| includes(&self.offers[at])));
         hidden.iter().for_each(|&at| self.offers[at].source = Source::Refuted);
         // Types alone imply little.
-        let work = match self.has_other_invariant(&duties) {
-            true => self.search.scaled(budget::SHORTCUT),
-            false => budget::CONJECTURE,
-        };
+        let may_follow = self.has_other_invariant(&duties);
+        let work =
+            self.search.scaled(if may_follow { budget::SHORTCUT } else { budget::CONJECTURE });
         let follows =
             budget.at_most(work, |it| duties.iter().all(|duty| self.attempt(duty, false, it)));
         hidden.iter().for_each(|&at| self.offers[at].source = Source::Conjecture);
@@ -373,6 +388,10 @@ impl<'a> Invariance<'a> {
         }
         let facts = premises.into_iter().flat_map(|at| self.behavior.premises[at].facts.clone());
         let selection = self.search.temporally(&last, facts.collect());
-        Some(Trials::new(self.search, &last).insist(selection, tuning::reach::TEMPORAL, budget)?.after(steps))
+        Some(
+            Trials::new(self.search, &last)
+                .insist(selection, tuning::reach::TEMPORAL, budget)?
+                .after(steps),
+        )
     }
 }

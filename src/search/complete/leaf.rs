@@ -25,7 +25,11 @@ impl<'a> Trials<'a> {
     }
 
     /// Makes a short attempt with each.
-    pub(crate) fn glance(&mut self, selections: impl IntoIterator<Item = Selection>, budget: &mut Budget) -> Option<Proof> {
+    pub(crate) fn glance(
+        &mut self,
+        selections: impl IntoIterator<Item = Selection>,
+        budget: &mut Budget,
+    ) -> Option<Proof> {
         self.try_each(selections, reach::GLANCE, usize::MAX, budget)
     }
 
@@ -57,7 +61,12 @@ impl<'a> Trials<'a> {
     }
 
     /// For the last step of a split, which must be found even when the budget is spent.
-    pub(crate) fn insist(mut self, selection: Selection, reach: Reach, budget: &mut Budget) -> Option<Proof> {
+    pub(crate) fn insist(
+        mut self,
+        selection: Selection,
+        reach: Reach,
+        budget: &mut Budget,
+    ) -> Option<Proof> {
         let mut own = budget.part(u64::MAX);
         let proof = self.try_each([selection], reach, 1, &mut own);
         budget.spend(own.spent());
@@ -148,7 +157,7 @@ impl<'a> Trials<'a> {
             known.filter(|at| used.known.contains(at) || is_visible(at) || is_firm(at)).collect();
         let reach = if reach == reach::GLANCE { reach::LOOK } else { reach };
         let is_same = used.known == selection.known && used.facts == selection.facts;
-let is_enough = is_same || self.attempt(&used, reach, budget).is_ok();
+        let is_enough = is_same || self.attempt(&used, reach, budget).is_ok();
         let cited = if is_enough { used } else { selection };
 
         let sequent = self.sequent(&cited);

@@ -90,7 +90,7 @@ pub(crate) struct Survey<'a> {
     assumptions: Vec<FactIndex>,
     theorems: Vec<FactIndex>,
     general: Vec<FactIndex>,
- arithmetic: Vec<FactIndex>,
+    arithmetic: Vec<FactIndex>,
 }
 
 /// The symbols of `roots`, and of the definitions that they reach through those that `enters` allows.
@@ -147,14 +147,17 @@ impl<'a> Survey<'a> {
             goal,
             wanted: symbols(terms, goal.formula),
             known: goal.known.iter().map(live).collect(),
- assumed: FxHashSet::default(),
+            assumed: FxHashSet::default(),
             weights,
             invariants,
             conjectures,
             lists,
             types,
             assumptions,
-            theorems, general, arithmetic };
+            theorems,
+            general,
+            arithmetic,
+        };
         let deep = reach(scope, goal, survey.wanted.clone(), |_| true);
         let stated = goal.known.iter().flat_map(|known| symbols(terms, known.formula));
         let spent = goal.spent.iter().map(|&index| (Op::Name { index, primed: false }, false));
@@ -225,7 +228,7 @@ impl<'a> Survey<'a> {
             for &symbol in &scope.facts[theorem].conclusion {
                 if name_of(symbol).is_some_and(|name| scope.is_general(name)) {
                     self.weights.insert(symbol, relevance::STATED);
-wanted.insert(symbol, relevance::STATED);
+                    wanted.insert(symbol, relevance::STATED);
                 }
             }
         }
@@ -245,7 +248,8 @@ wanted.insert(symbol, relevance::STATED);
     }
 
     fn ranked(&self, sort: Sort, wanted: &FxHashMap<Symbol, u64>) -> Vec<FactIndex> {
-        let facts = (0..self.scope.facts.len()).rev().filter(|&it| self.scope.facts[it].sort == sort);
+        let facts =
+            (0..self.scope.facts.len()).rev().filter(|&it| self.scope.facts[it].sort == sort);
         let mut scored = Vec::from_iter(facts.filter_map(|it| Some((it, self.score(it, wanted)?))));
         scored.sort_by_key(|&(_, score)| Reverse(score));
         scored.into_iter().map(|(index, _)| index).collect()
@@ -290,8 +294,9 @@ wanted.insert(symbol, relevance::STATED);
         let least = if fact.sort == Sort::Assumption { 1 } else { relevance::LEAST };
         let is_premature = fact.is_primed
             && !fact.conclusion.iter().any(|it| it.1 && self.weights.contains_key(it));
-        (whole + bonus >= least && !is_premature)
-            .then(|| whole + share(&spelt_out(&fact.conclusion), wanted) / relevance::CONCLUSION + bonus)
+        (whole + bonus >= least && !is_premature).then(|| {
+            whole + share(&spelt_out(&fact.conclusion), wanted) / relevance::CONCLUSION + bonus
+        })
     }
 
     pub(crate) fn is_within(&self, depth: Depth, name: NameId) -> bool {
@@ -300,9 +305,13 @@ wanted.insert(symbol, relevance::STATED);
             Depth::Lists => self.lists.contains(&name),
             Depth::Terms => {
                 let (terms, own) = (&*self.goal.terms, &self.goal.terms.names[name as usize]);
-                let is_formula = own.body.is_some_and(|it| self.scope.is_boolean(terms, terms.open(it).1));
-                let is_assumed = self.scope.is_predicate(terms, name) || (is_formula && own.level == Level::Action);
-                !is_assumed || self.lists.contains(&name) || self.wanted.iter().any(|&it| name_of(it) == Some(name))
+                let is_formula =
+                    own.body.is_some_and(|it| self.scope.is_boolean(terms, terms.open(it).1));
+                let is_assumed = self.scope.is_predicate(terms, name)
+                    || (is_formula && own.level == Level::Action);
+                !is_assumed
+                    || self.lists.contains(&name)
+                    || self.wanted.iter().any(|&it| name_of(it) == Some(name))
             }
             Depth::Focus => !self.invariants.contains(&name) && !self.conjectures.contains(&name),
             Depth::Invariants => !self.conjectures.contains(&name),
@@ -313,7 +322,9 @@ wanted.insert(symbol, relevance::STATED);
     /// The theorems and the invariants that are worth trying one by one, the likeliest first.
     pub(crate) fn extras(&self) -> Vec<Extra> {
         let invariants = self.invariants.iter().chain(&self.conjectures);
-        let facts = |facts: &[FactIndex], count| Vec::from_iter(facts.iter().take(count).map(|&it| Extra::Fact(it)));
+        let facts = |facts: &[FactIndex], count| {
+            Vec::from_iter(facts.iter().take(count).map(|&it| Extra::Fact(it)))
+        };
         let kinds = [
             facts(&self.theorems, cap::EXTRAS),
             Vec::from_iter(invariants.map(|&name| Extra::Invariant(name))),
@@ -328,7 +339,11 @@ wanted.insert(symbol, relevance::STATED);
 
     /// The theorems whose instances are worth looking for.
     pub(crate) fn lemmas(&self) -> impl Iterator<Item = FactIndex> {
-        let own = self.theorems.iter().take(cap::LEMMAS[0]).chain(self.general.iter().take(cap::LEMMAS[1]));
+        let own = self
+            .theorems
+            .iter()
+            .take(cap::LEMMAS[0])
+            .chain(self.general.iter().take(cap::LEMMAS[1]));
         own.copied().filter(|&index| !self.scope.facts[index].is_primed)
     }
 
@@ -374,7 +389,8 @@ wanted.insert(symbol, relevance::STATED);
             Vec::from_iter(facts.flat_map(|fact| fact.symbols.iter().copied()))
         };
         let described = [&theorems[..], &goal.applied].concat();
-let vocabulary: FxHashSet<_> = of_facts(&described).into_iter().filter_map(name_of).collect();
+        let vocabulary: FxHashSet<_> =
+            of_facts(&described).into_iter().filter_map(name_of).collect();
         let is_operator = |name: NameId| {
             let own = &terms.names[name as usize];
             vocabulary.contains(&name)
@@ -383,13 +399,17 @@ let vocabulary: FxHashSet<_> = of_facts(&described).into_iter().filter_map(name_
         };
         let is_innermost = |name: NameId| {
             let inside = reach(scope, goal, scope.inside(terms, name).iter().copied(), |_| true);
-            !inside.into_iter().filter_map(name_of).any(|it| is_operator(it) && !scope.is_general(it))
+            !inside
+                .into_iter()
+                .filter_map(name_of)
+                .any(|it| is_operator(it) && !scope.is_general(it))
         };
-        let assumes_action = described.iter().flat_map(|&it| &scope.facts[it].actions).any(|it| !it.1);
+        let assumes_action =
+            described.iter().flat_map(|&it| &scope.facts[it].actions).any(|it| !it.1);
         let enters = |name: NameId| {
             let (own, op) = (&terms.names[name as usize], Op::Name { index: name, primed: false });
             let is_near = [false, true].iter().any(|&it| self.weights.contains_key(&(op, it)));
-            
+
             let is_described = is_near && vocabulary.contains(&name);
             let stays = match plan.folded {
                 Folded::Nothing => false,
@@ -400,7 +420,8 @@ let vocabulary: FxHashSet<_> = of_facts(&described).into_iter().filter_map(name_
                 }
                 Folded::Implicit => false,
                 Folded::Innermost if own.level == Level::Action => {
-                    assumes_action && own.body.is_some_and(|it| scope.is_boolean(terms, terms.open(it).1))
+                    assumes_action
+                        && own.body.is_some_and(|it| scope.is_boolean(terms, terms.open(it).1))
                 }
                 Folded::Innermost => is_near && is_operator(name) && is_innermost(name),
                 Folded::Operators => is_near && is_operator(name),

@@ -83,7 +83,7 @@ struct Meaning {
     /// A module without parameters defines it.
     is_general: bool,
     symbols: OnceLock<Vec<Symbol>>,
- is_implicit: OnceLock<bool>,
+    is_implicit: OnceLock<bool>,
 }
 
 impl Scope {
@@ -179,7 +179,7 @@ impl Scope {
         if fact.instance.is_some() && fact.kind == FactKind::Assumption {
             return;
         }
-        
+
         let is_schema = matches!(terms.op(formula), Op::Schema { .. });
         let is_particular = !is_schema && terms.op(formula) != Op::Forall;
         let sort = match terms.level(formula) {
@@ -271,7 +271,8 @@ impl Scope {
         *self.names.get(name as usize).map_or(&false, |meaning| {
             meaning.is_implicit.get_or_init(|| {
                 let (own, inside) = (&terms.names[name as usize], self.inside(terms, name));
-                let mut general = inside.iter().copied().filter_map(name_of).filter(|&it| self.is_general(it));
+                let mut general =
+                    inside.iter().copied().filter_map(name_of).filter(|&it| self.is_general(it));
                 matches!(own.role, Role::Cyclic { .. })
                     || (own.level <= Level::State
                         && !self.is_predicate(terms, name)
@@ -317,9 +318,13 @@ impl Writer<'_> {
 impl Fact {
     fn new(terms: &Terms, formula: Term, citation: &str, sort: Sort) -> Self {
         let (assumed, conclusion) = premises(terms, formula);
-        let named = assumed.into_iter().filter(|&it| terms.level(it) == Level::Action).filter_map(|it| {
-            Some((Op::Name { index: head(terms, it)?, primed: false }, terms.op(it) == Op::Prime))
-        });
+        let named =
+            assumed.into_iter().filter(|&it| terms.level(it) == Level::Action).filter_map(|it| {
+                Some((
+                    Op::Name { index: head(terms, it)?, primed: false },
+                    terms.op(it) == Op::Prime,
+                ))
+            });
         Self {
             formula,
             modality: Modality::Always,
@@ -339,13 +344,16 @@ fn is_general(spec: &Spec, module: ModuleId) -> bool {
 }
 
 fn is_about_numbers(terms: &Terms, formula: Term) -> bool {
-    use Op::{Add, Int, Interval, Multiply, Nat, Negate, Subtract};
+    use Op::{Add, Int, Interval, Less, LessEqual, Multiply, Nat, Negate, Subtract};
     symbols(terms, formula).into_iter().all(|(op, _)| match op {
         Op::Name { index, .. } => {
             let name = &terms.names[index as usize];
             name.parameters.is_empty() && name.body.is_none()
         }
-        _ => matches!(op, Nat | Int | Interval | Add | Subtract | Negate | Multiply),
+        _ => matches!(
+            op,
+            Nat | Int | Interval | Add | Subtract | Negate | Multiply | Less | LessEqual
+        ),
     })
 }
 
@@ -368,7 +376,11 @@ fn meaning(
         return Meaning {
             unfolding,
             is_writable: !is_local || (is_word && !has_body),
-            is_local, is_general: false, symbols, is_implicit };
+            is_local,
+            is_general: false,
+            symbols,
+            is_implicit,
+        };
     };
     let spelling = proofs.spelling(Citable::Definition(id));
     spelling.into_iter().for_each(|spelling| name.label = spelling.into());
@@ -383,5 +395,12 @@ fn meaning(
     };
     // The arguments of an instance stand inside the name, as in `I(a)!Op`.
     let is_plain = spec[id].parameters.len() == spec[spec.original(id)].parameters.len();
-    Meaning { unfolding, is_writable: spelling.is_some() && is_plain, is_local: false, is_general: is_general(spec, spec[id].module), symbols, is_implicit }
+    Meaning {
+        unfolding,
+        is_writable: spelling.is_some() && is_plain,
+        is_local: false,
+        is_general: is_general(spec, spec[id].module),
+        symbols,
+        is_implicit,
+    }
 }

@@ -73,14 +73,23 @@ impl Search<'_> {
             }
             Some(_) => None,
         };
-        let found = found.or_else(|| may_split.then(|| strict.induction(goal, budget)).flatten());
+        let may_induct = may_split && !goal.is_aside;
+        let found = found.or_else(|| may_induct.then(|| strict.induction(goal, budget)).flatten());
         found.or(partial).unwrap_or_else(|| self.open(goal))
     }
 
     /// For a goal that has no plain split: more choices of facts, a guessed split, and longer searches.
-    fn persist(self, goal: &Goal, survey: &Survey, trials: &mut Trials, shaper: &mut Shaper, budget: &mut Budget) -> Option<Proof> {
+    fn persist(
+        self,
+        goal: &Goal,
+        survey: &Survey,
+        trials: &mut Trials,
+        shaper: &mut Shaper,
+        budget: &mut Budget,
+    ) -> Option<Proof> {
         let planned = |plans: &'static [_]| plans.iter().map(|&plan| survey.select(plan, None));
-        let singles = || survey.extras().into_iter().map(|it| survey.select(plans::BESIDE_EXTRA, Some(it)));
+        let singles =
+            || survey.extras().into_iter().map(|it| survey.select(plans::BESIDE_EXTRA, Some(it)));
         let guess = (goal.depth < cap::DEPTH).then(|| shaper.guess()).flatten();
         // Between two guesses the goal is much the same as before and after.
         let is_passing = goal.is_guessed && guess.is_some();
@@ -102,13 +111,17 @@ impl Search<'_> {
                 let attempt = |budget: &mut _| self.split(&guessed, shaper, split, budget);
                 budget.at_most(self.scaled(budget::GUESS), attempt).filter(Proof::is_whole)
             }
-            Stage::FirstLooks => trials.try_each(planned(&plans::LIKELY), reach::LOOK, cap::FIRST_LOOKS, budget),
+            Stage::FirstLooks => {
+                trials.try_each(planned(&plans::LIKELY), reach::LOOK, cap::FIRST_LOOKS, budget)
+            }
             _ if is_passing => None,
             Stage::Glances => trials.glance(planned(&plans::LATER).chain(singles()), budget),
             Stage::Forward if goal.is_aside => None,
             Stage::Forward => self.forward(goal, survey, budget),
             Stage::Singles => trials.try_each(singles(), reach::LOOK, cap::SINGLE_LOOKS, budget),
-            Stage::Looks(reach, count) => trials.try_each(planned(&plans::LIKELY), reach, count, budget),
+            Stage::Looks(reach, count) => {
+                trials.try_each(planned(&plans::LIKELY), reach, count, budget)
+            }
         })
     }
 
@@ -159,7 +172,12 @@ impl Search<'_> {
         match split.used_up {
             Some(at) => {
                 outer.known[at].standing = Standing::Spent;
-                outer.spent.extend(split.definitions.iter().filter(|&&it| terms.names[it as usize].level == Level::Action));
+                outer.spent.extend(
+                    split
+                        .definitions
+                        .iter()
+                        .filter(|&&it| terms.names[it as usize].level == Level::Action),
+                );
             }
             None => outer.origins.extend(&split.definitions),
         }

@@ -38,11 +38,18 @@ pub(crate) struct Shaper<'a> {
     terms: Arc<Terms>,
     /// The definitions that the split in hand has unfolded.
     pub(crate) unfolded: Vec<NameId>,
+    unfoldings_left: usize,
 }
 
 impl<'a> Shaper<'a> {
     pub(crate) fn new(scope: &'a Scope, goal: &'a Goal) -> Self {
-        Self { scope, goal, terms: goal.terms.clone(), unfolded: Vec::new() }
+        Self {
+            scope,
+            goal,
+            terms: goal.terms.clone(),
+            unfolded: Vec::new(),
+            unfoldings_left: cap::UNFOLDINGS,
+        }
     }
 
     pub(crate) fn terms(&mut self) -> &mut Terms {
@@ -73,7 +80,7 @@ impl<'a> Shaper<'a> {
             .or_else(|| self.by_novelty())
             .or_else(|| self.by_disjunction())
             .or_else(|| self.by_witness())
-.or_else(|| self.by_exclusion())
+            .or_else(|| self.by_exclusion())
     }
 
     pub(crate) fn split(&mut self, claims: Vec<Claim>, used_up: Option<usize>) -> Split {
@@ -107,7 +114,8 @@ impl<'a> Shaper<'a> {
                 let inner = if is_name { self.unfold(arguments[0])? } else { arguments[0] };
                 Some(formula::primed(self.terms(), inner)).filter(|&primed| primed != term)?
             }
-            Op::Name { index, .. } if self.unfolded.len() < cap::UNFOLDINGS => {
+            Op::Name { index, .. } => {
+                self.unfoldings_left = self.unfoldings_left.checked_sub(1)?;
                 let may = self.scope.unfolding(&self.terms, index) != Unfolding::Never;
                 let body = self.terms.names[index as usize].body.filter(|_| may)?;
                 let body = self.terms().apply(body, &arguments).ok()?;
@@ -241,7 +249,11 @@ impl<'a> Shaper<'a> {
     }
 
     /// The first of the assumptions, the latest first, that `cases` takes apart into at `least` so many.
-    fn by_cases(&mut self, least: usize, cases: impl Fn(&mut Self, Term) -> Option<Vec<Case>>) -> Option<Split> {
+    fn by_cases(
+        &mut self,
+        least: usize,
+        cases: impl Fn(&mut Self, Term) -> Option<Vec<Case>>,
+    ) -> Option<Split> {
         let goal = self.goal;
         let mut given =
             goal.known.iter().enumerate().rev().filter(|it| it.1.standing == Standing::Given);
@@ -259,10 +271,9 @@ impl<'a> Shaper<'a> {
         self.by_cases(2, |this, formula| {
             let is_assumed = |action: Term| {
                 let name = formula::head(&this.terms, action);
-                this.scope
-                    .facts
-                    .iter()
-                    .any(|it| name.is_some() && it.actions.iter().any(|&it| formula::name_of(it) == name))
+                this.scope.facts.iter().any(|it| {
+                    name.is_some() && it.actions.iter().any(|&it| formula::name_of(it) == name)
+                })
             };
             match this.terms.level(formula) {
                 // A theorem that assumes `Next` applies once stuttering is set aside.
@@ -394,12 +405,32 @@ impl<'a> Shaper<'a> {
         Some(self.split(cases.map(|case| Claim::assuming([case], goal.formula)).into(), None))
     }
 
+    /// For a goal `(\E x : P)'`, where `before` is known and is `\E x : P`: the same `x` serves.
+    pub(crate) fn by_same_witness(&mut self, before: Term) -> Option<Split> {
+        let at = self.goal.known.iter().position(|known| known.formula == before)?;
+        let (mut assumptions, mut body) = (Vec::new(), self.expose(before));
+        while self.terms.op(body) == Op::Exists {
+            body = self.open(body, &mut assumptions)?;
+        }
+        let bounds = assumptions.iter().filter_map(|assumption| match *assumption {
+            Assumption::New(_, bound) => bound.filter(|&bound| !self.terms.is_constant(bound)),
+            Assumption::Holds(_) => None,
+        });
+        let parts = Vec::from_iter(bounds.chain([body]));
+        let kept = if parts.len() == 1 { body } else { self.terms().node(Op::And, &parts) };
+        let goal = Some(formula::primed(self.terms(), kept)).filter(|_| !assumptions.is_empty())?;
+        self.assume(body, &mut assumptions);
+        Some(self.split(vec![Claim { assumptions, goal }], Some(at)))
+    }
+
     /// Names for what an assumption says to exist, so that theorems can be applied to them.
     fn by_witness(&mut self) -> Option<Split> {
         self.by_cases(1, |this, formula| {
             let terms = &*this.terms;
-            let is_invariant = formula::head(terms, formula).is_some_and(|it| this.scope.is_predicate(terms, it));
-            let (mut case, mut pending) = (Vec::new(), vec![(!is_invariant).then(|| this.expose(formula))?]);
+            let is_invariant =
+                formula::head(terms, formula).is_some_and(|it| this.scope.is_predicate(terms, it));
+            let (mut case, mut pending) =
+                (Vec::new(), vec![(!is_invariant).then(|| this.expose(formula))?]);
             while let Some(part) = pending.pop() {
                 match this.terms.op(part) {
                     Op::Exists => pending.push(this.open(part, &mut case)?),

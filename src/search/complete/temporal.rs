@@ -47,7 +47,9 @@ impl Search<'_> {
     pub(crate) fn temporal(self, goal: &Goal, budget: &mut Budget) -> Proof {
         let mut shaper = Shaper::new(self.scope, goal);
         let (assumed, wanted) = implication(&mut shaper, goal.formula);
+        let own = shaper.unfolded.len();
         let behavior = self.behavior(goal, &mut shaper, &assumed);
+        shaper.unfolded.truncate(own);
         let facts = distinct(behavior.premises.iter().flat_map(|it| it.facts.iter().copied()));
         let cited = (0..self.scope.facts.len()).filter(|&it| self.scope.facts[it].was_cited);
         let related = Vec::from_iter(self.temporal_facts().rev().take(cap::TEMPORAL_FACTS));
@@ -217,7 +219,11 @@ fn ways(goal: &Goal, shaper: &mut Shaper, behavior: &Behavior, wanted: Term) -> 
         Level::Constant | Level::State => {
             let follows = by(vec![Duty::InState(Vec::new(), always)]);
             let by_induction = Way { invariant: Some(always), ..Way::default() };
-            vec![Way { is_shortcut: true, ..follows.clone() }, by_induction, Way { is_last_resort: true, ..follows }]
+            vec![
+                Way { is_shortcut: true, ..follows.clone() },
+                by_induction,
+                Way { is_last_resort: true, ..follows },
+            ]
         }
         Level::Action => vec![by(vec![Duty::InStep(Vec::new(), always)])],
         // `[](P => []Q)`

@@ -6,10 +6,12 @@
 pub(crate) mod budget {
     /// For one proof. A hopeless goal mostly fails long before, at its first hard leaf.
     pub(crate) const PROOF: u64 = 200_000_000;
-    /// For a split or an induction that is only a guess.
+    /// For one induction, of which few help.
+    pub(crate) const INDUCTION: u64 = 15_000_000;
+    /// For a split that is only a guess.
     pub(crate) const GUESS: u64 = 40_000_000;
-    /// For all the instances of theorems in one round of forward steps.
-    pub(crate) const FORWARD_ROUND: u64 = 5_000_000;
+    /// For one batch of instances of theorems, with their premises.
+    pub(crate) const INSTANCES: u64 = 3_000_000;
     /// For one premise of such an instance, which is mostly a type.
     pub(crate) const PREMISE: u64 = 400_000;
     /// For one guess about a counted set.
@@ -57,9 +59,13 @@ pub(crate) mod plans {
         plan(Focus, 0, 0, Implicit),
         plan(Lists, 8, 2, Implicit),
         plan(Invariants, 0, 0, Implicit),
-        plan(Focus, 4, 0, Innermost),];
+        plan(Focus, 4, 0, Innermost),
+    ];
     /// Once splitting has failed, or is not possible.
-    pub(crate) const LATER: [Plan; 12] = [plan(Terms, 6, 0, Innermost),plan(Focus, 4, 0, Operators), plan(Focus, 10, 0, Innermost),
+    pub(crate) const LATER: [Plan; 12] = [
+        plan(Terms, 6, 0, Innermost),
+        plan(Focus, 4, 0, Operators),
+        plan(Focus, 10, 0, Innermost),
         plan(Focus, 8, 0, Vocabulary),
         plan(Conjectures, 0, 0, Nothing),
         plan(Invariants, 4, 0, Operators),
@@ -106,14 +112,14 @@ pub(crate) mod cap {
     pub(crate) const FIRST_LOOKS: usize = 2;
     /// Those that get one if forward steps do not help.
     pub(crate) const LOOKS: usize = 4;
-    /// Those that get one after each round of forward steps.
-    pub(crate) const LOOKS_AFTER_STEPS: usize = 4;
+
     /// The rounds of forward steps. Each brings terms at which more theorems apply.
     pub(crate) const FORWARD_ROUNDS: usize = 2;
     /// The theorems about the specification, and the general ones, that are instantiated.
-    pub(crate) const LEMMAS: [usize; 2] = [16, 6];
-    /// The steps that one round derives from them. More would swamp the prover as theorems do.
-    pub(crate) const DERIVED: usize = 10;
+    pub(crate) const LEMMAS: [usize; 2] = [16, 12];
+    /// The batches of steps that one round derives from them, each with the choices that then get a
+    /// longer look. Many steps swamp the prover as theorems do, so the goal is tried after a few.
+    pub(crate) const DERIVED: [(usize, usize); 2] = [(3, 1), (7, 3)];
     /// The instances of one theorem, since its variables multiply them.
     pub(crate) const INSTANCES: usize = 8;
     /// So many of each theorem are tried before more of any.
@@ -138,8 +144,8 @@ pub(crate) mod cap {
     pub(crate) const DEPTH: u32 = 12;
     /// The cases of one split, since disjunctions may share their parts.
     pub(crate) const CASES: usize = 100;
-    /// The definitions that one split unfolds, for the same reason.
-    pub(crate) const UNFOLDINGS: usize = 400;
+    /// The definitions that are unfolded to take one goal apart, for the same reason.
+    pub(crate) const UNFOLDINGS: usize = 10_000;
     /// The goals that are proved side by side, and so learn nothing from one another.
     pub(crate) const BATCH: usize = 8;
     /// The inductions that are tried on one goal.
@@ -163,8 +169,8 @@ pub(crate) mod work {
     /// Ranking one fact for one goal.
     pub(crate) const RANKED_FACT: u64 = 20;
     /// Matching one theorem against one term.
- pub(crate) const MATCHED_TERM: u64 = 1;
- /// Terms that are copied for a split.
+    pub(crate) const MATCHED_TERM: u64 = 1;
+    /// Terms that are copied for a split.
     pub(crate) const COPIED_TERMS_PER_UNIT: u64 = 2;
 }
 

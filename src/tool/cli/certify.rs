@@ -77,7 +77,13 @@ impl Prove {
                 let subject = load()?;
                 let line = self.line.map(|line| mended.line_of_first_leaf(&spec).unwrap_or(line));
                 let earlier = finding.certificate.as_ref();
-                finding = subject.prove(&prover::Options { earlier, line, ..options });
+                // The open leaves of an outline have just been searched at length.
+                let help_all = mended.outlines == 0;
+                finding = subject.prove(&prover::Options { earlier, line, help_all, ..options });
+            } else if finding.certificate.is_none() && !mended.diagnostics.is_empty() {
+                // `--line` names a step with no proof, and it still has none.
+                let report = Report::new(Verdict::Incomplete, spec.sources);
+                return Ok(report.with(mended.diagnostics).into());
             }
             if finding.certificate.is_some() {
                 finding.report.diagnostics.extend(mended.diagnostics);
