@@ -4,7 +4,7 @@
 
 use crate::budget::Budget;
 use crate::formula::{abstracted, head, mentions, sides, under};
-use crate::goal::{Assumption, Claim, Goal, Standing};
+use crate::goal::{Assumption, Claim, Goal, Known, Standing};
 use crate::leaf::Trials;
 use crate::proof::{Proof, Step};
 use crate::relevance::Survey;
@@ -64,7 +64,7 @@ impl Search<'_> {
         let name = shaper.declare(shaper.fresh(&["P", "Q", "R"], &[]), Some(goal.formula));
         let terms = shaper.terms();
         // The operator is as yet of the goal's level. Its assumptions may raise that.
-        let about = |known: &&crate::goal::Known| mentions(&goal.terms, known.formula, constant);
+        let about = |known: &&Known| mentions(&goal.terms, known.formula, constant);
         let levels = goal.known.iter().filter(about).map(|known| goal.terms.level(known.formula));
         terms.names[name as usize].level = levels.fold(terms.level(goal.formula), Level::max);
         let holds = terms.unary(Op::Name { index: name, primed: false }, constant);

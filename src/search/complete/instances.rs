@@ -2,11 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::formula::{self, bare, conjuncts, head, sides, under};
+use crate::formula::{self, NameId, bare, conjuncts, head, sides, under};
 use crate::goal::{Assumption, Claim};
+use crate::leaf::distinct;
 use crate::split::Shaper;
 use crate::tuning::cap;
-use kernel::{Op, Role, Term, Terms};
+use kernel::{Level, Op, Role, Term, Terms};
 use prover::subterms;
 
 /// The closed terms of some formulas, and of the definitions that those apply, the nearest first.
@@ -17,7 +18,12 @@ pub(crate) struct Pool {
 }
 
 impl Pool {
-    pub(crate) fn add(&mut self, shaper: &mut Shaper, formula: Term, enters: &dyn Fn(u32) -> bool) {
+    pub(crate) fn add(
+        &mut self,
+        shaper: &mut Shaper,
+        formula: Term,
+        enters: &dyn Fn(NameId) -> bool,
+    ) {
         let (mut pending, mut next) = (vec![formula], 0);
         while let Some(&term) = pending.get(next).filter(|_| self.seen.len() < cap::POOL) {
             next += 1;
@@ -93,7 +99,7 @@ impl Template {
         };
         let calls = |formula: Term| subterms(terms, [formula]).into_iter().filter(applies);
         let (actions, others): (Vec<_>, Vec<_>) =
-            premises.iter().partition(|&&it| terms.level(it) == kernel::Level::Action);
+            premises.iter().partition(|&&it| terms.level(it) == Level::Action);
         let formulas = actions.into_iter().chain([goal]).chain(others);
         let patterns = formulas.flat_map(calls).take(cap::PATTERNS).chain(bounds).collect();
         let is_first_order = !matches!(terms.op(goal), Op::Schema { .. });
@@ -123,7 +129,7 @@ impl Template {
                 let found = Vec::from_iter(matches.take(cap::INSTANCES));
                 if found.is_empty() { vec![binding.clone()] } else { found }
             };
-            bindings = crate::leaf::distinct(bindings.iter().flat_map(extended));
+            bindings = distinct(bindings.iter().flat_map(extended));
             bindings.truncate(cap::INSTANCES);
         }
         bindings.iter().filter_map(|binding| self.instance(terms, pool, binding)).collect()

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::budget::Budget;
-use crate::goal::{Claim, Goal};
+use crate::goal::{Claim, Goal, Standing};
 use crate::proof::{By, Citation, Proof};
 use crate::relevance::Selection;
 use crate::scope::Unfolding;
@@ -95,37 +95,6 @@ impl<'a> Trials<'a> {
         let sequent = self.sequent(selection);
         let (derivation, work) = budget.interruptible(|| prover::derive_part(&sequent, reach));
         budget.spend(work);
-        if std::env::var_os("TRACE").is_some() {
-            //TRACE
-            let t = &self.goal.terms; //TRACE
-            let g = notation::formula::Printer::new(t).text(self.goal.formula).unwrap_or_default(); //TRACE
-            eprintln!(
-                "{}{:?} r{}{} w{} [{}] F {:?} D {}",
-                " ".repeat(self.goal.depth as usize),
-                derivation.as_ref().map(|_| ()),
-                reach.budgets,
-                reach.is_broad as u8,
-                work / 1000,
-                g.chars().take(70).collect::<String>(),
-                selection
-                    .facts
-                    .iter()
-                    .filter(|&&f| self.search.scope.facts[f].sort != crate::scope::Sort::Assumption)
-                    .map(|&f| format!(
-                        "{}{}",
-                        self.search.scope.facts[f].citation,
-                        if self.search.scope.facts[f].is_primed { "'" } else { "" }
-                    ))
-                    .collect::<Vec<_>>()
-                    .join(" "),
-                selection
-                    .definitions
-                    .iter()
-                    .map(|&d| t.names[d as usize].label.to_string())
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            ); //TRACE
-        } //TRACE
         let rules = derivation?.rules;
         let used: FxHashSet<_> = rules.iter().filter_map(hypothesis).collect();
         let kept = |items: &[usize], first: usize| {
@@ -149,7 +118,7 @@ impl<'a> Trials<'a> {
         let (goal, scope) = (self.goal, self.search.scope);
         let is_visible = |at: &usize| goal.known[*at].citation.is_none();
         let is_firm = |at: &usize| {
-            goal.known[*at].standing == crate::goal::Standing::Given
+            goal.known[*at].standing == Standing::Given
                 && used.known.iter().any(|&it| goal.known[it].citation == goal.known[*at].citation)
         };
         let known = selection.known.iter().copied();
@@ -168,9 +137,11 @@ impl<'a> Trials<'a> {
             if fact.is_primed {
                 let facts = [citation].into_iter().chain(self.pragma("PTL")).collect();
                 let proof = Proof { last: By { facts, ..By::default() }, ..Proof::default() };
-                citation = Citation::step(goal.step(usize::MAX - steps.len()));
+                // The other steps at this depth are counted from 0.
+                let index = usize::MAX - steps.len();
+                citation = Citation::step(goal.step(index));
                 let claim = Claim::plain(fact.formula);
-                steps.push(self.search.step(goal, usize::MAX - steps.len(), &claim, proof)?);
+                steps.push(self.search.step(goal, index, &claim, proof)?);
             }
             by.facts.push(citation);
         }

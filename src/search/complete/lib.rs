@@ -99,9 +99,6 @@ fn attempt(
     let search = Search { scope: &scope, outlines: options.outline, effort: options.effort };
     let mut budget = Budget::new(search.scaled(tuning::budget::PROOF), &spec.monitor);
     let mut proof = search.prove(&goal, &mut budget);
-    if std::env::var_os("WORK").is_some() {
-        eprintln!("WORK {} {}", budget.spent() / 1_000_000, proof.is_whole());
-    } //TRACE
     let shortfall = (!proof.is_whole()).then(|| Shortfall {
         way: proof.way_to_open().into_iter().map(String::from).collect(),
         proved: proof.leaves().iter().filter(|leaf| leaf.open.is_none()).count(),
@@ -137,10 +134,7 @@ fn verified(
     effort: u32,
     retry: impl Fn(&Spec, &Leaf) -> Option<Fix>,
 ) -> Option<(Span, String)> {
-    if std::env::var_os("NOTRIM").is_none() {
-        //TRACE
-        Draft::of(spec, site, proof)?.polish(proof);
-    } //TRACE
+    Draft::of(spec, site, proof)?.polish(proof);
     let draft = Draft::of(spec, site, proof)?;
     let leaves = draft.leaves().into_par_iter().zip(proof.leaves()).with_max_len(1);
     let unproved = leaves.filter(|(leaf, by)| {
@@ -148,13 +142,6 @@ fn verified(
     });
     let mut edits = Vec::new();
     for (leaf, _) in unproved.collect::<Vec<_>>() {
-        if std::env::var_os("WORK").is_some() {
-            eprintln!(
-                "RETRY {} {}",
-                draft.spec.sources.text(leaf.statement),
-                draft.spec.sources.text(leaf.span)
-            );
-        } //TRACE
         let fix = retry(&draft.spec, leaf)?;
         edits.push((fix.span, fix.text));
     }

@@ -74,6 +74,7 @@ pub fn mend(spec: &Spec, found: &Conclusion, wanted: Wanted, options: Options) -
         }
         mended.fixes.extend(completion.fix);
     }
+    mended.fixes.iter_mut().for_each(|fix| fix.span = with_mark(spec, fix.span));
     for (statement, shortfall, is_written) in shortfalls {
         mended.diagnostics.push(unfinished(
             moved(statement, &mended.fixes),
@@ -100,6 +101,24 @@ fn repairs(spec: &Spec, found: &Conclusion, targets: &[(usize, &Leaf)], effort: 
         outline.steps.get(index).is_some_and(|it| verify::is_proved(&spec, &outline, it, effort))
     };
     repairs.into_par_iter().with_max_len(1).filter(holds).map(|(_, fix)| fix.clone()).collect()
+}
+
+/// `span`, and any comment above it that an outline wrote to say that it is not proved.
+fn with_mark(spec: &Spec, span: Span) -> Span {
+    let before = &spec.sources.get(span.source).text[..span.start as usize];
+    let (mut lines, mut start) = (before.rsplit('\n'), before.len());
+    let Some(margin) = lines.next().filter(|margin| margin.trim().is_empty()) else { return span };
+    for line in lines {
+        start -= line.len() + 1;
+        match line.trim_start().strip_prefix("\\* ") {
+            Some(comment) if comment.starts_with(verify::MARK) && line.starts_with(margin) => {
+                return Span { start: start as u32, ..span };
+            }
+            Some(value) if value.starts_with("  ") => {}
+            _ => break,
+        }
+    }
+    span
 }
 
 /// Where `span` is once the fixes are made. None of them is inside it.

@@ -9,12 +9,12 @@ use crate::budget::Budget;
 use crate::formula::{self, NameId};
 use crate::goal::{Claim, Goal, Standing};
 use crate::leaf::Trials;
-use crate::proof::{By, Proof, Step};
+use crate::proof::{By, Proof, Step, StepId};
 use crate::relevance::{Selection, Survey};
-use crate::scope::Scope;
+use crate::scope::{FactIndex, Scope};
 use crate::split::{Shaper, Split};
 use crate::tuning::{budget, cap, plans, reach, work};
-use kernel::Level;
+use kernel::{Level, Term};
 use prover::Reach;
 
 #[derive(Clone, Copy)]
@@ -90,7 +90,7 @@ impl Search<'_> {
         let planned = |plans: &'static [_]| plans.iter().map(|&plan| survey.select(plan, None));
         let singles =
             || survey.extras().into_iter().map(|it| survey.select(plans::BESIDE_EXTRA, Some(it)));
-        let guess = (goal.depth < cap::DEPTH).then(|| shaper.guess()).flatten();
+        let mut guess = (goal.depth < cap::DEPTH).then(|| shaper.guess()).flatten();
         // Between two guesses the goal is much the same as before and after.
         let is_passing = goal.is_guessed && guess.is_some();
         let stages = [
@@ -101,9 +101,9 @@ impl Search<'_> {
             Stage::Guess,
             Stage::Singles,
             Stage::Looks(reach::STUDY, cap::STUDIES),
-            Stage::Looks(reach::FULL, self.effort as usize - 1),
+            Stage::Looks(reach::FULL, self.effort.saturating_sub(1) as usize),
         ];
-        let mut guess = guess;
+
         stages.into_iter().find_map(|stage| match stage {
             _ if budget.is_over() => None,
             Stage::Guess => {
@@ -172,12 +172,9 @@ impl Search<'_> {
         match split.used_up {
             Some(at) => {
                 outer.known[at].standing = Standing::Spent;
-                outer.spent.extend(
-                    split
-                        .definitions
-                        .iter()
-                        .filter(|&&it| terms.names[it as usize].level == Level::Action),
-                );
+                // A predicate may be needed again, at other arguments.
+                let is_action = |it: &&NameId| terms.names[**it as usize].level == Level::Action;
+                outer.spent.extend(split.definitions.iter().filter(is_action));
             }
             None => outer.origins.extend(&split.definitions),
         }
@@ -210,10 +207,10 @@ impl Search<'_> {
     pub(crate) fn conclude(
         self,
         goal: &Goal,
-        formulas: &[kernel::Term],
-        id: &dyn Fn(usize) -> Option<crate::proof::StepId>,
+        formulas: &[Term],
+        id: &dyn Fn(usize) -> Option<StepId>,
         definitions: &[NameId],
-        facts: &[crate::scope::FactIndex],
+        facts: &[FactIndex],
         budget: &mut Budget,
     ) -> Option<Proof> {
         let mut last = goal.clone();
@@ -229,7 +226,7 @@ impl Search<'_> {
     }
 
     /// Batches of fixed sizes run side by side, and each learns from those before it.
-    pub(crate) fn prove_all(self, mut goals: Vec<Goal>, budget: &mut Budget) -> Vec<Proof> {
+    fn prove_all(self, mut goals: Vec<Goal>, budget: &mut Budget) -> Vec<Proof> {
         let (mut proofs, failed) = (Vec::<Proof>::new(), Arc::new(AtomicUsize::new(usize::MAX)));
         // In an outline, a hard goal must not starve those after it.
         let least = if self.outlines { budget.left() / goals.len().max(1) as u64 } else { 0 };

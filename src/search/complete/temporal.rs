@@ -68,7 +68,7 @@ impl Search<'_> {
             _ if !may_split => None,
             true => self.one_by_one(goal, &mut shaper, &wanted, budget),
             false => {
-                let ways = wanted.iter().map(|&part| ways(goal, &mut shaper, &behavior, part));
+                let ways = wanted.iter().map(|&part| ways(&mut shaper, &behavior, part));
                 let ways = ways.collect();
                 Invariance::new(self, goal, shaper, behavior, budget).prove(ways, budget)
             }
@@ -200,7 +200,7 @@ fn implication(shaper: &mut Shaper, formula: Term) -> (Vec<Term>, Vec<Term>) {
 }
 
 /// The ways to prove one conjunct of the conclusion, in the order to try them.
-fn ways(goal: &Goal, shaper: &mut Shaper, behavior: &Behavior, wanted: Term) -> Vec<Way> {
+fn ways(shaper: &mut Shaper, behavior: &Behavior, wanted: Term) -> Vec<Way> {
     let by = |duties| Way { duties, ..Way::default() };
     if let Some(at) = behavior.premises.iter().position(|premise| premise.formula == wanted) {
         return vec![Way { premises: vec![at], ..Way::default() }];
@@ -215,7 +215,7 @@ fn ways(goal: &Goal, shaper: &mut Shaper, behavior: &Behavior, wanted: Term) -> 
         return progress(shaper, behavior, Term::TRUE, effect);
     }
     let Some(always) = under(shaper.view(), Op::Always, wanted) else { return Vec::new() };
-    match goal.terms.level(goal.formula).min(shaper.view().level(always)) {
+    match shaper.view().level(always) {
         Level::Constant | Level::State => {
             let follows = by(vec![Duty::InState(Vec::new(), always)]);
             let by_induction = Way { invariant: Some(always), ..Way::default() };

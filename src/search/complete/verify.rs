@@ -12,6 +12,9 @@ use language::source::{Source, Span};
 use language::spec::Spec;
 use prover::{Proofs, Reach};
 
+/// How the comment on an open leaf begins.
+pub(crate) const MARK: &str = "Not proved.";
+
 /// `text`, which starts at `offset`, with edits that do not overlap.
 pub(crate) fn spliced(text: &str, offset: u32, edits: &[(Span, String)]) -> String {
     let (mut edits, mut text) = (Vec::from_iter(edits), text.to_owned());
@@ -27,11 +30,7 @@ pub(crate) fn edited(spec: &Spec, edits: &[(Span, String)]) -> Option<Spec> {
     let root = spec.sources.get(spec[spec.root].span.source);
     let others = Vec::from_iter(spec.sources.iter().filter(|it| !it.built_in).cloned());
     let root = Source { text: spliced(&root.text, 0, edits).into(), ..root.clone() };
-    let loaded = language::load(root, &others);
-    if loaded.spec.is_none() && std::env::var_os("TRACE").is_some() {
-        eprintln!("LOAD {:?}\n{}", loaded.diagnostics, edits[0].1);
-    } //TRACE
-    Some(Spec { monitor: spec.monitor.clone(), ..loaded.spec? })
+    Some(Spec { monitor: spec.monitor.clone(), ..language::load(root, &others).spec? })
 }
 
 /// A specification with one new proof in it.
@@ -108,12 +107,12 @@ impl Draft {
             prover::counterexample(&self.spec, &self.outline, own.last()?, moves, fuel)
         });
         match values {
-            None => vec!["Not proved.".into()],
+            None => vec![MARK.into()],
             Some(values) => {
                 let lines = values
                     .iter()
                     .map(|(name, value)| format!("  {name} = {}", value.replace('\n', " ")));
-                ["Not proved. The facts cited hold, and the goal is false, when".into()]
+                [format!("{MARK} The facts cited hold, and the goal is false, when")]
                     .into_iter()
                     .chain(lines)
                     .collect()
