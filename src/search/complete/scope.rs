@@ -277,9 +277,15 @@ impl Scope {
                     || (own.level <= Level::State
                         && !self.is_predicate(terms, name)
                         && inside.contains(&(Op::Choose, false)))
-                    || (meaning.is_general && general.any(|it| self.is_implicit(terms, it)))
+                    || (self.has_theory(name) && general.any(|it| self.is_implicit(terms, it)))
             })
         })
+    }
+
+    /// Whether a general theorem mentions it.
+    fn has_theory(&self, index: NameId) -> bool {
+        let symbol = (Op::Name { index, primed: false }, false);
+        self.facts.iter().any(|fact| fact.sort == Sort::General && fact.symbols.contains(&symbol))
     }
 
     pub(crate) fn is_general(&self, name: NameId) -> bool {
