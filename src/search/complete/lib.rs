@@ -61,6 +61,8 @@ pub struct Completion {
     pub fix: Option<Fix>,
     /// Absent if the proof is whole.
     pub shortfall: Option<Shortfall>,
+    /// The names of facts that it cites, and from which `FALSE` was derived.
+    pub contradictory: Vec<String>,
 }
 
 /// How far an unfinished proof got.
@@ -97,7 +99,8 @@ fn attempt(
     let probed = verify::edited(spec, &[site.probe()])?;
     let (scope, goal) = Scope::of(&probed, &site, failed, &site.cited)?;
     let search = Search { scope: &scope, outlines: options.outline, effort: options.effort };
-    let mut budget = Budget::new(search.scaled(tuning::budget::PROOF), &spec.monitor);
+    let work = if site.is_meant_as_leaf { tuning::budget::STEP } else { tuning::budget::PROOF };
+    let mut budget = Budget::new(search.scaled(work), &spec.monitor);
     let mut proof = search.prove(&goal, &mut budget);
     let shortfall = (!proof.is_whole()).then(|| Shortfall {
         way: proof.way_to_open().into_iter().map(String::from).collect(),
@@ -107,23 +110,25 @@ fn attempt(
     });
     // An outline without steps would say nothing new.
     if shortfall.is_some() && (!options.outline || proof.steps.is_empty()) {
-        return Some(Completion { fix: None, shortfall });
+        return Some(Completion { fix: None, shortfall, contradictory: Vec::new() });
     }
     let retry = |spec: &Spec, leaf: &Leaf| {
         let options = Options { outline: false, ..options };
         may_retry.then(|| attempt(spec, leaf, failed, options, false)?.fix).flatten()
     };
-    let edit = verified(spec, &site, &mut proof, options.effort, retry);
+    let (edit, contradictory) = verified(spec, &site, &mut proof, options.effort, retry).unzip();
     let title =
         if shortfall.is_none() { "Write the proof" } else { "Write an outline of the proof" };
     let fix = edit.map(|(span, text)| Fix { title: title.into(), span, text });
     Some(Completion {
         shortfall: shortfall.or_else(|| fix.is_none().then(Shortfall::default)),
+        contradictory: contradictory.unwrap_or_default(),
         fix,
     })
 }
 
-/// The edit that writes `proof`, if all its leaves are then proved but for the open ones.
+/// The edit that writes `proof`, if all its leaves are then proved but for the open ones. Also
+/// any facts of it that contradict one another.
 ///
 /// The text may read back as slightly other terms, on which the prover fares worse. Such a leaf is
 /// given to `retry`.
@@ -133,7 +138,7 @@ fn verified(
     proof: &mut Proof,
     effort: u32,
     retry: impl Fn(&Spec, &Leaf) -> Option<Fix>,
-) -> Option<(Span, String)> {
+) -> Option<((Span, String), Vec<String>)> {
     Draft::of(spec, site, proof)?.polish(proof);
     let draft = Draft::of(spec, site, proof)?;
     let leaves = draft.leaves().into_par_iter().zip(proof.leaves()).with_max_len(1);
@@ -149,5 +154,5 @@ fn verified(
     edits
         .iter()
         .all(|edit| edit.0.start >= span.start)
-        .then(|| (*span, verify::spliced(text, span.start, &edits)))
+        .then(|| ((*span, verify::spliced(text, span.start, &edits)), draft.contradictory()))
 }

@@ -27,7 +27,8 @@ pub struct Mended {
     pub fixes: Vec<Fix>,
     /// How many of them are outlines.
     pub outlines: usize,
-    /// One for each proof that is not finished. They point into the text with the fixes.
+    /// One for each proof that is not finished, or rests on a contradiction. They point into the text
+    /// with the fixes.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -60,7 +61,6 @@ pub fn mend(spec: &Spec, found: &Conclusion, wanted: Wanted, options: Options) -
     let mut open: FxHashSet<_> = targets.iter().map(|(_, leaf)| leaf.span).collect();
     mended.fixes.iter().for_each(|fix| _ = open.remove(&fix.span));
     let left = Vec::from_iter(targets.iter().map(|it| it.1).filter(|it| open.contains(&it.span)));
-    let mut shortfalls = Vec::new();
     for (done, &leaf) in left.iter().enumerate() {
         spec.monitor.report(Progress::Proving { done, total: left.len() });
         let failed = prover::failed_theorems(spec, &outline, |leaf| open.contains(&leaf.span));
@@ -69,18 +69,18 @@ pub fn mend(spec: &Spec, found: &Conclusion, wanted: Wanted, options: Options) -
             None => _ = open.remove(&leaf.span),
             Some(shortfall) => {
                 mended.outlines += usize::from(completion.fix.is_some());
-                shortfalls.push((leaf.statement, shortfall, completion.fix.is_some()));
+                let warning = unfinished(leaf.statement, &shortfall, completion.fix.is_some());
+                mended.diagnostics.push(warning);
             }
+        }
+        if !completion.contradictory.is_empty() {
+            mended.diagnostics.push(contradiction(leaf.statement, &completion.contradictory));
         }
         mended.fixes.extend(completion.fix);
     }
     mended.fixes.iter_mut().for_each(|fix| fix.span = with_mark(spec, fix.span));
-    for (statement, shortfall, is_written) in shortfalls {
-        mended.diagnostics.push(unfinished(
-            moved(statement, &mended.fixes),
-            &shortfall,
-            is_written,
-        ));
+    for (span, _) in mended.diagnostics.iter_mut().flat_map(|warning| &mut warning.labels) {
+        *span = moved(*span, &mended.fixes);
     }
     (!spec.monitor.is_cancelled()).then_some(mended)
 }
@@ -127,6 +127,15 @@ fn moved(span: Span, fixes: &[Fix]) -> Span {
     let start = earlier
         .fold(span.start, |at, fix| at + fix.text.len() as u32 - (fix.span.end - fix.span.start));
     Span { start, end: start + (span.end - span.start), ..span }
+}
+
+fn contradiction(statement: Span, facts: &[String]) -> Diagnostic {
+    let message = "the new proof cites facts that contradict one another";
+    let help =
+        format!("`FALSE` follows from {}, and so does every other formula", facts.join(", "));
+    Diagnostic::warning("tlacert::proof::contradiction", message)
+        .label(statement, "for this")
+        .help(help)
 }
 
 fn unfinished(statement: Span, shortfall: &Shortfall, is_written: bool) -> Diagnostic {

@@ -20,6 +20,8 @@ pub(crate) struct Site<'a> {
     pub(crate) assuming: Vec<StepId>,
     /// The facts that the old proof cites, as it spells them.
     pub(crate) cited: Vec<&'a str>,
+    /// Whether the old proof is the `BY` of a step, which its author meant to need no more steps.
+    pub(crate) is_meant_as_leaf: bool,
 }
 
 impl<'a> Site<'a> {
@@ -66,7 +68,9 @@ impl<'a> Site<'a> {
                 Span { start: end, end, ..statement }
             }
         };
-        Some(Self { spec, theorem, statement, old, level, assuming, cited })
+        let is_meant_as_leaf = level > 1
+            && matches!(proof, Proof::Leaf(by) if by.facts.len() + by.definitions.len() > 0);
+        Some(Self { spec, theorem, statement, old, level, assuming, cited, is_meant_as_leaf })
     }
 
     /// Whether a name that is declared at `span` may be one of the enclosing proof's.

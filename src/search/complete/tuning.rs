@@ -2,10 +2,12 @@
 //!
 //! None bears on soundness, since every proof is read back and given to the kernel.
 
-/// Work, in the prover's units. `--effort` multiplies all but the last two.
+/// Work, in the prover's units. `--effort` multiplies all but the last three.
 pub(crate) mod budget {
     /// For one proof. A hopeless goal mostly fails long before, at its first hard leaf.
     pub(crate) const PROOF: u64 = 200_000_000;
+    /// For a step whose `BY` fails. A long proof may have many, and most need little more.
+    pub(crate) const STEP: u64 = 10_000_000;
     /// For one induction, of which few help.
     pub(crate) const INDUCTION: u64 = 15_000_000;
     /// For a split that is only a guess.
@@ -24,6 +26,8 @@ pub(crate) mod budget {
     pub(crate) const SHORTCUT: u64 = 4_000_000;
     /// For dropping the citations that one leaf does not need, each of which takes an attempt.
     pub(crate) const TRIMMING: u64 = 1_500_000;
+    /// For showing that the facts which a new proof cites contradict one another. They seldom do.
+    pub(crate) const CONTRADICTION: u64 = 2_000_000;
     /// The moves and the evaluator's fuel for the counterexample to an open leaf, as for a failed step.
     pub(crate) const COUNTEREXAMPLE: (u32, u64) = (2_000, 3_000_000);
 }

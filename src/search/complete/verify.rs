@@ -1,15 +1,15 @@
 //! Untrusted. Reads a new proof back from its text, and proves it as `prove` will.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::proof::{By, Proof};
 use crate::site::Site;
 use crate::tuning::{budget, reach};
-use checker::obligation::{Leaf, Needs, Obligation, Outline};
-use kernel::{Derivation, Sequent};
+use checker::obligation::{Label, Leaf, Needs, Obligation, Outline};
+use kernel::{Derivation, Sequent, Term};
 use language::source::{Source, Span};
-use language::spec::Spec;
+use language::spec::{FactId, Spec};
 use prover::{Proofs, Reach};
 
 /// How the comment on an open leaf begins.
@@ -99,6 +99,30 @@ impl Draft {
         by.facts.retain(|citation| !idle.contains(&&*citation.text));
         by.definitions.retain(|name| !idle.contains(&&**name));
         Some(())
+    }
+
+    /// The facts of the first leaf that has no need of its goal or of any step, if one is found.
+    pub(crate) fn contradictory(&self) -> Vec<String> {
+        let (mut left, mut tried) = (budget::CONTRADICTION, FxHashSet::default());
+        let refuted = |obligation: &Obligation| {
+            let fact = |label| if let Some(Label::Fact(id)) = label { Some(id) } else { None };
+            let labels = Vec::from_iter(obligation.hypotheses.iter().map(|it| fact(it.name)));
+            let facts = Vec::from_iter(labels.iter().flatten().copied());
+            let definitions = Vec::from_iter(obligation.usable.iter().copied());
+            if left == 0 || facts.is_empty() || !tried.insert((facts.clone(), definitions)) {
+                return None;
+            }
+            let (mut sequent, mut labels) = (self.outline.sequent(obligation).ok()?, labels.iter());
+            sequent.hypotheses.retain(|_| labels.next().is_some_and(Option::is_some));
+            sequent.goal = Term::FALSE;
+            let (derivation, work) = prover::derive_part(&sequent, reach::LOOK);
+            left = left.saturating_sub(work);
+            derivation.is_ok().then_some(facts)
+        };
+        let own = self.leaves().into_iter().filter_map(|leaf| obligations(&self.outline, leaf));
+        let facts = prover::interruptible(&self.spec.monitor, || own.flatten().find_map(refuted));
+        let name = |id: FactId| self.spec[id].name.as_deref().unwrap_or("an assumption").to_owned();
+        crate::leaf::distinct(facts.into_iter().flatten().map(name))
     }
 
     fn comment(&self, leaf: &Leaf) -> Vec<String> {

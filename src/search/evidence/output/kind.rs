@@ -29,7 +29,7 @@ pub enum Kind {
     Pdf,
     #[strum(to_string = "a document as `tlacert typeset` left it")]
     Latex,
-    #[strum(to_string = "a proof as `tlacert induct` left it")]
+    #[strum(to_string = "a module as `tlacert induct` or `tlacert infer` left it")]
     Proof,
     #[strum(to_string = "a module as `tlacert translate` left it")]
     Module,
