@@ -121,3 +121,33 @@ fn an_instance_does_not_substitute_into_the_enabled_of_a_replacement() {
         assert_eq!(refusal.diagnostics[0].code, "tlacert::config::override_in_instance");
     });
 }
+
+#[test]
+fn a_replacement_brings_no_variable_under_the_enabled_of_an_instance_that_renames() {
+    let base = "---- MODULE Base ----\nCONSTANT Given\nShared == FALSE\n====";
+    let inner = "---- MODULE Inner ----\nEXTENDS Base\nVARIABLE v\nWith(A) == ENABLED (v' = 1 /\\ A)\n\
+                 Own == With(Shared)\nConstant == With(Given)\nPlain == v = 0 /\\ Shared\n====";
+    let body = "EXTENDS Base\nVARIABLE x\nI == INSTANCE Inner WITH v <- x\nAct == FALSE\n\
+                Sets == x' = 2\nReads == x = 0\nNo == FALSE\nInit == x = 0\nNext == x' = x\n\
+                Passed == I!With(Act)\nThrough(a) == I!With(a)\nWrapped == Through(Act)\n\
+                Own == I!Own\nConstant == I!Constant\nPlain == I!Plain";
+    fixtures::on_workers(|| {
+        for (overrides, invariant, is_refused) in [
+            ("Given = 0 Act <- Sets", "Passed", true),
+            ("Given = 0 Act <- Sets", "Wrapped", true),
+            ("Given = 0 Shared <- [Base] Sets", "Own", true),
+            ("Given <- Reads", "Constant", true),
+            ("Given = 0 Act <- No", "Wrapped", false),
+            ("Given = 0 Shared <- [Base] Reads", "Plain", false),
+        ] {
+            let config = format!("INIT Init NEXT Next CONSTANTS {overrides} INVARIANT {invariant}");
+            let refusal = super::try_model(body, &config, &[inner, base]).err();
+            let code = refusal.map(|refusal| refusal.diagnostics[0].code);
+            assert_eq!(
+                code,
+                is_refused.then_some("tlacert::config::override_in_instance"),
+                "{config}"
+            );
+        }
+    });
+}
