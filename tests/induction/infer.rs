@@ -170,3 +170,69 @@ fn refusals() {
     project.edit("M.cfg", "CONSTANTS", "INIT Once NEXT Next CONSTANTS");
     project.tlacert("infer M.tla --inv Agree").exits(2).says("`Once`");
 }
+
+#[test]
+fn values_that_nest_without_end() {
+    for nested in ["{x}", "[prev |-> x, h |-> n]", "<<x, x>>"] {
+        let project = Project::new();
+        let module = format!(
+            "EXTENDS Naturals\nVARIABLES x, n\nInit == x = {{}} /\\ n = 0\n\
+             Next == x' = {nested} /\\ n' = n + 1\nSafe == n = 0 => x = {{}}\nSmall == n < 4"
+        );
+        project.module("M", &module).write("M.cfg", "CONSTRAINT Small");
+        project.tlacert("infer M.tla --inv Safe --time 60").exits(0);
+    }
+}
+
+const SWAP: &str = r"EXTENDS Naturals
+VARIABLES x, y
+Init == x = 0 /\ y = 0
+Next == x' = y /\ y' = x
+Spec == Init /\ [][Next]_x
+Safe == x < 50";
+
+#[test]
+fn a_counterexample_near_a_numeral_is_found() {
+    let project = Project::new();
+    project.module("M", SWAP).tlacert("infer M.tla --inv Safe").exits(0).says("Lemma1");
+}
+
+#[test]
+fn a_subscript_that_omits_a_variable_is_reported() {
+    let project = Project::new();
+    project.module("M", SWAP).write("M.cfg", "SPECIFICATION Spec");
+    let run = project.tlacert("infer M.tla --inv Safe").exits(0);
+    run.says("tlacert::model::subscript").says("[][Next]_x").says("though its subscript omits");
+}
+
+fn lock(none: &str) -> Project {
+    let rest = r"VARIABLES l, cs
+Init == l = None /\ cs = {}
+Next == \E p \in P : \/ l = None /\ l' = p /\ cs' = cs \cup {p}
+                     \/ l = p /\ l' = None /\ cs' = cs \ {p}
+Safe == \A p, q \in cs : p = q
+Held == l \in P \cup {None} /\ cs \subseteq P /\ \A p \in cs : l = p";
+    let project = Project::new();
+    project.module("M", &format!("CONSTANT P\n{none}\n{rest}"));
+    project.write("M.cfg", "CONSTANTS P = {a, b} None = None");
+    project
+}
+
+#[test]
+fn a_value_chosen_outside_a_set_gets_its_assumption_suggested() {
+    let project = lock(r"None == CHOOSE x : x \notin P");
+    let commands = ["infer M.tla --inv Safe", "induct M.tla --inv Held"];
+    for command in commands {
+        project.tlacert(command).exits(1).says(r"add `ASSUME None \notin P`");
+    }
+    project.edit("M.tla", "VARIABLES", "ASSUME None \\notin P\nVARIABLES");
+    for command in commands {
+        project.tlacert(command).exits(0);
+    }
+}
+
+#[test]
+fn a_missing_assumption_is_shown_by_other_constants() {
+    let run = lock("CONSTANT None").tlacert("infer M.tla --inv Safe").exits(1);
+    run.says("add an `ASSUME` against them").says("the counterexample is to these lemmas");
+}

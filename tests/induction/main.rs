@@ -3,5 +3,6 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod counterexamples;
+mod emitted;
 mod infer;
 mod tutorial;

@@ -2,16 +2,18 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use checker::obligation::induction::{Action, Induction, Question};
+use checker::obligation::induction::{Action, Induction, Named, Question};
 use checker::obligation::{Formula, Obligation};
 use kernel::Op;
 use language::expr::{Expr, Head, Kind};
 use language::proof::FactKind;
-use language::spec::{Name, Spec, SymbolKind, Unit};
+use language::spec::{Name, Spec, SymbolKind};
 use notation::Expression;
 use notation::formula::Printer;
 use notation::layout::{list, list_definition};
 use notation::symbol::{ALWAYS, AND, IMPLIES, NOT_IN};
+
+use crate::uses::{facts, is_visible};
 
 /// How the module of a proof comes by the names that it speaks of.
 pub struct Opening<'a> {
@@ -88,23 +90,52 @@ impl<'a> Emitter<'a> {
         self.printer.text(formula.term.ok()?)
     }
 
-    /// An assumption without a name cannot be cited, so it is stated again with one.
+    /// Cites the assumptions, and never states one anew: a copy would outlive a change to its original.
+    /// One without a name is cited with its whole module, unless that brings in more than assumptions.
     fn assumptions(&mut self) {
         let spec = self.spec;
-        for unit in &spec[spec.root].units {
-            let &Unit::Fact(id) = unit else { continue };
-            let fact = &spec[id];
+        for fact in facts(spec) {
             if fact.kind != FactKind::Assumption || fact.instance.is_some() {
                 continue;
             }
-            let name = fact.name.as_ref().map(ToString::to_string).unwrap_or_else(|| {
-                let name = fresh("Assumed", &mut self.taken);
-                let text = indented(spec, spec.sources.text(fact.statement.goal.span));
-                self.line(format!("ASSUME {name} ==\n{text}\n"));
-                name
-            });
-            self.cited.push(name);
+            let mut siblings = facts(spec).filter(|other| other.module == fact.module);
+            let citation = match &fact.name {
+                Some(name) => Some(name.to_string()),
+                None if siblings.all(|other| other.kind == FactKind::Assumption) => {
+                    Some(format!("MODULE {}", spec[fact.module].name))
+                }
+                None => self.lemma(&fact.statement.goal),
+            };
+            self.cited.extend(citation.filter(|it| !self.cited.contains(it)));
         }
+    }
+
+    /// The name of a new lemma that follows from the assumption, if this module has words for it.
+    fn lemma(&mut self, assumption: &Expr) -> Option<String> {
+        let (spec, mut is_sayable) = (self.spec, true);
+        language::walk::each_node(assumption, &mut |node| {
+            if let Kind::Apply(Head::Definition(id), _) = node.kind {
+                is_sayable &= is_visible(spec, id);
+            }
+        });
+        is_sayable.then_some(())?;
+        // A question of its own gives the formula as written, whatever the configuration replaces.
+        let question = Question {
+            spec,
+            init: assumption.clone(),
+            next: assumption.clone(),
+            invariants: Vec::new(),
+            implied: vec![Named { name: String::new(), expr: assumption.clone() }],
+            assumptions: Vec::new(),
+            model_values: &[],
+            config: None,
+        };
+        let outline = question.obligations().outline;
+        let printer = Printer::new(&outline.terms).avoiding(self.taken.iter().cloned());
+        let text = printer.text(outline.obligations.first()?.goal.term.ok()?)?;
+        let name = fresh("Assumed", &mut self.taken);
+        self.line(format!("LEMMA {name} == {text}\n  BY ({text})\n"));
+        Some(name)
     }
 
     fn configuration(&mut self) -> Option<()> {
@@ -148,6 +179,11 @@ impl<'a> Emitter<'a> {
         let always = |name: &str| behavior.binary(IMPLIES, &Expression::name(name).unary(ALWAYS));
         let unfolded = [std::slice::from_ref(&invariant), &self.shared].concat();
         let uses = format!("<1> USE {}", citation(&self.cited.join(", "), &unfolded));
+        // A `PTL` of the module's own hides that of `TLAPS`, and only tlapm needs it.
+        let is_hidden = spec[spec.root].names.get("PTL").is_some_and(
+            |name| !matches!(*name, Name::Definition(id) if &*spec[spec[id].module].name == "TLAPS"),
+        );
+        let ptl = if is_hidden { "" } else { ", PTL" };
         let count = induction.conjuncts.len();
         let (initial, rest) = induction.outline.obligations.split_at(count);
         let (steps, implications) = rest.split_at(count * induction.actions.len());
@@ -168,13 +204,13 @@ impl<'a> Emitter<'a> {
         spine.retain(|label| !leaves.contains(label));
         let proof = self.by(&format!("<1>2, {}", numbered(2, last)), spine);
         self.line(format!("  <2> HIDE DEF {invariant}\n  <2> QED {proof}"));
-        self.line(format!("<1> HIDE DEF {invariant}\n<1> QED BY <1>1, <1>2, PTL"));
+        self.line(format!("<1> HIDE DEF {invariant}\n<1> QED BY <1>1, <1>2{ptl}"));
 
         for (implied, obligation) in question.implied.iter().zip(implications.chunks(1)) {
             let proof = self.by("", self.definitions(obligation, [&implied.expr]));
             self.line(format!("\nTHEOREM {}\n{uses}", always(&implied.name)));
             self.line(format!("<1>1. {invariant} => {}\n  {proof}", implied.name));
-            self.line(format!("<1> HIDE DEF {invariant}\n<1> QED BY <1>1, {inductive}, PTL"));
+            self.line(format!("<1> HIDE DEF {invariant}\n<1> QED BY <1>1, {inductive}{ptl}"));
         }
         Some(())
     }

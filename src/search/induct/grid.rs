@@ -100,6 +100,7 @@ pub(super) fn left_open(
         .iter()
         .enumerate()
         .filter(|(index, _)| derivations[*index].is_none());
+    let outsiders = crate::unassumed_outsiders(question);
     let diagnose = |(index, obligation): (usize, &checker::obligation::Obligation)| {
         let (row, conjunct) = cell(question, induction, index);
         let diagnostic = Diagnostic::error(
@@ -113,10 +114,10 @@ pub(super) fn left_open(
             Some(why) => diagnostic
                 .label(why.span, "perhaps because of this")
                 .help(format!("{} is not supported", why.what)),
-            None => diagnostic.help(
+            None => diagnostic.help(outsiders.as_deref().unwrap_or(
                 "add the types of the variables to the invariant, try smaller constants or a \
                  higher `--effort`, or finish by hand from `--emit-proof`",
-            ),
+            )),
         }
     };
     open.map(diagnose).collect()

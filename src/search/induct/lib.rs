@@ -4,6 +4,8 @@ mod emit;
 mod grid;
 pub mod hunt;
 mod refutation;
+mod review;
+mod uses;
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -23,6 +25,8 @@ use language::spec::Spec;
 use language::{Diagnostic, Monitor, Progress};
 use prover::interruptible;
 use refutation::{Refutation, Wanted};
+pub use review::{is_free_module_name, load_beside, review};
+pub use uses::{reached, unassumed_outsiders};
 
 /// Proofs and counterexamples are looked for in turn, with this much work and this many moves.
 pub const ROUNDS: [(u64, u32); 2] = [(150_000, 2_400), (3_000_000, 24_000)];
@@ -49,7 +53,11 @@ pub struct Outcome {
 }
 
 pub fn induct(spec: &Spec, config: Option<&Source>, options: &Options) -> Outcome {
-    let outcome = attempt(spec, config, options);
+    let mut outcome = attempt(spec, config, options);
+    if let (Some(name), Some(text)) = (&options.proof_module, &outcome.proof) {
+        let effort = (outcome.report.verdict == Verdict::Ok).then_some(options.effort);
+        outcome.report.diagnostics.extend(review(spec, name, text, effort));
+    }
     // What was cut short shows nothing.
     match spec.monitor.cancellation() {
         Some(diagnostic) => refusal(Report::failure(Verdict::Limit, diagnostic)),
@@ -65,6 +73,20 @@ pub fn proof(spec: &Spec, opening: &Opening, options: &Options) -> Option<String
     emit::module(name, opening, spec, &question, &question.obligations())
 }
 
+/// The report of a counterexample under small constants. No long proof is tried.
+pub fn counterexample(spec: &Spec, options: &Options) -> Option<Report> {
+    let (claim, [(budget, _), (_, moves)]) = (&options.claim(), ROUNDS);
+    let setting = Setting::new(spec.clone(), None, claim).ok()?;
+    let induction = &setting.question(claim)?.obligations();
+    let mut derivations = vec![None; induction.outline.obligations.len()];
+    derive_open(induction, &mut derivations, &spec.monitor, |sequent| {
+        prover::derive_within(sequent, budget)
+    });
+    let open = &Vec::from_iter((0..derivations.len()).filter(|&at| derivations[at].is_none()));
+    let moves = moves.saturating_mul(options.effort);
+    Some(Wanted { spec, claim, induction, open, moves }.under_small_constants()?.report)
+}
+
 fn refusal(report: Report) -> Outcome {
     Outcome { report, certificate: None, proof: None }
 }
@@ -74,6 +96,12 @@ fn attempt(spec: &Spec, config: Option<&Source>, options: &Options) -> Outcome {
     if claim.invariants.is_empty() {
         let diagnostic = Diagnostic::error("tlacert::induct::name", "no invariant is named");
         return refusal(Report::failure(Verdict::Usage, diagnostic.help("name at least one")));
+    }
+    if let Some(name) = options.proof_module.as_ref().filter(|it| !is_free_module_name(spec, it)) {
+        let message = format!("a module that extends this one cannot be named `{name}`");
+        let diagnostic = Diagnostic::error("tlacert::induct::name", message)
+            .help("use letters and digits, and the name of no other module");
+        return refusal(Report::failure(Verdict::Usage, diagnostic));
     }
     let setting = match Setting::new(spec.clone(), config, &claim) {
         Ok(setting) => setting,

@@ -12,6 +12,7 @@ use language::spec::{DefinitionId, Spec};
 use crate::Options;
 use crate::config::Config;
 use crate::module::{BEHAVIOR, Base};
+use crate::subscript::Subscript;
 use crate::vocabulary::is_visible;
 
 pub(crate) fn misuse(message: String, help: &str) -> Report {
@@ -22,7 +23,7 @@ pub(crate) fn admit<'a>(
     spec: &'a Spec,
     source: &Source,
     options: &Options,
-) -> Result<(Base<'a>, Config), Report> {
+) -> Result<(Base<'a>, Config, Subscript), Report> {
     if options.invariants.is_empty() {
         return Err(misuse("no invariant is named".into(), "name at least one"));
     }
@@ -47,14 +48,13 @@ pub(crate) fn admit<'a>(
     }
     let base = Base { spec, behavior };
     for name in options.module.iter().chain(&options.proof_module) {
-        let is_taken = spec.modules.iter().any(|module| *module.name == **name);
-        if is_taken || base.extension(name, "").is_none() {
+        if !induct::is_free_module_name(spec, name) || base.extension(name, "").is_none() {
             let message = format!("a module that extends this one cannot be named `{name}`");
             return Err(misuse(message, "use letters and digits, and the name of no other module"));
         }
     }
     let config = Config::of(source, &base.behavior);
-    Ok((base, config))
+    Ok((base, config, Subscript::of(&setting)))
 }
 
 /// The definition that a part of the behaviour is a use of, or the body of.

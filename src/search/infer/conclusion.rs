@@ -1,7 +1,7 @@
 //! Untrusted. What a search for an invariant ends in: a certificate of `induct`, or what is left to do.
 
-use checker::Verdict;
 use checker::reference::readable_trace;
+use checker::{Caveat, Verdict};
 use host::report::Report;
 use induct::Opening;
 use language::Diagnostic;
@@ -10,6 +10,8 @@ use crate::learn::{Learner, Task};
 use crate::lift::Members;
 use crate::module::{self, Base, Definition};
 use crate::{INFERRED, Outcome};
+
+const EXCLUDE: &str = "state a lemma that excludes the first state, and add it with `--inv`";
 
 pub(crate) struct Ending<'a> {
     pub(crate) base: &'a Base<'a>,
@@ -89,23 +91,61 @@ impl Ending<'_> {
             ));
         }
         list(&all, &mut report);
-        if let Some(left) = learner.left_by(&proved) {
-            let instance = &self.task.instances[left.instance];
-            let states = [left.step.state.clone(), left.step.next.clone()];
-            let mut trace = readable_trace(instance.machine, &states, None);
-            if let Some(first) = trace.states.first_mut() {
-                first.action = Some("a state that the lemmas allow".to_owned());
-            }
-            report.notes.push(format!("the counterexample has {}", instance.config));
-            report.trace = Some(trace);
-        }
-        let help = match report.trace {
-            Some(_) => "state a lemma that excludes the first state, and add it with `--inv`",
-            None => {
-                "no counterexample is left, so the proof is hard or lacks an `ASSUME`; try `induct`"
-            }
-        };
+        // The instances cannot show what the prover lacks, so that is asked first.
+        let help = learner.unproved.as_ref().and_then(|members| {
+            self.base
+                .outsiders(&self.task.options.invariants)
+                .or_else(|| self.under_other_constants(learner, members, &mut report))
+        });
+        let help = help.unwrap_or_else(|| self.left(learner, &proved, &mut report).to_owned());
         report.with([Diagnostic::error("tlacert::infer::open", message).help(help)]).into()
+    }
+
+    /// Shows a counterexample to `members` under constants that `induct` chooses, and gives advice.
+    fn under_other_constants(
+        &self,
+        learner: &Learner,
+        members: &Members,
+        report: &mut Report,
+    ) -> Option<String> {
+        let name = induct::fresh("Tried", &mut self.task.vocabulary.spelling.taken.clone());
+        let text = module::conjoined(&name, &Self::definitions(learner, members));
+        let question = induct::Options {
+            invariants: vec![name],
+            implied: Vec::new(),
+            effort: self.task.options.effort,
+            proof_module: None,
+        };
+        let found = induct::counterexample(&self.base.extension(self.module, &text)?, &question)?;
+        let constants = found.rests_on.iter().filter(|it| matches!(it, Caveat::Configured(_)));
+        let constants = Vec::from_iter(constants.map(ToString::to_string));
+        let tried = format!("the counterexample is to these lemmas:\n\n{}", text.trim_end());
+        report.notes.push(tried);
+        report.trace = found.conclusion.trace;
+        if constants.is_empty() {
+            return Some(EXCLUDE.to_owned());
+        }
+        report.notes.push(format!("the counterexample has {}", constants.join(", ")));
+        Some(format!(
+            "if the counterexample's constants are not meant, add an `ASSUME` against them; \
+             otherwise learn from them with `--constant`, or {EXCLUDE}"
+        ))
+    }
+
+    /// Shows the counterexample that is left in an instance, if one is, and gives advice.
+    fn left(&self, learner: &Learner, proved: &Members, report: &mut Report) -> &'static str {
+        let Some(left) = learner.left_by(proved) else {
+            return "no counterexample is left, so the proof is hard or lacks an `ASSUME`; try `induct`";
+        };
+        let instance = &self.task.instances[left.instance];
+        let states = [left.step.state.clone(), left.step.next.clone()];
+        let mut trace = readable_trace(instance.machine, &states, None);
+        if let Some(first) = trace.states.first_mut() {
+            first.action = Some("a state that the lemmas allow".to_owned());
+        }
+        report.notes.push(format!("the counterexample has {}", instance.config));
+        report.trace = Some(trace);
+        EXCLUDE
     }
 }
 

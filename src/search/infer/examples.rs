@@ -38,7 +38,8 @@ impl<'a> Examples<'a> {
 
     pub(crate) fn add(&mut self, instance: usize, states: &[State]) {
         self.distinct.clear();
-        for state in states {
+        let own = &self.instances[instance];
+        for state in states.iter().take_while(|_| !own.is_cancelled()) {
             let number = |value: &Value| {
                 let next = self.numbers.len() as u32;
                 *self.numbers.entry(value.clone()).or_insert(next)

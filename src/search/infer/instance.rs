@@ -92,6 +92,10 @@ impl<'a> Instance<'a> {
         })
     }
 
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.machine.model.spec.monitor.is_cancelled()
+    }
+
     pub(crate) fn scene<'s>(&'s self, state: &'s [Value]) -> Scene<'s> {
         Scene::new(&self.constants, state)
     }

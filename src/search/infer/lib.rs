@@ -18,6 +18,7 @@ mod module;
 mod pool;
 mod probe;
 mod separate;
+mod subscript;
 mod term;
 mod tuning;
 mod types;
@@ -87,15 +88,21 @@ impl From<(Report, Option<Certificate>)> for Outcome {
 
 /// `config` gives a small instance to learn from. Must run in the workers' pool.
 pub fn infer(spec: &Spec, config: &Source, options: &Options) -> Outcome {
-    let outcome = match admit(spec, config, options) {
-        Ok((base, config)) => search(&base, config, options),
-        Err(refusal) => refusal.into(),
-    };
     // What was cut short shows nothing.
-    match spec.monitor.cancellation() {
-        Some(diagnostic) => Report::failure(Verdict::Limit, diagnostic).into(),
-        None => outcome,
+    let limit = || Some(Report::failure(Verdict::Limit, spec.monitor.cancellation()?));
+    let (base, config, subscript) = match admit(spec, config, options) {
+        Ok(admitted) => admitted,
+        Err(refusal) => return limit().unwrap_or(refusal).into(),
+    };
+    let mut outcome = search(&base, config, options);
+    subscript.mention(&mut outcome.report);
+    if let (Some(name), Some(text)) = (&options.proof_module, &outcome.proof) {
+        outcome.report.diagnostics.extend(induct::review(spec, name, text, Some(options.effort)));
     }
+    let Some(mut report) = limit() else { return outcome };
+    // Proofs that lack such an assumption may be what took the time.
+    report.notes.extend(base.outsiders(&options.invariants));
+    report.into()
 }
 
 fn search(base: &Base, config: Config, options: &Options) -> Outcome {

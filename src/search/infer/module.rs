@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use checker::induction::Setting;
 use checker::obligation::induction::Question;
+use format::induction::Claim;
 use language::expr::Expr;
-use language::source::Source;
 use language::spec::Spec;
 use notation::layout::{definition, hang, list_definition};
 use notation::symbol::AND;
@@ -61,12 +62,17 @@ impl Base<'_> {
         )
     }
 
+    /// Advice on the values that are chosen outside a set, if an `ASSUME` about one is lacking.
+    pub(crate) fn outsiders(&self, invariants: &[String]) -> Option<String> {
+        let claim = Claim { invariants: invariants.to_vec(), implied: Vec::new(), flaw: None };
+        let name = induct::fresh("Outsiders", &mut names_in(self.spec));
+        let setting = Setting::new(self.extension(&name, "")?, None, &claim).ok()?;
+        induct::unassumed_outsiders(&setting.question(&claim)?)
+    }
+
     /// The module of that text.
     pub(crate) fn extension(&self, name: &str, body: &str) -> Option<Spec> {
-        let root = Source::new(format!("{name}.tla"), None, &self.text(name, body));
-        let library = Vec::from_iter(self.spec.sources.iter().filter(|it| !it.built_in).cloned());
-        let loaded = language::load(root, &library).spec?;
-        Some(Spec { monitor: self.spec.monitor.clone(), ..loaded })
+        induct::load_beside(self.spec, name, &self.text(name, body)).spec
     }
 }
 

@@ -2,16 +2,13 @@
 //!
 //! A model has values only for what its configuration names, and a lemma may speak of any constant.
 
-use rustc_hash::FxHashSet;
-
 use checker::induction::Setting;
 use checker::obligation::induction::Question;
 use format::induction::Claim;
-use induct::fresh;
 use induct::hunt::{is_typing, typed_variable};
+use induct::{fresh, reached};
 use language::expr::{Expr, Head, Kind, Level};
 use language::spec::{DefinitionId, Spec, SymbolId, SymbolKind};
-use language::walk::each_node;
 
 use crate::config::Config;
 use crate::module::{Base, conjuncts_by_name, names_in};
@@ -74,24 +71,6 @@ fn formulas(spec: &Spec, claim: &Claim) -> Option<Vec<Expr>> {
     let Question { init, next, invariants, assumptions, .. } = setting.question(claim)?;
     let invariants = invariants.into_iter().map(|named| named.expr);
     Some(invariants.chain([next, init]).chain(assumptions).collect())
-}
-
-/// The definitions that the formulas use, through any others.
-fn reached<'s>(spec: &'s Spec, formulas: &'s [Expr]) -> Vec<DefinitionId> {
-    let (mut pending, mut seen) = (Vec::from_iter(formulas), FxHashSet::default());
-    while let Some(expr) = pending.pop() {
-        each_node(expr, &mut |node| {
-            if let Kind::Apply(Head::Definition(id), _) = node.kind
-                && !spec[id].built_in
-                && seen.insert(id)
-            {
-                pending.extend(&spec[id].body);
-            }
-        });
-    }
-    let mut all = Vec::from_iter(seen);
-    all.sort();
-    all
 }
 
 /// The declared constants, and the constant definitions that the formulas use.

@@ -82,6 +82,9 @@ pub(crate) mod cap {
     /// The expressions that the survey visits, and how deep, since definitions may share or recur.
     pub(crate) const SURVEYED: usize = 50_000;
     pub(crate) const NESTING: usize = 100;
+    /// How deep the values of a variable may nest, for it to be given a type. Deeper ones are taken to
+    /// grow without end, so this is well below the depth at which the sample stops.
+    pub(crate) const TYPE_DEPTH: usize = 6;
     /// The elements of a set that lemmas quantify over.
     pub(crate) const CARRIER: usize = 12;
     /// The elements of an interval that is listed.

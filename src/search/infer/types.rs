@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use checker::reference::Value;
+use induct::hunt::nests_within;
 
 use crate::instance::Instance;
 use crate::lemma::Lemma;
 use crate::term::{Node, Op, Term};
+use crate::tuning::cap;
 use crate::vocabulary::{Part, Shape, Sort, Vocabulary};
 
 /// Values, each with the instance that it comes from.
@@ -19,6 +21,7 @@ pub(crate) fn typing(vocabulary: &Vocabulary, instances: &[Instance], at: usize)
     let seen = instances.iter().enumerate().flat_map(|(number, instance)| {
         instance.reached.iter().map(move |state| (number, state[at].clone()))
     });
+    seen.clone().all(|(_, value)| nests_within(&value, cap::TYPE_DEPTH)).then_some(())?;
     let set = Typist { vocabulary, instances }.set(sort, &seen.collect())?;
     let formula = match set.operands() {
         [base] if set.is(Op::PowerSet) => Op::Subseteq.of([&variable, base]),
@@ -47,6 +50,7 @@ fn results(value: &Value) -> Option<&[Value]> {
 impl Typist<'_> {
     /// A set that holds all that is `seen`.
     fn set(&self, sort: Sort, seen: &Seen) -> Option<Term> {
+        (!self.instances[0].is_cancelled()).then_some(())?;
         let (sorts, mut parts, mut left) = (&self.vocabulary.sorts, Vec::new(), seen.clone());
         for (term, values) in self.constant_sets(sort) {
             let is_in = |(at, it): &(usize, Value)| values[*at].binary_search(it).is_ok();

@@ -8,7 +8,7 @@ use archive::settings::{Constant, Settings};
 use archive::store::{self, Clash};
 use archive::subject::{self, Finding, Subject};
 use audit::Policy;
-use checker::Verdict;
+use checker::{Caveat, Verdict};
 use evidence::output::{Kind, unwritable};
 use host::report::Report;
 use host::watchdog::Watch;
@@ -196,7 +196,16 @@ impl Certify {
             if !output.is_json() {
                 output.write(&format!("found       {}\n", finding.report.summary()));
             }
-            finding.rechecked(&watch.monitor)
+            // A certificate of `infer` has no configuration, so its recheck knows of no subscript.
+            let is_subscript = |it: &Caveat| matches!(it, Caveat::Subscript(_));
+            let mut omitted = finding.report.rests_on.clone();
+            omitted.retain(is_subscript);
+            let mut finding = finding.rechecked(&watch.monitor);
+            let report = &mut finding.report;
+            if report.verdict == found && !report.rests_on.iter().any(is_subscript) {
+                report.rests_on.extend(omitted);
+            }
+            finding
         };
         let clash = if found == Verdict::Ok { Clash::Replace } else { Clash::SetAside };
         let Finding { mut report, .. } = match &self.output {

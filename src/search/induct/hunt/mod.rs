@@ -13,11 +13,14 @@ mod shrink;
 mod start;
 mod tuning;
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 
 use checker::reference::{Machine, State, Value};
 pub use conjunct::{Conjunct, Stated, Variables, is_typing, typed_variable};
-use language::expr::Expr;
+use language::expr::{Expr, Kind};
+use language::walk::each_node;
 use palette::Palette;
 use prover::sample::Sampler;
 pub use reach::within_constraints;
@@ -75,6 +78,21 @@ impl<'a> Hunt<'a> {
         small.chain(shown).for_each(|state| self.palette.add(state));
     }
 
+    /// Lets a number become one that the module writes, or a neighbour, however far that is.
+    pub fn use_numerals(&mut self) {
+        let mut numerals = BTreeSet::new();
+        let own = self.machine.model.spec.definitions.iter().filter(|it| !it.built_in);
+        for body in own.flat_map(|definition| &definition.body) {
+            each_node(body, &mut |node| {
+                if let Kind::Integer(number) = &node.kind {
+                    numerals.extend(i64::try_from(number).ok());
+                }
+            });
+        }
+        let near = |it: i64| [it - 1, it, it.saturating_add(1), -it];
+        self.palette.add_numbers(&numerals.into_iter().flat_map(near).collect());
+    }
+
     /// Up to `wanted` steps that break one of the `watched` conjuncts, within so many moves.
     pub fn find(
         &mut self,
@@ -111,7 +129,8 @@ impl<'a> Hunt<'a> {
             if let Some(distances) = measure(conjuncts, &state, here.as_ref(), bar) {
                 let mut energy: f32 = distances.iter().sum();
                 let is_wanted = energy == 0.0 || chased.is_some();
-                let successors = if is_wanted { self.sampler.successors(&state) } else { vec![] };
+                let successors =
+                    if is_wanted { shallow_successors(&self.sampler, &state) } else { vec![] };
                 let mut candidates = watched.iter().filter(|_| energy == 0.0);
                 if let Some((broken, next)) = candidates.find_map(|&index| {
                     Some((index, breaks(conjuncts[index], &state, &successors)?.clone()))
@@ -164,6 +183,22 @@ impl<'a> Hunt<'a> {
         }
         state
     }
+}
+
+/// Whether sets and functions nest at most `depth` deep in it.
+pub fn nests_within(value: &Value, depth: usize) -> bool {
+    let (keys, parts) = match value {
+        Value::Set(set) => (&[][..], set.elements()),
+        Value::Function(function) => (function.domain().elements(), function.results()),
+        _ => return true,
+    };
+    depth > 0 && keys.iter().chain(parts).all(|part| nests_within(part, depth - 1))
+}
+
+fn shallow_successors(sampler: &Sampler, state: &[Value]) -> Vec<State> {
+    let mut all = sampler.successors(state);
+    all.retain(|next| next.iter().all(|value| nests_within(value, tuning::DEPTH)));
+    all
 }
 
 /// The distances of `state`, unless they add up to more than `bar`.

@@ -1,6 +1,6 @@
 //! Untrusted. The values that have been seen at each place of a state, and small changes made of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 
@@ -26,6 +26,18 @@ impl Palette {
     pub(super) fn add(&mut self, state: &[Value]) {
         self.0.resize_with(state.len(), Place::default);
         self.0.iter_mut().zip(state).for_each(|(place, value)| place.add(value));
+    }
+
+    /// Adds them wherever a number has been seen.
+    pub(super) fn add_numbers(&mut self, numbers: &BTreeSet<i64>) {
+        let mut pending = Vec::from_iter(&mut self.0);
+        while let Some(Place { values, elements, results, .. }) = pending.pop() {
+            if values.iter().any(|it| matches!(it, Value::Integer(_))) {
+                let new = numbers.iter().map(|&it| Value::Integer(it));
+                values.extend(Vec::from_iter(new.filter(|it| !values.contains(it))));
+            }
+            pending.extend(elements.as_deref_mut().into_iter().chain(results.values_mut()));
+        }
     }
 
     /// `value` with a small change, which need not be well typed.

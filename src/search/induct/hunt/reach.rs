@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Hunt, Variables, tuning};
+use super::{Hunt, Variables, shallow_successors, tuning};
 use checker::reference::{Machine, State, Value};
 
 /// Whether the state satisfies each `CONSTRAINT` of the configuration.
@@ -25,7 +25,7 @@ impl Hunt<'_> {
         states.retain(|state| seen.insert(state.clone()));
         let mut expanded = 0;
         while expanded < states.len() && states.len() < count / 2 {
-            let successors = self.sampler.successors(&states[expanded]).into_iter();
+            let successors = shallow_successors(&self.sampler, &states[expanded]).into_iter();
             states.extend(successors.filter(|next| admitted(next) && seen.insert(next.clone())));
             expanded += 1;
         }
@@ -34,7 +34,7 @@ impl Hunt<'_> {
             if states.len() >= count || self.machine.spend(0).is_err() {
                 break;
             }
-            let mut successors = self.sampler.successors(&here);
+            let mut successors = shallow_successors(&self.sampler, &here);
             successors.retain(|next| *next != here && admitted(next));
             if successors.iter().any(|next| !seen.contains(next)) {
                 successors.retain(|next| !seen.contains(next));

@@ -1,6 +1,6 @@
 //! Untrusted. Makes a counterexample plain: small, and with the variables that matter to it.
 
-use super::{Conjunct, Hunt, Step, Variables, breaks, tuning};
+use super::{Conjunct, Hunt, Step, Variables, breaks, shallow_successors, tuning};
 use checker::reference::{State, Value, Values};
 
 impl Hunt<'_> {
@@ -8,7 +8,8 @@ impl Hunt<'_> {
     pub fn shrunk(&self, conjuncts: &[&dyn Conjunct], step: Step, toward: &[Value]) -> Step {
         let Step { state, mut next, broken } = step;
         let state = shrink(state, toward, &mut |state| {
-            let successors = satisfies(conjuncts, state).then(|| self.sampler.successors(state));
+            let successors =
+                satisfies(conjuncts, state).then(|| shallow_successors(&self.sampler, state));
             let found = breaks(conjuncts[broken], state, successors.as_deref().unwrap_or_default());
             found.map(|found| next.clone_from(found)).is_some()
         });
@@ -32,8 +33,12 @@ impl Hunt<'_> {
             let mut state = step.state.clone();
             state[variable] = self.palette.moved(variable, &state[variable], &mut self.random);
             conjuncts.iter().all(|conjunct| conjunct.distance(&state).is_finite())
-                && breaks(conjuncts[step.broken], &state, &self.sampler.successors(&state))
-                    .is_none()
+                && breaks(
+                    conjuncts[step.broken],
+                    &state,
+                    &shallow_successors(&self.sampler, &state),
+                )
+                .is_none()
                 && self.machine.spend(0).is_ok()
         };
         let read = conjuncts[step.broken].reads();

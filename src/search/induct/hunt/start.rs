@@ -1,6 +1,6 @@
 //! Untrusted. Where the chains of a hunt start.
 
-use super::{Conjunct, Hunt, breaks, tuning};
+use super::{Conjunct, Hunt, breaks, shallow_successors, tuning};
 use checker::reference::{State, Value, Values};
 
 impl Hunt<'_> {
@@ -27,7 +27,7 @@ impl Hunt<'_> {
             8 => self.crossed(reached.clone()),
             _ => self.derailed(reached.clone(), conjuncts[any]),
         };
-        let successors = self.sampler.successors(&state);
+        let successors = shallow_successors(&self.sampler, &state);
         let is_threatened =
             |&index: &usize| breaks(conjuncts[index], &state, &successors).is_some();
         let chased = [any].iter().chain(watched).copied().find(is_threatened).unwrap_or(any);
@@ -65,7 +65,7 @@ impl Hunt<'_> {
             state[variable] = self.palette.moved(variable, &state[variable], &mut self.random);
         }
         for _ in 0..tuning::DERAILED {
-            let successors = self.sampler.successors(&state);
+            let successors = shallow_successors(&self.sampler, &state);
             let is_over = breaks(conjunct, &state, &successors).is_some();
             match self.fair_choice(&state, successors) {
                 Some(next) if !is_over => state = next,

@@ -37,3 +37,6 @@ pub(super) const STEPS_PER_STATE: usize = 2;
 pub(super) const SHRINKS: usize = 600;
 /// The other values that a variable is given, to see whether it matters.
 pub(super) const TRIALS: usize = 40;
+/// How deep the values of a successor may nest. Those of `x' = {x}` have no end, and each level makes
+/// every comparison slower.
+pub(super) const DEPTH: usize = 10;

@@ -44,6 +44,9 @@ pub(crate) struct Learner<'a> {
     moves: u64,
     answers: u32,
     has_generalised: bool,
+    uses_numerals: bool,
+    /// The first members that no hunt could break, and that the prover could not show.
+    pub(crate) unproved: Option<Members>,
     /// Until no lemma can exclude a state where an action has no value.
     minds_unspecified: bool,
 }
@@ -69,6 +72,8 @@ impl<'a> Learner<'a> {
             moves: 0,
             answers: 0,
             has_generalised: false,
+            uses_numerals: false,
+            unproved: None,
             minds_unspecified: true,
         };
         this.chosen = types.into_iter().map(|lemma| this.adopt(lemma)).collect();
@@ -109,6 +114,10 @@ impl<'a> Learner<'a> {
             if self.generalise() || self.hunt(Some(&open), stare)? {
                 continue;
             }
+            if self.use_numerals() && self.hunt(Some(&open), look)? {
+                continue;
+            }
+            self.unproved.get_or_insert(members);
             // What is left is false only in larger instances, or is too hard for the prover.
             retreats = retreats.checked_sub(1)?;
             self.retreat(&open)?;
@@ -142,6 +151,16 @@ impl<'a> Learner<'a> {
             let all = Vec::from_iter((0..self.pool.entries.len()).filter(is_particular));
             all.into_iter().for_each(|at| self.drop_lemma(at));
             (self.separator.is_general, self.has_generalised) = (true, true);
+        }
+        is_due
+    }
+
+    /// Lets the hunts try the module's numerals, unless they do already. That comes late, since
+    /// counterexamples near the reachable values make better lemmas.
+    fn use_numerals(&mut self) -> bool {
+        let is_due = !std::mem::replace(&mut self.uses_numerals, true);
+        if is_due {
+            self.hunts.iter_mut().for_each(Hunt::use_numerals);
         }
         is_due
     }

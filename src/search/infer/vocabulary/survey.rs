@@ -23,7 +23,7 @@ pub(super) fn survey(names: &Names, formulas: &[Expr], base: &Instance) -> Vocab
     let Survey { mut found, phrases, .. } = this;
     let sorts = &mut found.sorts;
     sorts.settle();
-    for state in &base.reached {
+    for state in base.reached.iter().take_while(|_| !base.is_cancelled()) {
         variables.iter().zip(state).for_each(|(&sort, value)| sorts.observe(sort, value));
     }
     for (term, sort) in &mut found.symbols {
