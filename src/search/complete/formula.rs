@@ -164,6 +164,19 @@ pub(crate) fn primed(terms: &mut Terms, term: Term) -> Term {
     })
 }
 
+/// `(P)'` for what [`primed`] makes of `P`, also on each side of a disjunction.
+pub(crate) fn primed_whole(terms: &mut Terms, term: Term) -> Term {
+    if terms.level(term) != Level::Action || boxed_action(terms, term).is_some() {
+        return term;
+    }
+    if let Some(parts) = sides(terms, Op::Or, term) {
+        let [left, right] = parts.map(|part| primed_whole(terms, part));
+        return terms.binary(Op::Or, left, right);
+    }
+    let now = unprimed(terms, term);
+    if primed(terms, now) == term { terms.unary(Op::Prime, now) } else { term }
+}
+
 /// `term` without its primes.
 pub(crate) fn unprimed(terms: &mut Terms, term: Term) -> Term {
     rewritten(terms, term, &|terms, part, _| under(terms, Op::Prime, part))

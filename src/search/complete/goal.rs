@@ -159,19 +159,38 @@ impl Claim {
         writer: &Writer,
         outer: Option<Term>,
     ) -> Option<String> {
-        let text = |term| writer.text(terms, term);
         match self.assumptions[..] {
-            [] => return text(self.goal),
             [Assumption::Holds(case)] if outer == Some(self.goal) => {
-                return Some(hang(&["CASE ", &text(case)?]));
+                Some(hang(&["CASE ", &writer.text(terms, case)?]))
             }
-            _ => {}
+            _ => self.text_denying(terms, writer, None),
         }
-        let assumed = self.assumptions.iter().map(|&assumption| match assumption {
-            Assumption::New(constant, None) => Some(format!("NEW {}", text(constant)?)),
-            Assumption::New(_, Some(bound)) => Some(hang(&["NEW ", &text(bound)?])),
-            Assumption::Holds(assumed) => text(assumed),
-        });
+    }
+
+    /// The assumption at `denial` is written `~(a = b)`. TLAPS's temporal prover does not know that
+    /// `a # b` denies `a = b`.
+    pub(crate) fn text_denying(
+        &self,
+        terms: &Terms,
+        writer: &Writer,
+        denial: Option<usize>,
+    ) -> Option<String> {
+        let text = |term| writer.text(terms, term);
+        if self.assumptions.is_empty() {
+            return text(self.goal);
+        }
+        let is_relation = |term: &Term| matches!(terms.op(*term), Op::Equal | Op::In);
+        let assumed =
+            self.assumptions.iter().enumerate().map(|(at, &assumption)| match assumption {
+                Assumption::New(constant, None) => Some(format!("NEW {}", text(constant)?)),
+                Assumption::New(_, Some(bound)) => Some(hang(&["NEW ", &text(bound)?])),
+                Assumption::Holds(assumed) => match formula::under(terms, Op::Not, assumed)
+                    .filter(is_relation)
+                {
+                    Some(denied) if denial == Some(at) => Some(hang(&["~(", &text(denied)?, ")"])),
+                    _ => text(assumed),
+                },
+            });
         let (assumed, goal) = (assumed.collect::<Option<Vec<_>>>()?, text(self.goal)?);
         let is_short = |text: &str| text.len() <= WIDTH && !text.contains('\n');
         let assumed = Some(list(&assumed)).filter(|it| is_short(it)).unwrap_or(assumed.join(",\n"));

@@ -5,10 +5,10 @@
 //! Houdini (Flanagan and Leino, 2001), driven by demand.
 
 use crate::budget::Budget;
-use crate::formula::{conjuncts, head, name_of, primed, symbols, under};
+use crate::formula::{conjuncts, head, name_of, primed, primed_whole, symbols, under};
 use crate::goal::{Assumption, Claim, Goal, Known, Standing};
 use crate::leaf::{Trials, distinct};
-use crate::proof::{Citation, Proof};
+use crate::proof::{Citation, Proof, Step};
 use crate::relevance::reach;
 use crate::search::Search;
 use crate::split::Shaper;
@@ -74,6 +74,8 @@ pub(crate) struct Invariance<'a> {
     done: Vec<Option<Done>>,
     /// The attempts that have failed, to show how far they got.
     failed: Vec<(Duty, Proof)>,
+    /// Those of the ways that are taken.
+    denials: Vec<Term>,
 }
 
 impl<'a> Invariance<'a> {
@@ -84,9 +86,9 @@ impl<'a> Invariance<'a> {
         behavior: Behavior,
         budget: &mut Budget,
     ) -> Self {
-        let (initial, steps, offers, done, failed) = Default::default();
+        let (initial, steps, offers, done, failed, denials) = Default::default();
         let mut this =
-            Self { search, goal, shaper, behavior, initial, steps, offers, done, failed };
+            Self { search, goal, shaper, behavior, initial, steps, offers, done, failed, denials };
         for (at, premise) in this.behavior.premises.clone().into_iter().enumerate() {
             let (terms, is_assumed) = (this.shaper.view(), at < this.behavior.assumed);
             let always = under(terms, Op::Always, premise.formula);
@@ -350,6 +352,7 @@ impl<'a> Invariance<'a> {
             })?;
             duties.extend(own);
             premises.extend(&way.premises);
+            self.denials.extend(way.denial);
         }
         // A later conjunct may have refuted what an earlier one used.
         self.establish(&duties, true, &mut spare);
@@ -375,6 +378,15 @@ impl<'a> Invariance<'a> {
         });
         let formulas =
             Vec::from_iter(done.iter().map(|(_, it)| it.claim.formula(self.shaper.terms())));
+        // To TLAPS's temporal prover, `x' = 1` has nothing to do with `x = 1`.
+        for (_, Done { claim, .. }) in &mut done {
+            claim.goal = primed_whole(self.shaper.terms(), claim.goal);
+            for assumption in &mut claim.assumptions {
+                if let Assumption::Holds(formula) = assumption {
+                    *formula = primed_whole(self.shaper.terms(), *formula);
+                }
+            }
+        }
         let (mut last, mut steps) = (self.context(), Vec::new());
         for ((index, done), formula) in done.into_iter().zip(formulas) {
             premises.extend(done.offers.iter().filter_map(
@@ -383,7 +395,12 @@ impl<'a> Invariance<'a> {
                     _ => None,
                 },
             ));
-            steps.push(self.search.step(&last, index, &done.claim, done.proof)?);
+            let denial = done.claim.assumptions.iter().rposition(
+                |it| matches!(it, Assumption::Holds(formula) if self.denials.contains(formula)),
+            );
+            let writer = self.search.scope.printer(&last.terms);
+            let statement = done.claim.text_denying(&last.terms, &writer, denial)?;
+            steps.push(Step { id: Some(last.step(index)), statement, proof: Some(done.proof) });
             last.learn(formula, Some(last.step(index)), Standing::Given);
         }
         let facts = premises.into_iter().flat_map(|at| self.behavior.premises[at].facts.clone());

@@ -10,7 +10,7 @@ use crate::scope::Unfolding;
 use crate::search::Search;
 use crate::sequent::sequent;
 use crate::tuning::reach;
-use kernel::{Op, Rule, Sequent, Term};
+use kernel::{Level, Op, Rule, Sequent, Term};
 use prover::{Failure, Reach};
 
 pub(crate) struct Trials<'a> {
@@ -116,6 +116,10 @@ impl<'a> Trials<'a> {
         budget: &mut Budget,
     ) -> Option<Proof> {
         let (goal, scope) = (self.goal, self.search.scope);
+        let is_temporal = (used.known.iter().map(|&at| goal.known[at].formula))
+            .chain(used.facts.iter().map(|&index| scope.facts[index].formula))
+            .chain([goal.formula])
+            .any(|formula| goal.terms.level(formula) == Level::Temporal);
         let is_visible = |at: &usize| goal.known[*at].citation.is_none();
         let is_firm = |at: &usize| {
             goal.known[*at].standing == Standing::Given
@@ -147,7 +151,7 @@ impl<'a> Trials<'a> {
         }
         // These change nothing here, but tell TLAPS which of its provers to use.
         let has = |op| (0..sequent.terms.len() as u32).any(|it| sequent.terms.op(Term(it)) == op);
-        if has(Op::Always) {
+        if is_temporal && has(Op::Always) {
             by.facts.extend(self.pragma("PTL"));
         } else if has(Op::Enabled) {
             by.facts.extend(self.pragma("ExpandENABLED"));

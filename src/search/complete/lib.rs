@@ -11,6 +11,7 @@ mod induction;
 mod instances;
 mod invariants;
 mod leaf;
+mod mark;
 mod module;
 mod proof;
 mod relevance;
@@ -39,6 +40,7 @@ use scope::Scope;
 use search::Search;
 use site::Site;
 use verify::Draft;
+pub use verify::disturbed_line;
 
 #[derive(Clone, Copy)]
 pub struct Options {

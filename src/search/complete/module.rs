@@ -3,13 +3,13 @@
 use std::fmt::Write;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Options, Shortfall, complete, verify};
-use checker::obligation::{Leaf, Needs, Outline};
+use crate::{Completion, Options, Shortfall, complete, mark, verify};
+use checker::obligation::{Label, Leaf, Needs, Outline};
 use checker::{Conclusion, StepStatus};
 use language::source::Span;
-use language::spec::Spec;
+use language::spec::{FactId, Spec};
 use language::{Diagnostic, Fix, Progress};
 
 /// Which steps get a proof, besides those that have failed.
@@ -23,8 +23,10 @@ pub struct Wanted {
 
 #[derive(Default)]
 pub struct Mended {
-    /// They do not overlap.
+    /// They do not overlap. Each writes a proof, or removes the mark above the one before it.
     pub fixes: Vec<Fix>,
+    /// How many of them are whole proofs.
+    pub proofs: usize,
     /// How many of them are outlines.
     pub outlines: usize,
     /// One for each proof that is not finished, or rests on a contradiction. They point into the text
@@ -38,7 +40,10 @@ impl Mended {
         let fix = self.fixes.first()?;
         let is_leaf =
             |line: &str| ["BY ", "OBVIOUS"].iter().any(|it| line.trim_start().starts_with(it));
-        Some(spec.sources.position(fix.span).0 + fix.text.lines().position(is_leaf)? as u32)
+        let marks = self.fixes.iter().filter(|it| it.text.is_empty());
+        let removed: usize = marks.map(|it| spec.sources.text(it.span).lines().count()).sum();
+        let first = spec.sources.position(fix.span).0 - removed as u32;
+        Some(first + fix.text.lines().position(is_leaf)? as u32)
     }
 }
 
@@ -56,17 +61,37 @@ pub fn mend(spec: &Spec, found: &Conclusion, wanted: Wanted, options: Options) -
             }
     };
     let targets = Vec::from_iter(outline.steps.iter().enumerate().filter(is_target));
-    let mut mended =
-        Mended { fixes: repairs(spec, found, &targets, options.effort), ..Mended::default() };
-    let mut open: FxHashSet<_> = targets.iter().map(|(_, leaf)| leaf.span).collect();
-    mended.fixes.iter().for_each(|fix| _ = open.remove(&fix.span));
-    let left = Vec::from_iter(targets.iter().map(|it| it.1).filter(|it| open.contains(&it.span)));
-    for (done, &leaf) in left.iter().enumerate() {
-        spec.monitor.report(Progress::Proving { done, total: left.len() });
-        let failed = prover::failed_theorems(spec, &outline, |leaf| open.contains(&leaf.span));
-        let Some(completion) = complete(spec, leaf, &failed, options) else { continue };
+    let about_proofs = found.diagnostics.iter().filter(|it| it.code.starts_with("tlacert::proof"));
+    let suggested = Vec::from_iter(about_proofs.filter_map(|diagnostic| {
+        let fix = diagnostic.fixes.first()?;
+        Some((targets.iter().find(|(_, leaf)| leaf.span == fix.span)?.0, fix))
+    }));
+    let mut run = Run {
+        spec,
+        outline: &outline,
+        options,
+        repairs: repairs(spec, &outline, &suggested, options.effort),
+        open: targets.iter().map(|(_, leaf)| leaf.span).collect(),
+        revived: false,
+    };
+    let (mut mended, mut checked) = (Mended::default(), FxHashSet::default());
+    // In the order of the text, so that the fate of all that a proof may cite is known.
+    for (done, &(index, leaf)) in targets.iter().enumerate() {
+        spec.monitor.report(Progress::Proving { done, total: targets.len() });
+        let mut completion = run.proof(index);
+        while wanted.line.is_some()
+            && let Some(fix) = completion.as_ref().and_then(|it| it.fix.as_ref())
+            && run.finds_failure_under(fix, &mut checked)
+        {
+            completion = run.proof(index);
+        }
+        let Some(completion) = completion else { continue };
         match completion.shortfall {
-            None => _ = open.remove(&leaf.span),
+            None => {
+                mended.proofs += 1;
+                run.open.remove(&leaf.span);
+                run.revived |= matches!(leaf.needs, Needs::Obligations(_));
+            }
             Some(shortfall) => {
                 mended.outlines += usize::from(completion.fix.is_some());
                 let warning = unfinished(leaf.statement, &shortfall, completion.fix.is_some());
@@ -76,57 +101,142 @@ pub fn mend(spec: &Spec, found: &Conclusion, wanted: Wanted, options: Options) -
         if !completion.contradictory.is_empty() {
             mended.diagnostics.push(contradiction(leaf.statement, &completion.contradictory));
         }
-        mended.fixes.extend(completion.fix);
+        if let Some(fix) = completion.fix {
+            let removal = |span| Fix { title: "Remove the mark".into(), span, text: String::new() };
+            mended.fixes.extend([fix].into_iter().chain(mark::above(spec, leaf).map(removal)));
+        }
     }
-    mended.fixes.iter_mut().for_each(|fix| fix.span = with_mark(spec, fix.span));
     for (span, _) in mended.diagnostics.iter_mut().flat_map(|warning| &mut warning.labels) {
-        *span = moved(*span, &mended.fixes);
+        let start = verify::moved(*span, &mended.fixes);
+        *span = Span { start, end: start + (span.end - span.start), ..*span };
     }
     (!spec.monitor.is_cancelled()).then_some(mended)
 }
 
-/// The repairs that `found` suggests, and that prove their steps once they are written.
-fn repairs(spec: &Spec, found: &Conclusion, targets: &[(usize, &Leaf)], effort: u32) -> Vec<Fix> {
-    let about_proofs = found.diagnostics.iter().filter(|it| it.code.starts_with("tlacert::proof"));
-    let repairs = Vec::from_iter(about_proofs.filter_map(|diagnostic| {
-        let fix = diagnostic.fixes.first()?;
-        Some((targets.iter().find(|(_, leaf)| leaf.span == fix.span)?.0, fix))
-    }));
-    let edits = Vec::from_iter(repairs.iter().map(|(_, fix)| (fix.span, fix.text.clone())));
-    let Some(spec) = (!edits.is_empty()).then(|| verify::edited(spec, &edits)).flatten() else {
-        return Vec::new();
-    };
-    let outline = Outline::of(&spec);
-    let holds = |&(index, _): &(usize, &Fix)| {
-        outline.steps.get(index).is_some_and(|it| verify::is_proved(&spec, &outline, it, effort))
-    };
-    repairs.into_par_iter().with_max_len(1).filter(holds).map(|(_, fix)| fix.clone()).collect()
+struct Run<'a> {
+    spec: &'a Spec,
+    outline: &'a Outline,
+    options: Options,
+    /// By the index of the leaf.
+    repairs: FxHashMap<usize, Repair>,
+    /// The leaves that have failed or have been tried in vain, and those yet to be tried.
+    open: FxHashSet<Span>,
+    /// Whether a leaf has been mended whose theorem the suggested repairs could not cite.
+    revived: bool,
 }
 
-/// `span`, and any comment above it that an outline wrote to say that it is not proved.
-fn with_mark(spec: &Spec, span: Span) -> Span {
-    let before = &spec.sources.get(span.source).text[..span.start as usize];
-    let (mut lines, mut start) = (before.rsplit('\n'), before.len());
-    let Some(margin) = lines.next().filter(|margin| margin.trim().is_empty()) else { return span };
-    for line in lines {
-        start -= line.len() + 1;
-        match line.trim_start().strip_prefix("\\* ") {
-            Some(comment) if comment.starts_with(verify::MARK) && line.starts_with(margin) => {
-                return Span { start: start as u32, ..span };
-            }
-            Some(value) if value.starts_with("  ") => {}
-            _ => break,
+struct Repair {
+    fix: Fix,
+    /// The facts that it adds to the `BY`.
+    added: Vec<FactId>,
+}
+
+impl Run<'_> {
+    /// A repair of the leaf at `index`, or else a new proof. Neither cites a failed theorem anew.
+    fn proof(&self, index: usize) -> Option<Completion> {
+        let (spec, outline, leaf) = (self.spec, self.outline, &self.outline.steps[index]);
+        let failed = prover::failed_theorems(spec, outline, |it| self.open.contains(&it.span));
+        let accepted = |repair: &Repair| {
+            repair.added.iter().all(|fact| !failed.contains(fact)).then(|| Completion {
+                fix: Some(repair.fix.clone()),
+                shortfall: None,
+                contradictory: Vec::new(),
+            })
+        };
+        if let Some(completion) = self.repairs.get(&index).and_then(accepted) {
+            return Some(completion);
         }
+        // An outline of an outline's open leaf would make the same splits again.
+        let is_marked = mark::above(spec, leaf).is_some();
+        let options = Options { outline: self.options.outline && !is_marked, ..self.options };
+        let mut completion = complete(spec, leaf, &failed, options)?;
+        if let Some(shortfall) = &mut completion.shortfall {
+            if let Some(late) = self.late_repair(index).as_ref().and_then(accepted) {
+                return Some(late);
+            }
+            if is_marked {
+                *shortfall = Shortfall {
+                    is_out_of_budget: shortfall.is_out_of_budget,
+                    ..Default::default()
+                };
+            }
+        }
+        Some(completion)
     }
-    span
+
+    /// One that may cite the theorems that have been mended since `prove` looked for one.
+    fn late_repair(&self, index: usize) -> Option<Repair> {
+        let (spec, outline, leaf) = (self.spec, self.outline, &self.outline.steps[index]);
+        let goal = verify::obligations(outline, leaf)?.last().filter(|_| self.revived)?;
+        let diagnose =
+            || prover::diagnose(spec, outline, leaf, goal, prover::Failure::Saturated, 1);
+        let fix = prover::interruptible(&spec.monitor, diagnose).fixes.pop()?;
+        repairs(spec, outline, &[(index, &fix)], self.options.effort).remove(&index)
+    }
+
+    /// Proves the theorems that `fix` rests on, which a run for one line has not done. The `checked`
+    /// ones are passed over. Tells whether a leaf has failed, and is now open.
+    fn finds_failure_under(&mut self, fix: &Fix, checked: &mut FxHashSet<FactId>) -> bool {
+        let (spec, outline, effort) = (self.spec, self.outline, self.options.effort);
+        let Some(edited) = verify::edited(spec, &[(fix.span, fix.text.clone())]) else {
+            return false;
+        };
+        let (after, new) =
+            (Outline::of(&edited), fix.span.start..fix.span.start + fix.text.len() as u32);
+        let is_new = |it: &&Leaf| it.span.source == fix.span.source && new.contains(&it.span.start);
+        let mut pending =
+            Vec::from_iter(after.steps.iter().filter(is_new).flat_map(|it| facts(&after, it)));
+        let mut leaves = Vec::new();
+        while let Some(fact) = pending.pop() {
+            let fact = spec
+                .facts
+                .get(fact.index())
+                .and_then(|it| it.instance.as_ref())
+                .map_or(fact, |it| it.original);
+            if let Some(theorem) = outline.theorems.iter().find(|it| it.fact == fact)
+                && checked.insert(fact)
+            {
+                pending.extend(&theorem.rests_on.facts);
+                leaves.extend(theorem.rests_on.steps.iter().map(|&step| &outline.steps[step]));
+            }
+        }
+        let fails = |leaf: &&Leaf| {
+            matches!(leaf.needs, Needs::Obligations(_))
+                && !verify::is_proved(spec, outline, leaf, effort)
+        };
+        let failed: Vec<_> = leaves.into_par_iter().with_max_len(1).filter(fails).collect();
+        self.open.extend(failed.iter().map(|leaf| leaf.span));
+        !failed.is_empty()
+    }
 }
 
-/// Where `span` is once the fixes are made. None of them is inside it.
-fn moved(span: Span, fixes: &[Fix]) -> Span {
-    let earlier = fixes.iter().filter(|fix| fix.span.end <= span.start);
-    let start = earlier
-        .fold(span.start, |at, fix| at + fix.text.len() as u32 - (fix.span.end - fix.span.start));
-    Span { start, end: start + (span.end - span.start), ..span }
+/// The module's facts that are usable at `leaf`.
+fn facts(outline: &Outline, leaf: &Leaf) -> Vec<FactId> {
+    let own = verify::obligations(outline, leaf).unwrap_or_default();
+    let names = own.iter().flat_map(|it| it.hypotheses.iter()).filter_map(|it| it.name);
+    names.filter_map(|name| if let Label::Fact(id) = name { Some(id) } else { None }).collect()
+}
+
+/// Those of the `suggested` repairs that prove their leaves once they are written.
+fn repairs(
+    spec: &Spec,
+    before: &Outline,
+    suggested: &[(usize, &Fix)],
+    effort: u32,
+) -> FxHashMap<usize, Repair> {
+    let edits = Vec::from_iter(suggested.iter().map(|(_, fix)| (fix.span, fix.text.clone())));
+    let Some(spec) = (!edits.is_empty()).then(|| verify::edited(spec, &edits)).flatten() else {
+        return FxHashMap::default();
+    };
+    let after = Outline::of(&spec);
+    let repair = |&(index, fix): &(usize, &Fix)| {
+        let leaf =
+            after.steps.get(index).filter(|it| verify::is_proved(&spec, &after, it, effort))?;
+        let (old, mut added) = (facts(before, &before.steps[index]), facts(&after, leaf));
+        added.retain(|fact| !old.contains(fact));
+        Some((index, Repair { fix: fix.clone(), added }))
+    };
+    suggested.par_iter().with_max_len(1).filter_map(repair).collect()
 }
 
 fn contradiction(statement: Span, facts: &[String]) -> Diagnostic {

@@ -97,7 +97,8 @@ impl<'a> Site<'a> {
         predicates.sort_unstable();
         let names = Vec::from_iter(predicates.into_iter().map(|(_, name)| name)).join(", ");
         let level = self.level;
-        (self.old, format!("\n<{level}>1. << {names} >> = << >>\n<{level}>2. QED OBVIOUS\n"))
+        let steps = format!("\n<{level}>1. << {names} >> = << >>\n<{level}>2. QED OBVIOUS\n");
+        (self.old, steps + &prover::realignment(spec, self.old))
     }
 
     /// The obligation of the probe in `spec`, and its first step.
@@ -119,6 +120,11 @@ impl<'a> Site<'a> {
 
     /// The edit that puts a numbered proof in place of the old one.
     pub(crate) fn edit(&self, proof: &proof::Proof) -> (Span, String) {
+        let (span, text) = self.laid_out(proof);
+        (span, text + &prover::realignment(self.spec, span))
+    }
+
+    fn laid_out(&self, proof: &proof::Proof) -> (Span, String) {
         let (unit, first) = habits(self.spec);
         let (lines, before) = (proof.lines(self.level, &unit), line_before(self.spec, self.old));
         let is_leaf = proof.steps.is_empty();

@@ -37,6 +37,8 @@ pub(crate) struct Way {
     pub(crate) invariant: Option<Term>,
     /// The premise that it rests on, besides those of its duties.
     pub(crate) premises: Vec<usize>,
+    /// The `~Q` that its duties assume on the way to `Q`.
+    pub(crate) denial: Option<Term>,
     /// It is tried briefly, before a way that is more likely.
     pub(crate) is_shortcut: bool,
     /// It is that shortcut again, with the whole budget.
@@ -61,10 +63,12 @@ impl Search<'_> {
         }
         // Under an assumption about the present, no step would hold of every state.
         let may_split = goal.modality == Modality::Always && goal.depth < cap::DEPTH;
-        let is_universal = |&part: &Term| {
-            shaper.view().op(part) == Op::Forall && shaper.view().level(part) == Level::Temporal
+        let is_own_goal = |&part: &Term| {
+            let op = shaper.view().op(part);
+            shaper.view().level(part) == Level::Temporal
+                && (op == Op::Forall || (op == Op::Implies && wanted.len() > 1))
         };
-        let proof = match wanted.iter().any(is_universal) {
+        let proof = match wanted.iter().any(is_own_goal) {
             _ if !may_split => None,
             true => self.one_by_one(goal, &mut shaper, &wanted, budget),
             false => {
@@ -281,7 +285,8 @@ fn progress(shaper: &mut Shaper, behavior: &Behavior, cause: Term, effect: Term)
             ways.push(Way { duties, premises: used.clone(), is_shortcut: true, ..Way::default() });
         }
         let mut waiting = Vec::from_iter(Some(start).filter(|&it| it != Term::TRUE));
-        waiting.extend(is_state.then(|| terms.unary(Op::Not, end)));
+        let denial = is_state.then(|| terms.unary(Op::Not, end));
+        waiting.extend(denial);
         let reached = if is_state { primed(terms, end) } else { end };
         let remains = primed(terms, start);
         let persists = terms.binary(Op::Or, remains, reached);
@@ -293,7 +298,8 @@ fn progress(shaper: &mut Shaper, behavior: &Behavior, cause: Term, effect: Term)
             if start != Term::TRUE && (start != cause || lasting.is_none()) {
                 duties.push(Duty::InStep(waiting.clone(), persists));
             }
-            ways.push(Way { duties, premises: [&used[..], &[at]].concat(), ..Way::default() });
+            let premises = [&used[..], &[at]].concat();
+            ways.push(Way { duties, premises, denial, ..Way::default() });
         }
     }
     ways

@@ -8,12 +8,11 @@ use crate::site::Site;
 use crate::tuning::{budget, reach};
 use checker::obligation::{Label, Leaf, Needs, Obligation, Outline};
 use kernel::{Derivation, Sequent, Term};
+use language::Fix;
 use language::source::{Source, Span};
 use language::spec::{FactId, Spec};
+use language::syntax::each_module;
 use prover::{Proofs, Reach};
-
-/// How the comment on an open leaf begins.
-pub(crate) const MARK: &str = "Not proved.";
 
 /// `text`, which starts at `offset`, with edits that do not overlap.
 pub(crate) fn spliced(text: &str, offset: u32, edits: &[(Span, String)]) -> String {
@@ -23,6 +22,33 @@ pub(crate) fn spliced(text: &str, offset: u32, edits: &[(Span, String)]) -> Stri
         text.replace_range((span.start - offset) as usize..(span.end - offset) as usize, new);
     }
     text
+}
+
+/// Where `span` starts once the fixes are made.
+pub(crate) fn moved(span: Span, fixes: &[Fix]) -> u32 {
+    let earlier = fixes.iter().filter(|fix| fix.span.end <= span.start && fix.span != span);
+    earlier.fold(span.start, |at, fix| at + fix.text.len() as u32 - (fix.span.end - fix.span.start))
+}
+
+/// The first line of `text` with a token that the fixes do not replace, and yet would alter or move
+/// to another column. That could change what a statement means.
+pub fn disturbed_line(text: &str, fixes: &[Fix]) -> Option<usize> {
+    let edits = Vec::from_iter(fixes.iter().map(|fix| (fix.span, fix.text.clone())));
+    let after = spliced(text, 0, &edits);
+    let old = Vec::from_iter(fixes.iter().map(|fix| fix.span.start..fix.span.end));
+    let starts = fixes.iter().map(|fix| (moved(fix.span, fixes), fix.text.len() as u32));
+    let new = Vec::from_iter(starts.map(|(start, length)| start..start + length));
+    let [old, new] = [(text, old), (&*after, new)].map(|(text, replaced)| {
+        let tokens = each_module(text).flatten();
+        let kept = tokens.filter(|token| !replaced.iter().any(|it| it.contains(&token.start)));
+        Vec::from_iter(
+            kept.map(|it| (it.start, (it.column, &text[it.start as usize..it.end as usize]))),
+        )
+    });
+    let differs = |&at: &usize| old.get(at).map(|it| it.1) != new.get(at).map(|it| it.1);
+    let at = (0..old.len().max(new.len())).find(differs)?;
+    let start = old.get(at).map_or(text.len(), |it| it.0 as usize);
+    Some(text[..start].matches('\n').count() + 1)
 }
 
 /// The specification with edits to its root module, unless that is no longer valid.
@@ -130,18 +156,7 @@ impl Draft {
             let (moves, fuel) = budget::COUNTEREXAMPLE;
             prover::counterexample(&self.spec, &self.outline, own.last()?, moves, fuel)
         });
-        match values {
-            None => vec![MARK.into()],
-            Some(values) => {
-                let lines = values
-                    .iter()
-                    .map(|(name, value)| format!("  {name} = {}", value.replace('\n', " ")));
-                [format!("{MARK} The facts cited hold, and the goal is false, when")]
-                    .into_iter()
-                    .chain(lines)
-                    .collect()
-            }
-        }
+        crate::mark::lines(values)
     }
 }
 
@@ -152,7 +167,7 @@ fn derive_soonest(sequent: &Sequent) -> Option<(usize, Derivation)> {
     (0..STAGES.len()).find_map(|at| Some((at, prover::derive_part(sequent, STAGES[at]).0.ok()?)))
 }
 
-fn obligations<'a>(outline: &'a Outline, leaf: &Leaf) -> Option<&'a [Obligation]> {
+pub(crate) fn obligations<'a>(outline: &'a Outline, leaf: &Leaf) -> Option<&'a [Obligation]> {
     let Needs::Obligations(own) = &leaf.needs else { return None };
     outline.obligations.get(own.clone())
 }

@@ -55,7 +55,8 @@ use checker::proof;
 use format::proof::Claim;
 use format::{Certificate, Digest, Kind};
 pub use help::{
-    Citable, Proofs, body, counterexample, diagnose, failed_theorems, needless, unsupported,
+    Citable, Proofs, body, counterexample, diagnose, failed_theorems, needless, realignment,
+    unsupported,
 };
 use host::report::Report;
 pub use interrupt::interruptible;

@@ -106,7 +106,7 @@ impl Prove {
         if let Some(first) = mended.fixes.first() {
             super::edit::fix(&self.module, spec.sources.get(first.span.source), &mended.fixes)
                 .map_err(|error| Report::failure(Verdict::Io, unwritable(&self.module, error)))?;
-            let (repaired, outlined) = (mended.fixes.len() - mended.outlines, mended.outlines);
+            let (repaired, outlined) = (mended.proofs, mended.outlines);
             let more =
                 if outlined > 0 { format!(", and outlined {outlined}") } else { String::new() };
             output.remark(&format!("repaired {repaired} of the steps{more}\n"));

@@ -15,6 +15,10 @@ pub(super) fn fix(file: &Path, source: &Source, fixes: &[Fix]) -> io::Result<()>
     if folders::decode(file, &before).text != source.text {
         return Err(io::Error::other("it has changed since it was read"));
     }
+    if let Some(line) = complete::disturbed_line(&source.text, fixes) {
+        let reason = format!("the edits would shift line {line}, and so might change its meaning");
+        return Err(io::Error::other(reason));
+    }
     let edits = fixes.iter().map(|fix| (fix.span, fix.text.clone())).collect();
     output::rewrite(file, &before, &applied(&before, edits))
 }

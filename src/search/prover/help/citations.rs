@@ -7,6 +7,7 @@ use language::Fix;
 use language::proof::{Citation, Citations, Proof, StepId, StepKind};
 use language::source::Span;
 use language::spec::{DefinitionId, Name, Spec};
+use language::syntax::each_module;
 
 /// Something that a `BY` may name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -112,6 +113,21 @@ impl<'a> Proofs<'a> {
         let keyword = if citations.definitions.is_empty() { " DEF " } else { ", " };
         let text =
             format!("{before}{}{after}{}", join(separator, &facts), join(keyword, &definitions));
-        Some(Fix { title: text.split_whitespace().collect::<Vec<_>>().join(" "), span: leaf, text })
+        let title = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        Some(Fix { title, span: leaf, text: text + &realignment(self.spec, leaf) })
     }
+}
+
+/// What must end the text that replaces `span`, so that the tokens after it on its line keep their
+/// columns. The meaning of a bulleted list depends on those.
+pub fn realignment(spec: &Spec, span: Span) -> String {
+    let text = &spec.sources.get(span.source).text;
+    let (before, after) = text.split_at(span.end as usize);
+    let rest = after.lines().next().unwrap_or_default();
+    let line = span.end..span.end + rest.len() as u32;
+    if rest.trim().is_empty() || !each_module(text).flatten().any(|it| line.contains(&it.start)) {
+        return String::new();
+    }
+    let passed = before.rsplit('\n').next().unwrap_or_default().chars();
+    std::iter::once('\n').chain(passed.map(|it| if it == '\t' { it } else { ' ' })).collect()
 }

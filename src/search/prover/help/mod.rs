@@ -17,7 +17,7 @@ use super::strategy::Failure;
 use super::{Options, Outcome, interruptible};
 use crate::tuning::{budget, cap};
 use checker::obligation::{Leaf, Needs, Obligation, Outline, Unsupported};
-pub use citations::{Citable, Proofs};
+pub use citations::{Citable, Proofs, realignment};
 pub use counterexample::counterexample;
 use kernel::Sequent;
 use language::Diagnostic;
