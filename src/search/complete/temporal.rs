@@ -2,7 +2,7 @@
 
 use crate::budget::Budget;
 use crate::formula::{bare, conjuncts, eventually, leads_to, primed, sides, symbols, under};
-use crate::goal::{Claim, Goal};
+use crate::goal::{Assumption, Claim, Goal};
 use crate::invariants::{Duty, Invariance};
 use crate::leaf::{Trials, distinct};
 use crate::proof::Proof;
@@ -111,6 +111,13 @@ impl Search<'_> {
             let mut assumptions = Vec::new();
             while shaper.view().op(part) == Op::Forall {
                 part = shaper.open(part, &mut assumptions)?;
+                // Such as the bound of a tuple. As a premise, it would be used of the first state only.
+                if let Some([bound, rest]) = sides(shaper.view(), Op::Implies, part)
+                    && shaper.view().is_constant(bound)
+                {
+                    assumptions.push(Assumption::Holds(bound));
+                    part = bare(shaper.view(), rest);
+                }
             }
             let goal = premise.map_or(part, |it| shaper.terms().binary(Op::Implies, it, part));
             claims.push(Claim { assumptions, goal });
