@@ -4,6 +4,7 @@
 //! the current state, or no number if `a` is outside the domain. A probe of a set is about a few
 //! elements, and has a bit for each, which is clear if the set has that element.
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -117,10 +118,10 @@ impl Machine<'_> {
         let key = (slot, memory.numbers.known(argument)?);
         let result = self.peek(slot, world).ok()?.value.as_function()?.get(argument)?.clone();
         let Probes { count, results, filled, .. } = &mut *memory.probes.borrow_mut();
-        if !results.contains_key(&key) {
+        if let Entry::Vacant(entry) = results.entry(key) {
             let cell = memory.add_probes(count, 1)?;
             memory.registers[cell].set(memory.numbers.number(&result));
-            results.insert(key, cell);
+            entry.insert(cell);
             filled.entry(slot).or_default().push(cell);
         }
         memory.reads.note(results[&key]);
