@@ -50,6 +50,8 @@ enum Command {
     Recheck(audit::command::Args),
     /// Print what a certificate claims, under which assumptions, from which sources
     Show(show::Args),
+    /// Write the sequents and derivations of a certificate as text, for a second checker
+    Export(super::export::Args),
     /// Recheck certificates, and write what they establish as one HTML page
     Report(super::report::Args),
     /// Typeset a module, as a PDF or as LaTeX
@@ -94,6 +96,7 @@ pub fn main() -> ! {
         }
         Command::Recheck(args) => args.run(output, search_path),
         Command::Show(args) => args.run(output),
+        Command::Export(args) => args.run(output),
         Command::Report(args) => args.run(output, search_path),
         Command::Typeset(args) => args.run(output),
         Command::Lsp(args) => args.run(output, search_path),

@@ -6,6 +6,7 @@ mod commands;
 pub(crate) mod edit;
 mod eval;
 mod explain;
+mod export;
 mod induct;
 mod lsp;
 mod progress_bar;

@@ -1,0 +1,131 @@
+//! Untrusted. The lines of the export format.
+
+use std::fmt::Display;
+
+use checker::obligation::Formula;
+use host::report::printable;
+use kernel::{Derivation, Level, Modality, Name, NewTerm, Op, Role, Rule, Sequent, Term};
+use language::source::Span;
+use notation::formula::Printer;
+
+pub(super) fn sequent(sequent: &Sequent, span: Span, line: impl Display) -> String {
+    let terms = &sequent.terms;
+    let mut text = format!("\nsequent {line}\n");
+    for line in as_tla(sequent, span).iter().flat_map(|formula| formula.lines()) {
+        text += &format!("\\* {}\n", printable(line));
+    }
+    for string in &terms.strings {
+        text += &format!("string{}\n", words(string.bytes()));
+    }
+    text.extend(terms.names.iter().map(name));
+    for term in (0..terms.len() as u32).map(Term) {
+        text += &match terms.integer(term) {
+            Some(value) => format!("numeral {value}\n"),
+            None => node(terms.op(term), terms.arguments(term)),
+        };
+    }
+    for &(formula, modality) in &sequent.hypotheses {
+        let modality = if modality == Modality::Always { "Always" } else { "Now" };
+        text += &format!("hypothesis {modality} {}\n", formula.0);
+    }
+    text + &format!("goal {}\n", sequent.goal.0)
+}
+
+pub(super) fn derivation(derivation: &Derivation, outcome: &str) -> String {
+    let terms = derivation.terms.iter().map(|term| match term {
+        NewTerm::Node(op, arguments) => node(*op, arguments),
+        NewTerm::Numeral(value) => format!("numeral {value}\n"),
+    });
+    let rules = derivation.rules.iter().map(|it| format!("rule {}\n", rule(it)));
+    format!("derivation\n{}end {outcome}\n", String::from_iter(terms.chain(rules)))
+}
+
+fn as_tla(sequent: &Sequent, span: Span) -> Vec<String> {
+    let printer = Printer::new(&sequent.terms);
+    let show = |term| printer.formula(&Formula { term: Ok(term), span });
+    let names = sequent.terms.names.iter().zip(0..);
+    let definitions = names.filter(|(name, _)| name.body.is_some()).map(|(name, index)| {
+        printer.definition(index).unwrap_or_else(|| format!("{} == (* not shown *)", name.label))
+    });
+    let hypotheses = sequent.hypotheses.iter().map(|&(formula, modality)| {
+        let always = if modality == Modality::Always { " (* always *)" } else { "" };
+        format!("ASSUME {}{always}", show(formula))
+    });
+    definitions.chain(hypotheses).chain([format!("PROVE  {}", show(sequent.goal))]).collect()
+}
+
+fn name(name: &Name) -> String {
+    let body = |body: Option<Term>| body.map_or("-".to_owned(), |term| term.0.to_string());
+    let role = match name.role {
+        Role::Plain => "Plain".to_owned(),
+        Role::BuiltIn(op) => format!("BuiltIn {}", operator(op)),
+        Role::Onto => "Onto".to_owned(),
+        Role::Cyclic { cycle, body: own } => format!("Cyclic {cycle} {}", body(own)),
+    };
+    format!(
+        "\\* {}\nname {} {} {} {role}{}\n",
+        printable(&name.label).replace('\n', " "),
+        level(name.level),
+        u8::from(name.variable),
+        body(name.body),
+        words(&name.parameters)
+    )
+}
+
+fn node(op: Op, arguments: &[Term]) -> String {
+    format!("term {}{}\n", operator(op), numbers(arguments))
+}
+
+fn operator(op: Op) -> String {
+    match op {
+        Op::Bound { index, level: own } => format!("Bound {index} {}", level(own)),
+        Op::Schema { arity, level: own } => format!("Schema {arity} {}", level(own)),
+        Op::Name { index, primed } => format!("Name {index} {}", u8::from(primed)),
+        Op::Ends { index, primed } => format!("Ends {index} {}", u8::from(primed)),
+        Op::Fresh(index) => format!("Fresh {index}"),
+        Op::Numeral(index) => format!("Numeral {index}"),
+        Op::String(index) => format!("String {index}"),
+        Op::Character(code) => format!("Character {code}"),
+        _ => variant(op),
+    }
+}
+
+fn level(level: Level) -> String {
+    variant(level)
+}
+
+/// The name of a variant that has no fields.
+fn variant(value: impl serde::Serialize) -> String {
+    let value = serde_json::to_value(value).unwrap_or_default();
+    value.as_str().unwrap_or("?").to_owned()
+}
+
+fn rule(rule: &Rule) -> String {
+    let operands = match rule {
+        Rule::Hypothesis(index) => words([index]),
+        Rule::NegatedGoal => String::new(),
+        Rule::Axiom(axiom, terms) => format!(" {}{}", variant(axiom), numbers(terms)),
+        Rule::Equality(links) => {
+            words(links.iter().flat_map(|link| [link.left.0, link.right.0, link.given.into()]))
+        }
+        Rule::Farkas(formulas, atoms) => {
+            let weighted = formulas.iter().map(|(term, weight)| format!("{} {}", term.0, weight.0));
+            format!(" {}{}{}", formulas.len(), words(weighted), numbers(atoms))
+        }
+        Rule::Resolution(clauses) => words(clauses.iter().map(|clause| clause.0)),
+        Rule::Next(clause) => words([clause.0]),
+        Rule::Induction { invariant, formula, preserved, implied } => {
+            words([invariant.0, formula.0, preserved.0, implied.0])
+        }
+    };
+    format!("{}{operands}", <&str>::from(rule))
+}
+
+fn numbers(terms: &[Term]) -> String {
+    words(terms.iter().map(|term| term.0))
+}
+
+/// Each after a space.
+fn words(items: impl IntoIterator<Item = impl Display>) -> String {
+    items.into_iter().map(|item| format!(" {item}")).collect()
+}
