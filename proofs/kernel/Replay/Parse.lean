@@ -56,9 +56,15 @@ def node (words : List String) : Parsed Node := do
   return ⟨head, ← args.mapM natural⟩
 
 /-- Something that refers to terms by number. It is `none` if one of them cannot be used. -/
-abbrev Pending (α : Type) := ReaderT (Nat → Option Term) Option α
+abbrev Pending (α : Type) := ReaderT (Array Term) Option α
 
-def term (number : Nat) : Pending Term := fun terms => terms number
+def anyTerm (number : Nat) : Pending Term := fun terms => terms[number]?
+
+/-- A closed term, which may be an operator. -/
+def closed (number : Nat) : Pending Term := fun terms => terms[number]?.filter (·.free = 0)
+
+/-- A closed term that is no operator. -/
+def term (number : Nat) : Pending Term := fun terms => (closed number terms).filter (·.op ≠ .lambda)
 
 def links : List String → Parsed (List (Nat × Nat × Bool))
   | [] => pure []
@@ -75,7 +81,10 @@ def weighted : Nat → List String → Parsed (List (Nat × Int) × List Nat)
 def rule : List String → Parsed (Pending Rule)
   | "Axiom" :: name :: terms => do
     let (name, terms) := (← oneOf "axiom" axioms name, ← terms.mapM natural)
-    return .axiom name <$> terms.mapM term
+    match name, terms with
+    | .instance, [t, f] | .recursiveFunction, [t, f] =>
+      return (.axiom name [·, ·]) <$> term t <*> closed f
+    | _, _ => return .axiom name <$> terms.mapM term
   | "Resolution" :: clauses => return pure (.resolution (← clauses.mapM natural))
   | ["Hypothesis", index] => return pure (.hypothesis (← natural index))
   | ["NegatedGoal"] => return pure .negatedGoal
@@ -84,7 +93,7 @@ def rule : List String → Parsed (Pending Rule)
     return .equality <$> links.mapM fun (a, b, given) => return ⟨← term a, ← term b, given⟩
   | "Farkas" :: count :: words => do
     let (formulas, atoms) ← weighted (← natural count) words
-    return .farkas <$> formulas.mapM (fun (t, w) => (·, w) <$> term t) <*> atoms.mapM term
+    return .farkas <$> formulas.mapM (fun (t, w) => (·, w) <$> term t) <*> atoms.mapM anyTerm
   | ["Next", clause] => return pure (.next (← natural clause))
   | ["Induction", i, f, p, q] => do
     let (i, f, p, q) := (← natural i, ← natural f, ← natural p, ← natural q)

@@ -14,7 +14,7 @@ def role : List String → Parsed (Pending Role × List String)
   | "Onto" :: rest => pure (pure .onto, rest)
   | "BuiltIn" :: op :: rest => return (pure (.builtIn (← oneOf "operator" builtins op)), rest)
   | "Cyclic" :: cycle :: body :: rest =>
-    return (.cyclic (← natural cycle) <$> (← optional body).mapM term, rest)
+    return (.cyclic (← natural cycle) <$> (← optional body).mapM closed, rest)
   | _ => throw "this is no role that this checker knows"
 
 def termLine : List String → Parsed Node
@@ -29,13 +29,15 @@ def readSequent (lines : Lines) : Parsed (Sequent × Table) := do
   let mut goal : Pending Term := failure
   for line in lines do
     match line with
-    | "string" :: bytes => table := { table with strings := table.strings.push (← bytes.mapM natural) }
+    | "string" :: bytes =>
+      table := { table with strings := table.strings.push (← bytes.mapM natural) }
     | "name" :: own :: isVariable :: body :: rest =>
       let (own, isVariable, body) := (← level own, ← flag isVariable, ← optional body)
+      let isCyclic := rest.head? = some "Cyclic"
       let (role, parameters) ← role rest
       let parameters ← parameters.mapM natural
-      table := { table with names := table.names.push (own, parameters) }
-      names := names.push (.mk own parameters isVariable <$> body.mapM term <*> role)
+      table := { table with names := table.names.push ⟨own, parameters, isCyclic⟩ }
+      names := names.push (.mk own parameters isVariable <$> body.mapM closed <*> role)
     | ["hypothesis", modality, formula] =>
       let modality ← oneOf "modality" [("Now", Modality.now), ("Always", .always)] modality
       hypotheses := hypotheses.push ((·, modality) <$> term (← natural formula))
@@ -43,7 +45,7 @@ def readSequent (lines : Lines) : Parsed (Sequent × Table) := do
     | _ =>
       let some longer := table.add (← termLine line) | throw "a term of the sequent is ill-formed"
       table := longer
-  let some sequent := (Sequent.mk <$> names.mapM id <*> hypotheses.mapM id <*> goal) table.closed
+  let some sequent := (Sequent.mk <$> names.mapM id <*> hypotheses.mapM id <*> goal) table.terms
     | throw "the sequent has no goal, or refers to a term that is missing or not closed"
   return (sequent, table)
 
@@ -57,6 +59,6 @@ def readDerivation (table : Table) (lines : Lines) : Parsed (Option (List Rule))
     | _ => nodes := nodes.push (← termLine line)
   return do
     let table ← nodes.foldlM Table.add table
-    rules.toList.mapM (· table.closed)
+    rules.toList.mapM (· table.terms)
 
 end Replay

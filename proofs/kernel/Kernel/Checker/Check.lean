@@ -16,52 +16,52 @@ namespace Kernel
 
 /-- The clauses of an axiom that hold at every instant. -/
 def Axiom.invariants (context : Context) : Axiom → List Term → Option Formulas
-  | .expansion, [p] => do some (iffAll p [← context.expand p])
-  | .connective, [t] => Kernel.connective t
-  | .boolean, [p] => Kernel.boolean p
-  | .conditional, [t] => Kernel.conditional t
-  | .instance, [t, value] => Kernel.instance t value
-  | .witness, [t] => Kernel.witness id t
-  | .binderCongruence, [s, t] => Kernel.binderCongruence s t
-  | .always, [f] => Kernel.always f
-  | .barcan, [t] => Kernel.barcan t
-  | .enabled, [a] => Kernel.enabled context.names a
-  | .enabledMonotone, [t] => Kernel.enabledMonotone t
-  | .enabledStep, [a] => Kernel.enabledStep a
-  | .composition, [a, b] => Kernel.composition context.names a b
-  | .primedEnabled, [p] => iffAll p [writePrimedEnabled context.names p]
-  | .member, [x, s] => Kernel.member x s
-  | .subset, [s, t] => Kernel.subset s t
-  | .setExtensionality, [s, t] => Kernel.setExtensionality s t
-  | .domain, [f] => Kernel.domain f
-  | .application, [f, x] => Kernel.application f x
-  | .functionExtensionality, [f, g] => Kernel.functionExtensionality f g
-  | .components, [f, g] => Kernel.components f g
-  | .sequence, [t] => Kernel.sequence t
-  | .selection, [t] => Kernel.selection t
-  | .characters, [s] => Kernel.characters s
-  | .length, [s, n] => Kernel.length s n
-  | .integer, [t] => Kernel.integer t
-  | .less, [a, b] => Kernel.less a b
-  | .trichotomy, [a, b] => Kernel.trichotomy a b
-  | .sign, [a, b] => Kernel.sign a b
-  | .division, [a, b] => Kernel.division a b
-  | .power, [a, n] => Kernel.power a n
-  | .powerOfZero, [n] => Kernel.powerOfZero n
-  | .naturalInduction, [t] => Kernel.naturalInduction t
-  | .real, [t] => Kernel.real t
-  | .realFarkas, terms => Kernel.realFarkas terms
-  | .builtIn, [t] => Kernel.builtIn context.names t
-  | .counting, [s] => Kernel.counting s
-  | .countingSubset, [t, s] => Kernel.countingSubset t s
-  | .recursion, [t] => Kernel.recursion context.names t
-  | .recursiveFunction, [t, m] => Kernel.recursiveFunction t m
+  | .expansion, [p] => iffAll p [context.expand p]
+  | .connective, [t] => Clauses.connective t
+  | .boolean, [p] => Clauses.boolean p
+  | .conditional, [t] => Clauses.conditional t
+  | .instance, [t, value] => Clauses.instance t value
+  | .witness, [t] => Clauses.witness id t
+  | .binderCongruence, [s, t] => Clauses.binderCongruence s t
+  | .always, [f] => Clauses.always f
+  | .barcan, [t] => Clauses.barcan t
+  | .enabled, [a] => Clauses.enabled context.names a
+  | .enabledMonotone, [t] => Clauses.enabledMonotone t
+  | .enabledStep, [a] => Clauses.enabledStep a
+  | .composition, [a, b] => Clauses.composition context.names a b
+  | .primedEnabled, [p] => Clauses.primedEnabled context.names p
+  | .member, [x, s] => Clauses.member x s
+  | .subset, [s, t] => Clauses.subset s t
+  | .setExtensionality, [s, t] => Clauses.setExtensionality s t
+  | .domain, [f] => Clauses.domain f
+  | .application, [f, x] => Clauses.application f x
+  | .functionExtensionality, [f, g] => Clauses.functionExtensionality f g
+  | .components, [f, g] => Clauses.components f g
+  | .sequence, [t] => Clauses.sequence t
+  | .selection, [t] => Clauses.selection t
+  | .characters, [s] => Clauses.characters s
+  | .length, [s, n] => Clauses.length s n
+  | .integer, t :: listed => Clauses.integer t listed
+  | .less, [a, b] => Clauses.less a b
+  | .trichotomy, [a, b] => Clauses.trichotomy a b
+  | .sign, [a, b] => Clauses.sign a b
+  | .division, [a, b] => Clauses.division a b
+  | .power, [a, n] => Clauses.power a n
+  | .powerOfZero, [n] => Clauses.powerOfZero n
+  | .naturalInduction, [t] => Clauses.naturalInduction t
+  | .real, [t] => Clauses.real t
+  | .realFarkas, terms => Clauses.realFarkas terms
+  | .builtIn, [t] => Clauses.builtIn context.names t
+  | .counting, [s] => Clauses.counting s
+  | .countingSubset, [t, s] => Clauses.countingSubset t s
+  | .recursion, [t] => Clauses.recursion context t
+  | .recursiveFunction, [t, m] => Clauses.recursiveFunction t m
   | _, _ => none
 
 /-- Those that hold only at the first instant. -/
 def Axiom.initial : Axiom → List Term → Option Formulas
   | .now, [t] => some [[modal .now t =. t]]
-  | .witness, [t] => Kernel.witness (modal .now) t
+  | .witness, [t] => Clauses.witness (modal .now) t
   | _, _ => none
 
 def Axiom.clauses (context : Context) (name : Axiom) (terms : List Term) : Option (List Clause) :=

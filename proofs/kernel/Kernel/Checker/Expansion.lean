@@ -23,19 +23,19 @@ decreasing_by exact size_lt ‹_›
 /-- The expanded body of each name, computed when it is first needed. -/
 abbrev Bodies := Array (Thunk (Option Term))
 
-def expand (names : Declarations) (bodies : Bodies) (t : Term) : Option Term := do
-  let args ← t.args.attach.mapM fun ⟨a, _⟩ => expand names bodies a
+/-- A use stays folded if substitution refuses its arguments. -/
+def expand (names : Declarations) (bodies : Bodies) (t : Term) : Term :=
+  let args := t.args.attach.map fun ⟨a, _⟩ => expand names bodies a
   match t.op, args with
-  | .modal .prime, [a] => some a.prime
-  | .name name primed, _ =>
-    match (names.find name).filter (·.body.isSome) with
-    | some declaration => do
+  | .modal .prime, [a] => a.prime
+  | .name name false, _ =>
+    let unfolded := do
+      let declaration ← names.find name
       let body ← (← bodies[name.index]?).get
       guard (body.free = 0)
-      ((if primed then body.prime else body).unfold declaration.parameters args).filter
-        (·.op ≠ .lambda)
-    | none => some (node t.op args)
-  | _, _ => some (if args = t.args then t else node t.op args)
+      body.unfold declaration.parameters args
+    unfolded.getD (node t.op args)
+  | _, _ => if args = t.args then t else node t.op args
 termination_by t.size
 decreasing_by exact size_lt ‹_›
 
@@ -44,7 +44,7 @@ def expandBodies (names : Declarations) : (count : Nat) → Bodies
   | 0 => #[]
   | count + 1 =>
     let earlier := expandBodies names count
-    earlier.push (.mk fun _ => do expand names earlier (← (← names[count]?).body))
+    earlier.push (.mk fun _ => (names[count]?.bind (·.body)).map (expand names earlier))
 
 /-- What the rules know of a sequent's names. -/
 structure Context where
@@ -53,7 +53,7 @@ structure Context where
 
 def Context.of (names : Declarations) : Context := ⟨names, expandBodies names names.size⟩
 
-def Context.expand (context : Context) (t : Term) : Option Term :=
+def Context.expand (context : Context) (t : Term) : Term :=
   Kernel.expand context.names context.bodies t
 
 end Kernel

@@ -9,16 +9,21 @@ inductive Relation
   | equal | lessEqual | less
   deriving DecidableEq
 
-/-- A formula as a relation between a lesser and a greater side. -/
+/-- A comparison, or its negation, as a relation between a lesser and a greater side. -/
+def inequality (t : Term) (holds : Bool) : Option (Relation × Term × Term) :=
+  match t.op, t.args with
+  | .builtin .lessEqual, [a, b] => some (if holds then (.lessEqual, a, b) else (.less, b, a))
+  | .builtin .less, [a, b] => some (if holds then (.less, a, b) else (.lessEqual, b, a))
+  | _, _ => none
+
 def comparison (formula : Term) : Option (Relation × Term × Term) :=
-  let l := Literal.of formula
-  match decide (l.left = op0 .true), l.right.op, l.right.args, l.positive with
-  | true, .builtin .lessEqual, [a, b], true => some (.lessEqual, a, b)
-  | true, .builtin .lessEqual, [a, b], false => some (.less, b, a)
-  | true, .builtin .less, [a, b], true => some (.less, a, b)
-  | true, .builtin .less, [a, b], false => some (.lessEqual, b, a)
-  | _, _, _, true => some (.equal, l.left, l.right)
-  | _, _, _, false => none
+  match formula.argsOf? .equal with
+  | some [a, b] => some (.equal, b, a)
+  | _ =>
+    let l := Literal.of formula
+    if l.left = op0 .true then inequality l.right l.positive
+    else if l.right = op0 .true then inequality l.left l.positive
+    else none
 
 def atomsOfFormulas (listed : List Term) (formulas : List (Term × Int)) : List Term :=
   (formulas.flatMap fun (formula, _) =>
@@ -27,24 +32,23 @@ def atomsOfFormulas (listed : List Term) (formulas : List (Term × Int)) : List 
     | none => []).eraseDups
 
 /-- What a formula says of a polynomial: that it is zero, not negative, or positive. -/
-def constraint (atoms : List Term) (formula : Term) (weight : Int) :
-    Option (Relation × Polynomial) := do
+def constraint (atoms : List Term) (formula : Term) : Option (Relation × Polynomial) := do
   let (relation, a, b) ← comparison formula
-  guard (relation = .equal ∨ 0 ≤ weight)
   some (relation, (← polynomial atoms b).sub (← polynomial atoms a))
 
 /-- Divides by the common factor of the variables, and rounds the constant down. -/
 def Polynomial.round (p : Polynomial) : Polynomial :=
-  let variables := p.filter (·.1 ≠ [])
-  let factor : Nat := variables.foldr (fun (_, c) g => Nat.gcd c.natAbs g) 0
+  let factor : Nat := p.foldr (fun (m, c) g => if m = [] then g else c.natAbs.gcd g) 0
+  let variables := (p.filter (·.1 ≠ [])).map fun (m, c) => (m, c / factor)
   let constant := ((p.filter (·.1 = [])).map (·.2)).sum
-  if factor = 0 then p else insert [] (constant / factor) (variables.map fun (m, c) => (m, c / factor))
+  if factor = 0 then p else insert [] (constant / factor) variables
 
 /-- A polynomial that is not negative if the formulas hold of integers. -/
 def integerSum (atoms : List Term) : List (Term × Int) → Option Polynomial
   | [] => some []
   | (formula, weight) :: rest => do
-    let (relation, p) ← constraint atoms formula weight
+    let (relation, p) ← constraint atoms formula
+    guard (relation = .equal ∨ 0 ≤ weight)
     let p := match relation with
       | .equal => p
       | .lessEqual => p.round
@@ -60,16 +64,17 @@ def farkas (formulas : List (Term × Int)) (listed : List Term) : Option (List T
 def realSum (atoms : List Term) : List (Term × Int) → Option (Polynomial × Bool)
   | [] => some ([], false)
   | (formula, weight) :: rest => do
-    let (relation, p) ← constraint atoms formula weight
+    let (relation, p) ← constraint atoms formula
+    guard (relation = .equal ∨ 0 < weight)
     let (sum, strict) ← realSum atoms rest
-    some (.addMultiple weight [] p sum, strict || (relation = .less ∧ 0 < weight))
+    some (.addMultiple weight [] p sum, strict || relation = .less)
 
 def Term.integer? (t : Term) : Option Int :=
   match t.op with
   | .numeral value => some value
   | _ => none
 
-def realFarkas (terms : List Term) : Option Formulas := do
+def Clauses.realFarkas (terms : List Term) : Option Formulas := do
   guard (unpaired terms).isNone
   let formulas ← (pairs terms).mapM fun (formula, weight) => do some (formula, ← weight.integer?)
   let atoms := atomsOfFormulas [] formulas

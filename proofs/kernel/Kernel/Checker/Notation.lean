@@ -14,8 +14,8 @@ def lambda (body : Term) : Term := node .lambda [body]
 /-- A rigid bound variable. -/
 def var (index : Nat) : Term := node (.bound index .constant) []
 def num (value : Int) : Term := node (.numeral value) []
-def tuple (parts : List Term) : Term := node (.builtin .tuple) parts
-def cond (test yes no : Term) : Term := node (.builtin .ite) [test, yes, no]
+def opN (op : Builtin) (args : List Term) : Term := node (.builtin op) args
+def ifThenElse (test yes no : Term) : Term := node (.builtin .ite) [test, yes, no]
 
 prefix:40 "¬. " => op1 Builtin.not
 infixr:35 " ∧. " => op2 Builtin.and
@@ -37,6 +37,7 @@ notation:10 "∃. " body:10 => op1 Builtin.exists (lambda body)
 def isInt (t : Term) : Term := t ∈. op0 .int
 def isNat (t : Term) : Term := t ∈. op0 .nat
 def isReal (t : Term) : Term := t ∈. op0 .real
+def lenOf (s : Term) : Term := op1 .len s
 def upTo (n : Term) : Term := op2 .interval (num 1) n
 
 /-- Clauses, each a disjunction of formulas. -/
@@ -67,15 +68,25 @@ def Term.body? (t : Term) : Option Term :=
 def Term.argsOf? (t : Term) (op : Builtin) : Option (List Term) :=
   if t.op = .builtin op then some t.args else none
 
-/-- Items in twos, without an odd one at the end. -/
-def pairs {α} : List α → List (α × α)
-  | a :: b :: rest => (a, b) :: pairs rest
-  | _ => []
+/-- The term, unless it is an operator. -/
+def Term.value? (t : Term) : Option Term := if t.op = .lambda then none else some t
 
-/-- The odd one at the end. -/
-def unpaired {α} : List α → Option α
-  | _ :: _ :: rest => unpaired rest
-  | [a] => some a
-  | [] => none
+theorem Term.body?_eq_some {t body : Term} : t.body? = some body ↔ t = lambda body := by
+  obtain ⟨op, args, rfl⟩ := t.exists_node
+  refine ⟨fun h => ?_, fun h => by simp [h, body?, lambda]⟩
+  simp only [body?, op_node, args_node] at h
+  split at h <;> cases h
+  rfl
+
+theorem Term.size_body {t body : Term} (h : t.body? = some body) : body.size < t.size :=
+  size_lt (by simp [body?_eq_some.1 h, lambda])
+
+/-- The number of `lambda`s in front. -/
+def Term.arity (t : Term) : Nat :=
+  match _h : t.body? with
+  | some body => body.arity + 1
+  | none => 0
+termination_by t.size
+decreasing_by exact size_body _h
 
 end Kernel

@@ -37,18 +37,12 @@ def constant? : Polynomial → Option Int
 
 end Polynomial
 
-/-- The outermost arithmetic of a term. -/
-inductive Arithmetic
-  | atom | numeral (value : Int) | negate (a : Term)
-  | add (a b : Term) | subtract (a b : Term) | multiply (a b : Term)
-
 /-- The greatest parts that are `listed`, or are no sum, difference, product or numeral. -/
 def atoms (listed : List Term) (t : Term) : List Term :=
-  if t ∈ listed then [t] else
   match t.op with
   | .numeral _ => []
   | .builtin .add | .builtin .subtract | .builtin .multiply | .builtin .negate =>
-    t.args.attach.flatMap fun ⟨a, _⟩ => atoms listed a
+    if t ∈ listed then [t] else t.args.attach.flatMap fun ⟨a, _⟩ => atoms listed a
   | _ => [t]
 termination_by t.size
 decreasing_by all_goals exact Term.size_lt ‹_›

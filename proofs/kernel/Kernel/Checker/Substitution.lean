@@ -37,8 +37,8 @@ Under a modality the value must be within the variable's level: `\A x : x' = x` 
   | .bound index level =>
     if index = depth then do
       guard (level = kind.level ∧ args.length = kind.arity)
-      guard (underModal = true → value.level ≤ kind.level)
-      (call (liftFrom depth 0 value) args).filter (·.op ≠ .lambda)
+      guard (value.level ≤ level ∨ (underModal = false ∧ level = .constant))
+      call (liftFrom depth 0 value) args
     else some (node (.bound (if index < depth then index else index - 1) level) args)
   | op => some (node op args)
 termination_by t.size
@@ -46,9 +46,9 @@ decreasing_by exact size_lt ‹_›
 
 /-- The body of a `lambda`, with values for its rigid variables. -/
 def apply (f : Term) : List Term → Option Term
-  | [] => some f
+  | [] => f.value?
   | value :: rest => do
-    apply (← substitute .rigid value (fun v _ => some v) 0 false (← f.body?)) rest
+    apply (← substitute .rigid value (fun v _ => v.value?) 0 false (← f.body?)) rest
 
 /-- The body of a `lambda`, with a value or an operator for a variable of any kind. -/
 def instantiate (f : Term) (kind : Kind) (value : Term) : Option Term := do
@@ -56,7 +56,7 @@ def instantiate (f : Term) (kind : Kind) (value : Term) : Option Term := do
 
 /-- The body of a definition, whose parameters have these arities. -/
 def unfold (f : Term) : List Nat → List Term → Option Term
-  | [], [] => some f
+  | [], [] => f.value?
   | arity :: arities, value :: rest => do
     unfold (← f.instantiate ⟨arity, .constant⟩ value) arities rest
   | _, _ => none

@@ -15,7 +15,8 @@ instance : Max Level := ⟨fun a b => if a ≤ b then b else a⟩
 
 /-- The level of a primed term. A primed action looks two steps ahead, which no action does. -/
 def Level.next : Level → Level
-  | .constant => .constant | .state => .action | _ => .temporal
+  | .constant | .state => .action
+  | .action | .temporal => .temporal
 
 /-- A declared or defined operator. It carries its level, so that a term alone has a level. -/
 structure Name where
@@ -72,7 +73,7 @@ def Op.level (op : Op) (args : Level) : Level :=
   match op with
   | .modal .prime => args.next
   | .modal .enabled => .state
-  | .modal .compose => .action
+  | .modal .compose => max .action args
   | .modal .now => .constant
   | .modal _ => .temporal
   | .bound _ level => max level args
@@ -85,5 +86,21 @@ def Op.free (op : Op) (args : Nat) : Nat :=
   | .lambda => args - 1
   | .bound index _ => max (index + 1) args
   | _ => args
+
+/-- Arguments in twos, as in a record or a `CASE`, without an odd one at the end. -/
+def pairs {α} : List α → List (α × α)
+  | a :: b :: rest => (a, b) :: pairs rest
+  | _ => []
+
+/-- The odd one at the end. -/
+def unpaired {α} : List α → Option α
+  | _ :: _ :: rest => unpaired rest
+  | [a] => some a
+  | [] => none
+
+/-- Each item with the key of its position, counted from `first`. -/
+def numbered {α β} (key : Int → β) (first : Int) : List α → List (β × α)
+  | [] => []
+  | a :: rest => (key first, a) :: numbered key (first + 1) rest
 
 end Kernel

@@ -28,6 +28,19 @@ structure Declaration where
   body : Option Term
   role : Role
 
+def Role.cycle? : Role → Option Nat
+  | .cyclic cycle _ => some cycle
+  | _ => none
+
+/-- The cycle and the body of a recursive operator, if it takes values and reads only one state. -/
+def Declaration.recursion? (d : Declaration) : Option (Nat × Term) :=
+  match d.role with
+  | .cyclic cycle (some body) =>
+    if (∀ arity ∈ d.parameters, arity = 0) ∧ body.level ≤ d.level ∧ body.level ≤ .state then
+      some (cycle, body)
+    else none
+  | _ => none
+
 abbrev Declarations := Array Declaration
 
 def Declarations.find (names : Declarations) (name : Name) : Option Declaration :=

@@ -3,7 +3,7 @@ import Kernel.Checker.Notation
 
 /-! The axioms of finite sets. -/
 
-namespace Kernel
+namespace Kernel.Clauses
 
 open Term
 
@@ -18,12 +18,14 @@ def builtIn (names : Declarations) (t : Term) : Option Formulas := do
 def counting (s : Term) : Formulas :=
   [¬. finite s, isNat (card s)] ::
   match s.op, s.args with
-  | .builtin .enumeration, [] => facts [finite s, card s =. num 0]
-  | .builtin .enumeration, x :: rest =>
-    let others := node (.builtin .enumeration) rest
-    facts [finite s, card s =. cond (x ∈. others) (card others) (card others +. num 1)]
+  | .builtin .enumeration, parts =>
+    let front := opN .enumeration parts.dropLast
+    let size := parts.getLast?.elim (num 0) fun last =>
+      ifThenElse (last ∈. front) (card front) (card front +. num 1)
+    facts [finite s, card s =. size]
   | .builtin .interval, [a, b] =>
-    given [isInt a, isInt b] (facts [finite s, card s =. cond (b <. a) (num 0) (b -. a +. num 1)])
+    given [isInt a, isInt b]
+      (facts [finite s, card s =. ifThenElse (b <. a) (num 0) (b -. a +. num 1)])
   | .builtin .cup, [a, b] =>
     given [finite a, finite b] (facts [finite s, card s =. card a +. card b -. card (op2 .cap a b)])
   | .builtin .setMinus, [a, b] =>
@@ -34,4 +36,4 @@ def counting (s : Term) : Formulas :=
 def countingSubset (t s : Term) : Formulas :=
   given [finite s, t ⊆. s] [[finite t], [card t ≤. card s], [¬. card t =. card s, t =. s]]
 
-end Kernel
+end Kernel.Clauses

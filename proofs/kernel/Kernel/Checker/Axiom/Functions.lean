@@ -2,34 +2,38 @@ import Kernel.Checker.Substitution
 
 /-! The axioms of functions, tuples and records. -/
 
-namespace Kernel
+namespace Kernel.Clauses
 
 open Term
 
-/-- The keys and parts of a tuple or a record. -/
-def entries (f : Term) : Option (List (Term × Term)) :=
-  match f.op with
-  | .builtin .tuple => some (f.args.zipIdx.map fun (part, i) => (num (i + 1), part))
-  | .builtin .record => some (pairs f.args)
+def isString (t : Term) : Bool :=
+  match t.op, t.args with
+  | .string _, [] => true
+  | _, _ => false
+
+/-- The domain of a tuple or a record with these arguments, and each key with its part. -/
+def fields (op : Op) (args : List Term) : Option (Term × List (Term × Term)) :=
+  match op with
+  | .builtin .tuple => some (upTo (num args.length), numbered num 1 args)
+  | .builtin .record => do
+    let keys := (pairs args).map (·.1)
+    guard (keys.all isString ∧ keys.Nodup)
+    some (opN .enumeration keys, pairs args)
   | _ => none
 
-def domainOf (f : Term) : Option Term :=
+def domain (f : Term) : Option Formulas :=
+  let has (s : Term) := facts [op1 .isFunction f, op1 .domain f =. s]
   match f.op, f.args with
-  | .builtin .function, [s, _] => some s
-  | .builtin .except, [g, _, _] => some (op1 .domain g)
-  | .builtin .tuple, parts => some (upTo (num parts.length))
-  | .builtin .record, parts => some (node (.builtin .enumeration) ((pairs parts).map (·.1)))
-  | _, _ => none
-
-def domain (f : Term) : Option Formulas := do
-  some (facts [op1 .isFunction f, op1 .domain f =. (← domainOf f)])
+  | .builtin .function, [s, _] => some (has s)
+  | .builtin .except, [g, _, _] => some (has (op1 .domain g))
+  | _, _ => do some (has (← fields f.op f.args).1)
 
 def application (f x : Term) : Option Formulas :=
   match f.op, f.args with
   | .builtin .function, [s, body] => do some [[¬. x ∈. s, f @. x =. (← body.apply [x])]]
   | .builtin .except, [g, a, e] =>
     some (given [x ∈. op1 .domain g] [[¬. x =. a, f @. x =. e], [x =. a, f @. x =. g @. x]])
-  | _, _ => do some ((← entries f).map fun (key, part) => [¬. x =. key, f @. x =. part])
+  | _, _ => do some ((← fields f.op f.args).2.map fun (key, part) => [¬. x =. key, f @. x =. part])
 
 def functionExtensionality (f g : Term) : Formulas :=
   given [op1 .isFunction f, op1 .isFunction g, op1 .domain f =. op1 .domain g,
@@ -37,9 +41,9 @@ def functionExtensionality (f g : Term) : Formulas :=
 
 def components (f g : Term) : Option Formulas := do
   guard (f.op = g.op)
-  let (left, right) := (← entries f, ← entries g)
-  if left.map (·.1) = right.map (·.1) then
-    some (iffAll (f =. g) ((left.zip right).map fun (a, b) => a.2 =. b.2))
-  else some [[¬. f =. g]]
+  let ours := (← fields f.op f.args).2
+  let theirs := (← fields g.op g.args).2
+  let equation := fun (key, part) => (theirs.lookup key).elim (op0 .false) (part =. ·)
+  some (iffAll (f =. g) (if ours.length = theirs.length then ours.map equation else [op0 .false]))
 
-end Kernel
+end Kernel.Clauses

@@ -2,7 +2,7 @@ import Kernel.Checker.Substitution
 
 /-! The axioms of connectives and quantifiers. -/
 
-namespace Kernel
+namespace Kernel.Clauses
 
 open Term
 
@@ -12,19 +12,21 @@ def connective (t : Term) : Option Formulas :=
   | .builtin .or, parts => some (iffAny t parts)
   | .builtin .implies, [a, b] => some (iffAny t [¬. a, b])
   | .builtin .equivalent, [a, b] =>
-    some [[¬. t, ¬. a, b], [¬. t, a, ¬. b], [t, a, b], [t, ¬. a, ¬. b]]
-  | .builtin .ite, [c, a, b] => some (given [c] (iffAll t [a]) ++ given [¬. c] (iffAll t [b]))
+    some [[¬. t, ¬. a, b], [¬. t, a, ¬. b], [t, ¬. a, ¬. b], [t, a, b]]
+  | .builtin .ite, [c, a, b] =>
+    some [[¬. t, ¬. c, a], [¬. t, c, b], [t, ¬. c, ¬. a], [t, c, ¬. b]]
   | _, _ => none
 
-def Op.isBoolean : Op → Bool
+def isBoolean : Op → Bool
   | .builtin .true | .builtin .false | .builtin .not | .builtin .and | .builtin .or
   | .builtin .implies | .builtin .equivalent | .builtin .equal | .builtin .forall
   | .builtin .exists | .builtin .mem | .builtin .subseteq | .builtin .isFunction
-  | .modal .enabled | .modal .always => true
+  | .builtin .lessEqual | .builtin .less | .builtin .isFinite
+  | .schema .. | .ends .. | .modal .enabled | .modal .always => true
   | _ => false
 
 def boolean (p : Term) : Option Formulas := do
-  guard p.op.isBoolean
+  guard (isBoolean p.op)
   some (iffAll (p =. op0 .true) [p] ++ iffAll (p =. op0 .false) [¬. p])
 
 def conditional (t : Term) : Option Formulas :=
@@ -32,17 +34,17 @@ def conditional (t : Term) : Option Formulas :=
   | .builtin .ite, [c, a, b] => some [[¬. c, t =. a], [c, t =. b]]
   | .builtin .case, parts =>
     let arms := pairs parts
-    let applies := arms.map fun (guard, value) => guard ∧. t =. value
-    some (arms.map (fun (guard, _) => (¬. guard) :: applies)
+    let someArm := opN .or (arms.map fun (guard, value) => guard ∧. t =. value)
+    some (arms.map (fun (guard, _) => [¬. guard, someArm])
       ++ (unpaired parts).toList.map fun other => (t =. other) :: arms.map (·.1))
   | _, _ => none
 
 def «instance» (t value : Term) : Option Formulas :=
   match t.op, t.args with
-  | .builtin .forall, [f] => do some [[¬. t, ← f.apply [value]]]
-  | .builtin .exists, [f] => do some [[t, ¬. (← f.apply [value])]]
+  | .builtin .forall, [f] => do some [[¬. t, ← f.apply [← value.value?]]]
+  | .builtin .exists, [f] => do some [[t, ¬. (← f.apply [← value.value?])]]
   | .schema arity level, [f] => do
-    guard (level = .constant ∨ value.level ≤ level)
+    guard (value.arity = arity)
     some [[¬. t, ← f.instantiate ⟨arity, level⟩ value]]
   | _, _ => none
 
@@ -56,17 +58,22 @@ def witness (wrap : Term → Term) (t : Term) : Option Formulas :=
 
 /-- The two operators, or values, are related at every point. -/
 def pointwise (relation : Builtin) (a b : Term) : Option Term :=
-  match a.op, _h : a.args with
-  | .lambda, [body] => do some (∀. (← pointwise relation body (← b.body?)))
-  | .lambda, _ => none
-  | _, _ => if b.op = .lambda then none else some (op2 relation a b)
+  match _h : a.body? with
+  | some body => do some (∀. (← pointwise relation body (← b.body?)))
+  | none => do some (op2 relation (← a.value?) (← b.value?))
 termination_by a.size
-decreasing_by exact size_lt (by simp [_h])
+decreasing_by exact size_body _h
+
+/-- It takes its arguments at the present instant, and gives them only values. -/
+def bindsValues : Op → Bool
+  | .modal _ | .schema .. | .lambda => false
+  | _ => true
 
 def binderCongruence (s t : Term) : Option Formulas := do
-  guard (s.op = t.op ∧ s.args.length = t.args.length ∧ !s.op.isModal)
+  guard (s.op = t.op ∧ s.args.length = t.args.length ∧ bindsValues s.op)
   let relation := if s.op = .builtin .choose then .equivalent else .equal
-  let premises ← (s.args.zip t.args).mapM fun (a, b) => pointwise relation a b
+  let premises ← ((s.args.zip t.args).filter fun (a, b) => a ≠ b).mapM fun (a, b) =>
+    pointwise relation a b
   some (given premises [[s =. t]])
 
-end Kernel
+end Kernel.Clauses

@@ -3,11 +3,14 @@ import Kernel.Checker.Polynomial
 
 /-! The axioms of integers and reals. -/
 
-namespace Kernel
+namespace Kernel.Clauses
 
 open Term
 
-def integer (t : Term) : Formulas := given ((atoms [] t).map isInt) [[isInt t]]
+def integer (t : Term) (listed : List Term) : Option Formulas := do
+  let atoms := (atoms listed t).eraseDups
+  guard (polynomial atoms t).isSome
+  some (given (atoms.map isInt) [[isInt t]])
 
 def less (a b : Term) : Formulas := iffAll (a <. b) [a ≤. b, ¬. a =. b]
 
@@ -23,7 +26,7 @@ def division (a b : Term) : Formulas :=
 
 def power (a n : Term) : Formulas :=
   let t := op2 .power a n
-  given [isInt a, ¬. a =. num 0, isNat n]
+  given [isInt a, ¬. a =. num 0, isInt n, num 0 ≤. n]
     [[isInt t], [¬. num 0 <. a, num 0 <. t], [¬. n =. num 0, t =. num 1],
       [¬. num 0 <. n, t =. a *. op2 .power a (n -. num 1)]]
 
@@ -38,15 +41,16 @@ def naturalInduction (t : Term) : Option Formulas := do
   some (given [← (lambda p).apply [num 0], step] [[t]])
 
 def real (t : Term) : Formulas :=
-  [¬. isInt t, isReal t] ::
+  let ofInteger := [¬. isInt t, isReal t]
   match t.op, t.args with
-  | .builtin .add, [a, b] | .builtin .subtract, [a, b] => given [isReal a, isReal b] [[isReal t]]
-  | .builtin .negate, [a] => given [isReal a] [[isReal t]]
+  | .builtin .add, [a, b] | .builtin .subtract, [a, b] =>
+    ofInteger :: given [isReal a, isReal b] [[isReal t]]
+  | .builtin .negate, [a] => ofInteger :: given [isReal a] [[isReal t]]
   | .builtin .multiply, [a, b] =>
-    given [isReal a, isReal b] [[isReal t], [¬. num 0 ≤. a, ¬. num 0 ≤. b, num 0 ≤. t]]
+    ofInteger :: given [isReal a, isReal b] [[isReal t], [¬. num 0 ≤. a, ¬. num 0 ≤. b, num 0 ≤. t]]
   | .builtin .quotient, [a, b] =>
-    given [isReal a, isReal b, ¬. b =. num 0] [[isReal t], [b *. t =. a]]
-  | .builtin .lessEqual, [a, b] => given [isReal a, isReal b, t, b ≤. a] [[a =. b]]
-  | _, _ => []
+    ofInteger :: given [isReal a, isReal b, ¬. b =. num 0] [[isReal t], [b *. t =. a]]
+  | .builtin .equal, [a, b] => given [isReal a, isReal b, a ≤. b, b ≤. a] [[t]]
+  | _, _ => [ofInteger]
 
-end Kernel
+end Kernel.Clauses
