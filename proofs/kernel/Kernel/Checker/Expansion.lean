@@ -23,19 +23,20 @@ decreasing_by exact size_lt ‹_›
 /-- The expanded body of each name, computed when it is first needed. -/
 abbrev Bodies := Array (Thunk (Option Term))
 
-/-- A use stays folded if substitution refuses its arguments. -/
+/-- The body of a name at these arguments, unless substitution refuses them. -/
+def unfoldName (names : Declarations) (bodies : Bodies) (name : Name) (args : List Term) :
+    Option Term := do
+  let declaration ← names.find name
+  (← (← bodies[name.index]?).get).unfold declaration.parameters args
+
 def expand (names : Declarations) (bodies : Bodies) (t : Term) : Term :=
   let args := t.args.attach.map fun ⟨a, _⟩ => expand names bodies a
+  -- A term that does not change stays shared.
+  let folded := if args = t.args then t else node t.op args
   match t.op, args with
-  | .modal .prime, [a] => a.prime
-  | .name name false, _ =>
-    let unfolded := do
-      let declaration ← names.find name
-      let body ← (← bodies[name.index]?).get
-      guard (body.free = 0)
-      body.unfold declaration.parameters args
-    unfolded.getD (node t.op args)
-  | _, _ => if args = t.args then t else node t.op args
+  | .modal .prime, [a] => if a.op = .lambda then folded else a.prime
+  | .name name false, _ => (unfoldName names bodies name args).getD folded
+  | _, _ => folded
 termination_by t.size
 decreasing_by exact size_lt ‹_›
 

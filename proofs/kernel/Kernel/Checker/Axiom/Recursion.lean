@@ -108,7 +108,7 @@ def recursion (context : Context) (t : Term) : Option Formulas := do
   let (cycle, written) ← declaration.recursion?
   let body := context.expand written
   let needs ← underParameters (callsEnd context.names cycle) t.args.length body
-  guard (body.free = 0 ∧ declaration.parameters.length = t.args.length)
+  guard (t.args.length = declaration.parameters.length ∧ ∀ a ∈ t.args, a.op ≠ .lambda)
   let called (f : Term) := (if primed then f.prime else f).apply t.args
   let ends := node (.ends name primed) t.args
   some [[¬. (← called needs), ends], [¬. ends, t =. (← called body)]]
