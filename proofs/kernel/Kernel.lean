@@ -1,5 +1,6 @@
 import Kernel.Proof.Soundness
 import Kernel.Model.Universe
+import Kernel.Model.Recursion
 
 /-! The theorems. `Kernel/Syntax` and `Kernel/Semantics` are all that their statements rest on. -/
 
@@ -12,14 +13,16 @@ theorem soundness {sequent : Sequent} {derivation : List Rule}
   exact Classical.byContradiction fun fails =>
     replay_sound ⟨fits, hypotheses, fails⟩ (by simp) derivation accepted
 
-/-- The checker accepts no derivation of `FALSE`. -/
-theorem consistency (derivation : List Rule) :
-    check ⟨#[], #[], .node (.builtin .false) []⟩ derivation ≠ .accepted := fun accepted => by
-  let I : Interpretation Model.Set PUnit :=
-    ⟨fun _ => ⟨⟩, fun _ _ _ => Sets.FALSE, fun _ => rfl, fun _ _ _ => False, fun _ => rfl,
-      fun _ _ => Sets.FALSE, fun _ _ _ => Sets.FALSE⟩
-  have fits : I.Fits #[] := by
-    constructor <;> simp [Interpretation.Defines, Declarations.find]
+/-- In every universe, some interpretation fits orderly names, the recursive ones included. -/
+theorem satisfiability {names : Declarations} {rank} (orderly : names.Orderly rank) (V : Type 1)
+    [Universe V] : ∃ (S : Type 1) (I : Interpretation V S), I.Fits names :=
+  ⟨_, _, Model.interpretation_fits orderly⟩
+
+/-- The checker accepts no derivation of `FALSE`, whatever orderly definitions it may unfold. -/
+theorem consistency {names : Declarations} {rank} (orderly : names.Orderly rank)
+    (derivation : List Rule) :
+    check ⟨names, #[], .node (.builtin .false) []⟩ derivation ≠ .accepted := fun accepted => by
+  obtain ⟨S, I, fits⟩ := satisfiability orderly Model.Set
   have := soundness accepted _ _ I (fun _ => .rigid Sets.FALSE) fits (by simp) 0 rfl
   exact Sets.TRUE_ne_FALSE (this.symm.trans (meaning_plain rfl (by nofun)))
 

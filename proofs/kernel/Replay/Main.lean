@@ -1,5 +1,5 @@
-import Kernel.Checker.Check
-import Replay.Read
+import Replay.Compare
+import Replay.Ranks
 
 /-! The program `replay`: it checks what `tlacert export` wrote, from standard input. -/
 
@@ -13,6 +13,8 @@ structure Tally where
   refused := 0
   unproved := 0
   disagreements := 0
+  /-- Sequents whose names are not known to have an interpretation. -/
+  disorderly := 0
   nanoseconds := 0
 
 def Tally.count (tally : Tally) : Outcome → Tally
@@ -22,26 +24,19 @@ def Tally.count (tally : Tally) : Outcome → Tally
 
 def Tally.text (t : Tally) : String :=
   s!"{t.accepted} accepted, {t.unfinished} unfinished, {t.refused} refused, {t.unproved} unproved, \
-    {t.disagreements} disagreements; the checker took {t.nanoseconds / 1000} microseconds"
-
-def word : Outcome → String
-  | .accepted => "accepted"
-  | .unfinished => "unfinished"
-  | .refused _ => "refused"
+    {t.disagreements} disagreements\n\
+    {t.disorderly} sequents have names that are not orderly\n\
+    the checker took {t.nanoseconds / 1000} microseconds"
 
 /-- Checks the derivation that ends at a `place` of the input, where the kernel's outcome is. -/
-def judge (tally : Tally) (sequent : Sequent) (rules : Option (List Rule)) (expected place : String) :
-    IO Tally := do
+def judge (tally : Tally) (sequent : Sequent) (derivation : Option Derivation)
+    (expected place : String) : IO Tally := do
   let start ← IO.monoNanosNow
-  let outcome ← IO.lazyPure fun _ => rules.elim (.refused 0) (check sequent)
+  let outcome ← IO.lazyPure fun _ => derivation.elim (.refused 0) (check sequent ·.rules)
   let nanoseconds := tally.nanoseconds + (← IO.monoNanosNow) - start
   let tally := { tally.count outcome with nanoseconds }
-  if word outcome = expected then return tally
-  let detail := match outcome, rules with
-    | .refused after, some rules => s!" at rule {rules.length - after - 1}"
-    | .refused _, none => " for an ill-formed term"
-    | _, _ => ""
-  IO.println s!"{place}: {word outcome}{detail}, but the kernel says {expected}"
+  let some why := difference sequent derivation outcome expected | return tally
+  IO.println s!"{place}: {why}"
   return { tally with disagreements := tally.disagreements + 1 }
 
 def read (input : IO.FS.Stream) : IO Tally := do
@@ -49,7 +44,9 @@ def read (input : IO.FS.Stream) : IO Tally := do
   let mut lines : Lines := #[]
   let mut current : Option (Sequent × Table) := none
   let mut number := 0
+  let mut hasBegun := false
   let mut isInside := false
+  let mut awaitsDerivation := false
   repeat
     let line ← input.getLine
     if line.isEmpty then break
@@ -61,21 +58,33 @@ def read (input : IO.FS.Stream) : IO Tally := do
       | .error why => fail why
     match isInside, line.trimAsciiEnd.copy.splitOn " ", lines.isEmpty with
     | _, [""], _ => pure ()
-    | false, ["tlacert-export", "1"], _ => isInside := true
+    | false, ["tlacert-export", "1"], _ =>
+      isInside := true
+      hasBegun := true
     | false, _, _ => fail "an export begins with `tlacert-export 1`"
-    | _, ["finish"], true => (isInside, current) := (false, none)
+    | _, ["finish"], true =>
+      if awaitsDerivation then fail "the last sequent has no derivation"
+      isInside := false
+      current := none
     | _, ["unproved", _], true => tally := { tally with unproved := tally.unproved + 1 }
-    | _, ["sequent", _], true => current := none
+    | _, ["sequent", _], true =>
+      if awaitsDerivation then fail "the last sequent has no derivation"
+      current := none
+      awaitsDerivation := true
     | _, ["goal", goal], _ =>
-      current ← parsed (readSequent (lines.push ["goal", goal]))
+      if current.isSome || !awaitsDerivation then fail "this goal belongs to no sequent"
+      let (sequent, table) ← parsed (readSequent (lines.push ["goal", goal]))
+      unless isOrderly sequent.names do tally := { tally with disorderly := tally.disorderly + 1 }
+      current := (sequent, table)
       lines := #[]
     | _, ["derivation"], true => pure ()
     | _, ["end", expected], _ =>
       let some (sequent, table) := current | fail "this derivation has no sequent"
       tally ← judge tally sequent (← parsed (readDerivation table lines)) expected s!"line {number}"
       lines := #[]
+      awaitsDerivation := false
     | _, words, _ => lines := lines.push words
-  if isInside || number = 0 then throw (.userError "the export is cut short")
+  if isInside || !hasBegun then throw (.userError "the export is cut short")
   return tally
 
 end Replay
@@ -87,8 +96,8 @@ def main (arguments : List String) : IO UInt32 := do
       throw (.userError "usage: tlacert export CERT | replay [--compare]")
     let tally ← Replay.read (← IO.getStdin)
     IO.println tally.text
-    let open_ := if arguments = [] then tally.unfinished + tally.refused + tally.unproved else 0
-    return if tally.disagreements + open_ = 0 then 0 else 1
+    let gaps := if arguments = [] then tally.unfinished + tally.refused + tally.unproved else 0
+    return if tally.disagreements + gaps = 0 then 0 else 1
   catch error =>
     IO.eprintln s!"error: {error}"
     return 2

@@ -1,3 +1,4 @@
+import Kernel.Checker.Clause
 import Replay.Table
 
 /-! Sequents and derivations, from their lines. -/
@@ -16,6 +17,8 @@ def role : List String → Parsed (Pending Role × List String)
   | "Cyclic" :: cycle :: body :: rest =>
     return (.cyclic (← natural cycle) <$> (← optional body).mapM closed, rest)
   | _ => throw "this is no role that this checker knows"
+
+def modality := oneOf "modality" [("Now", Modality.now), ("Always", .always)]
 
 def termLine : List String → Parsed Node
   | "term" :: words => node words
@@ -38,9 +41,9 @@ def readSequent (lines : Lines) : Parsed (Sequent × Table) := do
       let parameters ← parameters.mapM natural
       table := { table with names := table.names.push ⟨own, parameters, isCyclic⟩ }
       names := names.push (.mk own parameters isVariable <$> body.mapM closed <*> role)
-    | ["hypothesis", modality, formula] =>
-      let modality ← oneOf "modality" [("Now", Modality.now), ("Always", .always)] modality
-      hypotheses := hypotheses.push ((·, modality) <$> term (← natural formula))
+    | ["hypothesis", own, formula] =>
+      let own ← modality own
+      hypotheses := hypotheses.push ((·, own) <$> term (← natural formula))
     | ["goal", formula] => goal := term (← natural formula)
     | _ =>
       let some longer := table.add (← termLine line) | throw "a term of the sequent is ill-formed"
@@ -49,16 +52,32 @@ def readSequent (lines : Lines) : Parsed (Sequent × Table) := do
     | throw "the sequent has no goal, or refers to a term that is missing or not closed"
   return (sequent, table)
 
+structure Derivation where
+  rules : List Rule
+  /-- Some of the kernel's clauses, with their numbers. They serve only to compare. -/
+  clauses : List (Nat × Clause)
+  /-- How many the kernel has in all. -/
+  count : Option Nat
+
+def clause (own : Modality) (literals : List (Nat × Nat × Bool)) : Pending Clause :=
+  (⟨·, own⟩) <$> literals.mapM fun (a, b, positive) => return ⟨← term a, ← term b, positive⟩
+
 /-- It is `none` if a term is ill-formed, or a rule refers to one that it cannot use. -/
-def readDerivation (table : Table) (lines : Lines) : Parsed (Option (List Rule)) := do
+def readDerivation (table : Table) (lines : Lines) : Parsed (Option Derivation) := do
   let mut nodes := #[]
   let mut rules := #[]
+  let mut clauses : List (Pending (Nat × Clause)) := []
+  let mut count := none
   for line in lines do
     match line with
     | "rule" :: words => rules := rules.push (← rule words)
+    | "clause" :: index :: own :: words =>
+      let index ← natural index
+      clauses := ((index, ·) <$> clause (← modality own) (← links words)) :: clauses
+    | ["clauses", all] => count := some (← natural all)
     | _ => nodes := nodes.push (← termLine line)
   return do
-    let table ← nodes.foldlM Table.add table
-    rules.toList.mapM (· table.terms)
+    let terms := (← nodes.foldlM Table.add table).terms
+    return ⟨← rules.toList.mapM (· terms), ← clauses.mapM (· terms), count⟩
 
 end Replay

@@ -3,10 +3,12 @@
 
 mod mutants;
 mod text;
+mod trial;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use self::trial::Trial;
 use super::Output;
 use checker::Verdict;
 use checker::induction::Setting;
@@ -92,13 +94,15 @@ impl Args {
                     Fault::unfounded(format!("line {line} has no sequent: {}", why.what))
                 })?;
                 output.write(&text::sequent(&sequent, obligation.goal.span, line));
-                let mut write = |derivation: &Derivation| {
+                let mut write = |derivation: &Derivation, clauses: &str| {
                     let outcome = outcome(sequent.clone(), derivation, &mut spent);
-                    output.write(&text::derivation(derivation, outcome));
+                    output.write(&text::derivation(derivation, clauses, outcome));
                 };
-                write(&derivation);
+                write(&derivation, "");
                 for _ in 0..self.mutants {
-                    write(&mutants::of(&derivation, &sequent, &mut random));
+                    let mutant = mutants::of(&derivation, &sequent, &mut random);
+                    let trial = Trial::of(&sequent, &mutant);
+                    write(&mutant, &trial.map(|trial| trial.clauses()).unwrap_or_default());
                 }
             }
         }

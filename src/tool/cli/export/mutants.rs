@@ -3,27 +3,59 @@
 use fastrand::Rng;
 use serde::de::DeserializeOwned;
 
+use super::trial::Trial;
 use kernel::{ClauseId, Derivation, NewTerm, Rule, Sequent, Term};
 
-/// A copy with one term or one rule altered. Nearly any change spoils some later resolution, which
-/// would hide what the altered rule itself did. So most copies stop at an altered rule.
+/// How many random instances of axioms are tried, in search of one that applies.
+const ATTEMPTS: usize = 40;
+
+/// A copy with one term or one rule altered, or with its rules replaced by one axiom. Nearly any
+/// change spoils some later resolution, which would hide what the altered rule itself did. So most
+/// copies stop at an altered rule.
 pub(super) fn of(derivation: &Derivation, sequent: &Sequent, random: &mut Rng) -> Derivation {
     let mut mutant = derivation.clone();
-    let first = sequent.terms.len();
-    if !mutant.terms.is_empty() && random.u8(..4) == 0 {
-        let index = random.usize(..mutant.terms.len());
-        alter_term(&mut mutant.terms[index], (first + index) as u32, random);
-        if random.bool() {
-            mutant.rules.retain(|rule| matches!(rule, Rule::Axiom(..)));
+    let first = sequent.terms.len() as u32;
+    let terms = first + mutant.terms.len() as u32;
+    match random.u8(..6) {
+        0 | 1 if terms > first => {
+            let number = random.u32(first..terms);
+            let index = (number - first) as usize;
+            alter_term(&mut mutant.terms[index], number, random);
+            if random.bool() {
+                mutant.terms.truncate(index + 1);
+                keep_one_axiom(&mut mutant, sequent, Term(number), random);
+            }
         }
-    } else if !mutant.rules.is_empty() {
-        let index = random.usize(..mutant.rules.len());
-        alter_rule(&mut mutant.rules[index], (first + mutant.terms.len()) as u32, random);
-        if random.u8(..4) != 0 {
-            mutant.rules.truncate(index + 1);
+        2 => keep_one_axiom(&mut mutant, sequent, Term(random.u32(..terms)), random),
+        _ if !mutant.rules.is_empty() => {
+            let index = random.usize(..mutant.rules.len());
+            alter_rule(&mut mutant.rules[index], terms, random);
+            if random.u8(..4) != 0 {
+                mutant.rules.truncate(index + 1);
+            }
         }
+        _ => {}
     }
     mutant
+}
+
+/// Puts an axiom about `subject` in place of all the rules.
+fn keep_one_axiom(mutant: &mut Derivation, sequent: &Sequent, subject: Term, random: &mut Rng) {
+    let terms = (sequent.terms.len() + mutant.terms.len()) as u32;
+    mutant.rules.clear();
+    let Some(mut trial) = Trial::of(sequent, mutant) else { return };
+    for _ in 0..random.usize(1..=ATTEMPTS) {
+        let other = Term(random.u32(..terms));
+        let arguments = match random.u8(..4) {
+            0 => vec![subject, other],
+            1 => vec![other, subject],
+            _ => vec![subject],
+        };
+        mutant.rules = Vec::from_iter(any(random).map(|axiom| Rule::Axiom(axiom, arguments)));
+        if mutant.rules.iter().all(|rule| trial.apply(rule).is_some()) {
+            return;
+        }
+    }
 }
 
 fn alter_term(term: &mut NewTerm, terms: u32, random: &mut Rng) {

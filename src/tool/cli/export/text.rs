@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use checker::obligation::Formula;
 use host::report::printable;
-use kernel::{Derivation, Level, Modality, Name, NewTerm, Op, Role, Rule, Sequent, Term};
+use kernel::{Clause, Derivation, Modality, Name, NewTerm, Op, Role, Rule, Sequent, Term, Terms};
 use language::source::Span;
 use notation::formula::Printer;
 
@@ -18,26 +18,34 @@ pub(super) fn sequent(sequent: &Sequent, span: Span, line: impl Display) -> Stri
         text += &format!("string{}\n", words(string.bytes()));
     }
     text.extend(terms.names.iter().map(name));
-    for term in (0..terms.len() as u32).map(Term) {
-        text += &match terms.integer(term) {
-            Some(value) => format!("numeral {value}\n"),
-            None => node(terms.op(term), terms.arguments(term)),
-        };
-    }
+    text.extend((0..terms.len() as u32).map(Term).map(|it| term(terms, it, terms.arguments(it))));
     for &(formula, modality) in &sequent.hypotheses {
-        let modality = if modality == Modality::Always { "Always" } else { "Now" };
-        text += &format!("hypothesis {modality} {}\n", formula.0);
+        text += &format!("hypothesis {} {}\n", variant(modality), formula.0);
     }
     text + &format!("goal {}\n", sequent.goal.0)
 }
 
-pub(super) fn derivation(derivation: &Derivation, outcome: &str) -> String {
+pub(super) fn derivation(derivation: &Derivation, clauses: &str, outcome: &str) -> String {
     let terms = derivation.terms.iter().map(|term| match term {
         NewTerm::Node(op, arguments) => node(*op, arguments),
         NewTerm::Numeral(value) => format!("numeral {value}\n"),
     });
     let rules = derivation.rules.iter().map(|it| format!("rule {}\n", rule(it)));
-    format!("derivation\n{}end {outcome}\n", String::from_iter(terms.chain(rules)))
+    format!("derivation\n{}{clauses}end {outcome}\n", String::from_iter(terms.chain(rules)))
+}
+
+/// The line of a term whose arguments have these numbers.
+pub(super) fn term(terms: &Terms, term: Term, arguments: &[Term]) -> String {
+    match terms.integer(term) {
+        Some(value) => format!("numeral {value}\n"),
+        None => node(terms.op(term), arguments),
+    }
+}
+
+pub(super) fn clause(index: usize, clause: &Clause, number: impl Fn(Term) -> Term) -> String {
+    let literals = clause.literals.iter();
+    let each = literals.flat_map(|it| [number(it.left).0, number(it.right).0, it.positive.into()]);
+    format!("clause {index} {}{}\n", variant(clause.modality), words(each))
 }
 
 fn as_tla(sequent: &Sequent, span: Span) -> Vec<String> {
@@ -65,7 +73,7 @@ fn name(name: &Name) -> String {
     format!(
         "\\* {}\nname {} {} {} {role}{}\n",
         printable(&name.label).replace('\n', " "),
-        level(name.level),
+        variant(name.level),
         u8::from(name.variable),
         body(name.body),
         words(&name.parameters)
@@ -78,8 +86,8 @@ fn node(op: Op, arguments: &[Term]) -> String {
 
 fn operator(op: Op) -> String {
     match op {
-        Op::Bound { index, level: own } => format!("Bound {index} {}", level(own)),
-        Op::Schema { arity, level: own } => format!("Schema {arity} {}", level(own)),
+        Op::Bound { index, level } => format!("Bound {index} {}", variant(level)),
+        Op::Schema { arity, level } => format!("Schema {arity} {}", variant(level)),
         Op::Name { index, primed } => format!("Name {index} {}", u8::from(primed)),
         Op::Ends { index, primed } => format!("Ends {index} {}", u8::from(primed)),
         Op::Fresh(index) => format!("Fresh {index}"),
@@ -88,10 +96,6 @@ fn operator(op: Op) -> String {
         Op::Character(code) => format!("Character {code}"),
         _ => variant(op),
     }
-}
-
-fn level(level: Level) -> String {
-    variant(level)
 }
 
 /// The name of a variant that has no fields.

@@ -1,4 +1,5 @@
 import Kernel.Proof.Expansion
+import Kernel.Proof.Reinterpretation
 import Kernel.Proof.Axiom.Guards
 import Kernel.Proof.Axiom.Logic
 
@@ -20,22 +21,13 @@ theorem meaning_apart (variant : I.Variant J names cycle) (t : Term) (h : allApa
   rw [allApart] at h
   simp only [List.all_subtype, List.unattach_attach] at h
   simp only [op_node, args_node, Bool.and_eq_true, List.all_eq_true] at h
-  have parts (a) (ha : a ∈ args) := ih a ha (h.2 a ha)
-  funext ρ σ
-  obtain plain | ⟨m, rfl⟩ := op.isModal_cases
-  · have := congr_plain_map (I := J) (J := I) (args := args) (ρ := ρ) (ρ' := ρ) (σ := σ) (τ := σ)
-      (f := id) ⟨plain, plain, .rfl⟩
-    rw [List.map_id] at this
-    refine this (fun xs => ?_) fun a ha _ => by rw [id, parts a ha]
-    cases op with
-    | name => simp only [Op.value, name_apart variant h.1]
-    | ends => simp only [Op.value, variant.ends]
-    | fresh => simp only [Op.value, variant.fresh]
-    | _ => rfl
-  · funext operands
-    rw [meaning_modal, meaning_modal, List.map_congr_left fun a ha => congrFun (parts a ha) ρ]
-    unfold Modal.value
-    rw [variant.behaviour, variant.uninterpreted]
+  refine meaning_congr variant.behaviour variant.uninterpreted (fun ρ σ xs => ?_) fun a ha =>
+    ih a ha (h.2 a ha)
+  cases op with
+  | name => simp only [Op.value, name_apart variant h.1]
+  | ends => simp only [Op.value, variant.ends]
+  | fresh => simp only [Op.value, variant.fresh]
+  | _ => rfl
 
 variable {w : View V S}
 

@@ -1,0 +1,5 @@
+import Kernel
+
+#print axioms Kernel.soundness
+#print axioms Kernel.satisfiability
+#print axioms Kernel.consistency
