@@ -22,7 +22,8 @@ def yieldsExpected (sequent : Sequent) (derivation : Derivation) : Bool :=
     let known := derivation.rules.foldlM (init := #[]) fun (known : Array Clause) (rule : Rule) =>
       (rule.clauses sequent context known).map known.appendList
     known.any fun known =>
-      known.size = count && derivation.clauses.all fun (index, c) => known[index]?.any (sameClause c)
+      known.size = count && derivation.clauses.all fun (index, c) =>
+        known[index]?.any (sameClause c)
 
 def difference (sequent : Sequent) (derivation : Option Derivation) (outcome : Outcome)
     (expected : String) : Option String :=

@@ -29,7 +29,8 @@ def Table.op (table : Table) : Head → Option Op
   | .op op => op
   | .name index primed => return .name ⟨index, (← table.names[index]?).level⟩ primed
   | .ends index primed => return .ends ⟨index, (← table.names[index]?).level⟩ primed
-  | .string index => .string <$> table.strings[index]?
+  -- Past the table it is some other string, so it gets a text that no bytes spell.
+  | .string index => some (.string (table.strings.getD index [256 + index]))
   | .numeral => none
 
 def builtinFits (op : Builtin) (args : List Term) (arities : List Nat) : Bool :=

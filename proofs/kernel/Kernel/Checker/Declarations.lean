@@ -1,8 +1,8 @@
 import Kernel.Syntax.Sequent
 
 /-!
-A test of a sequent's names. If it passes, some interpretation fits them, so the sequent is not valid
-merely because its definitions contradict one another.
+A test of a sequent's names. If it passes, some interpretation fits them, so the sequent is not
+valid merely because its definitions contradict one another.
 -/
 
 namespace Kernel
@@ -33,7 +33,8 @@ def BodyIsOrderly : Prop :=
 
 def RecursionIsOrderly : Prop :=
   ∀ ours ∈ d.recursion?, ours.2.free = 0 ∧ ours.2.usesOnly (rank · ≤ rank index)
-    ∧ ∀ i (_ : i < names.size), ∀ theirs ∈ names[i].recursion?, theirs.1 = ours.1 ↔ rank i = rank index
+    ∧ ∀ i (_ : i < names.size), ∀ theirs ∈ names[i].recursion?,
+      theirs.1 = ours.1 ↔ rank i = rank index
 
 instance : Decidable d.HasOneRole := by unfold HasOneRole; infer_instance
 instance : Decidable (d.BodyIsOrderly index rank) := by unfold BodyIsOrderly; infer_instance

@@ -25,8 +25,9 @@ structure Kind where
 def Kind.rigid : Kind := ⟨0, .constant⟩
 
 /--
-Puts `value` for the variable `depth`, and removes its binder. `call` applies an operator to arguments.
-Under a modality the value must be within the variable's level: `\A x : x' = x` does not give `v' = v`.
+Puts `value` for the variable `depth`, and removes its binder. `call` applies an operator to
+arguments. Under a modality the value must be within the variable's level, since `\A x : x' = x`
+does not give `v' = v`.
 -/
 @[specialize] def substitute (kind : Kind) (value : Term) (call : Term → List Term → Option Term)
     (depth : Nat) (underModal : Bool) (t : Term) : Option Term :=

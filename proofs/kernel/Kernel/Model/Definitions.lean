@@ -84,7 +84,8 @@ theorem unfolded_rest :
     J.behaviour = I.behaviour ∧ J.fresh = I.fresh ∧ J.uninterpreted = I.uninterpreted := by
   cases j <;> cases k <;> exact ⟨rfl, rfl, rfl⟩
 
-theorem unfolded_ends : (unfolded names values ends k).ends = fun n args σ => ends (n, args, stateFor n σ) := by
+theorem unfolded_ends :
+    (unfolded names values ends k).ends = fun n args σ => ends (n, args, stateFor n σ) := by
   cases k <;> rfl
 
 theorem unfolded_plain {n} (h : ∀ d, names.find n = some d → d.body = none) :
@@ -114,9 +115,11 @@ theorem unfolded_congr (orderly : names.Orderly rank) {n : Name} {j k : Nat}
   have ⟨_, _⟩ := deep bound
   obtain ⟨j', ej⟩ : ∃ j', j = j' + 1 := ⟨j - 1, by omega⟩
   obtain ⟨k', ek⟩ : ∃ k', k = k' + 1 := ⟨k - 1, by omega⟩
-  rw [ej, ek, unfolded_defined found defined (level ▸ within), unfolded_defined found defined (level ▸ within)]
+  rw [ej, ek, unfolded_defined found defined (level ▸ within),
+    unfolded_defined found defined (level ▸ within)]
   unfold Interpretation.call
-  rw [meaning_usesOnly (I := unfolded names values ends j') unfolded_rest (fun m earlier => ?_) body uses]
+  rw [meaning_usesOnly (I := unfolded names values ends j') unfolded_rest (fun m earlier => ?_)
+    body uses]
   have ⟨_, _⟩ : m.index < n.index ∧ rank m.index ≤ rank n.index := by simpa using earlier
   exact unfolded_congr orderly (fun c _ => same c (by omega)) fun _ => by omega
 termination_by n.index
@@ -124,11 +127,13 @@ termination_by n.index
 def extend (names : Declarations) (values : Call V → V) (ends : Call V → Prop) :=
   unfolded names values ends (names.size + 1)
 
-theorem extend_defines (orderly : names.Orderly rank) : (extend names values ends).Defines names := by
+theorem extend_defines (orderly : names.Orderly rank) :
+    (extend names values ends).Defines names := by
   intro n d body found defined ρ args σ _
   obtain ⟨bound, -, level, -, fine, -⟩ := orderly_of_find orderly found
   obtain ⟨closed, within, uses⟩ := fine body defined
-  rw [extend, unfolded_defined found defined (level ▸ within), Interpretation.call, Interpretation.call,
+  rw [extend, unfolded_defined found defined (level ▸ within), Interpretation.call,
+    Interpretation.call,
     meaning_closed closed anywhere ρ,
     meaning_usesOnly (I := unfolded names values ends (names.size + 1)) unfolded_rest
       (fun m _ => unfolded_congr orderly (fun _ _ => rfl) fun _ => by omega) body uses]

@@ -115,7 +115,8 @@ instance : Numbers Set where
 instance : Universe Set where
   character := natural
   string text := tuple (text.map natural)
-  string_inj := ⟨fun e => (List.map_inj_right fun _ _ => natural_inj).1 (tuple_inj e), fun e => e ▸ rfl⟩
+  string_inj :=
+    ⟨fun e => (List.map_inj_right fun _ _ => natural_inj).1 (tuple_inj e), fun e => e ▸ rfl⟩
   string_ascii _ := rfl
   STRING := .range fun text : List Nat => tuple (text.map natural)
   mem_STRING := Set.mem_range.2 ⟨_, rfl⟩

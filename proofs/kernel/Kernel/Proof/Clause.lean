@@ -24,7 +24,8 @@ theorem holds_of (t : Term) : (of t).Holds w ↔ w⟦t⟧ = TRUE := by
   case case2 t _ _ _ _ => rw [← t.node_op_args]; simp [*, Holds]
   case case3 => simp [Holds, eq_comm]
 
-theorem equation_of_same (h : a.sameEquation b) : w⟦a.left⟧ = w⟦a.right⟧ ↔ w⟦b.left⟧ = w⟦b.right⟧ := by
+theorem equation_of_same (h : a.sameEquation b) :
+    w⟦a.left⟧ = w⟦a.right⟧ ↔ w⟦b.left⟧ = w⟦b.right⟧ := by
   obtain h | h := of_decide_eq_true h <;> rw [h.1, h.2]
   exact eq_comm
 

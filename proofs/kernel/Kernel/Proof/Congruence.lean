@@ -1,7 +1,7 @@
 import Kernel.Semantics.Validity
 import Kernel.Proof.Lists
 
-/-! The meaning of a term depends only on the meanings of its arguments, and on its free variables. -/
+/-! A term's meaning depends only on those of its arguments, and on its free variables. -/
 
 namespace Kernel
 

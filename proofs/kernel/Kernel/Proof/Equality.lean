@@ -78,7 +78,8 @@ theorem equality_sound (links : List Link) : Ensures (equality links) (·.HoldsA
   simp only [equality, Option.bind_eq_bind, ensures_bind, guard_eq_some, ensures_some]
   refine fun last final _ h => Clause.holdsAt_of (Classical.byContradiction fun none => none ?_)
   refine ⟨_, .head _, iff_true_intro ?_ |>.trans (by simp)⟩
-  refine follows_sound (classes := []) nofun h (fun link mem given => ?_) _ (List.mem_of_getLast? final)
+  refine follows_sound (classes := []) nofun h (fun link mem given => ?_)
+    _ (List.mem_of_getLast? final)
   exact Classical.byContradiction fun differ => none
     ⟨_, .tail _ (List.mem_map_of_mem (List.mem_filter.2 ⟨mem, given⟩)), by simpa [Literal.Holds]⟩
 

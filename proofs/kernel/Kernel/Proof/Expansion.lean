@@ -14,7 +14,8 @@ theorem meaning_prime (t : Term) : t.prime.meaning I ρ σ = t.meaning I ρ (σ.
   induction t using Term.induction generalizing ρ with | step op args ih
   have stuck (value : op ≠ .lambda) :
       (modal .prime (node op args)).meaning I ρ σ = (node op args).meaning I ρ (σ.drop 1) :=
-    funext fun operands => meaning_modal.trans (meaning_value (t := node op args) value operands).symm
+    funext fun operands =>
+      meaning_modal.trans (meaning_value (t := node op args) value operands).symm
   have moved (level : Level) :
       level.Agree (if level != .constant then σ.drop 1 else σ) (σ.drop 1) := by
     cases level <;> first | trivial | exact .refl ..
@@ -53,7 +54,8 @@ theorem same_unfoldName (defines : I.Defines names) {bodies : Bodies}
   rw [e, meaning_plain rfl (by nofun), Interpretation.call, same]
   exact (defines _ _ _ found hb ρ _ σ (by simpa [arguments] using length)).symm
 
-theorem same_expand (defines : I.Defines names) {bodies : Bodies} (faithful : bodies.Faithful I names)
+theorem same_expand (defines : I.Defines names) {bodies : Bodies}
+    (faithful : bodies.Faithful I names)
     (t : Term) : I.Same (expand names bodies t) t := by
   induction t using Term.induction with | step op args ih
   intro ρ σ
@@ -61,7 +63,8 @@ theorem same_expand (defines : I.Defines names) {bodies : Bodies} (faithful : bo
   simp only [List.map_subtype, List.unattach_attach]
   simp only [op_node, args_node]
   generalize args.map (expand names bodies) = expanded
-  have folded : (if expanded = args then node op args else node op expanded) = node op expanded := by
+  have folded :
+      (if expanded = args then node op args else node op expanded) = node op expanded := by
     split <;> simp [*]
   rw [folded]
   split

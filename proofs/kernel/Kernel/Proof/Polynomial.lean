@@ -75,7 +75,8 @@ theorem eval_constant (h : p.constant? = some c) : eval x p = c := by
 
 def IsInteger (a : K) : Prop := ∃ n : Int, a = n
 
-theorem isInteger_eval (integers : ∀ i, IsInteger (x i)) (p : Polynomial) : IsInteger (eval x p) := by
+theorem isInteger_eval (integers : ∀ i, IsInteger (x i)) (p : Polynomial) :
+    IsInteger (eval x p) := by
   have monomial (m : Monomial) : IsInteger (Monomial.eval x m) := by
     induction m with
     | nil => exact ⟨1, Ring.intCast_one.symm⟩
@@ -135,7 +136,8 @@ theorem polynomial_sound (valuation : Valuation w atoms x) (t : Term) {p}
     exact List.map_congr_left fun a ha => ih a ha (hf a ha)
   clear ih mapped
   split at h <;> cases h
-  · simp only [call_numeral, int_eq, real_inj, Polynomial.constant, eval_insert, eval, Monomial.eval]
+  · simp only [call_numeral, int_eq, real_inj, Polynomial.constant, eval_insert, eval,
+      Monomial.eval]
     grind
   all_goals rcases args with _ | ⟨a, _ | ⟨b, _ | _⟩⟩ <;> simp at values
   all_goals simp [values, eval_add, eval_sub, eval_mul]

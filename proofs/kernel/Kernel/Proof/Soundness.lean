@@ -98,7 +98,8 @@ theorem call_next (n t) : (I.at ρ n)⟦Term.prime t⟧ = (I.at ρ (n + 1))⟦t�
 
 theorem resolution_sound {known : Array Clause} (hold : ∀ c ∈ known, c.Holds I ρ) (rest : List Nat)
     {first : Clause} (holds : first.Holds I ρ) :
-    Ensures (rest.foldlM (fun clause index => known[index]?.bind clause.resolve) first) (·.Holds I ρ) := by
+    Ensures (rest.foldlM (fun clause index => known[index]?.bind clause.resolve) first)
+      (·.Holds I ρ) := by
   induction rest generalizing first with
   | nil => exact ensures_some.2 holds
   | cons index rest ih =>
@@ -122,8 +123,8 @@ theorem induction_sound {invariant formula : Term}
   | succ k ih => exact preserved _ ih
 
 /-- The hypotheses hold, and the goal does not. -/
-structure Sequent.Counterexample (sequent : Sequent) (I : Interpretation V S) (ρ : Environment V S) :
-    Prop where
+structure Sequent.Counterexample (sequent : Sequent) (I : Interpretation V S)
+    (ρ : Environment V S) : Prop where
   fits : I.Fits sequent.names
   hypotheses : ∀ h ∈ sequent.hypotheses, I.Satisfies ρ h.1 h.2
   goal : (I.at ρ 0)⟦sequent.goal⟧ ≠ TRUE
@@ -133,7 +134,8 @@ variable {sequent : Sequent} {known : Array Clause}
 theorem Rule.clauses_sound (counter : sequent.Counterexample I ρ) (hold : ∀ c ∈ known, c.Holds I ρ)
     (rule : Rule) :
     Ensures (rule.clauses sequent (.of sequent.names) known) fun new => ∀ c ∈ new, c.Holds I ρ := by
-  have earlier {index : Nat} {c} (found : known[index]? = some c) := hold c (Array.mem_of_getElem? found)
+  have earlier {index : Nat} {c} (found : known[index]? = some c) :=
+    hold c (Array.mem_of_getElem? found)
   fun_cases Rule.clauses
   all_goals try simp only [Option.bind_eq_bind, ensures_bind, ensures_some, ensures_none,
     guard_eq_some, List.mem_singleton, forall_eq]
@@ -148,7 +150,8 @@ theorem Rule.clauses_sound (counter : sequent.Counterexample I ρ) (hold : ∀ c
   · intro c found _ always n _
     obtain ⟨l, mem, holds⟩ := earlier found (n + 1) (always ▸ trivial)
     exact Clause.holdsAt_of
-      ⟨_, List.mem_map_of_mem mem, by simpa only [Literal.Holds, Literal.prime, call_next] using holds⟩
+      ⟨_, List.mem_map_of_mem mem,
+        by simpa only [Literal.Holds, Literal.prime, call_next] using holds⟩
   · have within {index : Nat} {c : Clause} {formulas} (found : known[index]? = some c)
         (h : c.isAlwaysWithin formulas) (n) : ∃ p ∈ formulas, (I.at ρ n)⟦p⟧ = TRUE :=
       have ⟨always, implies⟩ := Clause.within_sound (V := V) (S := S) h
@@ -156,8 +159,8 @@ theorem Rule.clauses_sound (counter : sequent.Counterexample I ρ) (hold : ∀ c
     exact fun _ first _ preserved _ second _ implied n _ =>
       Clause.holdsAt_ofFormulas (induction_sound (within first preserved) (within second implied) n)
 
-theorem replay_sound (counter : sequent.Counterexample I ρ) (hold : ∀ c ∈ known, c.Holds I ρ) (rules) :
-    replay sequent (.of sequent.names) known rules ≠ .accepted := by
+theorem replay_sound (counter : sequent.Counterexample I ρ) (hold : ∀ c ∈ known, c.Holds I ρ)
+    (rules) : replay sequent (.of sequent.names) known rules ≠ .accepted := by
   fun_induction replay sequent (.of sequent.names) known rules
   case case1 h =>
     obtain ⟨c, last, empty⟩ := (Option.any_eq_true ..).1 h
@@ -165,7 +168,8 @@ theorem replay_sound (counter : sequent.Counterexample I ρ) (hold : ∀ c ∈ k
     simp [List.isEmpty_iff.1 empty] at mem
   case case3 h ih =>
     refine ih fun c mem => ?_
-    rw [← Array.mem_toList_iff, Array.toList_appendList, List.mem_append, Array.mem_toList_iff] at mem
+    rw [← Array.mem_toList_iff, Array.toList_appendList, List.mem_append,
+      Array.mem_toList_iff] at mem
     obtain old | new := mem
     · exact hold c old
     · exact Rule.clauses_sound counter hold _ _ h c new

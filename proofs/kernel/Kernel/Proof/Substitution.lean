@@ -62,7 +62,8 @@ def Operator.StandsFor (o : Operator V S) (I : Interpretation V S) (ρ : Environ
     o.apply values τ = value.meaning I ρ τ (values.map .rigid)
 
 /-- The result is the operator at the values of the arguments. -/
-def Interpretation.Applied (I : Interpretation V S) (f : Term) (args : List Term) (r : Term) : Prop :=
+def Interpretation.Applied (I : Interpretation V S) (f : Term) (args : List Term) (r : Term) :
+    Prop :=
   ∀ ρ σ operands, r.meaning I ρ σ operands =
     f.meaning I ρ σ (args.map fun a => .rigid (a.meaning I ρ σ []))
 

@@ -61,7 +61,8 @@ theorem call_ends {n primed} : w.call (node (.ends n primed) args) values =
     w.call (node (.string text) args) values = Universe.string text := call_plain rfl (by nofun)
 
 @[simp] theorem call_character {code} :
-    w.call (node (.character code) args) values = Universe.character code := call_plain rfl (by nofun)
+    w.call (node (.character code) args) values = Universe.character code :=
+  call_plain rfl (by nofun)
 
 theorem call_modal {op} : w.call (node (.modal op) args) values =
     op.value w.I w.σ (args.map (·.meaning w.I w.ρ)) := meaning_modal
@@ -73,7 +74,8 @@ theorem call_modal {op} : w.call (node (.modal op) args) values =
   rw [var, call_plain rfl (by nofun), Op.value]
   exact if_pos ⟨rfl, rfl⟩
 
-@[simp] theorem call_var_succ {i} : (w.push x).call (var (i + 1)) values = w.call (var i) values := by
+@[simp] theorem call_var_succ {i} :
+    (w.push x).call (var (i + 1)) values = w.call (var i) values := by
   rw [var, var, call_plain rfl (by nofun), call_plain rfl (by nofun)]
   rfl
 

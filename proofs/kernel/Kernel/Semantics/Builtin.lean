@@ -71,7 +71,8 @@ def Builtin.value : Builtin → List (Argument V) → V
   | .application => binary app
   | .domain => unary DOMAIN
   | .isFunction => unary fun f => truth (IsFunction f)
-  | .except => ternary fun f a e => Functions.function (DOMAIN f) fun x => if x = a then e else app f x
+  | .except => ternary fun f a e =>
+    Functions.function (DOMAIN f) fun x => if x = a then e else app f x
   | .tuple => variadic Value.tuple
   | .record => variadic fun parts => table (pairs parts)
 

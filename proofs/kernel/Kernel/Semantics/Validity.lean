@@ -17,7 +17,8 @@ noncomputable def Interpretation.call (I : Interpretation V S) (body : Term) (ρ
 /-- Each name that has a body equals it. -/
 def Interpretation.Defines (I : Interpretation V S) (names : Declarations) : Prop :=
   ∀ n d body, names.find n = some d → d.body = some body →
-    ∀ ρ args σ, args.length = d.parameters.length → I.name n args σ = I.call body ρ d.parameters args σ
+    ∀ ρ args σ, args.length = d.parameters.length →
+      I.name n args σ = I.call body ρ d.parameters args σ
 
 /-- `J` is `I` with any other values for the calls into a cycle that do not end. Defined names
 follow suit. -/

@@ -61,7 +61,8 @@ def subSeq (s m n : V) : V :=
   sequence (plus (int 1) (minus n m)) fun i => app s (plus i (minus m (int 1)))
 
 /-- `s[1]`, ..., `s[n]` -/
-def firstElements (s : V) (n : Nat) : List V := (List.range n).map fun (i : Nat) => app s (int (1 + i))
+def firstElements (s : V) (n : Nat) : List V :=
+  (List.range n).map fun (i : Nat) => app s (int (1 + i))
 
 end Value
 

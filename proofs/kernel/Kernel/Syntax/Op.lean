@@ -24,7 +24,7 @@ structure Name where
   level : Level
   deriving DecidableEq, Hashable
 
-/-- The operators that take their arguments at the present instant, and bind only rigid variables. -/
+/-- The operators that take their arguments at the present instant, and bind only values. -/
 inductive Builtin
   | true | false | not | and | or | implies | equivalent | equal | ite | case
   | forall | exists | choose

@@ -1,9 +1,9 @@
 import Kernel.Syntax.Op
 
 /-!
-A term is an operator with a list of terms. Each node also stores its hash, its level and the range of
-its free variables, and the type guarantees that these are right. Other files see only `node`, `op`,
-`args`, `level`, `free` and `induction`.
+A term is an operator with a list of terms. Each node also stores its hash, its level and the
+range of its free variables, and the type guarantees that these are right. Other files see only
+`node`, `op`, `args`, `level`, `free` and `induction`.
 -/
 
 namespace Kernel

@@ -7,7 +7,7 @@ use super::trial::Trial;
 use kernel::{ClauseId, Derivation, NewTerm, Rule, Sequent, Term};
 
 /// How many random instances of axioms are tried, in search of one that applies.
-const ATTEMPTS: usize = 40;
+const ATTEMPTS: usize = 100;
 
 /// A copy with one term or one rule altered, or with its rules replaced by one axiom. Nearly any
 /// change spoils some later resolution, which would hide what the altered rule itself did. So most
@@ -23,10 +23,10 @@ pub(super) fn of(derivation: &Derivation, sequent: &Sequent, random: &mut Rng) -
             alter_term(&mut mutant.terms[index], number, random);
             if random.bool() {
                 mutant.terms.truncate(index + 1);
-                keep_one_axiom(&mut mutant, sequent, Term(number), random);
+                keep_one_axiom(&mut mutant, sequent, Some(Term(number)), random);
             }
         }
-        2 => keep_one_axiom(&mut mutant, sequent, Term(random.u32(..terms)), random),
+        2 => keep_one_axiom(&mut mutant, sequent, None, random),
         _ if !mutant.rules.is_empty() => {
             let index = random.usize(..mutant.rules.len());
             alter_rule(&mut mutant.rules[index], terms, random);
@@ -39,20 +39,35 @@ pub(super) fn of(derivation: &Derivation, sequent: &Sequent, random: &mut Rng) -
     mutant
 }
 
-/// Puts an axiom about `subject` in place of all the rules.
-fn keep_one_axiom(mutant: &mut Derivation, sequent: &Sequent, subject: Term, random: &mut Rng) {
-    let terms = (sequent.terms.len() + mutant.terms.len()) as u32;
+/// Puts an axiom in place of all the rules. It is about `subject`, or else about any term.
+fn keep_one_axiom(
+    mutant: &mut Derivation,
+    sequent: &Sequent,
+    subject: Option<Term>,
+    random: &mut Rng,
+) {
     mutant.rules.clear();
     let Some(mut trial) = Trial::of(sequent, mutant) else { return };
+    let kinds = trial.terms_by_operator();
+    let pick = |random: &mut Rng| random.choice(&kinds).and_then(|it| random.choice(it)).copied();
+    // Half the axioms apply to anything, and would crowd out those that look at a term's shape.
+    let needs_shape = random.bool();
     for _ in 0..random.usize(1..=ATTEMPTS) {
-        let other = Term(random.u32(..terms));
-        let arguments = match random.u8(..4) {
-            0 => vec![subject, other],
-            1 => vec![other, subject],
-            _ => vec![subject],
+        let (Some(axiom), Some(one), Some(other)) =
+            (any(random), subject.or_else(|| pick(random)), pick(random))
+        else {
+            return;
         };
-        mutant.rules = Vec::from_iter(any(random).map(|axiom| Rule::Axiom(axiom, arguments)));
-        if mutant.rules.iter().all(|rule| trial.apply(rule).is_some()) {
+        let arguments = match random.u8(..4) {
+            0 => vec![one, other],
+            1 => vec![other, one],
+            _ => vec![one],
+        };
+        let plain = Rule::Axiom(axiom, vec![Term::TRUE; arguments.len()]);
+        mutant.rules = vec![Rule::Axiom(axiom, arguments)];
+        if trial.apply(&mutant.rules[0]).is_some()
+            && !(needs_shape && trial.apply(&plain).is_some())
+        {
             return;
         }
     }

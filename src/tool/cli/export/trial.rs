@@ -42,6 +42,18 @@ impl Trial {
         self.kernel.apply(&rule).ok()
     }
 
+    /// The numbers of the terms, in a group for each kind of operator.
+    pub(super) fn terms_by_operator(&self) -> Vec<Vec<Term>> {
+        let (mut groups, mut positions) = (Vec::<Vec<Term>>::new(), HashMap::new());
+        for (&term, number) in self.table.iter().zip(0..) {
+            let kind = std::mem::discriminant(&self.kernel.sequent.terms.op(term));
+            let position = *positions.entry(kind).or_insert(groups.len());
+            groups.resize(positions.len(), Vec::new());
+            groups[position].push(Term(number));
+        }
+        groups
+    }
+
     /// The lines that give the clauses of the last rule, after those of the terms that they need.
     pub(super) fn clauses(&self) -> String {
         let (terms, clauses) = (&self.kernel.sequent.terms, &self.kernel.clauses);

@@ -47,7 +47,7 @@ def existsEach : List Name → Term → Term
   | [], body => body
   | _ :: rest, body => existsEach rest (∃. body)
 
-/-- Some state gives the names any values. `u' = 0 /\ x' = 1` has no solution if an onto `u` is `x`. -/
+/-- Some state gives the names any values. None gives an onto `u` and `x` two, if `u` is `x`. -/
 def independent (names : Declarations) (hidden : List Name) : Bool :=
   hidden.Nodup && hidden.all (·.level = .state)
   && (hidden.all (fun n => (names.find n).any (·.isVariable))

@@ -76,7 +76,7 @@ def conjunction : List Term → Term
   | [p] => p
   | parts => opN .and parts
 
-/-- A formula under which the value of a term depends only on those calls into the cycle that end. -/
+/-- A formula under which a term's value depends only on those calls into the cycle that end. -/
 def callsEnd (names : Declarations) (cycle : Nat) (t : Term) : Option Term :=
   match _body : t.body?, _over : overSet? t with
   | some body, _ => do some (conjunction (conjunct (∀. ·) (← callsEnd names cycle body)))

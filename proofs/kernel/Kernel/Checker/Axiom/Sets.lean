@@ -28,7 +28,8 @@ def memberByFields (t x : Term) (op : Builtin) (args : List Term) : Option Formu
       if op = .tuple then opN .tuple (sets.map (x @. ·.1))
       else opN .record (sets.flatMap fun (key, _) => [key, x @. key])
     let typed := sets.map fun (key, set) => x @. key ∈. set
-    some (iffAll t (op1 .isFunction x :: (op1 .domain x =. domain) :: typed) ++ [[¬. t, x =. rebuilt]])
+    some (iffAll t (op1 .isFunction x :: (op1 .domain x =. domain) :: typed)
+      ++ [[¬. t, x =. rebuilt]])
 
 def member (x s : Term) : Option Formulas :=
   let t := x ∈. s

@@ -118,7 +118,8 @@ theorem holds_hidden (fits : I.Fits names) (h : independent names hidden) (body)
   simp only [independent, Bool.and_eq_true, Bool.or_eq_true, decide_eq_true_eq, List.all_eq_true,
     Option.any_eq_true] at h
   obtain ⟨⟨nodup, states⟩, free⟩ := h
-  have reached (values : Name → V) : ∃ s : S, ∀ n ∈ hidden, I.name n [] (fun _ => s) = values n := by
+  have reached (values : Name → V) :
+      ∃ s : S, ∀ n ∈ hidden, I.name n [] (fun _ => s) = values n := by
     obtain declared | ⟨one, onto⟩ := free
     · obtain ⟨s, hs⟩ := fits.independent values
       exact ⟨s, fun n mem => let ⟨d, found, h⟩ := declared n mem; hs n d found h (states n mem)⟩
@@ -255,7 +256,8 @@ theorem models_same {a b} (same : w.I.Same b a) : w.Models (iffAll a [b]) := by
 theorem enabled_sound (fits : w.I.Fits names) (a) : Ensures (enabled names a) w.Models :=
   ensures_bind.2 fun r h => by simp [holds_writeEnabled fits h]
 
-theorem composition_sound (fits : w.I.Fits names) (a b) : Ensures (composition names a b) w.Models :=
+theorem composition_sound (fits : w.I.Fits names) (a b) :
+    Ensures (composition names a b) w.Models :=
   ensures_bind.2 fun _ ha => ensures_bind.2 fun _ hb => ensures_bind.2 fun _ h => ensures_some.2 <|
     models_same (same_writeCompose fits (same_flatten fits a ha) (same_flatten fits b hb) h)
 

@@ -33,7 +33,8 @@ theorem IsKey.inj {op a b} (ha : IsKey op a) (hb : IsKey op b) (same : w⟦a⟧ 
 noncomputable def valued (w : View V S) (parts : List (Term × Term)) : List (V × V) :=
   parts.map fun p => (w⟦p.1⟧, w⟦p.2⟧)
 
-theorem valued_numbered (args) : valued w (numbered num 1 args) = numbered int 1 (args.map (w⟦·⟧)) := by
+theorem valued_numbered (args) :
+    valued w (numbered num 1 args) = numbered int 1 (args.map (w⟦·⟧)) := by
   simpa [valued] using map_numbered num (w⟦·⟧) (w⟦·⟧) 1 args
 
 theorem valued_pairs (args) : valued w (pairs args) = pairs (args.map (w⟦·⟧)) :=
@@ -41,7 +42,8 @@ theorem valued_pairs (args) : valued w (pairs args) = pairs (args.map (w⟦·⟧
 
 structure Fields (w : View V S) (op : Op) (args : List Term) (domain : Term)
     (parts : List (Term × Term)) : Prop where
-  shape : op = .builtin .tuple ∧ parts = numbered num 1 args ∨ op = .builtin .record ∧ parts = pairs args
+  shape : op = .builtin .tuple ∧ parts = numbered num 1 args
+    ∨ op = .builtin .record ∧ parts = pairs args
   keys : ∀ p ∈ parts, IsKey op p.1
   nodup : ((valued w parts).map (·.1)).Nodup
   domain : w⟦domain⟧ = enumeration ((valued w parts).map (·.1))
@@ -115,7 +117,8 @@ theorem components_sound (f g) : Ensures (components f g) w.Models := by
       have known : (w⟦p.1⟧, w⟦other⟧) ∈ valued w theirs := by simp [e, valued]
       suffices _ ↔ w⟦p.2⟧ = w⟦other⟧ from this.trans (by simp)
       exact ⟨fun h => congrArg Prod.snd (eq_of_nodup_map hg.nodup h known rfl), fun h => h ▸ known⟩
-  rw [call_op2, Builtin.value, binary, truth_eq_TRUE, hf.value, hg.value, table_inj hf.nodup hg.nodup]
+  rw [call_op2, Builtin.value, binary, truth_eq_TRUE, hf.value, hg.value,
+    table_inj hf.nodup hg.nodup]
   split
   next length =>
     rw [and_iff_right (by simpa [valued]), List.forall_mem_map]

@@ -37,7 +37,8 @@ theorem agree_arms {refused} (h : AgreeWhere w w' (guardsOfArms refused args) ar
     (∀ v, Offers (args.map (w'⟦·⟧)) v ↔ Offers (args.map (w⟦·⟧)) v)
     ∧ ((∀ g ∈ refused, w⟦g⟧ = TRUE) → (∀ v, ¬Offers (args.map (w⟦·⟧)) v) →
       unpaired (args.map (w'⟦·⟧)) = unpaired (args.map (w⟦·⟧))) := by
-  have offers {g e v : V} {rest} : Offers (g :: e :: rest) v ↔ g = TRUE ∧ v = e ∨ Offers rest v := by
+  have offers {g e v : V} {rest} :
+      Offers (g :: e :: rest) v ↔ g = TRUE ∧ v = e ∨ Offers rest v := by
     simp only [Offers, pairs, List.mem_cons, exists_eq_or_imp]
   induction args using unpaired.induct generalizing refused with
   | case1 g e rest ih =>
@@ -46,7 +47,8 @@ theorem agree_arms {refused} (h : AgreeWhere w w' (guardsOfArms refused args) ar
     obtain ⟨arms, other⟩ := ih later
     simp only [List.map_cons, offers, guard nofun, arms, unpaired]
     refine ⟨fun v => or_congr_left (and_congr_right fun holds => by rw [value (by simpa)]), ?_⟩
-    refine fun earlier none => other (List.forall_mem_append.2 ⟨earlier, ?_⟩) fun v h => none v (.inr h)
+    refine fun earlier none => other (List.forall_mem_append.2 ⟨earlier, ?_⟩) fun v h =>
+      none v (.inr h)
     simpa using fun holds => none _ (.inl ⟨holds, rfl⟩)
   | case2 a =>
     exact ⟨fun _ => .rfl, fun earlier _ => by simp [(agreeWhere_cons.1 h).1 earlier]⟩

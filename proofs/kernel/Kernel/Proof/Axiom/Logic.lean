@@ -139,12 +139,13 @@ theorem call_congr {J : Interpretation V S} {op args others values} (plain : bin
   | name n primed => rw [call_name, call_name, parts]; exact name n primed rfl
   | ends => rw [call_ends, call_ends, parts, ← ends]
   | fresh =>
-    rw [call_plain rfl (by nofun), call_plain rfl (by nofun), Op.value, Op.value, arguments_eq, arguments_eq,
-      parts, ← fresh]
+    rw [call_plain rfl (by nofun), call_plain rfl (by nofun), Op.value, Op.value,
+      arguments_eq, arguments_eq, parts, ← fresh]
   | bound =>
     have length := congrArg List.length parts
     have values := congrArg (List.map (· [])) parts
-    simp only [List.length_map, List.map_map, Function.comp_def, call, List.map_nil] at length values
+    simp only [List.length_map, List.map_map, Function.comp_def, call,
+      List.map_nil] at length values
     rw [call_plain rfl (by nofun), call_plain rfl (by nofun)]
     simp only [Op.value, List.length_map, List.map_map, Function.comp_def, length, values]
   | _ => simp
@@ -156,9 +157,11 @@ theorem binderCongruence_sound (s t) : Ensures (binderCongruence s t) w.Models :
   rintro _ ⟨rfl, length, plain⟩ _ mapped premises
   obtain ⟨f, rfl, hf⟩ := mapM_eq_some mapped
   have related {Related : V → V → Prop} (refl : ∀ x, Related x x)
-      (means : ∀ a b : Argument V, Builtin.value (if op = .builtin .choose then .equivalent else .equal)
-        [a, b] = TRUE → Related (a []) (b []))
-      (p) (mem : p ∈ args.zip others) (values) : Related (w.call p.1 values) (w.call p.2 values) := by
+      (means : ∀ a b : Argument V,
+        Builtin.value (if op = .builtin .choose then .equivalent else .equal) [a, b] = TRUE →
+          Related (a []) (b []))
+      (p) (mem : p ∈ args.zip others) (values) :
+        Related (w.call p.1 values) (w.call p.2 values) := by
     by_cases same : p.1 = p.2
     · exact same ▸ refl _
     have mem := List.mem_filter (p := fun (a, b) => a ≠ b) |>.2 ⟨mem, by simpa using same⟩

@@ -115,7 +115,8 @@ theorem callsEnd_sound (t : Term) {w : View V S} (variant : w.I.Variant J names 
     have part := (List.of_mem_zip mem).2
     have := size_lt part
     callsEnd_sound z.2 variant (hf _ part) <|
-      (holds_conjunct (p := f z.2) (holds.1 z mem)).elim (by simp +contextual) (holds_guarded · hold)
+      (holds_conjunct (p := f z.2) (holds.1 z mem)).elim
+        (by simp +contextual) (holds_guarded · hold)
   rw [← t.node_op_args]
   obtain parts | ⟨b, isBuiltin, same⟩ := guards_sound agree
   case inr => rw [isBuiltin, call_builtin, call_builtin, same]
@@ -146,7 +147,8 @@ theorem underParameters_sound {change} {values : List V} {f g : Term} (ρ : Envi
     obtain ⟨_, rfl, _, h, rfl⟩ := h
     simpa [lambda, meaning_lambda] using ih (ρ.push (.rigid x)) h
 
-theorem recursion_sound (fits : w.I.Fits names) (t) : Ensures (recursion (.of names) t) w.Models := by
+theorem recursion_sound (fits : w.I.Fits names) (t) :
+    Ensures (recursion (.of names) t) w.Models := by
   obtain ⟨op, args, rfl⟩ := t.exists_node
   simp only [recursion, op_node, args_node]
   split
@@ -162,7 +164,8 @@ theorem recursion_sound (fits : w.I.Fits names) (t) : Ensures (recursion (.of na
     · rw [meaning_prime]
     · rfl
   have arguments : (args.map (w⟦·⟧)).map (fun x _ => x) = args.map w.call :=
-    List.map_map.trans (List.map_congr_left fun a mem => funext fun _ => (call_value (values a mem)).symm)
+    List.map_map.trans
+      (List.map_congr_left fun a mem => funext fun _ => (call_value (values a mem)).symm)
   obtain ⟨closure, unfolds⟩ :=
     fits.recursion found recursive w.ρ (args.map (w⟦·⟧)) σ (by simpa using length)
   simp only [arguments] at closure unfolds

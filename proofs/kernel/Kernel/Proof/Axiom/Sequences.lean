@@ -33,8 +33,10 @@ theorem sequence_sound (t) : Ensures (sequence t) w.Models := by
     have selected := selectSeq_eq (test := fun x => w.call test [x] = TRUE) length
     generalize e : List.filter _ _ = kept at selected
     have same {x} : x ∈ kept ↔ x ∈ firstElements (w⟦s⟧) n ∧ w.call test [x] = TRUE := by simp [← e]
-    have short : kept.length ≤ n := e ▸ Nat.le_trans (List.length_filter_le ..) (by simp [firstElements])
-    have elements {x} := mem_elementsOf (w := w) (s := node (.builtin .selectSeq) [s, test]) (x := x)
+    have short : kept.length ≤ n :=
+      e ▸ Nat.le_trans (List.length_filter_le ..) (by simp [firstElements])
+    have elements {x} :=
+      mem_elementsOf (w := w) (s := node (.builtin .selectSeq) [s, test]) (x := x)
       (n := kept.length) (by simp [selected])
     simp [elements, mem_elementsOf length, selected, length, short, same]
     exact tuple_mem_sequences fun x mem => by simpa [mem_elementsOf length] using same.1 mem
@@ -46,7 +48,8 @@ theorem selectLast_sound {front last test r} {n : Nat} (length : len (w⟦front�
       w⟦r⟧ := by
   obtain ⟨passes, hp, ⟨⟩⟩ := Option.bind_eq_some_iff.1 h
   rw [selectSeq_eq len_tuple, firstElements_tuple]
-  by_cases passes : w.call test [w⟦last⟧] = TRUE <;> simp [call_apply hp, selectSeq_eq length, passes]
+  by_cases passes : w.call test [w⟦last⟧] = TRUE <;>
+    simp [call_apply hp, selectSeq_eq length, passes]
 
 theorem selection_sound (t) : Ensures (selection t) w.Models := by
   refine ensures_bind.2 fun args e => ?_

@@ -10,7 +10,8 @@ open Term View Sets Functions Numbers Value
 
 variable {V S : Type 1} [Universe V] {w : View V S}
 
-theorem maps_sound (f s t) : (∀ p ∈ maps f s t, w⟦p⟧ = TRUE) ↔ w⟦f⟧ ∈ functionSet (w⟦s⟧) (w⟦t⟧) := by
+theorem maps_sound (f s t) :
+    (∀ p ∈ maps f s t, w⟦p⟧ = TRUE) ↔ w⟦f⟧ ∈ functionSet (w⟦s⟧) (w⟦t⟧) := by
   simp [maps, mem_maps]
 
 theorem isImage_sound {x f p sets} (h : isImage x sets f = some p) :
@@ -62,7 +63,8 @@ theorem memberByFields_sound {t x : Term} {op args}
     · simp
     · rw [value, h.domain, DOMAIN_table]
       exact congrArg _ (by simpa [valued] using same)
-  · simp only [ensures_some, models_append, models_iffAll, List.forall_mem_cons, List.forall_mem_map]
+  · simp only [ensures_some, models_append, models_iffAll, List.forall_mem_cons,
+      List.forall_mem_map]
     refine ⟨by simpa using means, ?_⟩
     generalize e : (if op = Builtin.tuple then _ else _ : Term) = rebuilt
     have value : w⟦rebuilt⟧ = table (valued w (sets.map fun s => (s.1, x @. s.1))) := by
@@ -93,7 +95,9 @@ theorem member_sound (x s) : Ensures (member x s) w.Models := by
     refine memberByFields_sound fun d sets h => ?_
     obtain ⟨⟨⟩, -⟩ | ⟨-, rfl⟩ := h.shape
     simp [valued_pairs]
-  case h_12 => rw [ensures_some, models_iffAll, List.forall_mem_cons, maps_sound]; simp [mem_sequences]
+  case h_12 =>
+    rw [ensures_some, models_iffAll, List.forall_mem_cons, maps_sound]
+    simp [mem_sequences]
   case h_15 =>
     split
     next h => obtain ⟨_, rfl⟩ := eq_of_isString h; simp [Universe.mem_STRING]

@@ -12,7 +12,8 @@ variable {V S : Type 1} [Universe V] {w : View V S} {t : Term} {values : List V}
 @[simp] theorem Behaviour.drop_zero (σ : Behaviour S) : σ.drop 0 = σ := by
   funext i; simp [drop]
 
-@[simp] theorem Behaviour.drop_drop (σ : Behaviour S) (m n) : (σ.drop m).drop n = σ.drop (m + n) := by
+@[simp] theorem Behaviour.drop_drop (σ : Behaviour S) (m n) :
+    (σ.drop m).drop n = σ.drop (m + n) := by
   funext i; simp [drop, Nat.add_assoc]
 
 namespace View
@@ -52,8 +53,9 @@ theorem always_sound (f) : w.Models (always f) := by
   | succ n => exact Nat.add_comm .. ▸ h.2 n
 
 theorem alwaysInside_sound {connective sign} (body)
-    (means : ∀ (w : View V S) guard rest, w⟦sign (node (.builtin connective) [guard, rest])⟧ = TRUE ↔
-      (w⟦guard⟧ = TRUE → w⟦sign rest⟧ = TRUE)) :
+    (means : ∀ (w : View V S) guard rest,
+      w⟦sign (node (.builtin connective) [guard, rest])⟧ = TRUE ↔
+        (w⟦guard⟧ = TRUE → w⟦sign rest⟧ = TRUE)) :
     w⟦alwaysInside connective sign body⟧ = TRUE ↔ ∀ n, (w.in (w.σ.drop n))⟦sign body⟧ = TRUE := by
   unfold alwaysInside
   split
@@ -70,7 +72,8 @@ theorem barcan_sound (t) : Ensures (barcan t) w.Models := by
   by_shape t in barcan
   all_goals simp only [Option.bind_eq_bind, ensures_bind, ensures_some, ensures_none, body?_eq_some]
   · rintro body rfl
-    simp [call_always, alwaysInside_sound (V := V) (S := S) (connective := .implies) (sign := id) body
+    simp [call_always,
+      alwaysInside_sound (V := V) (S := S) (connective := .implies) (sign := id) body
       (by simp)]
     exact forall_comm
   · intro args e
@@ -78,7 +81,8 @@ theorem barcan_sound (t) : Ensures (barcan t) w.Models := by
     split
     · simp only [ensures_bind, ensures_some, body?_eq_some]
       rintro body rfl
-      simp [call_always, alwaysInside_sound (V := V) (S := S) (connective := .and) (sign := (¬. ·)) body
+      simp [call_always,
+        alwaysInside_sound (V := V) (S := S) (connective := .and) (sign := (¬. ·)) body
         (by simp)]
       exact forall_comm
     · simp

@@ -15,7 +15,8 @@ attribute [simp] mem_enumeration mem_UNION mem_SUBSET mem_filter mem_image TRUE_
   DOMAIN_function real_inj plus_real minus_real times_real neg_real leq_real
 
 @[simp] theorem FALSE_ne_TRUE : (FALSE : V) ≠ TRUE := TRUE_ne_FALSE.symm
-@[simp] theorem truth_eq_TRUE {p} : (truth p : V) = TRUE ↔ p := by by_cases h : p <;> simp [truth, h]
+@[simp] theorem truth_eq_TRUE {p} : (truth p : V) = TRUE ↔ p := by
+  by_cases h : p <;> simp [truth, h]
 @[simp] theorem truth_eq_FALSE {p} : (truth p : V) = FALSE ↔ ¬p := by
   by_cases h : p <;> simp [truth, h]
 
@@ -59,7 +60,8 @@ theorem mem_interval : x ∈ interval (int a : V) (int b) ↔ ∃ n, x = int n �
   · rintro ⟨n, rfl, h⟩
     simpa using h
 
-@[simp] theorem int_mem_interval {n} : (int n : V) ∈ interval (int a : V) (int b) ↔ a ≤ n ∧ n ≤ b := by
+@[simp] theorem int_mem_interval {n} :
+    (int n : V) ∈ interval (int a : V) (int b) ↔ a ≤ n ∧ n ≤ b := by
   simp [interval]
 
 @[simp] theorem mem_images_one {f : List V → V} : x ∈ images [s] f ↔ ∃ y, y ∈ s ∧ x = f [y] := by

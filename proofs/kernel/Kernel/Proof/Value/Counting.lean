@@ -34,7 +34,8 @@ theorem card_snoc (x : V) : cardinality (enumeration (l ++ [x])) =
     simp [this.card, old.card]
 
 theorem lists_interval (a b : Int) :
-    Lists (interval (int a : V) (int b)) ((List.range (b - a + 1).toNat).map fun (i : Nat) => int (a + i)) := by
+    Lists (interval (int a : V) (int b))
+      ((List.range (b - a + 1).toNat).map fun (i : Nat) => int (a + i)) := by
   refine ⟨nodup_map List.nodup_range fun _ _ _ _ h => by have := int_inj.1 h; omega, fun x => ?_⟩
   simp only [mem_interval, List.mem_map, List.mem_range]
   constructor

@@ -24,7 +24,8 @@ theorem len_of_domain {n : Int} (domain : DOMAIN s = interval (int 1) (int n)) :
   rw [hm, int_inj]
   omega
 
-theorem len_of_natural {n : Nat} (domain : DOMAIN s = interval (int 1) (int n)) : len s = int n := by
+theorem len_of_natural {n : Nat} (domain : DOMAIN s = interval (int 1) (int n)) :
+    len s = int n := by
   rw [len_of_domain domain, int_inj]
   omega
 
@@ -118,7 +119,8 @@ theorem tail_eq {n : Int} (length : len s = int n) (positive : 1 ≤ n) :
     simp at length
     omega
   simpa [tail, pairs, this, length] using
-    case_spec (parts := [truth (s ≠ tuple []), sequence (int (n - 1)) fun i => app s (plus i (int 1))])
+    case_spec (parts := [truth (s ≠ tuple []),
+      sequence (int (n - 1)) fun i => app s (plus i (int 1))])
       (by simp [pairs, this])
 
 end Kernel.Value
