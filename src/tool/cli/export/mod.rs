@@ -22,7 +22,7 @@ use language::spec::Spec;
 pub(super) struct Args {
     #[arg(value_name = "CERT")]
     certificate: PathBuf,
-    /// After each derivation, write this many randomly altered copies
+    /// After each derivation, write the kernel's clauses and this many randomly altered copies
     #[arg(long, value_name = "N", default_value_t = 0)]
     mutants: u32,
     /// The seed of those alterations
@@ -94,15 +94,19 @@ impl Args {
                     Fault::unfounded(format!("line {line} has no sequent: {}", why.what))
                 })?;
                 output.write(&text::sequent(&sequent, obligation.goal.span, line));
-                let mut write = |derivation: &Derivation, clauses: &str| {
+                let mut write = |derivation: &Derivation, clauses: Option<String>| {
                     let outcome = outcome(sequent.clone(), derivation, &mut spent);
-                    output.write(&text::derivation(derivation, clauses, outcome));
+                    output.write(&text::derivation(
+                        derivation,
+                        &clauses.unwrap_or_default(),
+                        outcome,
+                    ));
                 };
-                write(&derivation, "");
+                let trial = (self.mutants > 0).then(|| Trial::of(&sequent, &derivation));
+                write(&derivation, trial.flatten().map(Trial::all_clauses));
                 for _ in 0..self.mutants {
                     let mutant = mutants::of(&derivation, &sequent, &mut random);
-                    let trial = Trial::of(&sequent, &mutant);
-                    write(&mutant, &trial.map(|trial| trial.clauses()).unwrap_or_default());
+                    write(&mutant, Trial::of(&sequent, &mutant).map(Trial::latest_clauses));
                 }
             }
         }

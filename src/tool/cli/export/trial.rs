@@ -54,12 +54,20 @@ impl Trial {
         groups
     }
 
-    /// The lines that give the clauses of the last rule, after those of the terms that they need.
-    pub(super) fn clauses(&self) -> String {
+    pub(super) fn all_clauses(self) -> String {
+        self.clauses_from(0)
+    }
+
+    pub(super) fn latest_clauses(self) -> String {
+        self.clauses_from(self.latest)
+    }
+
+    /// The lines that give the clauses from `first` on, after those of the terms that they need.
+    fn clauses_from(&self, first: usize) -> String {
         let (terms, clauses) = (&self.kernel.sequent.terms, &self.kernel.clauses);
         let mut numbers: HashMap<Term, Term> =
             self.table.iter().copied().zip((0..).map(Term)).collect();
-        let literals = clauses[self.latest..].iter().flat_map(|clause| &clause.literals);
+        let literals = clauses[first..].iter().flat_map(|clause| &clause.literals);
         let mut pending: Vec<_> = literals.flat_map(|it| [it.left, it.right]).collect();
         let (mut lines, mut next) = (String::new(), self.table.len() as u32);
         while let Some(term) = pending.pop() {
@@ -77,7 +85,7 @@ impl Trial {
             numbers.insert(term, Term(next));
             next += 1;
         }
-        for (index, clause) in clauses.iter().enumerate().skip(self.latest) {
+        for (index, clause) in clauses.iter().enumerate().skip(first) {
             lines += &text::clause(index, clause, |term| numbers[&term]);
         }
         lines + &format!("clauses {}\n", clauses.len())
