@@ -55,7 +55,7 @@ impl Resolver<'_, '_, '_> {
 
     /// Limits the parameters that `argument` mentions. The application that has it stays as it
     /// is, whatever they come to stand for.
-    fn keep_within(&mut self, argument: &Expr, limit: Level) {
+    pub(super) fn keep_within(&mut self, argument: &Expr, limit: Level) {
         let mut mentioned = walk::free_locals(argument);
         let mut pending = Vec::from_iter(mentioned.clone());
         while let Some(local) = pending.pop() {

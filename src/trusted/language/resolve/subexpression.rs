@@ -98,6 +98,11 @@ impl Resolver<'_, '_, '_> {
         arguments: Vec<Expr>,
         span: Span,
     ) -> Expr {
+        for (&parameter, argument) in parameters.iter().zip(&arguments) {
+            if let Some(limit) = self.loader.tables.limit_for_instance(parameter) {
+                self.keep_within(argument, limit);
+            }
+        }
         let depth = self.loader.depth;
         let copy = self.tables().substitute(body, parameters, arguments);
         let copy = self.tables().bounded(copy, depth);

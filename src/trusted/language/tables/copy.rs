@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use super::through::Through;
-use super::{Tables, walk};
+use super::{Tables, Usage, walk};
 use crate::expr::{
     Binder, Bound, Expr, Head, Kind, LetDefinition, Level, Operator, Pattern, Update,
 };
@@ -43,6 +43,9 @@ impl Tables {
         parameters: &[LocalId],
         arguments: Vec<Expr>,
     ) -> Expr {
+        for (&parameter, argument) in parameters.iter().zip(&arguments) {
+            self.check_written_in(parameter, argument);
+        }
         let mut rewriter = Rewriter::new(self);
         let values = arguments.into_iter().map(Replacement::Value);
         rewriter.locals.extend(parameters.iter().copied().zip(values));
@@ -269,8 +272,15 @@ impl<'t> Rewriter<'t> {
     }
 
     fn fresh(&mut self, local: LocalId) -> LocalId {
+        if !self.renames {
+            return local;
+        }
         let old = &self.tables.spec[local];
-        if self.renames { self.tables.local(old.name.clone(), old.span, old.arity) } else { local }
+        let new = self.tables.local(old.name.clone(), old.span, old.arity);
+        if let Some(limit) = self.tables.limit_for_instance(local) {
+            self.tables.restrict(new, &Usage::renamed(limit));
+        }
+        new
     }
 
     fn rename(&mut self, old: LocalId, new: LocalId) {

@@ -1,10 +1,10 @@
 //! Trusted. The level of an expression, and the errors of level that it can have.
 
-use super::{Tables, walk};
+use super::{Tables, Usage, walk};
 use crate::Diagnostic;
 use crate::expr::{Binder, Expr, Head, Kind, Level, Operator};
 use crate::source::Span;
-use crate::spec::SymbolKind;
+use crate::spec::{LocalId, SymbolKind};
 
 impl Tables {
     /// Reports each operand whose level is too high for its place.
@@ -68,6 +68,22 @@ impl Tables {
     pub(crate) fn require_level(&mut self, expr: &Expr, limit: Level) {
         if expr.level > limit {
             self.report(too_high(expr, limit));
+        }
+    }
+
+    /// The highest level for a parameter that reaches the `ENABLED` of an instance without shadows.
+    pub(crate) fn limit_for_instance(&self, parameter: LocalId) -> Option<Level> {
+        Some(self.usage(parameter)).filter(|usage| usage.renamed).map(|usage| usage.limit)
+    }
+
+    /// Keeps that limit for an argument that is written in place of the parameter.
+    pub(super) fn check_written_in(&mut self, parameter: LocalId, argument: &Expr) {
+        let Some(limit) = self.limit_for_instance(parameter) else { return };
+        if argument.level > limit {
+            self.report(passed_on(argument.span));
+        }
+        for local in walk::free_locals(argument) {
+            self.restrict(local, &Usage::renamed(limit));
         }
     }
 

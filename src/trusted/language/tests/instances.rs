@@ -242,3 +242,21 @@ fn an_instance_substitutes_in_a_part_that_an_inner_one_left_out() {
     let given = module("CONSTANT c\nJ(n) == INSTANCE Middle WITH c <- n\nPart == J(5)!I!D!1");
     assert_eq!(codes(&[&given, middle, inner]), ["subexpression::rewritten"]);
 }
+
+#[test]
+fn a_subexpression_name_passes_no_variable_on_to_the_enabled_of_an_instance() {
+    let inner = "---- MODULE Inner ----\nVARIABLE v\nEn(a) == ENABLED (a' = 1 /\\ v' = 0)\n====";
+    let codes = |units: &str| {
+        let head = "VARIABLE x\nI == INSTANCE Inner WITH v <- x\nD(p) == l :: I!En(p)";
+        codes(&[&module(&format!("{head}\n{units}")), inner])
+    };
+    assert_eq!(codes("E == D(1)!l"), [""; 0]);
+    for units in [
+        "E == D(x)!l",
+        "E(q) == LET a == q IN D(a)!l\nF == E(x)",
+        "E == \\A p : I!En(p)\nF == E!(x)",
+        "E(G(_)) == l :: G(x)\nF == E(LAMBDA a : I!En(a))!l",
+    ] {
+        assert_eq!(codes(units), ["instance::passed_to_enabled"], "{units}");
+    }
+}
