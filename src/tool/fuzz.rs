@@ -99,7 +99,7 @@ pub fn manifest(input: &[u8]) {
 pub fn certificate(input: &[u8]) {
     run(|| {
         if input.starts_with(b"\x89") {
-            let read = Certificate::read(input, input.len() as u64, &Limits::default());
+            let read = Certificate::read(input, input.len() as u64, &Limits::default(), None);
             return read.map_or_else(Report::from, |certificate| recheck(&certificate));
         }
         let (mut rest, mut sections) = (input, Vec::new());

@@ -12,7 +12,7 @@ use serde::Serialize;
 use format::model::{Finding, ModelClaim, ModelEvidence};
 use format::origin::Origin;
 use format::proof::OBLIGATIONS_PER_SECTION;
-use format::{Certificate, Contents, Digest, Embedded, Kind, Section, codec};
+use format::{Certificate, Contents, Digest, Embedded, Kind, Section, Stored, codec};
 use kernel::Derivation;
 use language::model::Model;
 use language::source::Source;
@@ -75,15 +75,34 @@ pub fn derivation_sections(derivations: &[Option<&Derivation>]) -> Vec<Section> 
 }
 
 pub fn model_sections(mut evidence: ModelEvidence) -> Vec<Section> {
-    let mut joined = Vec::new();
+    let (mut sections, mut chunks) = (vec![section(Kind::Evidence, &evidence)], Chunks::default());
     for chunk in evidence.matrices().into_iter().flat_map(|rows| std::mem::take(&mut rows.chunks)) {
-        joined.extend((chunk.len() as u32).to_le_bytes());
-        joined.extend(chunk);
+        sections.extend(chunks.add(&chunk));
     }
-    let mut sections = vec![section(Kind::Evidence, &evidence)];
+    sections.extend(chunks.finish());
     sections
-        .par_extend(joined.par_chunks(CHUNKS_BYTES).map(|part| raw_section(Kind::Chunks, part)));
-    sections
+}
+
+/// Joins the chunks of a model's evidence, and cuts them into sections as they come.
+#[derive(Default)]
+pub struct Chunks(Vec<u8>);
+
+impl Chunks {
+    /// Gives some sections, once there is one for each thread.
+    pub fn add(&mut self, chunk: &[u8]) -> Vec<Section> {
+        self.0.extend((chunk.len() as u32).to_le_bytes());
+        self.0.extend(chunk);
+        let full = self.0.len() / CHUNKS_BYTES;
+        if full < rayon::current_num_threads() {
+            return Vec::new();
+        }
+        let rest = self.0.split_off(full * CHUNKS_BYTES);
+        std::mem::replace(self, Self(rest)).finish()
+    }
+
+    pub fn finish(self) -> Vec<Section> {
+        self.0.par_chunks(CHUNKS_BYTES).map(|part| raw_section(Kind::Chunks, part)).collect()
+    }
 }
 
 pub fn section<T: Serialize + ?Sized>(kind: Kind, value: &T) -> Section {
@@ -94,7 +113,12 @@ pub fn section<T: Serialize + ?Sized>(kind: Kind, value: &T) -> Section {
 pub fn raw_section(kind: Kind, content: &[u8]) -> Section {
     let stored = zstd::bulk::compress(content, zstd::DEFAULT_COMPRESSION_LEVEL)
         .expect("compressing into memory does not fail");
-    Section { kind, length: content.len() as u64, hash: Digest::of(content), stored }
+    Section {
+        kind,
+        length: content.len() as u64,
+        hash: Digest::of(content),
+        stored: Stored::Held(stored),
+    }
 }
 
 fn embed(kind: Kind, source: &Source) -> Section {

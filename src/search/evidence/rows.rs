@@ -10,26 +10,41 @@ pub fn encode(width: usize, count: usize, fill: impl Fn(usize, &mut [u32]) + Syn
         let (mut previous, mut row, mut bytes) = (vec![0; width], vec![0; width], Vec::new());
         for index in chunk * CHUNK_ROWS..count.min((chunk + 1) * CHUNK_ROWS) {
             fill(index, &mut row);
-            for (old, new) in previous.chunks(8).zip(row.chunks(8)) {
-                let mask = bytes.len();
-                bytes.push(0);
-                for bit in (0..new.len()).filter(|&bit| old[bit] != new[bit]) {
-                    bytes[mask] |= 1 << bit;
-                    let difference = new[bit].wrapping_sub(old[bit]) as i32;
-                    let mut zigzag = ((difference << 1) ^ (difference >> 31)) as u32;
-                    while zigzag >= 0x80 {
-                        bytes.push(zigzag as u8 | 0x80);
-                        zigzag >>= 7;
-                    }
-                    bytes.push(zigzag as u8);
-                }
-            }
+            push_row(&previous, &row, &mut bytes);
             previous.copy_from_slice(&row);
         }
         bytes
     };
     let chunks = (0..count.div_ceil(CHUNK_ROWS)).into_par_iter().map(chunk).collect();
-    Rows { width: width as u32, count: count as u32, chunks }
+    Rows { width: width as u32, count: count as u64, chunks }
+}
+
+/// Codes rows, which are given end to end, as one chunk.
+pub fn chunk(cells: &[u32], width: usize) -> Vec<u8> {
+    let (zeros, mut bytes) = (vec![0; width], Vec::with_capacity(cells.len()));
+    cells.chunks_exact(width).fold(&zeros[..], |previous, row| {
+        push_row(previous, row, &mut bytes);
+        row
+    });
+    bytes
+}
+
+#[inline]
+fn push_row(previous: &[u32], row: &[u32], bytes: &mut Vec<u8>) {
+    for (old, new) in previous.chunks(8).zip(row.chunks(8)) {
+        let mask = bytes.len();
+        bytes.push(0);
+        for bit in (0..new.len()).filter(|&bit| old[bit] != new[bit]) {
+            bytes[mask] |= 1 << bit;
+            let difference = new[bit].wrapping_sub(old[bit]) as i32;
+            let mut zigzag = ((difference << 1) ^ (difference >> 31)) as u32;
+            while zigzag >= 0x80 {
+                bytes.push(zigzag as u8 | 0x80);
+                zigzag >>= 7;
+            }
+            bytes.push(zigzag as u8);
+        }
+    }
 }
 
 #[cfg(test)]

@@ -7,6 +7,9 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
+use serde::{Deserialize, Serialize};
+
+use super::checkpoint::Checkpoint;
 use super::crew::Crew;
 use super::listener::{Counts, Listener};
 use super::liveness::{Block, Labels};
@@ -20,7 +23,7 @@ use format::model::Violation;
 use language::Progress;
 
 /// How many successors wait to be added together, so that their trips to memory overlap.
-const BATCH: usize = 32;
+pub(super) const BATCH: usize = 32;
 
 /// What all workers see of a search.
 pub(super) struct Search<'p, 'm> {
@@ -39,7 +42,7 @@ pub(super) struct Search<'p, 'm> {
 }
 
 /// Counts that are summed over the workers.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Tally {
     /// By action.
     pub(super) steps: Vec<u64>,
@@ -50,6 +53,8 @@ pub(super) struct Tally {
     pub(super) fallbacks: u64,
     pub(super) has_unnamed_steps: bool,
     pub(super) used_oracle: bool,
+    /// Only a sample, which the recheck replaces.
+    #[serde(skip)]
     pub(super) mixture: Option<Mixture>,
 }
 
@@ -105,6 +110,8 @@ pub(super) struct Explored {
     pub(super) parents: Vec<u32>,
     pub(super) blocks: Vec<Block>,
     pub(super) tally: Tally,
+    /// How many states a checkpoint had.
+    pub(super) resumed: Option<u64>,
 }
 
 impl Explored {
@@ -151,7 +158,7 @@ impl Harvest {
 }
 
 /// Keeps one problem of each kind.
-fn keep_least(problems: &mut Vec<Problem>, problem: Problem, heap: &Heap) {
+pub(super) fn keep_least(problems: &mut Vec<Problem>, problem: Problem, heap: &Heap) {
     match problems.iter_mut().find(|known| known.trouble.rank() == problem.trouble.rank()) {
         Some(known) if problem.compare(known, heap).is_lt() => *known = problem,
         Some(_) => {}
@@ -186,25 +193,13 @@ impl<'p, 'm> Search<'p, 'm> {
     pub(super) fn run<'s>(
         &'s self,
         crew: &mut Crew<'s, '_, Worker<'p, 'm>>,
+        mut checkpoint: Option<&mut Checkpoint>,
         is_enough: &mut dyn FnMut(&mut Explored) -> bool,
     ) -> Explored {
-        let mut explored = Explored::default();
-        if let Err(failure) = crew.own.enumerate_initial() {
-            return Explored { failure: Some(failure), ..explored };
-        }
-        let (rows, stride) = (std::mem::take(&mut crew.own.successors), crew.own.stride());
-        explored.initial_count = rows.len() / stride;
-        let run = &self.program.model.run;
-        run.initial.store(explored.initial_count as u64, Relaxed);
-        run.generated.store(explored.initial_count as u64, Relaxed);
-        let mut harvests = crew.share(0..explored.initial_count, move |worker, share, harvest| {
-            self.admit_initial(
-                worker,
-                share.start,
-                &rows[share.start * stride..share.end * stride],
-                harvest,
-            );
-        });
+        let (mut explored, mut harvests) = match self.start(crew, checkpoint.as_deref()) {
+            Ok(started) => started,
+            Err(failure) => return Explored { failure: Some(failure), ..Explored::default() },
+        };
         loop {
             let level = explored.levels.last().map_or(0, |level| level.end)..self.states.len();
             if self.has_violation.load(Relaxed) {
@@ -212,7 +207,7 @@ impl<'p, 'm> Search<'p, 'm> {
                 self.gather(harvests, level.start..level.start, &mut explored);
                 return explored;
             }
-            let expanded_levels = explored.levels.len();
+            let (expanded_levels, blocks) = (explored.levels.len(), explored.blocks.len());
             self.gather(harvests, level.clone(), &mut explored);
             if !self.must_stop() && explored.failure.is_none() {
                 explored.expanded_levels = expanded_levels;
@@ -227,16 +222,63 @@ impl<'p, 'm> Search<'p, 'm> {
             if level.is_empty() || is_cut_short {
                 return Explored { is_complete: !is_cut_short, ..explored };
             }
-            if is_enough(&mut explored) {
+            explored.failure =
+                checkpoint.as_mut().and_then(|it| self.record(it, &explored, blocks).err());
+            if explored.failure.is_some() || is_enough(&mut explored) {
                 return explored;
             }
-            let (depth, end, is_alone) = (explored.levels.len(), level.end, level.len() == 1);
-            self.program.model.run.diameter.store(depth as u64, Relaxed);
-            harvests = crew.share(level, move |worker, share, harvest| {
-                worker.machine.level = depth as u32;
-                self.expand_all(worker, share, end, is_alone, harvest);
-            });
+            harvests = self.expand_last_level(crew, &explored);
         }
+    }
+
+    /// Finds the initial states, or else the successors of a checkpoint's last level.
+    fn start<'s>(
+        &'s self,
+        crew: &mut Crew<'s, '_, Worker<'p, 'm>>,
+        checkpoint: Option<&Checkpoint>,
+    ) -> Checked<(Explored, Vec<Harvest>)> {
+        let run = &self.program.model.run;
+        if let Some(explored) = checkpoint.map_or(Ok(None), |it| self.restore(it, &mut crew.own))? {
+            run.initial.store(explored.initial_count as u64, Relaxed);
+            let resumed = Some(self.states.len() as u64);
+            let harvests = self.expand_last_level(crew, &explored);
+            return Ok((Explored { resumed, ..explored }, harvests));
+        }
+        crew.own.enumerate_initial()?;
+        let (rows, stride) = (std::mem::take(&mut crew.own.successors), crew.own.stride());
+        let initial_count = rows.len() / stride;
+        run.initial.store(initial_count as u64, Relaxed);
+        run.generated.store(initial_count as u64, Relaxed);
+        let harvests = crew.share(0..initial_count, move |worker, share, harvest| {
+            let own = &rows[share.start * stride..share.end * stride];
+            self.admit_initial(worker, share.start, own, harvest);
+        });
+        Ok((Explored { initial_count, ..Explored::default() }, harvests))
+    }
+
+    fn expand_last_level<'s>(
+        &'s self,
+        crew: &mut Crew<'s, '_, Worker<'p, 'm>>,
+        explored: &Explored,
+    ) -> Vec<Harvest> {
+        let level = explored.levels.last().cloned().unwrap_or_default();
+        let (depth, end, is_alone) = (explored.levels.len(), level.end, level.len() == 1);
+        self.program.model.run.diameter.store(depth as u64, Relaxed);
+        crew.share(level, move |worker, share, harvest| {
+            worker.machine.level = depth as u32;
+            self.expand_all(worker, share, end, is_alone, harvest);
+        })
+    }
+
+    /// A formula of `_POSSIBLE` has a witness.
+    pub(super) fn stop_seeking(&self, index: u32) {
+        self.sought[index as usize].store(false, Relaxed);
+    }
+
+    /// Counts the memory of a finished block.
+    pub(super) fn counted(&self, mut block: Block) -> Block {
+        self.graph_bytes.fetch_add(block.finish(), Relaxed);
+        block
     }
 
     /// Merges what the workers found, of which the new states are `level`.
@@ -257,7 +299,7 @@ impl<'p, 'm> Search<'p, 'm> {
                 .for_each(|problem| keep_least(&mut problems, problem, heap));
             for sighting in harvest.sightings {
                 if let Trouble::Violation(Violation::Possible(index)) = sighting.trouble {
-                    self.sought[index as usize].store(false, Relaxed);
+                    self.stop_seeking(index);
                 }
                 keep_least(&mut explored.sightings, sighting, heap);
             }
@@ -405,8 +447,7 @@ impl<'p, 'm> Search<'p, 'm> {
             }
         }
         if self.labels.is_some() {
-            self.graph_bytes.fetch_add(block.finish(), Relaxed);
-            harvest.blocks.push(block);
+            harvest.blocks.push(self.counted(block));
         }
         self.finish_share(worker, harvest);
     }

@@ -1,6 +1,6 @@
 //! Untrusted. From what a run found to its report, its certificate and the files that were asked for.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::breadth_first::Tally;
@@ -16,8 +16,8 @@ use checker::Verdict;
 use checker::reference::mixed::Mixture;
 use checker::reference::{self, State};
 use evidence::output::{self, Kind};
-use format::Certificate;
 use format::model::{Finding, ModelEvidence, Violation};
+use format::{Certificate, Section};
 use host::report::Report;
 use language::model::{Formula, Model};
 use language::{Diagnostic, Progress};
@@ -48,6 +48,15 @@ impl Counterexample {
 pub(super) struct Results {
     pub(super) counterexamples: Vec<Counterexample>,
     pub(super) state_set: Option<ModelEvidence>,
+    /// The chunks of `state_set`, if they were made as a stream.
+    pub(super) chunks: Vec<Section>,
+    /// What the model has that keeps its states in the memory of one process.
+    pub(super) obstacle: Option<&'static str>,
+    /// For the report.
+    pub(super) notes: Vec<String>,
+    pub(super) details: Vec<(&'static str, u64)>,
+    /// The folder from which a search that ends early can resume.
+    saved_in: Option<PathBuf>,
     /// A longest behavior, if a postcondition may hold its length against a log.
     pub(super) deepest: Vec<State>,
     pub(super) states: u64,
@@ -81,6 +90,22 @@ impl Results {
     pub(super) fn add_impossible(&mut self, indices: impl Iterator<Item = usize>) {
         let troubles = indices.map(|index| Trouble::Violation(Violation::Possible(index as u32)));
         self.counterexamples.extend(troubles.map(Counterexample::without_states));
+    }
+
+    /// `resumed` counts the states that an earlier run had saved.
+    pub(super) fn note_checkpoint(
+        &mut self,
+        options: &Options,
+        resumed: Option<u64>,
+        is_saved: bool,
+    ) {
+        let Some(folder) = &options.checkpoints.folder else { return };
+        if let Some(states) = resumed {
+            self.notes
+                .push(format!("The search resumed from {states} states in {}.", folder.display()));
+            self.details.push(("resumed_states", states));
+        }
+        self.saved_in = is_saved.then(|| folder.clone());
     }
 
     pub(super) fn account(&self) -> Account<'_> {
@@ -154,7 +179,9 @@ impl Results {
             if is_unshown {
                 report.notes.push("This run is a sample, so a witness may lie outside it.".into());
             } else {
-                let unconfirmed = evidence::certify(model, finding, evidence);
+                let mut unconfirmed = evidence::certify(model, finding, evidence);
+                unconfirmed.sections.append(&mut self.chunks);
+                unconfirmed.sections.sort_by_key(Section::kind);
                 certificate = self.confirmed(unconfirmed, model, &mut report);
             }
         }
@@ -169,6 +196,7 @@ impl Results {
             self.counterexamples.iter_mut().for_each(|example| example.states.clear());
         }
         self.describe(model, options, &mut report);
+        self.describe_room(options, &mut report);
         // The model may have failed to read the very file that an output would replace.
         if report.verdict != Verdict::Io {
             self.write_files(model, options, &mut report);
@@ -273,6 +301,41 @@ impl Results {
         if options.coverage {
             self.describe_coverage(&model.spec.sources, report);
         }
+    }
+
+    /// Says where the states were kept, and what to do if they did not fit.
+    fn describe_room(&mut self, options: &Options, report: &mut Report) {
+        report.notes.append(&mut self.notes);
+        report.details.extend(self.details.iter().map(|&(name, count)| (name, count.into())));
+        if let Some(folder) = self.saved_in.as_ref().filter(|_| report.verdict == Verdict::Limit) {
+            report.notes.push(format!("The same command resumes from {}.", folder.display()));
+        }
+        let is_spread = options.scratch.is_some() || options.team.size() > 1;
+        let confined = self.obstacle.map(|what| {
+            format!("a model with {what} keeps its states in the memory of one process")
+        });
+        let obstacle =
+            confined.as_deref().or(options.simulate.then_some("a simulation runs in one process"));
+        if let Some(why) = obstacle.filter(|_| is_spread) {
+            let warning = Diagnostic::warning("tlacert::explore::confined", why);
+            report
+                .diagnostics
+                .push(warning.help("neither `--scratch` nor other ranks are used for it"));
+        }
+        let remedy = match confined {
+            _ if options.simulate || self.actions.is_empty() => return,
+            Some(why) => format!("{why}; raise `--memory`, or shrink the model"),
+            None if options.scratch.is_some() => {
+                "the distinct values of the states stay in memory; raise `--memory`, or shrink the model".into()
+            }
+            None => "let the states go to disk with `explore --scratch DIR`, raise `--memory`, or shrink the model".into(),
+        };
+        let is_budget = |it: &&mut Diagnostic| it.message.starts_with("the memory budget");
+        report
+            .diagnostics
+            .iter_mut()
+            .filter(is_budget)
+            .for_each(|it| it.help = Some(remedy.clone()));
     }
 
     fn write_files(&self, model: &Model, options: &Options, report: &mut Report) {

@@ -3,8 +3,12 @@
 //! `compile` turns expressions into closures, which `run` supports and which compute with the
 //! interned values of `store`. `breadth_first` or `simulate` drives a `worker` on each thread. `liveness`,
 //! `trace` and `state_set` work on what was found, and `conclusion` reports it.
+//!
+//! `large` takes the place of `breadth_first` where states may go to disk, to a `checkpoint` or to the
+//! other ranks of a `team`.
 
 mod breadth_first;
+mod checkpoint;
 mod compile;
 mod conclusion;
 mod coverage;
@@ -13,10 +17,12 @@ mod cycles;
 pub mod dot;
 mod draw;
 mod itf;
+mod large;
 pub mod listener;
 mod liveness;
 mod mismatch;
 mod options;
+mod parcel;
 mod picture;
 mod possible;
 mod program;
@@ -26,6 +32,7 @@ mod state_set;
 mod states;
 mod store;
 mod symmetry;
+mod team;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -37,6 +44,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 
 use self::breadth_first::Search;
+use self::checkpoint::{Checkpoint, Identity};
 use self::conclusion::{Counterexample, Results};
 use self::crew::Crew;
 use self::cycles::Cycles;
@@ -47,6 +55,7 @@ use self::program::Program;
 use self::states::States;
 use self::store::Heap;
 use self::symmetry::Group;
+pub use self::team::{Cluster, Team};
 use self::worker::{Checked, Failure, Problem, Trouble, Worker};
 use checker::Verdict;
 use checker::reference::liveness::Liveness;
@@ -74,6 +83,18 @@ pub fn explore(spec: Spec, config: Source, options: &Options) -> (Report, Option
         }
         Err(refusal) => (checker::Conclusion::invalid_config(refusal).into(), None),
     }
+}
+
+/// Does the part of a rank other than 0 in a search whose sources have this identity there.
+fn assist((spec, config): (Spec, Source), identity: &Identity, options: &Options) -> Checked<()> {
+    let invalid = |refusal| Report::from(checker::Conclusion::invalid_config(refusal));
+    let mut model = Model::new(spec, config).map_err(invalid)?;
+    let is_same = Identity::of(&model, options).require(identity);
+    is_same.map_err(|why| team::mismatch(format!("between two ranks, {why}")))?;
+    draw::draw_constants(&mut model, options.seed);
+    let reference = reference::Machine::new(&model).printing(print).with_oracle(options.seed);
+    let behavior = model.behavior.as_ref().ok_or_else(team::garbled)?;
+    check_behaviors(&reference.into(), behavior, options, &mut Results::default())
 }
 
 /// The states and the steps of a small model.
@@ -145,8 +166,6 @@ fn check_behaviors(
         return simulate::simulate(reference, behavior, liveness, options, results);
     }
     let mut heap = Heap::new(model, options.budget()).map_err(no_address_space)?;
-    let mut states =
-        States::new(model.variables.len(), model.view.is_some()).map_err(no_address_space)?;
     let group = permutations.map(|permutations| Group::new(&permutations, &heap));
     let program = Program::new(model, behavior, &liveness.atoms, &heap, options);
     results.name_parts_of(&program);
@@ -155,6 +174,21 @@ fn check_behaviors(
     // The registers that the assumptions set are those that the search and the postconditions see.
     let mut own = hire();
     own.machine.reference = reference.clone().into();
+    results.obstacle = large::obstacle(&program, !liveness.cases.is_empty())
+        .or(options.dot.as_ref().map(|_| "`--dot`"));
+    if options.are_for_large_model() && results.obstacle.is_none() {
+        let finished = large::search(own, &hire, options, results)?;
+        drop(program);
+        heap.seal();
+        return finished.map_or(Ok(()), |finished| finished.certify(&heap, options, results));
+    }
+    let alone = Team::default();
+    let mut checkpoint = match options.checkpoints.folder {
+        Some(_) if program.is_stateful => return Err(unsavable()),
+        _ => Checkpoint::open(model, options, &alone)?,
+    };
+    let mut states =
+        States::new(model.variables.len(), model.view.is_some()).map_err(no_address_space)?;
     let workers = if program.is_stateful { 1 } else { rayon::current_num_threads() };
     let listener = options.listener.as_deref();
     let labels = (!liveness.cases.is_empty()).then(Labels::default);
@@ -164,7 +198,10 @@ fn check_behaviors(
         Cycles::new(liveness, is_eager, host::watchdog::time_left(&model.spec.monitor));
     let (levels, measures, witnesses) = std::thread::scope(|scope| -> Checked<_> {
         let mut crew = Crew::new(scope, workers, own, &hire);
-        let mut explored = search.run(&mut crew, &mut |explored| cycles.look(&search, explored));
+        let is_enough = &mut |explored: &mut _| cycles.look(&search, explored);
+        let mut explored = search.run(&mut crew, checkpoint.as_mut(), is_enough);
+        checkpoint.as_mut().map_or(Ok(()), Checkpoint::save)?;
+        results.note_checkpoint(options, explored.resumed, explored.expanded_levels > 0);
         results.states = explored.levels.last().map_or(0, |level| level.end as u64);
         (results.depth, results.initial_states) =
             (explored.levels.len() as u64, explored.initial_count as u64);
@@ -243,6 +280,12 @@ pub fn print(line: std::fmt::Arguments) {
         Some(printer) => printer(line),
         None => _ = host::watchdog::aside(|| writeln!(std::io::stderr(), "{line}")),
     }
+}
+
+fn unsavable() -> Box<Failure> {
+    let message = "a search that uses registers, output files or random values cannot be saved";
+    let diagnostic = Diagnostic::error("tlacert::checkpoint::unsupported", message);
+    Failure::new(Verdict::Usage, diagnostic.help("run it without `--checkpoint`"))
 }
 
 fn no_address_space(error: std::io::Error) -> Box<Failure> {

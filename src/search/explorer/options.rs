@@ -7,11 +7,13 @@ use bytesize::ByteSize;
 
 use crate::listener::Listener;
 use crate::store::Budget;
+use crate::team::Team;
+use audit::checkpoint::Checkpoints;
 
 #[derive(Default, clap::Args)]
 pub struct Options {
     /// Go on after a violation, and list every formula that is violated
-    #[arg(long = "continue", conflicts_with = "simulate")]
+    #[arg(long = "continue", conflicts_with_all = ["simulate", "checkpoint"])]
     pub keep_going: bool,
     /// Look for fair cycles only when all the states are found, so that any other violation comes first.
     #[arg(skip)]
@@ -26,10 +28,10 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
     /// Write the graph of a small model's states to this file, in Graphviz's DOT format
-    #[arg(long, value_name = "FILE", conflicts_with = "simulate")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["simulate", "checkpoint"])]
     pub dot: Option<PathBuf>,
     /// Check random behaviors instead of every state
-    #[arg(long)]
+    #[arg(long, conflicts_with = "checkpoint")]
     pub simulate: bool,
     /// The most states in a random behavior [default: 100]
     #[arg(long, value_name = "N", requires = "simulate", value_parser = clap::value_parser!(u32).range(1..))]
@@ -40,6 +42,13 @@ pub struct Options {
     /// Seeds the random behaviors, and operators such as RandomElement
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
+    /// Go on past `--memory`, with the states in this folder
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["simulate", "dot"])]
+    pub scratch: Option<PathBuf>,
+    #[command(flatten)]
+    pub checkpoints: Checkpoints,
+    #[arg(skip)]
+    pub team: Team,
     #[arg(skip)]
     pub listener: Option<Arc<dyn Listener>>,
 }
@@ -56,6 +65,11 @@ impl Options {
             None if host::watchdog::bounds().time.is_some() => usize::MAX,
             count => count.unwrap_or(10_000) as usize,
         }
+    }
+
+    /// Whether they ask for the search that keeps its states in sorted runs.
+    pub(super) fn are_for_large_model(&self) -> bool {
+        self.scratch.is_some() || self.checkpoints.folder.is_some() || self.team.size() > 1
     }
 
     pub(super) fn budget(&self) -> Budget {

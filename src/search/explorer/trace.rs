@@ -27,6 +27,17 @@ impl Worker<'_, '_> {
         found
     }
 
+    /// Makes `state` the `least`, if it is less and has a successor that stands for `wanted`.
+    pub(super) fn keep_if_least_before(&mut self, wanted: &[Val], least: &mut Option<Vec<Val>>) {
+        let heap = self.program.heap;
+        if least.as_ref().is_none_or(|least| heap.compare_rows(&self.state, least).is_lt()) {
+            self.expand_quietly();
+            if self.successor_like(wanted).is_some() {
+                *least = Some(self.state.clone());
+            }
+        }
+    }
+
     pub(super) fn expand_quietly(&mut self) {
         match self.program.is_stateful {
             true => self.machine.reference().aside(|| self.expand()),
@@ -43,16 +54,8 @@ impl<'p, 'm> Search<'p, 'm> {
         explored: &Explored,
         crew: &mut Crew<'s, '_, Worker<'p, 'm>>,
     ) -> Path {
-        let Some((number, _)) = problem.state else {
-            return problem.beyond.iter().cloned().collect();
-        };
-        let mut path = self.path_to(number as usize, explored, crew);
-        let mut beyond = problem.beyond.clone();
-        if crew.own.identifies() && self.program.view.is_none() {
-            realise(&mut path, &mut beyond, problem, &mut crew.own);
-        }
-        path.extend(beyond);
-        path
+        let path = problem.state.as_ref().map(|it| self.path_to(it.0 as usize, explored, crew));
+        completed(path.unwrap_or_default(), problem, &mut crew.own)
     }
 
     pub(super) fn path_to<'s>(
@@ -77,15 +80,7 @@ impl<'p, 'm> Search<'p, 'm> {
                     worker.state.resize(wanted.len(), Val::NONE);
                     for number in share.take_while(|_| !is_cancelled()) {
                         self.states.read(number, heap, &mut worker.state);
-                        if least
-                            .as_ref()
-                            .is_none_or(|least| heap.compare_rows(&worker.state, least).is_lt())
-                        {
-                            worker.expand_quietly();
-                            if worker.successor_like(&wanted).is_some() {
-                                *least = Some(worker.state.clone());
-                            }
-                        }
+                        worker.keep_if_least_before(&wanted, least);
                     }
                 });
             let least =
@@ -97,6 +92,16 @@ impl<'p, 'm> Search<'p, 'm> {
         path.reverse();
         path
     }
+}
+
+/// The behavior that shows a problem, given the stored states that lead to its own.
+pub(super) fn completed(mut path: Path, problem: &Problem, worker: &mut Worker) -> Path {
+    let mut beyond = problem.beyond.clone();
+    if !path.is_empty() && worker.identifies() && worker.program.view.is_none() {
+        realise(&mut path, &mut beyond, problem, worker);
+    }
+    path.extend(beyond);
+    path
 }
 
 /// Replaces canonical forms by states that follow from one another. If the `SYMMETRY` is not one,

@@ -11,7 +11,8 @@ use super::symmetry::{Group, Symmetry};
 use checker::Verdict;
 use checker::reference::{self, Cause, Value};
 use format::model::Violation;
-use language::Diagnostic;
+use host::report::Report;
+use language::{Diagnostic, Monitor, Severity};
 
 /// Why a run cannot go on.
 #[derive(Clone, Debug)]
@@ -21,6 +22,15 @@ pub(super) struct Failure {
 }
 
 impl Failure {
+    pub(super) fn new(verdict: Verdict, diagnostic: Diagnostic) -> Box<Self> {
+        Box::new(Self { verdict, diagnostic })
+    }
+
+    /// Whatever failed after a cancellation may have failed because of it.
+    pub(super) fn unless_cancelled(self: Box<Self>, monitor: &Monitor) -> Box<Self> {
+        monitor.cancellation().map_or(self, |reason| Self::new(Verdict::Limit, reason))
+    }
+
     pub(super) fn over_budget(heap: &Heap) -> Box<Self> {
         let (message, remedy) = if heap.is_full() {
             ("the tables of values and states are full".into(), "raise `ulimit -v` if it is set")
@@ -39,6 +49,15 @@ pub(super) type Checked<T> = Result<T, Box<Failure>>;
 impl From<reference::Error> for Box<Failure> {
     fn from(error: reference::Error) -> Self {
         Box::new(Failure { verdict: error.verdict(), diagnostic: error.diagnostic() })
+    }
+}
+
+/// For a report of a failure.
+impl From<Report> for Box<Failure> {
+    fn from(report: Report) -> Self {
+        let error = report.diagnostics.iter().find(|it| it.severity == Severity::Error).cloned();
+        let unexplained = || Diagnostic::error("tlacert::cluster::stopped", report.summary());
+        Failure::new(report.verdict, error.unwrap_or_else(unexplained))
     }
 }
 

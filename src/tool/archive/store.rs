@@ -1,7 +1,7 @@
 //! Untrusted. Puts certificates on disk, so that no failure damages or loses a good one.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -52,9 +52,7 @@ pub fn save_and_recheck(
 
 fn restore(file: &Path, earlier: Option<File>) -> io::Result<()> {
     let Some(mut earlier) = earlier else { return fs::remove_file(file.canonicalize()?) };
-    let mut content = Vec::new();
-    earlier.read_to_end(&mut content)?;
-    output::write(file, Kind::Certificate, &content)
+    output::write_with(file, Kind::Certificate, &mut |out| io::copy(&mut earlier, out).map(drop))
 }
 
 fn save(
@@ -104,7 +102,7 @@ fn standing(report: &Report) -> u8 {
 /// Refuses to write what would be too large to read.
 pub fn write(certificate: &Certificate, file: &Path) -> io::Result<()> {
     certificate.fits(&Limits::default()).map_err(io::Error::other)?;
-    output::write(file, Kind::Certificate, &certificate.to_bytes())
+    output::write_with(file, Kind::Certificate, &mut |out| certificate.write_to(out))
 }
 
 /// Moves a file that has a certificate's place in the archive, but is none, to a free name.

@@ -109,10 +109,22 @@ impl Subject {
         Finding::new(prover::prove(&self.spec, options), self.loaded)
     }
 
-    pub fn explore(mut self, config: Source, options: &explorer::Options) -> Finding {
+    /// For a rank that only assists in a search. What the model writes there is dropped.
+    pub fn for_assisting(mut self, config: Source) -> (Spec, Source) {
+        self.connect(&config);
+        (self.spec, config)
+    }
+
+    /// Lets the model read and write files.
+    fn connect(&mut self, config: &Source) -> Arc<Files> {
         let outputs = self.outputs.take().unwrap_or_default();
-        let files = Arc::new(Files::new(&self.access, &self.spec, &config, outputs));
+        let files = Arc::new(Files::new(&self.access, &self.spec, config, outputs));
         self.spec.inputs = Inputs::reaching(files.clone()).into();
+        files
+    }
+
+    pub fn explore(mut self, config: Source, options: &explorer::Options) -> Finding {
+        let files = self.connect(&config);
         let mut found = explorer::explore(self.spec, config, options);
         files.finish(&mut found.0);
         let retold = match self.provenance {
@@ -208,9 +220,13 @@ impl Finding {
 
     /// Gives the rechecker the last word. A certificate that it rejects is dropped.
     pub fn rechecked(self, monitor: &Monitor) -> Self {
+        self.rechecked_by(|certificate| host::certificates::recheck_watched(certificate, monitor))
+    }
+
+    /// The same, with another way to the rechecker's report.
+    pub fn rechecked_by(self, recheck: impl FnOnce(&Certificate) -> Report) -> Self {
         let Some(certificate) = self.certificate else { return self };
-        let (mut found, mut derived) =
-            (self.report, host::certificates::recheck_watched(&certificate, monitor));
+        let (mut found, mut derived) = (self.report, recheck(&certificate));
         if derived.verdict.and(found.verdict) != found.verdict {
             let accepted = derived.verdict != Verdict::Rejected;
             if !accepted && let Some(diagnostic) = asymmetric_view(&found) {

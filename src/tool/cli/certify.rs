@@ -1,20 +1,17 @@
-//! Untrusted. The `prove` and `explore` commands.
+//! Untrusted. The `prove` command, and what every command that certifies ends with.
 
 use std::path::{Path, PathBuf};
 
 use super::Output;
-use archive::Access;
-use archive::settings::{Constant, Settings};
 use archive::store::{self, Clash};
-use archive::subject::{self, Finding, Subject};
+use archive::subject::{Finding, Subject};
 use audit::Policy;
 use checker::{Caveat, Verdict};
 use complete::Mended;
 use evidence::output::{Kind, unwritable};
+use format::Certificate;
 use host::report::Report;
 use host::watchdog::Watch;
-use import::{Imported, Notation, Question, misuse};
-use language::Monitor;
 use language::source::Source;
 use language::spec::Spec;
 
@@ -116,71 +113,6 @@ impl Prove {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Explore {
-    /// A module, a Promela model (.pml) or an UPPAAL model (.xml)
-    #[arg(value_name = "M.tla")]
-    module: PathBuf,
-    /// The configuration [default: M.cfg]
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// Set or replace a constant of the configuration
-    #[arg(long = "constant", value_name = "NAME=EXPR")]
-    constants: Vec<Constant>,
-    /// Allow states without a successor, as `CHECK_DEADLOCK FALSE` does
-    #[arg(long)]
-    no_deadlock: bool,
-    /// Accept a simulation or a random run that finds nothing
-    #[arg(long)]
-    allow_sampled: bool,
-    #[command(flatten)]
-    access: Access,
-    #[command(flatten)]
-    question: Question,
-    #[command(flatten)]
-    certify: Certify,
-    #[command(flatten)]
-    options: explorer::Options,
-}
-
-impl Explore {
-    pub(super) fn run(&self, output: &Output, search_path: &[PathBuf]) -> Verdict {
-        output.about(&self.module);
-        let watch = Watch::foreground();
-        let finding = self.search(search_path, &watch.monitor).unwrap_or_else(Finding::from);
-        let policy = Policy { allow_sampled: self.allow_sampled, ..Policy::default() };
-        self.certify.conclude(finding, watch, &policy, output)
-    }
-
-    fn search(&self, search_path: &[PathBuf], monitor: &Monitor) -> Result<Finding, Report> {
-        let files = [(&self.options.trace, Kind::Trace), (&self.options.dot, Kind::Graph)];
-        let check_deadlock = self.no_deadlock.then_some(false);
-        let settings = Settings { constants: self.constants.clone(), check_deadlock };
-        if Notation::of(&self.module).is_none() {
-            self.question.suit(None)?;
-            let config =
-                self.config.clone().unwrap_or_else(|| subject::default_config(&self.module));
-            let subject = Subject::load(&self.module, search_path)?.watched_by(monitor);
-            let config = settings.applied_to(subject::read_config(&config)?);
-            self.certify.admit(&subject, Some(&config), &files)?;
-            let mut finding = subject.with_access(&self.access).explore(config, &self.options);
-            finding.report.diagnostics.splice(..0, archive::staleness_warning(&self.module));
-            return Ok(finding);
-        }
-        if self.config.is_some() || !settings.is_empty() {
-            return Err(misuse(
-                "`--config`, `--constant` and `--no-deadlock` are for TLA+ modules",
-            ));
-        }
-        let imported = Imported::read(&self.module, &self.question)?;
-        let (subject, config) = Subject::translated(&imported)?;
-        self.certify.admit(&subject, None, &files)?;
-        let mut finding = subject.watched_by(monitor).explore(config, &self.options);
-        imported.mention_unchecked(&mut finding.report);
-        Ok(finding)
-    }
-}
-
-#[derive(clap::Args)]
 pub(super) struct Certify {
     /// Write the certificate to this file
     #[arg(short, long, value_name = "FILE")]
@@ -212,6 +144,20 @@ impl Certify {
         policy: &Policy,
         output: &Output,
     ) -> Verdict {
+        let monitor = watch.monitor.clone();
+        let recheck = |it: &Certificate| host::certificates::recheck_watched(it, &monitor);
+        self.conclude_by(finding, watch, policy, output, recheck)
+    }
+
+    /// The same, with another way to the rechecker's report.
+    pub(super) fn conclude_by(
+        &self,
+        finding: Finding,
+        watch: Watch,
+        policy: &Policy,
+        output: &Output,
+        report_on: impl FnOnce(&Certificate) -> Report,
+    ) -> Verdict {
         let (found, shown) = (finding.report.verdict, finding.report.diagnostics.len());
         if !output.is_json() {
             output.findings(&finding.report);
@@ -227,7 +173,7 @@ impl Certify {
             let is_subscript = |it: &Caveat| matches!(it, Caveat::Subscript(_));
             let mut omitted = finding.report.rests_on.clone();
             omitted.retain(is_subscript);
-            let mut finding = finding.rechecked(&watch.monitor);
+            let mut finding = finding.rechecked_by(report_on);
             let report = &mut finding.report;
             if report.verdict == found && !report.rests_on.iter().any(is_subscript) {
                 report.rests_on.extend(omitted);

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::certify::{Explore, Prove};
+use super::certify::Prove;
+use super::explore::Explore;
 use super::{Output, check, show};
 use audit::Global;
 use checker::Verdict;

@@ -2,10 +2,13 @@
 
 mod certify;
 mod check;
+#[cfg_attr(not(feature = "mpi"), path = "no_cluster.rs")]
+mod cluster;
 mod commands;
 pub(crate) mod edit;
 mod eval;
 mod explain;
+mod explore;
 mod export;
 mod induct;
 mod infer;

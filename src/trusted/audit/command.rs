@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use crate::checkpoint::Checkpoints;
 use crate::output::Output;
 use crate::{Audit, Audited, Checkout, Policy, Work};
 use checker::Verdict;
@@ -27,11 +28,13 @@ pub struct Args {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Take the receipts in this file for the work that they cover
-    #[arg(long, value_name = "FILE", conflicts_with = "shard")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "checkpoint"])]
     join: Vec<PathBuf>,
     /// Evaluate a model's formulas afresh in each state, which is slower and simpler
-    #[arg(long, conflicts_with_all = ["shard", "join"])]
+    #[arg(long, conflicts_with_all = ["shard", "join", "checkpoint"])]
     plain: bool,
+    #[command(flatten)]
+    checkpoints: Checkpoints,
 }
 
 impl Args {
@@ -78,9 +81,9 @@ impl Args {
         let checkout = self.against.as_ref().map(|folder| Checkout::scan(folder, search_path));
         let checkout = checkout.transpose().map_err(|error| Report::failure(Verdict::Io, error))?;
         let work = match self.shard {
-            Some(shard) => Work::Shard(shard),
+            Some(shard) => Work::Shard(shard, self.checkpoints.clone()),
             None if self.plain => Work::Plain,
-            None if self.join.is_empty() => Work::Whole,
+            None if self.join.is_empty() => Work::Resumable(self.checkpoints.clone()),
             None => Work::join(&self.join)?,
         };
         Ok(Audit { work, checkout, expected: &self.expect, policy: &self.policy }.run(files))

@@ -1,6 +1,7 @@
 //! Trusted. Rechecks certificates together, and holds them to what an auditor asks.
 
 mod against;
+pub mod checkpoint;
 pub mod command;
 pub mod output;
 mod policy;
@@ -57,7 +58,7 @@ impl Audit<'_> {
         let (mut reports, receipts): (Vec<_>, Vec<_>) = all.unzip();
 
         // A part of the work shows no theorem, so there is nothing to link or to excuse.
-        if !matches!(self.work, Work::Shard(_)) {
+        if !matches!(self.work, Work::Shard(..)) {
             self.policy.apply(&mut reports);
         }
         for (file, report) in files.iter().zip(&mut reports) {

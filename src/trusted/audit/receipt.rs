@@ -7,8 +7,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::checkpoint::Checkpoints;
 use checker::reference::mixed::Mixture;
-use checker::{Caveat, Conclusion, Verdict};
+use checker::{Caveat, Conclusion, Method, Verdict};
 use format::{Certificate, Digest, Shard};
 use host::certificates;
 use host::folders;
@@ -36,7 +37,9 @@ pub enum Work {
     Whole,
     /// The whole, with no result remembered from one state to the next.
     Plain,
-    Shard(Shard),
+    /// The whole, with checkpoints.
+    Resumable(Checkpoints),
+    Shard(Shard, Checkpoints),
     /// None of the evidence that these receipts vouch for.
     Join(BTreeMap<Digest, Vec<Receipt>>),
 }
@@ -68,7 +71,7 @@ impl Work {
         Ok(Self::Join(receipts))
     }
 
-    pub(super) fn on(
+    pub fn on(
         &self,
         certificate: &Certificate,
         among_many: bool,
@@ -76,8 +79,16 @@ impl Work {
     ) -> (Report, Option<Receipt>) {
         match self {
             Self::Whole => (certificates::recheck_watched(certificate, monitor), None),
-            Self::Plain => (certificates::recheck_plainly(certificate, monitor), None),
-            Self::Shard(shard) => recheck_share(certificate, *shard, among_many, monitor),
+            Self::Plain => {
+                let method = Method { recalls: false, ..Method::USUAL };
+                (certificates::recheck_by(certificate, method, monitor), None)
+            }
+            Self::Resumable(checkpoints) => {
+                (checkpoints.recheck(certificate, Shard::WHOLE, monitor), None)
+            }
+            Self::Shard(shard, checkpoints) => {
+                recheck_share(certificate, *shard, checkpoints, among_many, monitor)
+            }
             Self::Join(receipts) => {
                 let receipts = receipts.get(&certificate.digest()).map_or(&[][..], Vec::as_slice);
                 (
@@ -95,6 +106,7 @@ impl Work {
 fn recheck_share(
     certificate: &Certificate,
     shard: Shard,
+    checkpoints: &Checkpoints,
     among_many: bool,
     monitor: &Monitor,
 ) -> (Report, Option<Receipt>) {
@@ -105,7 +117,7 @@ fn recheck_share(
         return (Report { digest: Some(digest), ..report }, None);
     }
     let shard = if undivided { Shard::WHOLE } else { shard };
-    let report = certificates::recheck_share(certificate, shard, monitor);
+    let report = checkpoints.recheck(certificate, shard, monitor);
     let status = report.verdict.status();
     let mixed_kinds = has_mixture(&report);
     let receipt = Receipt { digest, part: shard.index + 1, of: shard.count, status, mixed_kinds };
@@ -148,7 +160,7 @@ fn join(mut report: Report, receipts: &[Receipt]) -> Report {
     unconfirmed(report).with([diagnostic])
 }
 
-fn has_mixture(report: &Report) -> bool {
+pub(crate) fn has_mixture(report: &Report) -> bool {
     report.diagnostics.iter().any(|diagnostic| diagnostic.code == Mixture::CODE)
 }
 

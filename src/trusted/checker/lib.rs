@@ -1,6 +1,6 @@
 //! Trusted. Derives a certificate's claim afresh from its sources, and checks its evidence.
 //!
-//! [`check`] is the only maker of a [`Certified`]. Nothing here opens a file or prints. The work
+//! Only [`check`] and [`check_read`] make a [`Certified`]. Nothing here opens a file or prints. The work
 //! runs on the current thread pool, whose threads need `language::limits::STACK_BYTES` of stack.
 
 mod claims;
@@ -9,6 +9,7 @@ mod findings;
 pub mod induction;
 pub mod library;
 pub mod link;
+mod method;
 pub mod model;
 pub mod obligation;
 mod origin;
@@ -22,10 +23,11 @@ mod verdict;
 pub use claims::{Caveat, Claim};
 pub use conclusion::Conclusion;
 pub use findings::{Assumed, Call, Step, StepStatus, Theorem, TheoremStatus, Trace, TraceState};
-use format::{Certificate, Contents, Digest, Fault, Kind, Limits, Shard};
+use format::{Certificate, Contents, Digest, Fault, Kind, Limits};
 use language::inputs::Inputs;
 use language::spec::Spec;
 use language::{Monitor, Progress, Refusal, Version};
+pub use method::{Method, Tracker};
 pub use value::Value;
 pub use verdict::Verdict;
 
@@ -53,41 +55,45 @@ impl Certified {
 
 /// Checks the bytes of a certificate.
 pub fn check(bytes: &[u8], limits: Limits) -> Result<Certified, Fault> {
-    let certificate = Certificate::read(bytes, bytes.len() as u64, &limits)?;
-    let conclusion = check_share(&certificate, Shard::WHOLE, &limits.monitor)?;
+    let certificate = Certificate::read(bytes, bytes.len() as u64, &limits, None)?;
+    let conclusion = to_the_end(&certificate, Method::USUAL, &limits.monitor)?;
     Ok(Certified { digest: certificate.digest(), conclusion })
 }
 
-/// Checks a share of the evidence, and gives what follows if the other shares pass too.
-pub fn check_share(
+/// As [`check`], for a certificate that has been read. Its states may take `room` bytes.
+pub fn check_read(
     certificate: &Certificate,
-    shard: Shard,
+    room: u64,
     monitor: &Monitor,
-) -> Result<Conclusion, Fault> {
-    to_the_end(certificate, shard, monitor, true)
+) -> Result<Certified, Fault> {
+    let conclusion = check_by(certificate, Method { room, ..Method::USUAL }, monitor)?;
+    Ok(Certified { digest: certificate.digest(), conclusion })
 }
 
-/// Checks all the evidence, and evaluates every formula of a model afresh in each state. That is
-/// slower, and gives the same.
-pub fn check_plainly(certificate: &Certificate, monitor: &Monitor) -> Result<Conclusion, Fault> {
-    to_the_end(certificate, Shard::WHOLE, monitor, false)
+/// Checks the method's share of the evidence, and gives what follows if the rest passes too.
+pub fn check_by(
+    certificate: &Certificate,
+    method: Method,
+    monitor: &Monitor,
+) -> Result<Conclusion, Fault> {
+    certificate.fits(&Limits::default())?;
+    to_the_end(certificate, method, monitor)
 }
 
 fn to_the_end(
     certificate: &Certificate,
-    shard: Shard,
+    method: Method,
     monitor: &Monitor,
-    recalls: bool,
 ) -> Result<Conclusion, Fault> {
     monitor.report(Progress::Rechecking);
-    let conclusion = conclude(certificate, Some(shard), monitor, recalls);
+    let conclusion = conclude(certificate, Some(method), monitor);
     // Work that was cut short shows nothing, and neither does the error that it ended with.
     if monitor.is_cancelled() { Err(Fault::Cancelled) } else { conclusion }
 }
 
 /// The claim and what it rests on. The evidence is not looked at.
 pub fn describe(certificate: &Certificate) -> Result<Conclusion, Fault> {
-    conclude(certificate, None, &Monitor::default(), true)
+    conclude(certificate, None, &Monitor::default())
 }
 
 /// The specification inside, if it loads.
@@ -97,21 +103,20 @@ pub fn spec_of(certificate: &Certificate) -> Option<Spec> {
 
 fn conclude(
     certificate: &Certificate,
-    shard: Option<Shard>,
+    method: Option<Method>,
     monitor: &Monitor,
-    recalls: bool,
 ) -> Result<Conclusion, Fault> {
     let contents = certificate.contents()?;
     let inputs = Inputs::stored(contents.inputs.clone()).into();
     let spec = Spec { monitor: monitor.clone(), inputs, ..load(certificate.version, &contents)? };
     let settings = contents.config.as_ref().and_then(Caveat::settings_of);
-    let mut conclusion = match (contents.config, shard) {
+    let mut conclusion = match (contents.config, method) {
         (config, _) if certificate.has(Kind::InductionClaim) => {
-            induction::recheck(spec, config, certificate, shard)
+            induction::recheck(spec, config, certificate, method.map(|method| method.shard))
         }
-        (None, Some(shard)) => proof::recheck(&spec, certificate, shard),
+        (None, Some(method)) => proof::recheck(&spec, certificate, method.shard),
         (None, None) => proof::describe(&spec, certificate),
-        (Some(config), Some(shard)) => model::recheck(spec, config, certificate, shard, recalls),
+        (Some(config), Some(method)) => model::recheck(spec, config, certificate, method),
         (Some(config), None) => model::describe(spec, config, certificate),
     }?;
     conclusion.rests_on.extend(settings);

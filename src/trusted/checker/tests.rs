@@ -16,7 +16,8 @@ fn each_rule_and_each_axiom_is_used_by_a_frozen_certificate() {
         let folder = format!("../../../certificates/format-{version}");
         for file in Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().unwrap() {
             let (bytes, limits) = (std::fs::read(file.unwrap().path()).unwrap(), Limits::default());
-            let certificate = Certificate::read(&bytes[..], bytes.len() as u64, &limits).unwrap();
+            let certificate =
+                Certificate::read(&bytes[..], bytes.len() as u64, &limits, None).unwrap();
             let verdict = || {
                 fixtures::on_workers(|| {
                     crate::check(&bytes, Limits::default()).unwrap().conclusion.verdict

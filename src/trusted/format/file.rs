@@ -2,9 +2,10 @@
 //!
 //! Every byte is under a hash, and sizes are compared with the limits before they are allocated.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
+use std::sync::Arc;
 
-use super::{Certificate, Fault, Kind, Limits, Section, limits};
+use super::{Certificate, Fault, Kind, Limits, Medium, Section, Stored, limits};
 use crate::Digest;
 use language::Version;
 
@@ -23,7 +24,14 @@ struct Entry {
 
 impl Certificate {
     /// Reads a file of `length` bytes. Nothing is decompressed yet.
-    pub fn read(mut input: impl Read, length: u64, limits: &Limits) -> Result<Self, Fault> {
+    ///
+    /// If a `medium` has the same bytes, the chunks of a model's evidence are left there.
+    pub fn read(
+        mut input: impl Read,
+        length: u64,
+        limits: &Limits,
+        medium: Option<Arc<dyn Medium>>,
+    ) -> Result<Self, Fault> {
         let (version, entries) = read_table(&mut input)?;
         let table = (HEADER_BYTES + entries.len() * ENTRY_BYTES + 32) as u64;
         let stated = entries.iter().fold(table, |sum, e| sum.saturating_add(e.stored_length));
@@ -33,6 +41,7 @@ impl Certificate {
         within("its size in bytes", length, limits.file_bytes)?;
         check_sizes(entries.iter().map(|e| (e.kind, e.length, e.stored_length)), limits)?;
 
+        let mut end = table;
         let read_section = |(index, entry): (usize, &Entry)| {
             let stored = read_bytes(&mut input, entry.stored_length)?;
             if Digest::of(&stored) != entry.stored_hash {
@@ -41,6 +50,12 @@ impl Certificate {
             let kind = Kind::from_repr(entry.kind).ok_or_else(|| {
                 Fault::malformed(format!("section {index} has the unknown kind {}", entry.kind))
             })?;
+            let range = end..end + entry.stored_length;
+            end = range.end;
+            let stored = match medium.clone().filter(|_| kind == Kind::Chunks) {
+                Some(medium) => Stored::Away { medium, range, hash: entry.stored_hash },
+                None => Stored::Held(stored),
+            };
             Ok(Section { kind, length: entry.length, hash: entry.hash, stored })
         };
         let sections = entries.iter().enumerate().map(read_section).collect::<Result<_, _>>()?;
@@ -65,22 +80,29 @@ impl Certificate {
 
     /// Refuses what [`Self::read`] would refuse for the sizes of its sections.
     pub fn fits(&self, limits: &Limits) -> Result<(), Fault> {
-        let sizes = self.sections.iter().map(|s| (s.kind as u32, s.length, s.stored.len() as u64));
+        let sizes = self.sections.iter().map(|s| (s.kind as u32, s.length, s.stored.size()));
         check_sizes(sizes, limits)
     }
 
-    pub fn to_bytes(&self) -> Vec<u8> {
+    pub fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut table = self.header();
         for section in &self.sections {
             table.extend((section.kind as u32).to_le_bytes());
             table.extend(section.length.to_le_bytes());
             table.extend(section.hash.0);
-            table.extend((section.stored.len() as u64).to_le_bytes());
-            table.extend(Digest::of(&section.stored).0);
+            table.extend(section.stored.size().to_le_bytes());
+            table.extend(section.stored.hash().0);
         }
         table.extend(Digest::of(&table).0);
-        self.sections.iter().for_each(|section| table.extend(&section.stored));
-        table
+        out.write_all(&table)?;
+        self.sections.iter().try_for_each(|section| out.write_all(&section.stored.bytes()?))
+    }
+
+    /// For a certificate that is all in memory.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.write_to(&mut bytes).expect("no section is away");
+        bytes
     }
 }
 

@@ -13,6 +13,7 @@ pub mod origin;
 pub mod proof;
 mod section;
 mod shard;
+mod stored;
 #[cfg(test)]
 mod tests;
 
@@ -22,7 +23,8 @@ pub use fault::Fault;
 use language::Version;
 pub use limits::Limits;
 pub use section::{Kind, Section};
-pub use shard::Shard;
+pub use shard::{Passed, Shard};
+pub use stored::{Medium, Stored};
 
 /// The sources of a specification, a claim about it, and the evidence. Nothing is checked yet.
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@ use std::io::Read;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Fault, codec};
+use super::{Fault, Stored, codec};
 use crate::Digest;
 
 /// What a section holds. The numbers are part of the format, and sections are stored in their order.
@@ -52,8 +52,7 @@ pub struct Section {
     /// Of the content, as is the hash.
     pub length: u64,
     pub hash: Digest,
-    /// One Zstandard frame.
-    pub stored: Vec<u8>,
+    pub stored: Stored,
 }
 
 impl Section {
@@ -69,7 +68,8 @@ impl Section {
         let broken = |error: &dyn std::fmt::Display| {
             fault(&format_args!("cannot be decompressed ({error})"))
         };
-        let mut stored = self.stored.as_slice();
+        let stored = self.stored.bytes()?;
+        let mut stored = &stored[..];
         let frame = ruzstd::decoding::StreamingDecoder::new(&mut stored).map_err(|e| broken(&e))?;
         let mut content = Vec::new();
         frame.take(self.length + 1).read_to_end(&mut content).map_err(|e| broken(&e))?;

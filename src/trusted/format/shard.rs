@@ -1,5 +1,7 @@
 //! Trusted. A share of the work of a recheck.
 
+use serde::{Deserialize, Serialize};
+
 /// Part `index` of `count`, from 0.
 ///
 /// The evidence falls into numbered units, such as derivations or chunks of states. A recheck under
@@ -18,6 +20,17 @@ impl Shard {
     pub fn owns(self, unit: usize) -> bool {
         unit % self.count == self.index
     }
+}
+
+/// How far the recheck of a set of states has come, and what it has to say so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Passed {
+    /// Of the units before this one, all that the shard owns have passed.
+    pub units: usize,
+    /// Whether they compared values of different kinds.
+    pub mixed_kinds: bool,
+    /// Whether they took a negated variable to be a Boolean.
+    pub took_boolean: bool,
 }
 
 /// Reads `I/N`, where `I` counts from 1.

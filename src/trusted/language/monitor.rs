@@ -43,6 +43,10 @@ pub enum Progress {
     RecheckingProofs { done: usize, total: usize },
     /// States of a certificate that have been checked.
     RecheckingStates { done: usize, total: usize },
+    /// States that have been read from a checkpoint.
+    Resuming { states: usize },
+    /// States that have been put in the certificate, where that is made as a stream.
+    Writing { done: usize, total: usize },
 }
 
 impl Monitor {
@@ -108,10 +112,11 @@ impl Progress {
         match self {
             Self::Starting | Self::CheckingLiveness { .. } | Self::Rechecking => None,
             Self::Tracing { .. } => None,
-            Self::Exploring { states, .. } => Some((states, None)),
+            Self::Exploring { states, .. } | Self::Resuming { states } => Some((states, None)),
             Self::Simulating { done, total: usize::MAX } => Some((done, None)),
             Self::Proving { done, total }
             | Self::Simulating { done, total }
+            | Self::Writing { done, total }
             | Self::RecheckingProofs { done, total }
             | Self::RecheckingStates { done, total } => Some((done, Some(total))),
         }
@@ -132,6 +137,8 @@ impl fmt::Display for Progress {
             Self::Tracing { states } => {
                 write!(out, "a violation was found, writing its trace of {states} states")
             }
+            Self::Resuming { states } => write!(out, "{states} states read from the checkpoint"),
+            Self::Writing { done, total } => write!(out, "{done} of {total} states written"),
             Self::Rechecking => out.write_str("rechecking"),
             Self::RecheckingProofs { done, total } => {
                 write!(out, "{done} of {total} obligations rechecked")

@@ -56,31 +56,41 @@ pub fn is_one_file(one: &Path, other: &Path) -> bool {
 /// Replaces only an empty file or an earlier output of the same kind. A device or a pipe is
 /// written directly.
 pub fn write(file: &Path, kind: Kind, content: &[u8]) -> io::Result<()> {
-    let content = kind.sealed(content);
+    write_with(file, kind, &mut |out| out.write_all(&kind.sealed(content)))
+}
+
+/// Writes some content to where it is told.
+pub type Content<'c> = &'c mut dyn FnMut(&mut dyn Write) -> io::Result<()>;
+
+/// As [`write`], for a kind that has no seal.
+pub fn write_with(file: &Path, kind: Kind, content: Content) -> io::Result<()> {
     let target = match Place::of(file)? {
-        Place::Stdout => return send(io::stdout().lock(), &content),
-        Place::Stderr => return send(io::stderr().lock(), &content),
-        Place::Device => return send(File::options().write(true).open(file)?, &content),
+        Place::Stdout => return send(io::stdout().lock(), content),
+        Place::Stderr => return send(io::stderr().lock(), content),
+        Place::Device => return send(File::options().write(true).open(file)?, content),
         Place::File(target) => target,
     };
     vacant(&target, kind)?;
     if kind.makes_folder() {
         fs::create_dir_all(folder_of(&target))?;
     }
-    replace(&target, &content)
+    replace(&target, content)
 }
 
 /// Edits a source, provided that it still holds what it held `before`.
 pub fn rewrite(file: &Path, before: &[u8], after: &[u8]) -> io::Result<()> {
     match Place::of(file)? {
-        Place::File(target) if fs::read(&target)? == before => replace(&target, after),
+        Place::File(target) if fs::read(&target)? == before => {
+            replace(&target, &mut |out| out.write_all(after))
+        }
         Place::File(_) => Err(io::Error::other("it has changed since it was read")),
         _ => Err(io::Error::other("it is not an ordinary file")),
     }
 }
 
-fn send(mut stream: impl Write, content: &[u8]) -> io::Result<()> {
-    stream.write_all(content).and_then(|()| stream.flush())
+fn send(stream: impl Write, content: Content) -> io::Result<()> {
+    let mut stream = io::BufWriter::new(stream);
+    content(&mut stream).and_then(|()| stream.flush())
 }
 
 fn vacant(target: &Path, kind: Kind) -> io::Result<()> {
@@ -93,13 +103,13 @@ fn vacant(target: &Path, kind: Kind) -> io::Result<()> {
 }
 
 /// The file is either as it was or complete, whenever the process or the machine stops.
-fn replace(target: &Path, content: &[u8]) -> io::Result<()> {
+fn replace(target: &Path, content: Content) -> io::Result<()> {
     let unfinished = unfinished_in(folder_of(target))?;
     if let Some(permissions) = permissions(target)? {
         // Some file systems have no permissions to set.
         let _ = unfinished.as_file().set_permissions(permissions);
     }
-    unfinished.as_file().write_all(content)?;
+    send(unfinished.as_file(), content)?;
     unfinished.as_file().sync_all()?;
     unfinished.persist(target)?;
     Ok(())

@@ -8,7 +8,7 @@ fn written(sections: Vec<Section>) -> Vec<u8> {
 }
 
 fn verdict(bytes: &[u8]) -> Verdict {
-    let read = Certificate::read(bytes, bytes.len() as u64, &Limits::default());
+    let read = Certificate::read(bytes, bytes.len() as u64, &Limits::default(), None);
     read.map_or_else(|fault| Conclusion::from(fault).verdict, |_| Verdict::Ok)
 }
 
@@ -32,7 +32,7 @@ fn every_changed_bit_and_every_other_length_is_rejected() {
 fn a_section_must_be_what_the_table_says() {
     let honest = raw_section(Kind::Chunks, &[7; 1000]);
     assert_eq!(honest.bytes().unwrap(), [7; 1000]);
-    let trailing = [&honest.stored[..], &[0]].concat();
+    let trailing = format::Stored::Held([&honest.stored.bytes().unwrap()[..], &[0]].concat());
     for forged in [
         Section { length: 999, ..honest.clone() },
         Section { length: 1001, ..honest.clone() },

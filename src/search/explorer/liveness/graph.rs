@@ -5,6 +5,7 @@
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::product::Undefined;
 use crate::program::AtomShape;
@@ -18,8 +19,8 @@ use language::Diagnostic;
 pub(super) type Truth = Option<bool>;
 
 /// Two bits for each atom.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Label(Vec<u64>);
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Label(Vec<u64>);
 
 impl Label {
     fn set(&mut self, atom: usize, truth: Truth) {
@@ -37,6 +38,20 @@ impl Label {
 #[derive(Default)]
 pub(crate) struct Labels(Mutex<FxHashMap<Label, u32>>);
 
+impl Labels {
+    /// In the order of their numbers.
+    pub(crate) fn numbered(&self) -> Vec<Label> {
+        let labels = self.0.lock();
+        let mut numbered = Vec::from_iter(labels.iter());
+        numbered.sort_unstable_by_key(|&(_, number)| number);
+        numbered.into_iter().map(|(label, _)| label.clone()).collect()
+    }
+
+    pub(crate) fn restore(&self, numbered: &[Label]) {
+        self.0.lock().extend(numbered.iter().cloned().zip(0..));
+    }
+}
+
 /// One worker's copy of [`Labels`], and its scratch space.
 #[derive(Default)]
 pub(crate) struct Labeller {
@@ -46,13 +61,14 @@ pub(crate) struct Labeller {
     solutions: Vec<Option<std::ops::Range<usize>>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Edge {
     pub(super) target: u32,
     pub(super) label: u32,
 }
 
 /// The edges out of a run of states.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Block {
     first: usize,
     degrees: Vec<u32>,
@@ -216,10 +232,7 @@ impl Graph {
             }
             self.blocks.push(block.edges);
         }
-        let labels = labels.0.lock();
-        let mut numbered = Vec::from_iter(labels.iter());
-        numbered.sort_unstable_by_key(|&(_, number)| number);
-        self.labels = numbered.into_iter().map(|(label, _)| label.clone()).collect();
+        self.labels = labels.numbered();
     }
 
     #[inline]

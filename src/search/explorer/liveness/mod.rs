@@ -7,5 +7,5 @@ mod lasso;
 mod product;
 
 pub(super) use self::components::{Measures, Outcome, decide};
-pub(super) use self::graph::{Block, Extent, Graph, Labeller, Labels};
+pub(super) use self::graph::{Block, Extent, Graph, Label, Labeller, Labels};
 pub(super) use self::product::Obstacle;

@@ -2,7 +2,7 @@
 //! same for any number of workers and so that it compresses well.
 
 mod numbering;
-mod sort;
+pub(crate) mod sort;
 
 use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
@@ -12,7 +12,7 @@ use fixedbitset::FixedBitSet;
 use rayon::prelude::*;
 use smallvec::{SmallVec, smallvec};
 
-use self::numbering::Numbering;
+pub(crate) use self::numbering::Numbering;
 use self::sort::SHARE;
 use super::liveness::Measures;
 use super::states::States;
@@ -42,13 +42,11 @@ pub(super) fn evidence(
     let column = |variable: usize| {
         let all = taken.iter().fold(FixedBitSet::new(), |all, taken| &all | &taken[variable]);
         let bounds = [all.minimum(), all.maximum()].map(|bound| bound.unwrap_or(0) as u32);
-        (all.count_ones(..), variable, bounds.into())
+        (all.count_ones(..), sort::Bounds::from(bounds))
     };
-    // The variable with the most values goes first, where its differences are smallest.
-    let mut columns: Vec<(_, _, sort::Bounds)> = (0..width).map(column).collect();
-    columns.sort_by_key(|&(distinct, ..)| std::cmp::Reverse(distinct));
-    let (columns, bounds): (Vec<_>, Vec<_>) =
-        columns.into_iter().map(|(_, variable, bounds)| (variable, bounds)).unzip();
+    let (distinct, bounds): (Vec<_>, Vec<_>) = (0..width).map(column).unzip();
+    let columns = column_order(&distinct);
+    let bounds = Vec::from_iter(columns.iter().map(|&variable| bounds[variable]));
 
     let fetch = |number: usize, wanted: Range<usize>, cells: &mut [u32]| {
         let mut state: SmallVec<[Val; 32]> = smallvec![Val::NONE; width];
@@ -71,6 +69,14 @@ pub(super) fn evidence(
     let trace = |path: &Path| Trace { states: path.iter().map(row).collect(), back_to: None };
     let traces = witnesses.iter().map(trace).collect();
     (!heap.monitor().is_cancelled()).then_some(ModelEvidence { values, states, traces })
+}
+
+/// The variable of each column, given how many distinct values each variable has. The one with the
+/// most goes first, where its differences are smallest.
+pub(crate) fn column_order(distinct: &[usize]) -> Vec<usize> {
+    let mut variables = Vec::from_iter(0..distinct.len());
+    variables.sort_by_key(|&variable| std::cmp::Reverse(distinct[variable]));
+    variables
 }
 
 /// Once the run is cancelled, rows are no longer filled in.

@@ -13,7 +13,7 @@ use crate::store::{Heap, Tag, Val};
 use crate::trace::Path;
 use format::model::{Group, Shape, ValueTable};
 
-pub(super) struct Numbering<'h> {
+pub(crate) struct Numbering<'h> {
     heap: &'h Heap,
     atoms: FxHashMap<Val, u32>,
     /// By position in the heap: at first a value's height, and later its number.
@@ -45,19 +45,37 @@ impl<'h> Numbering<'h> {
         states: &States,
         witnesses: &[Path],
     ) -> Option<(Self, ValueTable)> {
-        let compounds = (0..heap.positions())
-            .into_par_iter()
-            .with_min_len(16 * SHARE)
-            .map(|_| AtomicU32::new(0));
-        let mut this =
-            Self { heap, atoms: FxHashMap::default(), compounds: compounds.collect(), len: 0 };
+        let this = Self::blank(heap);
         let reached = super::fold_states(heap, states, Reached::default, |reached, state| {
             for &value in state {
                 this.height(value, reached);
             }
         })?;
-        let mut reached = reached.into_iter().fold(Reached::default(), Reached::merge);
-        for &value in witnesses.iter().flatten().flatten() {
+        let reached = reached.into_iter().fold(Reached::default(), Reached::merge);
+        this.finish(reached, witnesses.iter().flatten().flatten().copied())
+    }
+
+    /// For the values that the variables have, and their parts.
+    pub(crate) fn of_values(
+        heap: &'h Heap,
+        values: impl Iterator<Item = Val>,
+    ) -> Option<(Self, ValueTable)> {
+        Self::blank(heap).finish(Reached::default(), values)
+    }
+
+    fn blank(heap: &'h Heap) -> Self {
+        let positions = (0..heap.positions()).into_par_iter().with_min_len(16 * SHARE);
+        let compounds = positions.map(|_| AtomicU32::new(0)).collect();
+        Self { heap, atoms: FxHashMap::default(), compounds, len: 0 }
+    }
+
+    fn finish(
+        self,
+        mut reached: Reached,
+        more: impl Iterator<Item = Val>,
+    ) -> Option<(Self, ValueTable)> {
+        let (heap, mut this) = (self.heap, self);
+        for value in more.take_while(|_| !heap.monitor().is_cancelled()) {
             this.height(value, &mut reached);
         }
         let mut table = this.number_atoms(reached.atoms);
@@ -90,7 +108,7 @@ impl<'h> Numbering<'h> {
             }
         }
         this.len = next as usize;
-        Some((this, table))
+        (!heap.monitor().is_cancelled()).then_some((this, table))
     }
 
     pub(super) fn len(&self) -> usize {
@@ -98,7 +116,7 @@ impl<'h> Numbering<'h> {
     }
 
     #[inline]
-    pub(super) fn number(&self, value: Val) -> u32 {
+    pub(crate) fn number(&self, value: Val) -> u32 {
         if value.is_compound() {
             self.compounds[value.payload() as usize].load(Relaxed)
         } else {

@@ -17,14 +17,14 @@ pub(super) const SHARE: usize = 4096;
 const SORTED_AT_ONCE: usize = 1 << 22;
 
 /// The least and the greatest number in a column.
-pub(super) type Bounds = (u32, u32);
+pub(crate) type Bounds = (u32, u32);
 
 /// Writes the given columns of the row with the given index.
-pub(super) trait Fetch: Fn(usize, Range<usize>, &mut [u32]) + Sync {}
+pub(crate) trait Fetch: Fn(usize, Range<usize>, &mut [u32]) + Sync {}
 impl<F: Fn(usize, Range<usize>, &mut [u32]) + Sync> Fetch for F {}
 
-/// The indices of `count` distinct rows, in their lexicographic order unless the run is cancelled.
-pub(super) fn order(
+/// The indices of `count` rows, in their lexicographic order unless the run is cancelled.
+pub(crate) fn order(
     count: usize,
     bounds: &[Bounds],
     fetch: impl Fetch,

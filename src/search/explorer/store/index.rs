@@ -54,6 +54,17 @@ impl Index {
         self.masks.iter().map(|mask| (mask.load(Relaxed) + 1) * size_of::<AtomicU64>()).sum()
     }
 
+    /// Forgets every entry. It keeps its size, unless it was far from full.
+    pub(super) fn clear(&mut self) {
+        let size = self.masks.iter().map(|mask| mask.load(Relaxed) + 1).max().unwrap_or(BLOCK);
+        self.cells.all()[..size * SHARDS].iter().for_each(|cell| cell.store(0, Relaxed));
+        for (mask, Count(count)) in self.masks.iter_mut().zip(&mut self.counts) {
+            if std::mem::take(count.get_mut()) * 16 < size {
+                *mask.get_mut() = BLOCK - 1;
+            }
+        }
+    }
+
     /// Gives the memory back. The index must not be used again.
     pub(super) fn release(&mut self) {
         self.cells.release();

@@ -52,7 +52,8 @@ pub(super) fn prefetch<T>(address: *const T) {
 /// Words that are each written once, before any thread learns of their position.
 ///
 /// Its two users, the heap and the visited set, write only to positions that a counter has just
-/// handed out, and publish them through an [`Index`](super::index::Index).
+/// handed out, and publish them through an [`Index`](super::index::Index). The counter starts again only
+/// under an exclusive borrow.
 pub(super) struct Words {
     map: MmapRaw,
     len: usize,

@@ -92,6 +92,11 @@ impl Visited {
         self.len() * self.width * size_of::<Val>() + self.index.bytes()
     }
 
+    pub(crate) fn clear(&mut self) {
+        self.index.clear();
+        self.count = Counter::default();
+    }
+
     /// Frees the index. Rows can still be read by their number.
     pub(crate) fn seal(&mut self) {
         self.index.release();

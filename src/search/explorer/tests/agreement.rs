@@ -12,9 +12,7 @@ fn confirmed(modules: &[&str], text: &str) -> Verdict {
         let rechecked = host::certificates::recheck(&certificate);
         let why = rechecked.diagnostics.first().map(|diagnostic| &diagnostic.message);
         assert_eq!(rechecked.verdict, report.verdict, "{why:?}\n{text}\n{}", modules[0]);
-        let plainly = checker::check_plainly(&certificate, &Default::default())
-            .map(|conclusion| conclusion.verdict);
-        assert_eq!(plainly.ok(), Some(report.verdict), "{text}\n{}", modules[0]);
+        assert!(super::both_ways::is_accepted(&certificate, modules[0]), "{text}\n{}", modules[0]);
     }
     report.verdict
 }

@@ -1,4 +1,5 @@
-//! A recheck that remembers results must say what a plain one says, of honest and of forged evidence.
+//! A recheck that remembers results, or does not hold the states, must say what a plain one says, of
+//! honest and of forged evidence.
 
 use std::collections::BTreeMap;
 
@@ -7,14 +8,18 @@ use fastrand::Rng;
 use super::{
     Generator, Model, Options, Source, Verdict, config, explore, load_text, on_workers, seeds,
 };
+use checker::Method;
 use format::Certificate;
 use format::model::{Finding, ModelEvidence, Rows};
 
-/// Whether the evidence is accepted, on which both ways must agree.
+/// Whether the evidence is accepted, on which all ways must agree.
 #[track_caller]
 pub(super) fn is_accepted(certificate: &Certificate, context: &str) -> bool {
-    let plain = checker::check_plainly(certificate, &Default::default())
-        .map(|conclusion| conclusion.verdict);
+    let by =
+        |method| checker::check_by(certificate, method, &Default::default()).map(|it| it.verdict);
+    let plain = by(Method { recalls: false, ..Method::USUAL });
+    let shelved = by(Method { room: 0, ..Method::USUAL });
+    assert_eq!(plain.as_ref().ok(), shelved.as_ref().ok(), "{plain:?}\n{shelved:?}\n{context}");
     let usual = checker::check(&certificate.to_bytes(), Default::default());
     let usual = usual.map(|certified| certified.conclusion().verdict);
     assert_eq!(plain.as_ref().ok(), usual.as_ref().ok(), "{plain:?}\n{usual:?}\n{context}");

@@ -5,7 +5,9 @@ mod both_ways;
 mod bounds;
 mod fairness;
 mod generator;
+mod large;
 mod mail;
+mod shelved;
 
 use std::collections::BTreeSet;
 

@@ -69,7 +69,7 @@ fn home_of(name: &str) -> Option<usize> {
 
 /// What a certificate shows if only the proofs of these statements are replayed.
 fn confirm(bytes: &[u8], statements: &BTreeSet<Digest>) -> Result<Conclusion, Fault> {
-    let certificate = Certificate::read(bytes, bytes.len() as u64, &Limits::default())?;
+    let certificate = Certificate::read(bytes, bytes.len() as u64, &Limits::default(), None)?;
     let spec = crate::load(certificate.version, &certificate.contents()?)?;
     let outline = Outline::of(&spec);
     let (mut needed, mut cited) =

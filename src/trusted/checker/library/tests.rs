@@ -75,7 +75,9 @@ fn a_theorem_whose_proof_is_not_replayed_vouches_for_nothing() {
         let bytes = SHIPPED[super::home_of("FS_Subset").unwrap()].1;
         let certificate =
             Certificate::read(bytes, bytes.len() as u64, &Default::default()).unwrap();
-        let whole = crate::check_plainly(&certificate, &Default::default()).unwrap();
+        let whole = crate::check_read(&certificate, u64::MAX, &Default::default())
+            .map(crate::Certified::into_conclusion)
+            .unwrap();
         let proved = |conclusion: &Conclusion| {
             let theorems =
                 conclusion.theorems.iter().filter(|it| it.status == TheoremStatus::Proved);

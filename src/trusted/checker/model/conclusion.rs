@@ -17,7 +17,7 @@ pub fn report(model: &Model, finding: &Finding, evidence: &ModelEvidence) -> Con
     report.diagnostics.extend(vacuity::instance_warnings(model));
     match finding {
         Finding::Holds => {
-            report.states = Some(evidence.states.as_ref().map_or(0, |states| states.rows.count.into()));
+            report.states = Some(evidence.states.as_ref().map_or(0, |states| states.rows.count));
             if let (Some(behavior), Some(0)) = (&model.behavior, report.states) {
                 report.diagnostics.push(
                     Diagnostic::warning("tlacert::model::no_initial_state", "the model has no initial state")

@@ -10,27 +10,33 @@ pub(crate) use vacuity::instance_warnings;
 use crate::origin;
 use crate::reference::check::{Numbers, Table, census, check_states, check_trace, check_witness};
 use crate::reference::{self, Cause, Error, Machine, State, mixed};
-use crate::{Conclusion, Verdict};
-use format::model::{Finding, ModelClaim, ModelEvidence, Trace, Violation};
+use crate::{Conclusion, Method, Verdict};
+use format::model::{Finding, ModelClaim, ModelEvidence, Rows, Shelf, StateSet, Trace, Violation};
 use format::{Certificate, Fault, Kind, Shard};
 use language::model::{Formula, Model};
 use language::source::Source;
 use language::spec::Spec;
 
+/// More rows than this are shelved even if they fit: a look-up among them waits too long for memory.
+const MOST_HELD: u64 = 1 << 25;
+
 pub fn recheck(
     spec: Spec,
     config: Source,
     certificate: &Certificate,
-    shard: Shard,
-    recalls: bool,
+    method: Method,
 ) -> Result<Conclusion, Fault> {
     let (model, finding) = read_claim(spec, config, certificate)?;
     if certificate.has(Kind::Notes) {
         // Only their hash matters, since the digest covers it.
         certificate.only(Kind::Notes)?.bytes()?;
     }
-    let evidence = ModelEvidence::read(certificate)?;
-    let (checked, mixture) = mixed::watch(|| check(&model, &finding, &evidence, shard, recalls));
+    let is_shelved = |evidence: &ModelEvidence| {
+        evidence.states.as_ref().is_some_and(|it| is_shelved(&model, it, certificate, method))
+    };
+    let (evidence, shelf) = ModelEvidence::read_shelving(certificate, is_shelved)?;
+    let (checked, mixture) =
+        mixed::watch(|| check(&model, &finding, &evidence, shelf.as_ref(), method));
     checked.map_err(|error| {
         let place = error.span().map_or(String::new(), |span| {
             let (line, column) = model.spec.sources.position(span);
@@ -76,12 +82,24 @@ fn read_claim(
     Ok((model, claim.finding))
 }
 
+/// Whether the states are to be checked a chunk at a time. Ranks and depths are found by the number
+/// of a successor's row, so they need all rows at hand.
+fn is_shelved(model: &Model, states: &StateSet, certificate: &Certificate, method: Method) -> bool {
+    let Rows { width, count, .. } = states.rows;
+    // A row's cells and its place in the index, besides its chunk.
+    let bytes = count.saturating_mul(4 * u64::from(width) + 10);
+    let is_large = bytes.saturating_add(certificate.content_bytes()) > method.room;
+    (is_large || count > MOST_HELD || method.shard != Shard::WHOLE)
+        && (states.depths.is_none() && states.ranks.is_empty())
+        && (count > 0 && width > 0 && width as usize == model.variables.len())
+}
+
 fn check(
     model: &Model,
     finding: &Finding,
     evidence: &ModelEvidence,
-    shard: Shard,
-    recalls: bool,
+    shelf: Option<&Shelf>,
+    method: Method,
 ) -> reference::Result<()> {
     let unfounded = |why: &str| Err(Error::new(Cause::Unfounded, why));
     let machine = Machine::new(model);
@@ -101,7 +119,7 @@ fn check(
         }
         Finding::Inconclusive => false,
     };
-    if needs_assumptions && shard.owns(0) && machine.false_assumption()?.is_some() {
+    if needs_assumptions && method.shard.owns(0) && machine.false_assumption()?.is_some() {
         return unfounded("an assumption is false");
     }
     let census =
@@ -113,7 +131,7 @@ fn check(
             let Some(impossible) = impossible(model, violations, &evidence.traces) else {
                 return unfounded("its set of states is about something other than possibilities");
             };
-            check_states(model, behavior, &table, states, &impossible, shard, recalls)?
+            check_states(model, behavior, &table, states, shelf, &impossible, method)?
         }
         // The states show what the postcondition asks of the search.
         (Finding::Violated(_), Some(behavior), Some(states)) if census.is_some() => {
@@ -121,7 +139,7 @@ fn check(
             else {
                 return unfounded("only a postcondition is broken by a set of states");
             };
-            check_states(model, behavior, &table, states, &[], shard, recalls)?;
+            check_states(model, behavior, &table, states, shelf, &[], method)?;
             let is_broken = machine.false_postcondition(census)? == Some(index);
             if !is_broken || !trace.states.is_empty() || trace.back_to.is_some() {
                 return unfounded("the postcondition is not broken");
@@ -134,7 +152,7 @@ fn check(
                 }
                 check_witness(&machine, formula, &decode(trace, model, &table)?)?;
             }
-            check_states(model, behavior, &table, states, &[], shard, recalls)?
+            check_states(model, behavior, &table, states, shelf, &[], method)?
         }
         (Finding::Holds, None, None) | (Finding::Inconclusive, _, None) => {}
         (Finding::Violated(_), _, None) if !violations.is_empty() => {

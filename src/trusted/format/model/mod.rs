@@ -5,7 +5,8 @@ mod sections;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::rows::{CHUNK_ROWS, Rows};
+pub use self::rows::{CHUNK_ROWS, Rows, decode_chunk};
+pub use self::sections::{Browser, Shelf};
 use language::model::{Formula, Model, Premise};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

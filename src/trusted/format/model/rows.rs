@@ -11,7 +11,7 @@ pub const CHUNK_ROWS: usize = 1 << 14;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Rows {
     pub width: u32,
-    pub count: u32,
+    pub count: u64,
     /// Stored in sections of their own.
     #[serde(skip)]
     pub chunks: Vec<Vec<u8>>,
@@ -32,29 +32,34 @@ impl Rows {
                 .all(|(i, bytes)| bytes.len() >= masks * self.rows_in(i))
     }
 
-    pub(crate) fn rows_in(&self, chunk: usize) -> usize {
+    pub(super) fn rows_in(&self, chunk: usize) -> usize {
         CHUNK_ROWS.min(self.count as usize - chunk * CHUNK_ROWS)
     }
 
     /// The rows of one chunk, end to end, unless it is malformed. The matrix must be plausible.
     pub fn decode(&self, chunk: usize) -> Option<Vec<u32>> {
-        let mut bytes = self.chunks[chunk].iter();
-        let mut row = vec![0_u32; self.width as usize];
-        let mut cells = Vec::with_capacity(row.len() * self.rows_in(chunk));
-        for _ in 0..self.rows_in(chunk) {
-            for columns in row.chunks_mut(8) {
-                let mut mask = *bytes.next()?;
-                while mask != 0 {
-                    let cell = columns.get_mut(mask.trailing_zeros() as usize)?;
-                    let zigzag = leb128(&mut bytes)?;
-                    *cell = cell.wrapping_add((zigzag >> 1) ^ (zigzag & 1).wrapping_neg());
-                    mask &= mask - 1;
-                }
-            }
-            cells.extend_from_slice(&row);
-        }
-        bytes.next().is_none().then_some(cells)
+        decode_chunk(&self.chunks[chunk], self.width as usize, self.rows_in(chunk))
     }
+}
+
+/// Absent unless the bytes are exactly `count` rows. They are given end to end.
+pub fn decode_chunk(bytes: &[u8], width: usize, count: usize) -> Option<Vec<u32>> {
+    let mut bytes = Some(bytes.iter()).filter(|it| it.len() >= width.div_ceil(8) * count)?;
+    let mut row = vec![0_u32; width];
+    let mut cells = Vec::with_capacity(width * count);
+    for _ in 0..count {
+        for columns in row.chunks_mut(8) {
+            let mut mask = *bytes.next()?;
+            while mask != 0 {
+                let cell = columns.get_mut(mask.trailing_zeros() as usize)?;
+                let zigzag = leb128(&mut bytes)?;
+                *cell = cell.wrapping_add((zigzag >> 1) ^ (zigzag & 1).wrapping_neg());
+                mask &= mask - 1;
+            }
+        }
+        cells.extend(row.iter().copied());
+    }
+    bytes.next().is_none().then_some(cells)
 }
 
 fn leb128(bytes: &mut std::slice::Iter<u8>) -> Option<u32> {

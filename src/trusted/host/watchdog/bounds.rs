@@ -22,6 +22,13 @@ pub struct Bounds {
     pub memory: Option<ByteSize>,
 }
 
+impl Bounds {
+    /// Where no budget is set, a fifth of the memory is left for the system and other programs.
+    pub fn memory_or_most(self) -> ByteSize {
+        self.memory.unwrap_or_else(|| ByteSize(memory::available() / 5 * 4))
+    }
+}
+
 /// The bounds, with the system's where none was asked for.
 pub(super) struct Ceilings {
     time: Option<Duration>,
@@ -30,9 +37,8 @@ pub(super) struct Ceilings {
 }
 
 impl Ceilings {
-    pub(super) fn of(Bounds { time, memory }: Bounds) -> Self {
-        // The rest is for the system and for other programs.
-        let memory = memory.unwrap_or_else(|| ByteSize(memory::available() / 5 * 4));
+    pub(super) fn of(bounds: Bounds) -> Self {
+        let (time, memory) = (bounds.time, bounds.memory_or_most());
         Self { time, memory, address_space: memory::address_space_limit() }
     }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::io::Write;
 use std::mem::discriminant;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{OnceLock, PoisonError, RwLock};
 use std::time::Duration;
 
@@ -24,11 +25,17 @@ pub trait Gauge: Send + Sync {
 }
 
 static GAUGE: OnceLock<Box<dyn Gauge>> = OnceLock::new();
+static IS_HIDDEN: AtomicBool = AtomicBool::new(false);
 /// Shared by all who print, and exclusive for showing progress.
 static SCREEN: RwLock<()> = RwLock::new(());
 
 pub fn set_gauge(gauge: impl Gauge + 'static) {
     GAUGE.get_or_init(|| Box::new(gauge));
+}
+
+/// For a process whose progress another one shows.
+pub fn hide_progress() {
+    IS_HIDDEN.store(true, Relaxed);
 }
 
 /// Runs what prints, with the gauge out of its way.
@@ -72,7 +79,8 @@ impl Display {
             None => self.shown_at + self.shown_at.clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL),
         };
         // Output that waits for a slow reader must not hold up the watchdog.
-        let Some(_screen) = (elapsed >= due).then(|| SCREEN.try_write().ok()).flatten() else {
+        let is_due = elapsed >= due && !IS_HIDDEN.load(Relaxed);
+        let Some(_screen) = is_due.then(|| SCREEN.try_write().ok()).flatten() else {
             return;
         };
         self.shown_at = elapsed;

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 pub use allocator::Allocator;
 pub use bounds::Bounds;
-pub use gauge::{Gauge, Reading, aside, set_gauge};
+pub use gauge::{Gauge, Reading, aside, hide_progress, set_gauge};
 pub use signals::{interruption, is_interrupted};
 
 use crate::memory::{self, Probe};

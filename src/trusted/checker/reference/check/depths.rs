@@ -31,7 +31,7 @@ pub(super) struct Depths {
 /// What the evidence says of the whole search. It is true once `check_states` has passed.
 pub(crate) fn census(model: &Model, states: &StateSet) -> Result<Option<Census>> {
     let widths = Depths::new(model, states)?.and_then(|depths| depths.widths);
-    let distinct = states.rows.count.into();
+    let distinct = states.rows.count;
     Ok(widths.map(|widths| Census { distinct, diameter: widths.len() as u64 }))
 }
 
@@ -46,9 +46,9 @@ impl Depths {
         let rows = Matrix::new(depths, &model.spec.monitor)?;
         let mut widths = is_exact.then(Vec::new);
         if let Some(widths) = widths.as_mut().filter(|_| depths.count > 0) {
-            require(rows.largest() < depths.count, "a state is deeper than any can be")?;
+            require(u64::from(rows.largest()) < depths.count, "a state is deeper than any can be")?;
             widths.resize(rows.largest() as usize + 1, 0);
-            (0..depths.count).for_each(|row| widths[rows.get(row, 0) as usize] += 1);
+            (0..rows.len() as u32).for_each(|row| widths[rows.get(row, 0) as usize] += 1);
         }
         let is_reached = (0..rows.len()).map(|_| AtomicBool::new(false)).collect();
         Ok(Some(Self { rows, is_reached, widths }))

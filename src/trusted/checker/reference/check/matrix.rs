@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use smallvec::{SmallVec, smallvec};
 
 use super::{require, unfounded};
-use crate::reference::error::{Result, heed};
+use crate::reference::error::{Cause, Error, Result, heed};
 use format::model::{CHUNK_ROWS, Rows};
 use language::Monitor;
 
@@ -46,6 +46,9 @@ struct Column {
 impl Matrix {
     pub(super) fn new(rows: &Rows, monitor: &Monitor) -> Result<Self> {
         require(rows.is_plausible(), "a matrix does not have its stated size")?;
+        if rows.count >= u32::MAX.into() {
+            return Err(Error::new(Cause::TooLarge, "a matrix has too many rows to hold"));
+        }
         let width = rows.width as usize;
         let decode = |chunk| {
             heed(monitor)?;

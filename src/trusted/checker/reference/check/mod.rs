@@ -3,12 +3,15 @@
 mod depths;
 mod edits;
 mod layout;
+mod ledger;
 mod matrix;
 mod numbers;
 mod ranks;
+mod sharing;
 mod states;
 mod steps;
 mod store;
+mod survey;
 mod trace;
 mod values;
 

@@ -6,20 +6,24 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::depths::Depths;
+use super::ledger::Ledger;
 use super::matrix::Batch;
 use super::numbers::Numbers;
 use super::ranks::{EdgeChecker, Products};
+use super::sharing::share_out;
 use super::steps::Stepper;
 use super::store::{Finder, Key, Store};
+use super::survey::unreadable;
 use super::values::Table;
 use super::{require, show, unfounded};
+use crate::Method;
 use crate::reference::code::Node;
-use crate::reference::error::Result;
+use crate::reference::error::{Error, Result, heed};
 use crate::reference::memory::Memory;
 use crate::reference::scope::{Slots, World};
 use crate::reference::{Machine, mixed};
-use format::Shard;
-use format::model::StateSet;
+use format::model::{Browser, CHUNK_ROWS, Shelf, StateSet};
+use format::{Passed, Shard};
 use language::Progress;
 use language::expr::Level;
 use language::model::{Behavior, Formula, Model};
@@ -30,90 +34,120 @@ const UNIT_ROWS: usize = 64;
 const SHARED_FROM: usize = 256;
 
 /// Each of `impossible` must be false of every state, or of every step within the constraints.
+/// A `shelf` has the rows in place of `states`.
 pub(crate) fn check_states(
     model: &Model,
     behavior: &Behavior,
     table: &Table,
     states: &StateSet,
+    shelf: Option<&Shelf>,
     impossible: &[Formula],
-    mut shard: Shard,
-    recalls: bool,
+    Method { mut shard, recalls, room, mut tracker }: Method,
 ) -> Result<()> {
-    let mut store = Store::new(model, table, states)?;
+    if shard == Shard::NOTHING {
+        return Ok(());
+    }
+    let mut store = Store::new(model, table, states, shelf)?;
     let products = Products::new(model, states)?;
-    let count = store.rows.len();
+    let count = states.rows.count as usize;
     let units = 1 + count.div_ceil(UNIT_ROWS);
-    let rows = |unit: usize| {
-        (unit.saturating_sub(1) * UNIT_ROWS) as u32..count.min(unit * UNIT_ROWS) as u32
-    };
+    let rows = |unit: usize| unit.saturating_sub(1) * UNIT_ROWS..count.min(unit * UNIT_ROWS);
 
     if store.depths.is_some() {
-        // Any row may be the one that reaches another, so the work cannot be shared out.
+        // Any row may be the one that reaches another, so the work cannot be divided.
         if !shard.owns(0) {
             return Ok(());
         }
-        shard = Shard::WHOLE;
+        (shard, tracker) = (Shard::WHOLE, None);
     }
     if store.views.is_some() {
-        let keys = share_out(units, |units| view_keys(model, &store, &mut units.map(rows)))?;
+        let keys = |units: &mut dyn Iterator<Item = _>| view_keys(model, &store, units.map(rows));
+        let keys = share_out(0..units, |_| false, keys)?.0;
         let views = rustc_hash::FxHashMap::from_iter(keys.into_iter().flatten());
         require(views.len() == count, "two states have the same view")?;
         store.views = Some(views);
     }
-    let total = (0..units).filter(|&unit| shard.owns(unit)).map(|unit| rows(unit).len()).sum();
-    let done = AtomicUsize::new(0);
+    let mut passed = tracker.map(|tracker| tracker.earlier()).unwrap_or_default();
+    model.run.took_boolean.fetch_or(passed.took_boolean, Relaxed);
+    let owned = |end| (0..end).filter(|&unit| shard.owns(unit)).map(|unit| rows(unit).len()).sum();
+    let (done, total) = (AtomicUsize::new(owned(passed.units.min(units))), owned(units));
     let (no_states, no_steps): (Vec<_>, Vec<_>) =
         impossible.iter().cloned().partition(|formula| formula.expr.level < Level::Action);
-    let shares = if count < SHARED_FROM { 1 } else { rayon::current_num_threads().min(16) };
-    share_out(shares - 1 + units, |tasks| {
+    let threads = rayon::current_num_threads();
+    // Unit 0 is this many tasks, and each other unit is one.
+    let shares = if count < SHARED_FROM { 1 } else { threads.min(16) };
+    let work = |tasks: &mut dyn Iterator<Item = usize>| {
         let machine =
             &Machine::with_memory(model, Memory::new(model, table, &store.layout, recalls));
         let next = machine.code(&behavior.next);
         let mut worker = Worker::new(machine, &next, &store, &products, [&no_states, &no_steps]);
+        let share = room / 2 / threads as u64;
+        worker.ledger = store.survey.as_ref().map(|it| Ledger::new(it, &states.columns, share));
+        let mut open = store.survey.as_ref().map(|it| OpenChunk::new(it.shelf.browse()));
         let units = tasks.map(|task| (task, task.saturating_sub(shares - 1)));
         units.filter(|&(_, unit)| shard.owns(unit)).try_for_each(|(task, unit)| {
             let done = done.fetch_add(rows(unit).len(), Relaxed);
             model.spec.monitor.report(Progress::RecheckingStates { done, total });
-            if unit > 0 {
-                return rows(unit).try_for_each(|row| worker.check_row(row));
+            if unit == 0 {
+                machine.share.set((task as u64, shares as u64));
+                return worker.check_initial_states(behavior);
             }
-            machine.share.set((task as u64, shares as u64));
-            worker.check_initial_states(behavior)
-        })
-    })?;
+            rows(unit).try_for_each(|row| {
+                worker.states.clear();
+                match &mut open {
+                    Some(open) => open.read(row, &states.columns, &mut worker.states)?,
+                    None => worker.states.extend(store.rows.row(row as u32)),
+                }
+                // Only depths and ranks need the number, and their rows are held.
+                worker.check_row(row as u32)
+            })
+        })?;
+        worker.settle()
+    };
+    while passed.units < units {
+        let first = if passed.units == 0 { 0 } else { passed.units + shares - 1 };
+        let pauses = |next| next >= shares && next > first && tracker.is_some_and(|it| it.is_due());
+        let (_, reached) = share_out(first..units + shares - 1, pauses, work)?;
+        heed(&model.spec.monitor)?;
+        passed = Passed {
+            units: reached - (shares - 1),
+            mixed_kinds: passed.mixed_kinds || mixed::was_met(),
+            took_boolean: model.run.took_boolean.load(Relaxed),
+        };
+        tracker.inspect(|tracker| tracker.save(passed));
+    }
     store.depths.as_ref().map_or(Ok(()), Depths::require_reached)
 }
 
-/// Runs `work` on every thread, each taking units in turn. The error is that of the earliest unit,
-/// and so is the mixture of kinds that is noted.
-fn share_out<T: Send>(
-    units: usize,
-    work: impl Fn(&mut dyn Iterator<Item = usize>) -> Result<T> + Sync,
-) -> Result<Vec<T>> {
-    let next = AtomicUsize::new(0);
-    let mut results = rayon::broadcast(|_| {
-        let (mut last, mut mixed_at) = (0, None);
-        let mut own = std::iter::from_fn(|| {
-            mixed_at = mixed_at.or(mixed::was_met().then_some(last));
-            last = next.fetch_add(1, Relaxed);
-            (last < units).then_some(last)
-        });
-        let (result, mixture) = mixed::watch(|| work(&mut own));
-        next.fetch_max(units, Relaxed);
-        (last, result, mixture.map(|mixture| (mixed_at.unwrap_or(last), mixture)))
-    });
-    let mixtures = results.iter_mut().filter_map(|(.., mixture)| mixture.take());
-    if let Some((_, first)) = mixtures.min_by_key(|&(unit, _)| unit) {
-        first.note();
+/// The chunk of a shelf that a thread has read last.
+struct OpenChunk<'o> {
+    browser: Browser<'o>,
+    index: Option<usize>,
+    cells: Vec<u32>,
+}
+
+impl<'o> OpenChunk<'o> {
+    fn new(browser: Browser<'o>) -> Self {
+        Self { browser, index: None, cells: Vec::new() }
     }
-    results.sort_by_key(|&(last, ..)| last);
-    results.into_iter().map(|(_, result, _)| result).collect()
+
+    /// `columns` has the variable of each.
+    fn read(&mut self, row: usize, columns: &[u32], state: &mut Vec<u32>) -> Result<()> {
+        if self.index != Some(row / CHUNK_ROWS) {
+            self.cells = self.browser.rows(row / CHUNK_ROWS).map_err(unreadable)?;
+            self.index = Some(row / CHUNK_ROWS);
+        }
+        state.resize(columns.len(), 0);
+        let cells = &self.cells[row % CHUNK_ROWS * columns.len()..];
+        columns.iter().zip(cells).for_each(|(&variable, &cell)| state[variable as usize] = cell);
+        Ok(())
+    }
 }
 
 fn view_keys(
     model: &Model,
     store: &Store,
-    rows: &mut dyn Iterator<Item = Range<u32>>,
+    rows: impl Iterator<Item = Range<usize>>,
 ) -> Result<Vec<(Key, u32)>> {
     let (machine, numbers) = (&Machine::new(model), &Numbers::new(model, store.table));
     let finder = Finder::new(store, machine, numbers);
@@ -124,7 +158,7 @@ fn view_keys(
         store.enter(machine, Some(row));
         Ok((finder.view_key(store.rows.row(row))?, row))
     };
-    rows.flatten().map(key).collect()
+    rows.flatten().map(|row| row as u32).map(key).collect()
 }
 
 /// Formulas that are checked together.
@@ -179,6 +213,8 @@ struct Worker<'w> {
     stepper: Stepper<'w>,
     batch: Batch,
     finder: Finder<'w>,
+    /// Present if the rows are not held, and so cannot be looked up.
+    ledger: Option<Ledger<'w>>,
     edges: EdgeChecker<'w>,
     invariants: Checks<'w>,
     step_properties: Checks<'w>,
@@ -191,6 +227,8 @@ struct Worker<'w> {
     next: Slots,
     /// The variables of the current state, and then those of each successor.
     states: Vec<u32>,
+    /// Those of the successors that are still to be put in the ledger.
+    owed: Vec<u32>,
 }
 
 impl<'w> Worker<'w> {
@@ -210,6 +248,7 @@ impl<'w> Worker<'w> {
             stepper: Stepper::new(machine, memory, next),
             batch: Batch::default(),
             finder: Finder::new(store, machine, &memory.numbers),
+            ledger: None,
             edges: EdgeChecker::new(products, machine),
             invariants: Checks::new(machine, &model.invariants),
             step_properties: Checks::new(machine, &model.step_properties),
@@ -220,6 +259,7 @@ impl<'w> Worker<'w> {
             now: memory.slots(Memory::NOW),
             next: memory.slots(memory.next()),
             states: Vec::new(),
+            owed: Vec::new(),
         }
     }
 
@@ -230,6 +270,33 @@ impl<'w> Worker<'w> {
             self.stepper.forget();
             self.finder = Finder::new(self.store, self.machine, &self.memory.numbers);
         }
+    }
+
+    /// Requires every state that has been owed to be stored.
+    fn settle(&mut self) -> Result<()> {
+        let Some(ledger) = &mut self.ledger else { return Ok(()) };
+        let Some(state) = ledger.settle(&self.machine.model.spec.monitor)? else { return Ok(()) };
+        Err(self.missing(&state))
+    }
+
+    /// Requires the state to be stored, by the time of the next `settle`.
+    #[inline]
+    fn owe(&mut self, state: &[u32]) -> Result<()> {
+        let ledger = self.ledger.as_mut().expect("the rows are not held");
+        let images = if self.store.is_literal() { state } else { self.finder.images(state)? };
+        if !ledger.owe(images) {
+            return Err(self.missing(state));
+        }
+        if ledger.is_full() { self.settle() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn missing(&self, state: &[u32]) -> Error {
+        let values = state.iter().map(|&number| self.memory.numbers.value(number));
+        values.collect::<Result<Vec<_>>>().map_or_else(std::convert::identity, |values| {
+            let state = show(self.machine, &Slots::of(values));
+            unfounded(format!("{state}, an initial state or a successor, is missing"))
+        })
     }
 
     fn check_initial_states(&mut self, behavior: &Behavior) -> Result<()> {
@@ -245,6 +312,9 @@ impl<'w> Worker<'w> {
                     return self.invariants.require(&world);
                 }
                 let own = Vec::from_iter(state.to_vec().iter().map(|value| numbers.number(value)));
+                if self.ledger.is_some() {
+                    return self.owe(&own);
+                }
                 let missing =
                     || unfounded(format!("the initial state {} is missing", show(machine, state)));
                 self.products.check_initial(self.finder.find(&own, None)?.ok_or_else(missing)?)
@@ -252,10 +322,18 @@ impl<'w> Worker<'w> {
         })
     }
 
+    /// `states` must hold the row, and nothing else.
     fn check_row(&mut self, row: u32) -> Result<()> {
+        self.owed.clear();
+        self.check_steps(row)?;
+        let owed = std::mem::take(&mut self.owed);
+        owed.chunks_exact(self.store.layout.variables.max(1)).try_for_each(|it| self.owe(it))?;
+        self.owed = owed;
+        Ok(())
+    }
+
+    fn check_steps(&mut self, row: u32) -> Result<()> {
         self.make_room();
-        self.states.clear();
-        self.states.extend(self.store.rows.row(row));
         self.now.forget();
         let Self { machine, memory, store, .. } = *self;
         let (width, state, states) = (self.states.len(), &self.now, &mut self.states);
@@ -281,18 +359,26 @@ impl<'w> Worker<'w> {
         }
         let successors = (1..=count).map(|index| &states[index * width..][..width]);
         // Where every row is within the constraints, so is a successor that is found.
-        if store.is_literal() {
+        let is_held = self.ledger.is_none();
+        if store.is_literal() && is_held {
             store.rows.find_all(&states[width..], &mut self.batch);
+        }
+        if store.is_literal() {
             self.constraints.require(&World::state(state))?;
         }
         let reads_steps = self.products.has_cases()
             || [&self.step_properties, &self.action_constraints, &self.impossible_steps]
                 .iter()
                 .any(|checks| !checks.1.is_empty());
+        let is_free = !reads_steps && self.constraints.1.is_empty();
+        if is_free && !is_held {
+            self.owed.extend_from_slice(&states[width..]);
+            return Ok(());
+        }
+        let is_early = is_held && (store.is_literal() || is_free);
         for (index, successor) in successors.enumerate() {
             let mut find =
                 || machine.at_next_level(true, || self.finder.find(successor, Some(row)));
-            let is_early = store.is_literal() || (!reads_steps && self.constraints.1.is_empty());
             let found = match self.batch.rows.get(index) {
                 Some(&found) => found,
                 None => is_early.then(&mut find).transpose()?.flatten(),
@@ -317,6 +403,10 @@ impl<'w> Worker<'w> {
                 continue;
             }
             self.impossible_steps.forbid(&step)?;
+            if !is_held {
+                self.owed.extend_from_slice(successor);
+                continue;
+            }
             let Some(to) = (if is_early { found } else { find()? }) else {
                 let (next, state) = (show(machine, next), show(machine, state));
                 return Err(unfounded(format!("{next}, a successor of {state}, is missing")));

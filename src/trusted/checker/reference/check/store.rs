@@ -11,19 +11,22 @@ use super::layout::Layout;
 use super::matrix::Matrix;
 use super::numbers::Numbers;
 use super::require;
+use super::survey::{Survey, unreadable};
 use super::values::Table;
 use crate::reference::code::Node;
 use crate::reference::error::Result;
 use crate::reference::scope::{Scope, Slots, World};
 use crate::reference::symmetry::Permutation;
 use crate::reference::{Machine, Value};
-use format::model::StateSet;
+use format::model::{Rows, Shelf, StateSet};
 use language::model::Model;
 
 pub(super) struct Store<'s> {
     pub(super) table: &'s Table<'s>,
-    /// With a column for each variable, in the model's order.
+    /// With a column for each variable, in the model's order. Empty if there is a survey.
     pub(super) rows: Matrix,
+    /// Present if the rows stay on their shelf.
+    pub(super) survey: Option<Survey<'s>>,
     /// The numbers that each variable has in some row.
     stored: Vec<FxHashSet<u32>>,
     pub(super) layout: Layout,
@@ -40,7 +43,12 @@ pub(super) type Key = SmallVec<[u64; 6]>;
 
 impl<'s> Store<'s> {
     /// The keys of the views are still to be filled in.
-    pub(super) fn new(model: &Model, table: &'s Table<'s>, states: &StateSet) -> Result<Self> {
+    pub(super) fn new(
+        model: &Model,
+        table: &'s Table<'s>,
+        states: &StateSet,
+        shelf: Option<&'s Shelf>,
+    ) -> Result<Self> {
         let places: FxHashMap<_, _> =
             states.columns.iter().map(|&it| it as usize).zip(0..).collect();
         let width = model.variables.len();
@@ -48,8 +56,13 @@ impl<'s> Store<'s> {
         let widths = [states.columns.len(), columns.len(), states.rows.width as usize];
         require(widths == [width; 3], "the states do not have the model's variables")?;
         let monitor = &model.spec.monitor;
-        let (mut rows, depths) = (Matrix::new(&states.rows, monitor)?, Depths::new(model, states)?);
-        require(rows.largest() < table.len(), "a value does not exist")?;
+        let survey = shelf.map(|shelf| Survey::of(shelf, monitor)).transpose()?.flatten();
+        let mut rows = match (shelf, &survey) {
+            (None, _) => Matrix::new(&states.rows, monitor)?,
+            (Some(shelf), None) => Matrix::new(&shelf.all().map_err(unreadable)?, monitor)?,
+            (_, Some(_)) => Matrix::new(&Rows { width: width as u32, ..Rows::default() }, monitor)?,
+        };
+        let depths = Depths::new(model, states)?;
         rows.rearrange(&columns);
         let numbers = |column: usize| {
             let mut last = None;
@@ -59,7 +72,11 @@ impl<'s> Store<'s> {
                 .for_each(|it| _ = numbers.insert(it));
             numbers
         };
-        let stored: Vec<_> = (0..width).into_par_iter().map(numbers).collect();
+        let stored: Vec<_> = match &survey {
+            Some(survey) => columns.iter().map(|&column| survey.stored[column].clone()).collect(),
+            None => (0..width).into_par_iter().map(numbers).collect(),
+        };
+        require(stored.iter().flatten().all(|&it| it < table.len()), "a value does not exist")?;
 
         let viewed = model.view.as_ref().map(|view| model.variables_of(&view.expr));
         let views = matches!(viewed, Some(None)).then(FxHashMap::default);
@@ -69,7 +86,7 @@ impl<'s> Store<'s> {
             rows = rows.index(Some(&telling), monitor)?;
         }
         let (layout, group) = (Layout::new(table, &stored), Machine::new(model).symmetry_group()?);
-        Ok(Self { table, rows, stored, layout, telling, group, views, depths })
+        Ok(Self { table, rows, survey, stored, layout, telling, group, views, depths })
     }
 
     /// Whether a row stands only for the state that it holds, at any level.
@@ -100,13 +117,22 @@ pub(super) struct Finder<'f> {
     images: Vec<Option<((u32, u32), u32)>>,
     /// The row that is looked for.
     cells: Vec<u32>,
+    candidates: Vec<u32>,
 }
 
 impl<'f> Finder<'f> {
     pub(super) fn new(store: &'f Store, machine: &'f Machine, numbers: &'f Numbers) -> Self {
         let view = machine.model.view.as_ref().map(|view| machine.code(&view.expr));
         let images = vec![None; if store.group.len() > 1 { 1 << 16 } else { 0 }];
-        Self { store, machine, numbers, view, images, cells: vec![0; store.rows.width()] }
+        Self {
+            store,
+            machine,
+            numbers,
+            view,
+            images,
+            cells: vec![0; store.rows.width()],
+            candidates: Vec::new(),
+        }
     }
 
     /// The row that stands for a state, which is initial or follows the row `from`.
@@ -124,6 +150,19 @@ impl<'f> Finder<'f> {
         Ok(None)
     }
 
+    /// The images of a state in which each variable has a number that it has in some row, end to end.
+    /// There must be no view.
+    pub(super) fn images(&mut self, state: &[u32]) -> Result<&[u32]> {
+        self.candidates.clear();
+        for permutation in 0..self.store.group.len() {
+            self.machine.heed()?;
+            if self.may_be_stored(state, permutation)? {
+                self.candidates.extend_from_slice(&self.cells);
+            }
+        }
+        Ok(&self.candidates)
+    }
+
     /// Two rows of one orbit could have different depths, and would both be counted.
     pub(super) fn require_alone(&mut self, state: &[u32], row: u32) -> Result<()> {
         (1..self.store.group.len()).try_for_each(|permutation| {
@@ -135,21 +174,28 @@ impl<'f> Finder<'f> {
     /// The row that has the view of this image of the state.
     #[inline]
     fn row_of(&mut self, state: &[u32], permutation: usize) -> Result<Option<u32>> {
-        let Store { rows, stored, telling, group, views, .. } = self.store;
+        let Store { rows, views, .. } = self.store;
         self.machine.heed()?;
         if let Some(views) = views {
             let image = state.iter().map(|&number| self.image(number, permutation));
             let image = image.collect::<Result<Vec<_>>>()?;
             return Ok(views.get(&self.view_key(image)?).copied());
         }
+        Ok(self.may_be_stored(state, permutation)?.then(|| rows.find(&self.cells)).flatten())
+    }
+
+    /// If so, `cells` has the variables of this image that tell states apart.
+    #[inline]
+    fn may_be_stored(&mut self, state: &[u32], permutation: usize) -> Result<bool> {
+        let Store { stored, telling, group, .. } = self.store;
         for &variable in telling {
             let image = self.image(state[variable], permutation)?;
             if group.len() > 1 && !stored[variable].contains(&image) {
-                return Ok(None);
+                return Ok(false);
             }
             self.cells[variable] = image;
         }
-        Ok(rows.find(&self.cells))
+        Ok(true)
     }
 
     /// Whether the row holds the state itself, or an image of it.
