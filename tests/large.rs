@@ -32,13 +32,13 @@ fn usual_digest(project: &Project) -> Value {
 #[test]
 fn states_that_do_not_fit_go_to_disk_and_leave_nothing_there() {
     let project = project();
-    let bounded = format!("{EXPLORE} --memory 16MiB --workers 1 --no-recheck");
+    let bounded = format!("{EXPLORE} --memory 38MiB --workers 1 --no-recheck");
     project.tlacert(&bounded).exits(152).says("--scratch DIR");
     let run = project.tlacert(&format!("{bounded} --scratch s -o c.tlacert"));
     assert!(run.json()["scratch_bytes"].as_u64() > Some(0), "{run:?}");
     assert_eq!(digest(run), usual_digest(&project));
     assert_eq!(project.path("s").read_dir().unwrap().count(), 0);
-    digest(project.recheck("c.tlacert --memory 32MiB --workers 1 --format json"));
+    digest(project.recheck("c.tlacert --memory 38MiB --workers 1 --format json"));
 }
 
 #[cfg(unix)]
@@ -54,7 +54,7 @@ fn a_full_disk_gives_io_and_leaves_the_last_checkpoint() {
     assert!(run.json()["resumed_states"].as_u64() > Some(1000), "{run:?}");
     assert_eq!(digest(run), usual_digest(&project));
     let spilling =
-        format!("ulimit -f 100; $TLACERT {EXPLORE} --scratch s --memory 16MiB --workers 1");
+        format!("ulimit -f 100; $TLACERT {EXPLORE} --scratch s --memory 38MiB --workers 1");
     project.shell(&spilling).exits(153).says("tlacert::io::scratch");
 }
 

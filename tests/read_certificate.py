@@ -175,7 +175,7 @@ VIOLATION = variants(
     **dict.fromkeys(NUMBERED.split() + ["Postcondition", "Possible"], u32),
 )
 FINDING = variants("Holds Violated Inconclusive", Violated=many(VIOLATION))
-MATRIX = fields(width=u32, count=u32)
+MATRIX = fields(width=u32, count=number)
 SHAPE = variants("Set Function", Set=fields(size=u32), Function=fields(domain=u32))
 GROUP = fields(shape=SHAPE, rows=MATRIX)
 VALUES = fields(integers=many(i64), strings=many(text), model_values=many(u32), groups=many(GROUP))

@@ -19,8 +19,11 @@ const BLOCK_ROWS: usize = sized(256, 2);
 /// little for each of its rows, though it may read every run.
 const BATCH_ROWS: usize = sized(1 << 20, 16);
 const STATES_PER_BATCH_ROW: usize = 16;
-/// With less room than this for a batch, a search would crawl.
-const FEWEST_ROWS: usize = sized(1 << 12, 1);
+/// With smaller batches than this, a search would crawl.
+const FEWEST_ROWS: usize = sized(1 << 14, 1);
+/// About what the program takes, and what the caches of a worker do.
+const PROGRAM_BYTES: usize = 24 << 20;
+const WORKER_BYTES: usize = 12 << 20;
 
 /// Every state, level by level.
 pub(super) struct Levels {
@@ -165,12 +168,13 @@ impl<'f> Found<'f> {
 pub(super) fn batch_rows(heap: &Heap, held: usize, width: usize, states: u64) -> Checked<usize> {
     // A row is in a hash table and in three lists, and has a key.
     let row_bytes = 4 * width * size_of::<u32>() + 48;
-    if !heap.has_room_for(held + 2 * FEWEST_ROWS * row_bytes) {
+    if !heap.has_room_for(held + FEWEST_ROWS * row_bytes) {
         return Err(Failure::over_budget(heap));
     }
-    let room = heap.budget.bytes().saturating_sub(heap.bytes() + held) / 2;
+    let used = heap.bytes() + held + PROGRAM_BYTES + rayon::current_num_threads() * WORKER_BYTES;
+    let room = heap.budget.bytes().saturating_sub(used) / 2;
     let wanted = (BATCH_ROWS / width.div_ceil(4)).max(states as usize / STATES_PER_BATCH_ROW);
-    Ok(wanted.min(room / row_bytes).clamp(1, 1 << 28))
+    Ok(wanted.min(room / row_bytes).clamp(FEWEST_ROWS, 1 << 28))
 }
 
 /// A journal, with its next states. Their depth and origin never fall.

@@ -32,7 +32,7 @@ use crate::worker::{Checked, Worker};
 use crate::{Options, no_address_space, trace};
 
 /// Tapes stay in memory up to one part in this many of the budget.
-const SHARE_OF_BUDGET: usize = 8;
+const SHARE_OF_BUDGET: usize = 16;
 const HELD_CERTIFICATE_BYTES: usize = 4 << 20;
 
 /// Unit tests take the second size, so that a small model crosses every threshold.

@@ -7,22 +7,16 @@
 //! certificate, but not accept a bad one.
 
 use std::cmp::Ordering;
-use std::hash::BuildHasher;
 
-use rustc_hash::FxBuildHasher;
-use smallvec::{SmallVec, smallvec};
+use rustc_hash::FxHashSet;
 
 use super::survey::{Survey, unreadable};
 use crate::reference::error::{Result, heed};
 use language::Monitor;
 
-/// So many places remember an entry by its hash, and a state that is found there is not noted again.
-const RECENT: usize = 1 << 17;
 /// With room for one entry for so many rows, the passes cost little beside the evaluation.
 const ROWS_PER_ENTRY: u64 = 8;
 const FEWEST_ENTRIES: u64 = 1 << 12;
-
-type Key = SmallVec<[u64; 4]>;
 
 pub(super) struct Ledger<'l> {
     survey: &'l Survey<'l>,
@@ -33,7 +27,6 @@ pub(super) struct Ledger<'l> {
     tail: usize,
     tails: Vec<u64>,
     debts: u32,
-    recent: Vec<u32>,
     capacity: usize,
 }
 
@@ -57,7 +50,7 @@ impl<'l> Ledger<'l> {
     /// `columns` has the variable of each. The entries take about `room` bytes at most.
     pub(super) fn new(survey: &'l Survey, columns: &[u32], room: u64) -> Self {
         let (mut word, mut shift) = (0, u64::BITS);
-        let field = |(&variable, stored): (&u32, &rustc_hash::FxHashSet<u32>)| {
+        let field = |(&variable, stored): (&u32, &FxHashSet<u32>)| {
             let [least, greatest] =
                 [stored.iter().min(), stored.iter().max()].map(|it| it.copied().unwrap_or(0));
             let bits = ((greatest - least) | 1).ilog2() + 1;
@@ -79,38 +72,17 @@ impl<'l> Ledger<'l> {
         let wanted = survey.shelf.rows.count / ROWS_PER_ENTRY;
         let capacity = fitting.min(wanted).clamp(FEWEST_ENTRIES, 1 << 30) as usize;
         let (entries, tails, debts) = Default::default();
-        Self {
-            survey,
-            fields,
-            entries,
-            tail: word,
-            tails,
-            debts,
-            recent: vec![0; RECENT],
-            capacity,
-        }
+        Self { survey, fields, entries, tail: word, tails, debts, capacity }
     }
 
-    /// Notes that one of the images of a state must be a row. False if none can be.
-    /// Images are given end to end, and must include every one that may be stored.
+    /// Notes that one of these images of a state, given end to end, must be a row. False if none can be.
     #[inline]
     pub(super) fn owe(&mut self, images: &[u32]) -> bool {
         let before = self.entries.len();
         for image in images.chunks_exact(self.fields.len()) {
-            let Some(key) = self.key(image) else { continue };
-            let place = FxBuildHasher.hash_one(&key[..]) as usize % RECENT;
-            let index = self.entries.len() as u32;
-            // States that have one image in common have all in common.
-            if self.entries.len() == before
-                && let Some(known) = self.entries.get(self.recent[place] as usize)
-                && known.head == key[0]
-                && self.tail_of(known).iter().eq(&key[1..])
-            {
-                return true;
+            if self.fields.iter().all(|it| (it.least..=it.greatest).contains(&image[it.variable])) {
+                self.enter(image);
             }
-            self.recent[place] = index;
-            self.entries.push(Entry { head: key[0], index, debt: self.debts });
-            self.tails.extend(key[1..].iter().copied());
         }
         let is_owed = self.entries.len() > before;
         self.debts += u32::from(is_owed);
@@ -164,15 +136,19 @@ impl<'l> Ledger<'l> {
         Ok(unpaid)
     }
 
-    /// Absent if a variable has a number that is outside its column's.
+    /// Each variable must have a number within the bounds of its column.
     #[inline]
-    fn key(&self, state: &[u32]) -> Option<Key> {
-        let mut key: Key = smallvec![0; 1 + self.tail];
-        for &Field { variable, least, greatest, word, shift, .. } in &self.fields {
-            let number = Some(state[variable]).filter(|it| (least..=greatest).contains(it))?;
-            key[word] |= u64::from(number - least) << shift;
+    fn enter(&mut self, state: &[u32]) {
+        let (mut head, index) = (0, self.entries.len());
+        self.tails.resize((index + 1) * self.tail, 0);
+        for &Field { variable, least, word, shift, .. } in &self.fields {
+            let bits = u64::from(state[variable] - least) << shift;
+            match word.checked_sub(1) {
+                None => head |= bits,
+                Some(word) => self.tails[index * self.tail + word] |= bits,
+            }
         }
-        Some(key)
+        self.entries.push(Entry { head, index: index as u32, debt: self.debts });
     }
 
     #[inline]
