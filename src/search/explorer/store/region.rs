@@ -23,6 +23,10 @@ fn reserve(mut bytes: usize) -> std::io::Result<MmapRaw> {
         let left = limit.saturating_sub(Probe::default().usage().address_space);
         bytes = bytes.min(((left / SHARE_OF_ADDRESS_SPACE) as usize).max(SMALLEST));
     }
+    // Windows commits a whole map at once, so the first region would leave nothing for the others.
+    if cfg!(windows) {
+        bytes = bytes.min(((memory::available() / SHARE_OF_ADDRESS_SPACE) as usize).max(SMALLEST));
+    }
     loop {
         match MmapOptions::new().len(bytes).no_reserve_swap().map_anon() {
             Ok(map) => {
