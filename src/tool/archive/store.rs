@@ -33,8 +33,7 @@ pub fn save_and_recheck(
 ) -> Finding {
     let Some(certificate) = &finding.certificate else { return finding };
     let digest = certificate.digest();
-    // The handle keeps the earlier content after its name is taken.
-    let earlier = file.is_file().then(|| File::open(file).ok()).flatten();
+    let earlier = file.is_file().then(|| hold(file).ok()).flatten();
     let mut saved = save(certificate, standing(&finding.report), file, clash);
     let mut finding = recheck(finding);
     if finding.report.verdict == Verdict::Rejected
@@ -50,7 +49,17 @@ pub fn save_and_recheck(
     finding
 }
 
-fn restore(file: &Path, earlier: Option<File>) -> io::Result<()> {
+/// A handle keeps the content after the name is taken. Windows may refuse to replace a file that is
+/// open, so there the content is read at once.
+fn hold(file: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if cfg!(windows) {
+        Box::new(io::Cursor::new(fs::read(file)?))
+    } else {
+        Box::new(File::open(file)?)
+    })
+}
+
+fn restore(file: &Path, earlier: Option<impl Read>) -> io::Result<()> {
     let Some(mut earlier) = earlier else { return fs::remove_file(file.canonicalize()?) };
     let mut content = Vec::new();
     earlier.read_to_end(&mut content)?;
