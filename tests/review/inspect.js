@@ -7,6 +7,7 @@
     return green > red ? "green" : green > red / 2 ? "amber" : "red";
   };
 
+  all(".result").forEach((result) => (result.open = true));
   const [theorem, , qed] = all(".step");
   const obligation = qed.querySelector(".obligation");
   const isShown = { "at first": obligation.checkVisibility() };

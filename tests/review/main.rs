@@ -1,4 +1,4 @@
-//! What reviewers and CI read: the formats, `explain`, `report` and `typeset`.
+//! What reviewers and CI read: the formats, `--help`, `explain`, `report` and `typeset`.
 //!
 //! The ignored tests need other programs, which `.ci/run` installs.
 
@@ -9,5 +9,7 @@ mod common;
 
 mod explain;
 mod formats;
+mod help;
 mod report;
 mod typeset;
+mod verdict;

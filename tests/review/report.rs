@@ -41,12 +41,12 @@ fn archive() -> Project {
     project
 }
 
-fn page(project: &Project) -> String {
+pub(crate) fn page(project: &Project) -> String {
     String::from_utf8(project.read("report.html")).unwrap()
 }
 
 #[track_caller]
-fn assert_has(page: &str, part: &str) {
+pub(crate) fn assert_has(page: &str, part: &str) {
     assert!(page.contains(part), "no `{part}` in\n{page}");
 }
 
@@ -74,6 +74,96 @@ fn the_page_has_each_claim_assumption_and_digest() {
     assert_has(&page, "<code>Proofs!Positive</code> is an axiom taken on trust");
     assert_has(&page, "the invariant `Dark` is violated");
     assert_has(&page, "Then back to state 1, for ever.");
+}
+
+/// The text of one part of the answer, with a `|` between its cells and its lines.
+pub(crate) fn part(page: &str, id: &str) -> String {
+    let Some((_, rest)) = page.split_once(&format!("<section id=\"{id}\">")) else {
+        return String::new();
+    };
+    let markup =
+        rest.split("</section>").next().unwrap().replace("<div>", "|").replace("<td>", "|");
+    let text = String::from_iter(markup.split('<').map(|it| it.rsplit('>').next().unwrap()));
+    text.replace("&lt;", "<").replace("&gt;", ">").replace("||", "|")
+}
+
+#[test]
+fn the_page_leads_with_what_is_open_and_what_holds() {
+    let project = archive();
+    project.module("Given", "EXTENDS Naturals\nCONSTANT N\nASSUME Big == N = 2\nAXIOM Odd == N = 3\nTHEOREM N + N = 5 BY Big, Odd");
+    project.module("Ring", "EXTENDS Naturals\nCONSTANT N\nVARIABLE x\nSpec == x = 0 /\\ [][x' = (x + 1) % N]_x\nLow == x < N");
+    project.write("Ring.cfg", "CONSTANT N = 3 SPECIFICATION Spec CONSTRAINT Low");
+    project.tlacert("check").exits(13);
+    project.tlacert("report").exits(13);
+    let page = page(&project);
+    assert_has(&page, "6 results: 3 are open, 3 hold. 1 theorem or axiom is taken on trust.");
+    let at = |id| page.find(&format!("<section id=\"{id}\">")).unwrap();
+    assert!(at("open") < at("holds") && at("holds") < at("results"));
+
+    let (open, holds) = (part(&page, "open"), part(&page, "holds"));
+    assert_has(&open, "Dark.cfg safety|the invariant Dark is violated");
+    assert_has(&open, "Proofs.tla incomplete|Open is not proved|Later is not proved");
+    assert_has(&holds, "Ring.cfg|Spec does not deadlock|N = 3|CONSTRAINT Low");
+    assert_has(
+        &holds,
+        "THEOREM N + N = 5|all constants that satisfy|ASSUME Big == N = 2|Given!Odd is an axiom",
+    );
+    assert_has(&holds, "THEOREM Doubles");
+    for unproved in ["Open", "Later", "Dark", "Stays"] {
+        assert!(!holds.contains(unproved), "{holds}");
+    }
+}
+
+#[test]
+fn what_a_flag_excuses_is_open_and_does_not_hold() {
+    let project = Project::new();
+    project.module("M", "THEOREM Skipped == FALSE OMITTED\nTHEOREM Done == TRUE OBVIOUS");
+    project.module(
+        "Dice",
+        "EXTENDS TLC\nVARIABLE x\nSpec == x = 1 /\\ [][x' = RandomElement({1, 2})]_x",
+    );
+    project.write("Dice.cfg", "SPECIFICATION Spec");
+    project.tlacert("check --allow-omitted --allow-sampled").exits(0);
+    project.tlacert("report --allow-omitted --allow-sampled").exits(0);
+    let page = page(&project);
+    assert_has(&page, "2 results: 2 are open but excused.</p>");
+    assert_has(&part(&page, "open"), "Skipped is not proved");
+    assert_has(&part(&page, "open"), "a sampled run");
+    let holds = part(&page, "holds");
+    assert!(holds.contains("Done") && !holds.contains("Skipped") && !holds.contains("Dice"));
+}
+
+#[test]
+fn an_inductive_invariant_holds_for_the_constants_that_it_was_given() {
+    let project = Project::new();
+    project.module(
+        "M",
+        "CONSTANT N\nASSUME N = 1\nVARIABLE x\nInit == x = N\nNext == x' = x\nInv == x = 1",
+    );
+    project.write("M.cfg", "CONSTANT N = 1 INIT Init NEXT Next");
+    for (flags, range) in
+        [("", "|all constants that satisfy|ASSUME N = 1"), ("--config M.cfg", "step|N = 1")]
+    {
+        project.tlacert(&format!("induct M.tla --inv Inv -o M.tlacert {flags}")).exits(0);
+        project.tlacert("report M.tlacert").exits(0);
+        assert_has(&part(&page(&project), "holds"), range);
+    }
+}
+
+#[test]
+fn many_results_share_their_sources_and_are_folded() {
+    let project = Project::new();
+    project.module("M", "CONSTANT N\nVARIABLE x\nSpec == x = N /\\ [][x' = x]_x \\* said once");
+    let values = Vec::from_iter(1..=60);
+    project.write("M.cfg", "SPECIFICATION Spec");
+    project.write("tlacert.toml", format!("[[model]]\nmodule = 'M.tla'\nconstants.N = {values:?}"));
+    project.tlacert("check").exits(0);
+    project.tlacert("report").exits(0);
+    let page = page(&project);
+    assert_has(&page, "<details class=\"more\"><summary>35 more</summary>");
+    assert_eq!(page.matches("<details class=\"result\">").count(), 60);
+    assert_eq!(page.matches("said once").count(), 1);
+    assert_eq!(page.matches("<svg").count(), 50);
 }
 
 #[test]
@@ -161,12 +251,12 @@ fn only_a_small_graph_is_drawn() {
 
 /// What a function of the page's `document` returns in Chromium.
 #[cfg(unix)]
-fn in_browser(project: &Project, function: &str) -> Value {
+fn in_browser(project: &Project, width: u32, function: &str) -> Value {
     use std::os::unix::fs::MetadataExt;
     project.write(
         "frame.html",
         format!(
-            "<iframe src=report.html width=1200 height=900></iframe><script>onload = () => \
+            "<iframe src=report.html width={width} height=900></iframe><script>onload = () => \
              document.body.textContent = encodeURIComponent(\
              JSON.stringify(({function})(frames[0].document)))</script>"
         ),
@@ -192,7 +282,7 @@ fn in_browser(project: &Project, function: &str) -> Value {
 fn in_a_browser_steps_fold_and_markup_is_text() {
     let project = archive();
     project.tlacert("report").exits(13);
-    let seen = in_browser(&project, include_str!("inspect.js"));
+    let seen = in_browser(&project, 1200, include_str!("inspect.js"));
     assert_eq!(
         seen["steps"],
         json!([
@@ -221,4 +311,16 @@ fn in_a_browser_steps_fold_and_markup_is_text() {
     assert_eq!(seen["foreign"], 0);
     assert_eq!(seen["brokenLinks"], 0);
     assert_eq!(seen["scrollsSideways"], false);
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs Chromium"]
+fn on_a_phone_nothing_is_wider_than_the_screen() {
+    let project = archive();
+    project.tlacert("report").exits(13);
+    let overflow = "(page) => { \
+        page.querySelectorAll('details').forEach((fold) => (fold.open = true)); \
+        return page.documentElement.scrollWidth - page.documentElement.clientWidth }";
+    assert_eq!(in_browser(&project, 360, overflow), 0);
 }

@@ -36,6 +36,16 @@ impl Inventory {
         Ok(inventory)
     }
 
+    /// All that `check` would check or complain of.
+    pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.work.iter().chain(self.strays.iter().map(|(file, _)| file)).map(PathBuf::as_path)
+    }
+
+    /// Each `tlacert.toml` that lists work and does not apply.
+    pub(super) fn manifests(&self) -> impl Iterator<Item = &Path> {
+        self.files().filter(|file| file.ends_with(manifest::FILE_NAME))
+    }
+
     pub(super) fn obstacles(&self) -> impl Iterator<Item = Obstacle> {
         self.strays.iter().map(|(file, why)| stray(&shown(file), why))
     }

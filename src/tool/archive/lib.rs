@@ -9,6 +9,7 @@ mod init;
 mod inventory;
 mod job;
 pub mod manifest;
+mod mirror;
 mod orphans;
 pub mod settings;
 pub mod store;
@@ -23,6 +24,7 @@ pub use access::Access;
 pub use expectation::Expected;
 pub use init::init;
 pub use job::{Job, Origin};
+pub use mirror::Mirrored;
 pub use survey::staleness_warning;
 use survey::{Obstacle, Survey};
 
@@ -65,6 +67,22 @@ pub struct Row {
     pub time: Duration,
 }
 
+impl Row {
+    /// The file, with the property or the settings that tell its jobs apart.
+    pub fn name(&self) -> String {
+        let variant = |job: &Job| job.property.clone().unwrap_or_else(|| job.settings.to_string());
+        match self.job.as_ref().map(variant).filter(|variant| !variant.is_empty()) {
+            Some(variant) => format!("{} ({variant})", self.file.display()),
+            None => self.file.display().to_string(),
+        }
+    }
+
+    pub fn fails_as_expected(&self, report: &Report) -> bool {
+        let expected = self.job.as_ref().is_some_and(|job| job.expect.is_met_by(report));
+        expected && report.verdict != Verdict::Ok
+    }
+}
+
 /// The result of one job, before the next starts.
 pub struct Finished<'a> {
     /// From 1.
@@ -82,6 +100,20 @@ pub struct Checked {
 }
 
 impl Check {
+    /// As `check --frozen`.
+    pub fn frozen(paths: Vec<PathBuf>, archive: PathBuf, policy: &Policy, access: &Access) -> Self {
+        let policy = Policy { allow_assumed: policy.allow_assumed.clone(), ..*policy };
+        Self {
+            paths,
+            archive,
+            frozen: true,
+            prune: false,
+            effort: 1,
+            policy,
+            access: access.clone(),
+        }
+    }
+
     pub fn first_path(&self) -> &Path {
         &self.paths[0]
     }

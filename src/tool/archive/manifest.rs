@@ -194,6 +194,11 @@ impl Manifest {
         Ok(manifest)
     }
 
+    /// Whether it stands for a path that no `tlacert.toml` governs.
+    pub(super) fn is_absent(&self) -> bool {
+        self.is_same(&Self::default())
+    }
+
     pub(super) fn is_same(&self, other: &Self) -> bool {
         self.folder == other.folder
     }

@@ -135,7 +135,7 @@ fn is_absent(file: &Path) -> bool {
 }
 
 /// The file, and the property in it, after which a certificate was named, if it was.
-fn source_name(certificate: &Path) -> Option<(String, Option<String>)> {
+pub(super) fn source_name(certificate: &Path) -> Option<(String, Option<String>)> {
     let name = certificate.file_stem()?.to_str()?;
     if let Some(module) = name.strip_suffix(".proof") {
         return Some((format!("{module}.tla"), None));

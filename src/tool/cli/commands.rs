@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::certify::{Explore, Prove};
 use super::{Output, check, show};
@@ -23,7 +23,7 @@ struct Tlacert {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Prove and explore everything under the paths, and keep the certificates
+    /// Prove and explore all under the paths, and keep the certificates
     Check(archive::Check),
     /// Parse, resolve and level-check a module
     Parse(Parse),
@@ -43,18 +43,18 @@ enum Command {
     Infer(super::infer::Args),
     /// Print the value of a constant expression
     Eval(super::eval::Args),
-    /// Write a tlacert.toml that pairs the configurations under a folder with their modules
+    /// Write a tlacert.toml that pairs each configuration with its module
     Init {
         #[arg(value_name = "DIR", default_value = ".")]
         folder: PathBuf,
     },
     /// Recheck certificates
     Recheck(audit::command::Args),
-    /// Print what a certificate claims, under which assumptions, from which sources
+    /// Print a certificate's claim, its assumptions and its sources
     Show(show::Args),
-    /// Write the sequents and derivations of a certificate as text, for a second checker
+    /// Print a certificate's derivations as text, for a second checker
     Export(super::export::Args),
-    /// Recheck certificates, and write what they establish as one HTML page
+    /// Write what holds and what is open as one HTML page
     Report(super::report::Args),
     /// Typeset a module, as a PDF or as LaTeX
     Typeset(super::typeset::Args),
@@ -73,6 +73,10 @@ enum Command {
     },
 }
 
+fn command() -> clap::Command {
+    super::help::added_to(Tlacert::command())
+}
+
 /// The program `tlacert`.
 pub fn main() -> ! {
     // TLC's options are not of a form that clap reads.
@@ -80,7 +84,8 @@ pub fn main() -> ! {
     if words.next().is_some_and(|command| command == "tlc") {
         tlc::main(words.collect());
     }
-    let Tlacert { command, global } = Tlacert::parse();
+    let Tlacert { command, global } =
+        Tlacert::from_arg_matches(&command().get_matches()).unwrap_or_else(|error| error.exit());
     super::progress_bar::install();
     global.run(crate::MANUAL, |output, search_path| match command {
         Command::Check(args) => check::run(&args, output, search_path),
@@ -115,10 +120,10 @@ pub fn main() -> ! {
     })
 }
 
-fn manual(command: Option<String>, output: &Output) -> Verdict {
-    let mut tlacert = Tlacert::command().disable_help_subcommand(true);
+fn manual(name: Option<String>, output: &Output) -> Verdict {
+    let mut tlacert = command().disable_help_subcommand(true);
     tlacert.build();
-    let Some(page) = command.map_or(Some(&tlacert), |name| tlacert.find_subcommand(name)) else {
+    let Some(page) = name.map_or(Some(&tlacert), |name| tlacert.find_subcommand(name)) else {
         output.remark("there is no such command; `tlacert --help` lists them\n");
         return Verdict::Usage;
     };

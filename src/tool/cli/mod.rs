@@ -7,6 +7,7 @@ pub(crate) mod edit;
 mod eval;
 mod explain;
 mod export;
+mod help;
 mod induct;
 mod infer;
 mod lsp;

@@ -2,180 +2,154 @@
 //!
 //! All text goes through maud, which escapes it.
 
+mod answer;
 mod graph;
 mod listing;
 mod proof;
+mod results;
+mod sources;
 mod trace;
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use self::listing::Listing;
-use checker::{Assumed, Verdict};
-use format::{Contents, Digest};
+use self::answer::Answer;
+use self::results::Results;
+use checker::Verdict;
+use format::Contents;
 use host::report::{Report, printable};
-use language::proof::FactKind;
-use language::source::Source;
 use language::spec::Spec;
 
 /// Even markup that got in by mistake could load and run nothing.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
-pub fn write(each: &[(PathBuf, Report)], overall: &Report) -> String {
-    let page = html! {
+pub struct Page {
+    pub entries: Vec<Entry>,
+    /// The verdict that heads the page, and the diagnostics that belong to no entry.
+    pub overall: Report,
+    /// The paths whose every proof and model has an entry.
+    pub checked: Vec<PathBuf>,
+}
+
+/// One proof or model, or a file that should have been one.
+pub struct Entry {
+    pub name: String,
+    /// Its certificate, or else the file that gives none.
+    pub file: PathBuf,
+    pub report: Report,
+    pub standing: Standing,
+    /// Whether it was held to its sources and to `tlacert.toml`.
+    pub is_compared: bool,
+}
+
+/// What an entry counts as. The page lists them in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    Open,
+    Holds,
+    FailsAsExpected,
+}
+
+impl Entry {
+    /// Such as `safety (expected)`.
+    pub fn verdict(&self) -> String {
+        let remark = match (self.standing, self.report.verdict) {
+            (Standing::FailsAsExpected, _) => " (expected)",
+            (Standing::Open, Verdict::Ok) => " (not expected)",
+            _ => "",
+        };
+        format!("{}{remark}", self.report.verdict)
+    }
+
+    fn badge(&self) -> Markup {
+        let tone = match (self.standing, self.report.verdict) {
+            (Standing::FailsAsExpected, _) => "expected",
+            (Standing::Open, Verdict::Ok) => tone(Verdict::Incomplete),
+            (_, verdict) => tone(verdict),
+        };
+        html! { span .badge .(tone) { (self.verdict()) } }
+    }
+
+    /// What the rechecked certificate holds. There is nothing to show of one that was refused, or
+    /// of a file that has changed since.
+    fn reopen(&self) -> Option<(Contents, Spec)> {
+        let is_refused =
+            matches!(self.report.verdict, Verdict::Rejected | Verdict::Limit | Verdict::Io);
+        let digest = self.report.digest.filter(|_| !is_refused)?;
+        let certificate = host::certificates::open(&self.file).ok()?;
+        (certificate.digest() == digest).then_some(())?;
+        Some((certificate.contents().ok()?, checker::spec_of(&certificate)?))
+    }
+}
+
+pub fn write(page: &Page) -> String {
+    let mut entries = Vec::from_iter(&page.entries);
+    entries.sort_by_key(|entry| entry.standing);
+    let (mut answer, mut results) = (Answer::default(), Results::default());
+    for (entry, number) in entries.into_iter().zip(1..) {
+        let (anchor, opened) = (format!("c{number}"), entry.reopen());
+        answer.add(&anchor, entry, opened.as_ref().map(|(_, spec)| spec));
+        results.add(&anchor, entry, opened);
+    }
+    let verdict = page.overall.verdict;
+    let whole = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { "tlacert report: " (overall.verdict) }
+                title { "tlacert report: " (verdict) }
                 style { (PreEscaped(include_str!("style.css"))) }
             }
             body {
                 header {
-                    h1 { "tlacert report " (badge(overall.verdict)) }
-                    p .quiet {
-                        "Each verdict is that of a recheck by tlacert " (env!("CARGO_PKG_VERSION"))
-                        ". This page is not evidence: to confirm one, give the certificate to "
-                        code { "tlacert-recheck" } " and compare the digest."
-                    }
-                    (overview(each))
-                    (diagnostics(overall))
+                    h1 { "tlacert report " span .badge .(tone(verdict)) { (verdict) } }
+                    p .tally { (answer.tally(page)) }
+                    p .quiet { (scope(page)) }
                 }
-                main {
-                    @for (number, (file, report)) in each.iter().enumerate() {
-                        (section(&anchor(number), file, report))
-                    }
+                main { (answer.sections(&page.overall)) (results.sections()) }
+                footer .quiet {
+                    "Each verdict is that of a recheck by tlacert " (env!("CARGO_PKG_VERSION"))
+                    ". This page is not evidence: to confirm one, give the certificate to "
+                    code { "tlacert-recheck" } " and compare the digest."
                 }
             }
         }
     };
     // Control codes and overrides of direction could make a source read as something else.
-    printable(&page.into_string())
+    printable(&whole.into_string())
 }
 
-fn anchor(number: usize) -> String {
-    format!("c{}", number + 1)
+/// What the verdict is about.
+fn scope(page: &Page) -> Markup {
+    let alone = page.entries.iter().filter(|entry| !entry.is_compared).count();
+    html! {
+        @if !page.checked.is_empty() {
+            "The page covers every proof and model in "
+            @for (index, path) in page.checked.iter().enumerate() {
+                @if index > 0 { ", " }
+                @if path.as_os_str() == "." { "the project's folder" } @else { code { (path.display()) } }
+            }
+            ". "
+        }
+        @if alone > 0 {
+            (counted(alone, "certificate was", "certificates were"))
+            " rechecked alone, which does not show that the project passes "
+            code { "tlacert check" } "."
+        }
+    }
 }
 
-fn badge(verdict: Verdict) -> Markup {
-    let tone = match verdict {
+fn tone(verdict: Verdict) -> &'static str {
+    match verdict {
         Verdict::Ok => "proved",
         Verdict::Incomplete => "omitted",
         _ => "failed",
-    };
-    html! { span .badge .(tone) { (verdict) } }
-}
-
-fn overview(each: &[(PathBuf, Report)]) -> Markup {
-    html! {
-        table .overview {
-            tr { th { "Certificate" } th { "Verdict" } th { "Size" } th { "Digest" } }
-            @for (number, (file, report)) in each.iter().enumerate() {
-                tr {
-                    td { a href={ "#" (anchor(number)) } { (file.display()) } }
-                    td { (badge(report.verdict)) }
-                    td { (report.size().unwrap_or_default()) }
-                    td { @if let Some(digest) = report.digest { code .digest { (digest) } } }
-                }
-            }
-        }
     }
 }
 
-fn diagnostics(report: &Report) -> Markup {
-    let count = report.diagnostics.len();
-    html! {
-        @if count > 0 {
-            details .diagnostics open[count <= 3] {
-                summary { "Diagnostics (" (count) ")" }
-                pre { (report.rendered_diagnostics(false).trim_end()) }
-            }
-        }
-    }
-}
-
-/// What the rechecked certificate holds. There is nothing to show of one that was refused, or of a
-/// file that has changed since.
-fn reopen(file: &Path, report: &Report) -> Option<(Contents, Spec)> {
-    let is_refused = matches!(report.verdict, Verdict::Rejected | Verdict::Limit | Verdict::Io);
-    let certificate = host::certificates::open(file).ok().filter(|_| !is_refused)?;
-    (Some(certificate.digest()) == report.digest).then_some(())?;
-    Some((certificate.contents().ok()?, checker::spec_of(&certificate)?))
-}
-
-fn section(anchor: &str, file: &Path, report: &Report) -> Markup {
-    html! {
-        section id=(anchor) {
-            h2 { (file.display()) " " (badge(report.verdict)) }
-            @if let Some((contents, spec)) = reopen(file, report) {
-                (claim(report))
-                (diagnostics(report))
-                @if let Some(config) = &contents.config {
-                    @if let Some(trace) = &report.trace { (trace::table(trace)) }
-                    @if let Some(states) = report.states {
-                        (graph::figure(anchor, states, spec, config))
-                    }
-                } @else {
-                    (proof::module(anchor, &spec, report))
-                }
-                h3 { "Sources" }
-                @for embedded in contents.iter() { (source(embedded)) }
-            } @else {
-                p { "This certificate establishes nothing, so its claim is not shown." }
-                @if let Some(digest) = report.digest { code .digest { (digest) } }
-                (diagnostics(report))
-            }
-        }
-    }
-}
-
-fn claim(report: &Report) -> Markup {
-    let facts = report.theorems.iter().flat_map(|theorem| &theorem.assumes);
-    let assumed: BTreeMap<_, _> = facts.map(|f| ((f.to_string(), f.statement), f)).collect();
-    let claim = Vec::from_iter(report.claim.iter().map(ToString::to_string));
-    let rests_on = Vec::from_iter(report.rests_on.iter().map(ToString::to_string));
-    html! {
-        dl {
-            @for (heading, items) in [("Claim", &claim), ("Rests on", &rests_on)] {
-                @if !items.is_empty() {
-                    dt { (heading) }
-                    @for item in items { dd { code { (item) } } }
-                }
-            }
-            @if !assumed.is_empty() {
-                dt { "Assumes" }
-                @for fact in assumed.values() {
-                    dd {
-                        code { (fact) } " " (standing(fact)) ", in the source "
-                        code .digest { (fact.source) }
-                    }
-                }
-            }
-            @if let Some(size) = report.size() { dt { "Size" } dd { (size) } }
-            @if let Some(digest) = report.digest {
-                dt { "Digest" } dd { code .digest { (digest) } }
-            }
-        }
-    }
-}
-
-fn standing(fact: &Assumed) -> &'static str {
-    match fact.kind {
-        _ if fact.hypothesis => "is a hypothesis",
-        FactKind::Theorem => "is a theorem taken on trust",
-        FactKind::Axiom | FactKind::Assumption => "is an axiom taken on trust",
-    }
-}
-
-fn source(source: &Source) -> Markup {
-    html! {
-        details .source {
-            summary { (source.name) " " code .digest { (Digest::of(source.text.as_bytes())) } }
-            div .listing { (Listing::of(source).lines(0..source.text.len(), None)) }
-        }
-    }
+fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
 }
