@@ -127,7 +127,7 @@ fn scope(page: &Page) -> Markup {
     let alone = page.entries.iter().filter(|entry| !entry.is_compared).count();
     html! {
         @if !page.checked.is_empty() {
-            "The page covers every proof and model in "
+            "The page covers all that " code { "tlacert check" } " finds in "
             @for (index, path) in page.checked.iter().enumerate() {
                 @if index > 0 { ", " }
                 @if path.as_os_str() == "." { "the project's folder" } @else { code { (path.display()) } }

@@ -16,14 +16,14 @@ pub(super) fn table(trace: &Trace) -> Markup {
         h3 { "Trace" }
         div .scrolls {
             table .trace {
-                tr { th { "State" } th { "Action" } @for name in &names { th { code { (name) } } } }
+                tr .heading { th { "State" } th { "Action" } @for name in &names { th { code { (name) } } } }
                 @for (index, state) in trace.states.iter().enumerate() {
                     @let before = index.checked_sub(1).map(|previous| &trace.states[previous]);
                     tr .loops[trace.loops_to.is_some_and(|first| first <= index)] {
                         th { (index + 1) }
                         td { code { (state.action.as_deref().unwrap_or("initial state")) } }
                         @for name in &names {
-                            td { code { (cell(&value(state, name), before.map(|b| value(b, name)).as_deref())) } }
+                            td data-name=(name) { code { (cell(&value(state, name), before.map(|b| value(b, name)).as_deref())) } }
                         }
                     }
                 }
