@@ -1,4 +1,4 @@
-//! Each way to install that the manual gives, and the programs that result, outside the checkout.
+//! Each way to install from the sources that the manual gives, and the programs that result, outside the checkout.
 
 mod common;
 
@@ -66,7 +66,7 @@ fn packaged(project: &Project) -> (PathBuf, String) {
 fn every_recipe_installs_programs_that_work() {
     let project = Project::new();
     project.module("specs/Plain", "EXTENDS Naturals\nTHEOREM 1 + 1 = 2 OBVIOUS");
-    let from_git = recipe("docs/ci.md", "cargo install --locked --git");
+    let from_git = recipe("docs/install.md", "cargo install --locked --git");
     let (unpacked, patches) = packaged(&project);
     for (folder, script) in [
         (repository(), recipe("README.md", "cargo install")),
@@ -76,7 +76,7 @@ fn every_recipe_installs_programs_that_work() {
         assert_eq!(install(&project, folder, &script), ["tlacert", "tlacert-recheck"], "{script}");
         run(&project, project.root(), "rm -rf certificates; root/bin/tlacert check specs");
     }
-    let alone = recipe("docs/ci.md", "cargo install --locked --path . --no-default-features");
+    let alone = recipe("docs/install.md", "cargo install --locked --path . --no-default-features");
     assert_eq!(install(&project, repository(), &alone), ["tlacert-recheck"]);
     run(&project, project.root(), "root/bin/tlacert-recheck --against specs certificates");
 }
