@@ -111,7 +111,10 @@ def recheck(build: Build) -> None:
     # With `--target`, the flags spare build scripts, and the result has a folder of its own.
     options = ["--no-default-features", "--target", build.triple]
     environment = {"CARGO_ENCODED_RUSTFLAGS": "\x1f".join(flags)}
-    run(*cargo("build", "tlacert-recheck"), *options, environment=environment)
+    # Cargo reads a `.cargo/config.toml` from each folder above the one that it runs in.
+    options += ["--manifest-path", str(ROOT / "Cargo.toml"), "--target-dir", str(build.target)]
+    command = [*cargo("build", "tlacert-recheck"), *options]
+    run(*command, folder=Path(ROOT.anchor), environment=environment)
     name = build.executable("tlacert-recheck")
     files = {
         f"bin/{name}": (build.target / build.triple / "release" / name).read_bytes(),

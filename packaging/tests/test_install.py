@@ -5,6 +5,7 @@ import shutil
 import sys
 import time
 from collections.abc import Callable
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -72,7 +73,7 @@ def test_the_rechecker_is_the_same_wherever_it_is_built() -> None:
     pattern = "tlacert-recheck-*.tar.gz"
     here, elsewhere = package(pattern), package(pattern, "PACKAGES_FROM_ELSEWHERE")
     assert not here.samefile(elsewhere)
-    assert here.read_bytes() == elsewhere.read_bytes()
+    assert sha256(here.read_bytes()).hexdigest() == sha256(elsewhere.read_bytes()).hexdigest()
 
 
 def test_every_program_is_static(installed: Path, tmp_path: Path) -> None:
