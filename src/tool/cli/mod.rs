@@ -10,6 +10,7 @@ mod eval;
 mod explain;
 mod explore;
 mod export;
+mod help;
 mod induct;
 mod infer;
 mod lsp;
