@@ -14,7 +14,7 @@ const WRITERS: [(&str, &str); 9] = [
     ("induct Flip.tla --inv Inv --emit-proof Out.tla", "Out.tla"),
     ("translate p.pml -o .", "p.tla"),
     ("translate p.pml -o .", "p.cfg"),
-    ("report -o out.html", "out.html"),
+    ("report certificates/Sums.proof.tlacert -o out.html", "out.html"),
     ("typeset Sums.tla -o out.tex", "out.tex"),
 ];
 

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use super::Output;
-use archive::{Check, Checked, Expected, Finished, Job, Origin, Row};
+use archive::{Check, Checked, Expected, Finished, Origin, Row};
 use checker::Verdict;
 use host::report::{Report, printable};
 
@@ -26,7 +26,7 @@ pub(super) fn run(check: &Check, output: &Output, search_path: &[PathBuf]) -> Ve
         Err(refusal) => return output.report(&refusal),
     };
     if output.annotates() {
-        each.retain(|(row, report)| !fails_as_expected(row, report));
+        each.retain(|(row, report)| !row.fails_as_expected(report));
     }
     if output.is_json() {
         each.iter_mut().for_each(|(row, report)| add_details(row, report));
@@ -35,7 +35,7 @@ pub(super) fn run(check: &Check, output: &Output, search_path: &[PathBuf]) -> Ve
     }
     for ((row, report), shown) in each.iter_mut().zip(shown) {
         report.diagnostics.drain(..shown);
-        if !fails_as_expected(row, report) {
+        if !row.fails_as_expected(report) {
             output.diagnostics_of(&row.file.to_string_lossy(), report);
         }
     }
@@ -47,7 +47,7 @@ pub(super) fn run(check: &Check, output: &Output, search_path: &[PathBuf]) -> Ve
 
 /// A line on standard error in every format. As text, what is wrong comes before it.
 fn show(&Finished { number, total, row, report, verdict }: &Finished, output: &Output) {
-    let is_expected = fails_as_expected(row, report);
+    let is_expected = row.fails_as_expected(report);
     if !output.is_json() && !is_expected {
         output.diagnostics_of(&row.file.to_string_lossy(), report);
         if report.trace.is_some() && report.verdict != Verdict::Ok {
@@ -67,25 +67,12 @@ fn show(&Finished { number, total, row, report, verdict }: &Finished, output: &O
         (Some(verdict), Some(expect)) => format!("{verdict} (`{}` is expected)", expect.name()),
     };
     let size = report.size().map_or(String::new(), |size| format!(", {size}"));
-    let line = format!("[{number}/{total}] {}: {verdict}{size}", name(row));
+    let line = format!("[{number}/{total}] {}: {verdict}{size}", row.name());
     output.remark(&(printable(&line).replace('\n', "?") + "\n"));
 }
 
-fn name(row: &Row) -> String {
-    let variant = |job: &Job| job.property.clone().unwrap_or_else(|| job.settings.to_string());
-    match row.job.as_ref().map(variant).filter(|variant| !variant.is_empty()) {
-        Some(variant) => format!("{} ({variant})", row.file.display()),
-        None => row.file.display().to_string(),
-    }
-}
-
-fn fails_as_expected(row: &Row, report: &Report) -> bool {
-    let expected = row.job.as_ref().is_some_and(|job| job.expect.is_met_by(report));
-    expected && report.verdict != Verdict::Ok
-}
-
 fn cells((row, report): &(Row, Report)) -> Vec<String> {
-    let excuse = if fails_as_expected(row, report) { " (expected)" } else { "" };
+    let excuse = if row.fails_as_expected(report) { " (expected)" } else { "" };
     let origin = match report.details.get("searched") {
         Some(count) if row.origin == Origin::Updated => {
             format!("{} ({count} searched)", row.origin)
@@ -93,7 +80,7 @@ fn cells((row, report): &(Row, Report)) -> Vec<String> {
         _ => row.origin.to_string(),
     };
     vec![
-        name(row),
+        row.name(),
         format!("{}{excuse}", report.verdict),
         report.size().unwrap_or_default(),
         origin,
