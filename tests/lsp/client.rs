@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use lsp_server::{Connection, Message, Notification, Request, ResponseError};
+use lsp_server::{Connection, Message, Notification, Request, Response, ResponseError};
 use serde_json::{Value, json};
 
 /// Only so that a server that hangs fails a test.
@@ -18,6 +18,8 @@ pub struct Client {
     /// What the server has said unasked.
     pub heard: Vec<Notification>,
     pub capabilities: Value,
+    /// What it says to an edit that the server proposes.
+    pub accepts_edits: bool,
 }
 
 pub fn uri(path: &Path) -> String {
@@ -41,7 +43,13 @@ pub fn spawn(command: &mut Command) -> (Child, Connection) {
 
 impl Client {
     pub fn new(connection: Connection, initialization: Value) -> Self {
-        let mut client = Self { connection, counter: 0, heard: vec![], capabilities: Value::Null };
+        let mut client = Self {
+            connection,
+            counter: 0,
+            heard: vec![],
+            capabilities: Value::Null,
+            accepts_edits: true,
+        };
         client.capabilities =
             client.ask("initialize", initialization).unwrap()["capabilities"].take();
         client.notify("initialized", json!({}));
@@ -53,9 +61,19 @@ impl Client {
     }
 
     pub fn ask(&mut self, method: &str, parameters: Value) -> Result<Value, ResponseError> {
+        self.request(method, parameters);
+        self.answer()
+    }
+
+    /// Gives the number of the request, and does not wait for its answer.
+    pub fn request(&mut self, method: &str, parameters: Value) -> i32 {
         self.counter += 1;
         let request = Request::new(self.counter.into(), method.into(), parameters);
         self.connection.sender.send(request.into()).unwrap();
+        self.counter
+    }
+
+    pub fn answer(&mut self) -> Result<Value, ResponseError> {
         loop {
             if let Some(result) = self.receive() {
                 return result;
@@ -68,7 +86,10 @@ impl Client {
         match message.unwrap_or_else(|error| panic!("{error}, after {:?}", self.heard.last())) {
             Message::Response(response) => return Some(response.response_result),
             Message::Notification(notification) => self.heard.push(notification),
-            Message::Request(Request { method, params, .. }) => {
+            Message::Request(Request { id, method, params }) => {
+                let is_edit = method == "workspace/applyEdit";
+                let result = is_edit.then(|| json!({ "applied": self.accepts_edits }));
+                let _ = self.connection.sender.send(Response::new_ok(id, result).into());
                 self.heard.push(Notification { method, params });
             }
         }

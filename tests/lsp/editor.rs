@@ -174,6 +174,14 @@ impl Editor {
         }
     }
 
+    pub fn apply_to(&mut self, file: &str, edits: &Value) {
+        self.apply(&json!({ "changes": { self.uri(file): edits } }));
+    }
+
+    pub fn version(&self, file: &str) -> i32 {
+        self.buffers[file].0
+    }
+
     /// Applies the code action whose title has these words.
     pub fn fix(&mut self, file: &str, marked: &str, words: &str) {
         let actions = self.at("codeAction", file, marked);

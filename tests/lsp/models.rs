@@ -64,3 +64,82 @@ fn the_manifests_models_have_lenses_and_actions() {
     editor.command("tlacert.runModel", json!([editor.uri("M.tla"), editor.uri("Gone.cfg")]));
     assert_eq!(verdict(&mut editor), "Gone.cfg: io");
 }
+
+/// As a client that waits for the outcome runs it.
+fn outcome(editor: &mut Editor, variant: usize) -> Value {
+    let arguments = json!([editor.uri("M.tla"), editor.uri("M.cfg"), variant]);
+    let run = json!({ "command": "tlacert.runModel", "arguments": arguments, "workDoneToken": 1 });
+    editor.client.ask("workspace/executeCommand", run).unwrap()
+}
+
+#[test]
+fn a_trace_has_trees_changes_places_and_its_loop() {
+    let mut editor = Editor::on(
+        r#"VARIABLE r
+Flip == r' = [r EXCEPT !.s = {"a", "b"} \ @]
+Spec == r = [k |-> 1, s |-> {"a"}] /\ [][Flip]_r /\ WF_r(Flip)
+Rests == <>[](r.s = {"a"})"#,
+    );
+    editor.set("M.cfg", "SPECIFICATION Spec PROPERTY Rests");
+    let found = outcome(&mut editor, 0);
+    assert_eq!(
+        (&found["passes"], &found["trace"]["loopsTo"]),
+        (&json!(false), &json!(0)),
+        "{found}"
+    );
+    let states = list(&found["trace"]["states"]);
+    assert_eq!(states[0]["variables"][0]["change"], Value::Null);
+    assert_eq!(states[1]["action"], "Flip");
+    assert!(editor.show(&states[1]["location"]).starts_with("M.tla:2:"));
+    let fields = list(&states[1]["variables"][0]["children"]);
+    assert_eq!(each(fields, "/key"), ["s", "k"]);
+    assert_eq!((&fields[1]["change"], &fields[0]["change"]), (&Value::Null, &json!("changed")));
+    let elements = list(&fields[0]["children"]);
+    assert_eq!(each(elements, "/text"), [r#""b""#, r#""a""#]);
+    assert_eq!(each(elements, "/change"), ["added", "removed"]);
+}
+
+#[test]
+fn an_action_that_is_never_taken_is_marked_until_the_text_changes() {
+    let actions = "Tick == n' = 1 - n\nJump == n > 5 /\\ n' = 0\nNext == Tick \\/ Jump";
+    let mut editor = Editor::on(&COUNTER.replace("Next == n' = (n + 1) % 4", actions));
+    editor.set("M.cfg", CONFIG);
+    assert_eq!(outcome(&mut editor, 0)["passes"], true);
+    let found = editor.await_diagnostics("M.tla", 1);
+    assert_eq!(found[0]["code"], "tlacert::archive::never_taken");
+    assert!(editor.covered("M.tla", &found[0]["range"]).starts_with("Jump"));
+    editor.replace("M.tla", "n > 5", "n > 0");
+    assert!(editor.diagnostics("M.tla").is_empty());
+}
+
+#[test]
+fn each_variant_is_listed_and_judged_as_the_manifest_expects() {
+    let mut editor = Editor::on(&format!("{COUNTER}\nCONSTANT N\nBelow == n < N"));
+    let table = "[[model]]\nmodule = 'M.tla'\nexpect = 'safety'\nconstants = { N = [2, 9] }";
+    editor.project.write("tlacert.toml", table).write("setup.cfg", "[metadata]");
+    editor.project.write("M.cfg", "INIT Init NEXT Next INVARIANT Below");
+    let uris = json!({ "uris": [editor.uri("M.cfg"), editor.uri("setup.cfg")] });
+    let models = editor.client.ask("tlacert/models", uris).unwrap();
+    assert_eq!(each(list(&models), "/settings"), ["N = 2", "N = 9"]);
+    let [broken, whole] = [0, 1].map(|variant| outcome(&mut editor, variant));
+    assert_eq!((&broken["passes"], &whole["passes"]), (&json!(true), &json!(false)));
+    assert!(whole["summary"].as_str().unwrap().ends_with("not what tlacert.toml expects"));
+}
+
+#[test]
+fn a_run_counts_its_states_until_it_is_cancelled() {
+    let mut editor = Editor::on(&COUNTER.replace("(n + 1) % 4", "n + 1"));
+    editor.set("M.cfg", "INIT Init NEXT Next");
+    let arguments = json!([editor.uri("M.tla"), editor.uri("M.cfg")]);
+    let run = json!({ "command": "tlacert.runModel", "arguments": arguments, "workDoneToken": 1 });
+    let id = editor.client.request("workspace/executeCommand", run);
+    let counts =
+        |it: &Value| it["value"]["message"].as_str().is_some_and(|it| it.contains("states"));
+    editor.client.latest("$/progress", |it| it["token"] == 1, counts);
+    editor.client.notify("$/cancelRequest", json!({ "id": id }));
+    assert_eq!(
+        editor.client.answer().unwrap_err().code,
+        lsp_server::ErrorCode::RequestCanceled as i32
+    );
+    assert_eq!(lens(&mut editor, "M.tla")["title"], "Run M.cfg");
+}

@@ -12,7 +12,7 @@ THEOREM Sum == Two + 1 = 3
 THEOREM 3 = Two + 1 BY Sum";
 
 /// Thirteen pigeons in twelve holes, which no resolution proof does within the budget.
-fn pigeons() -> String {
+pub fn pigeons() -> String {
     let (pigeons, holes) = (0..13, 0..12);
     let housed = pigeons.clone().map(|p| {
         let choices: Vec<_> = holes.clone().map(|h| format!("In({p}, {h})")).collect();
@@ -99,7 +99,7 @@ fn the_vs_code_extension_gets_its_markers_and_its_current_step() {
     let options = json!({ "moduleSearchPaths": [] });
     let mut editor = Editor::with(json!({ "capabilities": {}, "initializationOptions": options }));
     assert!(editor.client.capabilities["experimental"]["moduleSearchPaths"].is_array());
-    assert_eq!(list(&editor.client.capabilities["executeCommandProvider"]["commands"]).len(), 6);
+    assert_eq!(list(&editor.client.capabilities["executeCommandProvider"]["commands"]).len(), 11);
     editor.set("M.tla", &module("M", &PROOF.replace("3 = Two", "4 = Two")));
     let uri = editor.uri("M.tla");
     let markers = |editor: &mut Editor| {
@@ -145,4 +145,23 @@ fn other_clients_get_only_standard_notifications() {
     editor.await_diagnostics("M.tla", 1);
     editor.at("hover", "M.tla", "$FALSE");
     assert!(editor.client.heard.iter().all(|it| it.method == "textDocument/publishDiagnostics"));
+}
+
+#[test]
+fn a_client_can_ask_for_the_step_at_a_position() {
+    let mut editor = Editor::on(PROOF);
+    let step = |editor: &mut Editor| {
+        editor.statuses("M.tla");
+        let (uri, position) = (editor.uri("M.tla"), editor.position("M.tla", "$<1>1."));
+        let parameters = json!({ "textDocument": { "uri": uri }, "position": position });
+        editor.client.ask("tlacert/step", parameters).unwrap()
+    };
+    let found = step(&mut editor);
+    assert_eq!(found["obligations"][0]["normalized"], "PROVE  Two = 2\nDEF    Two");
+    assert_eq!(
+        each(list(&found["commands"]), "/title"),
+        ["Split this step", "Remove unused citations"]
+    );
+    editor.replace("M.tla", "Two == 2", "Two ==");
+    assert_eq!(step(&mut editor), Value::Null);
 }

@@ -1,9 +1,11 @@
 //! Untrusted. Writes the proof of a theorem or a step that has none, or whose proof fails.
 //!
 //! [`complete`] writes one proof, and [`mend`] all that a module lacks. Both report their progress
-//! to the specification's monitor, and end soon once that is cancelled.
+//! to the specification's monitor, and end soon once that is cancelled. [`mend_within`], [`divide`]
+//! and [`trim`] rework one step, for an editor.
 
 mod budget;
+mod divide;
 mod formula;
 mod forward;
 mod goal;
@@ -23,6 +25,7 @@ mod split;
 mod temporal;
 #[cfg(test)]
 mod tests;
+mod trim;
 mod tuning;
 mod verify;
 
@@ -31,14 +34,16 @@ use rustc_hash::FxHashSet;
 
 use budget::Budget;
 use checker::obligation::Leaf;
+pub use divide::{Divided, divide};
 use language::Fix;
 use language::source::Span;
 use language::spec::{FactId, Spec};
-pub use module::{Mended, Wanted, mend};
+pub use module::{Mended, Wanted, mend, mend_within};
 use proof::Proof;
 use scope::Scope;
 use search::Search;
 use site::Site;
+pub use trim::{Trimmed, trim};
 use verify::Draft;
 pub use verify::disturbed_line;
 

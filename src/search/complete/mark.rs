@@ -1,6 +1,7 @@
 //! Untrusted. The comment that an outline puts above an open leaf.
 
 use checker::obligation::Leaf;
+use language::Fix;
 use language::source::{SourceId, Span};
 use language::spec::Spec;
 
@@ -38,6 +39,10 @@ pub(crate) fn above(spec: &Spec, leaf: &Leaf) -> Option<Span> {
         return Some(Span { start: start as u32, end: end as u32, ..leaf.span });
     }
     None
+}
+
+pub(crate) fn removal(spec: &Spec, leaf: &Leaf) -> Option<Fix> {
+    Some(Fix { title: "Remove the mark".into(), span: above(spec, leaf)?, text: String::new() })
 }
 
 fn comment(line: &str) -> Option<&str> {

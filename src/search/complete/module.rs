@@ -66,11 +66,48 @@ pub fn mend(spec: &Spec, found: &Conclusion, wanted: Wanted, options: Options) -
         let fix = diagnostic.fixes.first()?;
         Some((targets.iter().find(|(_, leaf)| leaf.span == fix.span)?.0, fix))
     }));
+    mend_each(spec, &outline, &targets, &suggested, wanted.line.is_some(), options)
+}
+
+/// Writes each proof in `extent` that fails, is omitted or is missing. `None` if the work is cancelled.
+pub fn mend_within(spec: &Spec, extent: Span, options: Options) -> Option<Mended> {
+    let outline = Outline::of(spec);
+    let is_target = |(_, leaf): &(usize, &Leaf)| {
+        verify::is_within(leaf, extent) && !verify::is_proved(spec, &outline, leaf, options.effort)
+    };
+    let targets: Vec<_> = outline.steps.par_iter().enumerate().filter(is_target).collect();
+    let suggest = |&(index, leaf): &(usize, &Leaf)| {
+        let fix = suggestions(spec, &outline, leaf).into_iter().find(|it| it.span == leaf.span)?;
+        Some((index, fix))
+    };
+    let suggested: Vec<_> = targets.par_iter().with_max_len(1).filter_map(suggest).collect();
+    let suggested = Vec::from_iter(suggested.iter().map(|(index, fix)| (*index, fix)));
+    mend_each(spec, &outline, &targets, &suggested, true, options)
+}
+
+/// The citations that might be added to a leaf whose goal is not proved.
+fn suggestions(spec: &Spec, outline: &Outline, leaf: &Leaf) -> Vec<Fix> {
+    let Some(goal) = verify::obligations(outline, leaf).and_then(<[_]>::last) else {
+        return Vec::new();
+    };
+    let diagnose = || prover::diagnose(spec, outline, leaf, goal, prover::Failure::Saturated, 1);
+    prover::interruptible(&spec.monitor, diagnose).fixes
+}
+
+/// If the run `is_partial`, nothing is known yet of the leaves other than the `targets`.
+fn mend_each(
+    spec: &Spec,
+    outline: &Outline,
+    targets: &[(usize, &Leaf)],
+    suggested: &[(usize, &Fix)],
+    is_partial: bool,
+    options: Options,
+) -> Option<Mended> {
     let mut run = Run {
         spec,
-        outline: &outline,
+        outline,
         options,
-        repairs: repairs(spec, &outline, &suggested, options.effort),
+        repairs: repairs(spec, outline, suggested, options.effort),
         open: targets.iter().map(|(_, leaf)| leaf.span).collect(),
         revived: false,
     };
@@ -79,7 +116,7 @@ pub fn mend(spec: &Spec, found: &Conclusion, wanted: Wanted, options: Options) -
     for (done, &(index, leaf)) in targets.iter().enumerate() {
         spec.monitor.report(Progress::Proving { done, total: targets.len() });
         let mut completion = run.proof(index);
-        while wanted.line.is_some()
+        while is_partial
             && let Some(fix) = completion.as_ref().and_then(|it| it.fix.as_ref())
             && run.finds_failure_under(fix, &mut checked)
         {
@@ -102,8 +139,7 @@ pub fn mend(spec: &Spec, found: &Conclusion, wanted: Wanted, options: Options) -
             mended.diagnostics.push(contradiction(leaf.statement, &completion.contradictory));
         }
         if let Some(fix) = completion.fix {
-            let removal = |span| Fix { title: "Remove the mark".into(), span, text: String::new() };
-            mended.fixes.extend([fix].into_iter().chain(mark::above(spec, leaf).map(removal)));
+            mended.fixes.extend([fix].into_iter().chain(mark::removal(spec, leaf)));
         }
     }
     for (span, _) in mended.diagnostics.iter_mut().flat_map(|warning| &mut warning.labels) {
@@ -167,10 +203,7 @@ impl Run<'_> {
     /// One that may cite the theorems that have been mended since `prove` looked for one.
     fn late_repair(&self, index: usize) -> Option<Repair> {
         let (spec, outline, leaf) = (self.spec, self.outline, &self.outline.steps[index]);
-        let goal = verify::obligations(outline, leaf)?.last().filter(|_| self.revived)?;
-        let diagnose =
-            || prover::diagnose(spec, outline, leaf, goal, prover::Failure::Saturated, 1);
-        let fix = prover::interruptible(&spec.monitor, diagnose).fixes.pop()?;
+        let fix = self.revived.then(|| suggestions(spec, outline, leaf))?.pop()?;
         repairs(spec, outline, &[(index, &fix)], self.options.effort).remove(&index)
     }
 

@@ -145,7 +145,7 @@ impl<'a> Site<'a> {
     }
 }
 
-fn proof_of(step: &Step) -> Option<&Proof> {
+pub(crate) fn proof_of(step: &Step) -> Option<&Proof> {
     match &step.kind {
         StepKind::Assert(_, proof)
         | StepKind::Suffices(_, proof)

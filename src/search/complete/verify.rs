@@ -172,6 +172,11 @@ pub(crate) fn obligations<'a>(outline: &'a Outline, leaf: &Leaf) -> Option<&'a [
     outline.obligations.get(own.clone())
 }
 
+pub(crate) fn is_within(leaf: &Leaf, extent: Span) -> bool {
+    let Span { source, start, .. } = leaf.statement;
+    source == extent.source && (extent.start..extent.end).contains(&start)
+}
+
 pub(crate) fn is_proved(spec: &Spec, outline: &Outline, leaf: &Leaf, effort: u32) -> bool {
     let holds = |obligation| {
         outline.sequent(obligation).is_ok_and(|sequent| prover::derive(&sequent, effort).is_ok())

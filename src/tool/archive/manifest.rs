@@ -68,7 +68,7 @@ pub struct Model {
 }
 
 impl Model {
-    pub(super) fn expectation(&self) -> Expectation {
+    pub fn expectation(&self) -> Expectation {
         let (violates, min_states) = (self.violates.clone(), self.min_states);
         Expectation { verdict: self.expect, violates, min_states }
     }
@@ -208,7 +208,7 @@ impl Manifest {
     }
 
     /// Whether a pattern matches the file, or a folder that holds it.
-    pub(super) fn excludes(&self, path: &Path) -> bool {
+    pub fn excludes(&self, path: &Path) -> bool {
         let inner = path.strip_prefix(&self.folder);
         inner.is_ok_and(|inner| inner.ancestors().any(|part| self.excluded.is_match(part)))
     }

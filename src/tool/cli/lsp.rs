@@ -12,7 +12,7 @@ pub(super) struct Args {
     /// Talk over standard input and output, which is the default
     #[arg(long)]
     stdio: bool,
-    /// Run one model for a server
+    /// Do one long task for a server, such as running a model
     #[arg(long, hide = true)]
     run_model: bool,
 }

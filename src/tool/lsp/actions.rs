@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use gen_lsp_types::{CodeAction, CodeActionKind, Range, TextEdit, WorkspaceEdit};
+use gen_lsp_types::{CodeAction, CodeActionKind, Range, WorkspaceEdit};
 
 use super::analysis::Analysis;
 use super::diagnostics;
@@ -35,7 +35,7 @@ pub(super) fn quick_fixes<'d>(
         let placed = diagnostics::place(files, sources, analysis.id, diagnostic);
         for (rank, fix) in imports.iter().chain(&diagnostic.fixes).enumerate() {
             let Some(location) = files.location(sources, fix.span) else { continue };
-            let edit = TextEdit { range: location.range, new_text: fix.text.clone() };
+            let edit = files.text_edit(sources, fix.span, &fix.text);
             let changes = Some(HashMap::from([(location.uri, vec![edit])]));
             let edit = Some(WorkspaceEdit { changes, ..WorkspaceEdit::default() });
             if actions.iter().all(|earlier| earlier.edit != edit) {

@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use gen_lsp_types::{Location, Uri};
+use gen_lsp_types::{Location, TextEdit, Uri};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::text::Encoding;
 use crate::index::lenient;
 use archive::manifest::{self, Manifest};
+use archive::subject::Subject;
+use checker::Verdict;
 use host::folders::{self, folder_of};
 use host::report::Report;
 use language::source::{Source, Sources, Span};
@@ -37,6 +39,8 @@ pub(super) struct Buffer {
     pub(super) uri: Uri,
     pub(super) version: i32,
     pub(super) text: Arc<str>,
+    /// Whether the client's text ends its lines with CR LF, which `text` does not.
+    has_crlf: bool,
 }
 
 #[derive(PartialEq)]
@@ -75,12 +79,23 @@ pub(super) fn file_name(path: &Path) -> String {
 
 impl Files {
     pub(super) fn set(&mut self, uri: Uri, version: i32, text: &str) {
+        let has_crlf = text.contains("\r\n");
         // The client counts a byte-order mark, so something as wide must take its place.
         let padded = text
             .strip_prefix('\u{feff}')
             .map(|rest| " ".repeat(self.encoding.width('\u{feff}')) + rest);
         let text = Source::new("", None, padded.as_deref().unwrap_or(text)).text;
-        self.buffers.insert(path_of(&uri), Buffer { uri, version, text });
+        self.buffers.insert(path_of(&uri), Buffer { uri, version, text, has_crlf });
+    }
+
+    /// New lines end as the buffer's do.
+    pub(super) fn text_edit(&self, sources: &Sources, span: Span, text: &str) -> TextEdit {
+        let buffer = sources.get(span.source).path.as_ref().and_then(|it| self.buffers.get(it));
+        let line_end = if buffer.is_some_and(|it| it.has_crlf) { "\r\n" } else { "\n" };
+        TextEdit {
+            range: self.encoding.range(sources, span),
+            new_text: text.replace('\n', line_end),
+        }
     }
 
     pub(super) fn uri(&self, path: &Path) -> Option<Uri> {
@@ -173,6 +188,12 @@ impl<'f> Reader<'f> {
             _ => file_name(path),
         };
         Ok(Source { name, path: Some(path.to_owned()), built_in: false, text: text.clone() })
+    }
+
+    /// A module and its imports, ready for a search.
+    pub(super) fn subject(&self, module: &Path) -> Result<Subject, Report> {
+        let root = self.read(module).map_err(|it| folders::failure(it, Verdict::InvalidModule))?;
+        Subject::new(folders::report_on(language::load(root, &self.imports_of(module))))
     }
 
     pub(super) fn search_path(&self) -> impl Iterator<Item = &Path> {

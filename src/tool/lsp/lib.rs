@@ -2,26 +2,35 @@
 //!
 //! One thread runs the `server`: it keeps the open `files`, makes an `analysis` of each that is
 //! out of date, and answers requests from it. Whatever may take long happens elsewhere: `proofs` on
-//! the threads of the `scheduler`, and `models` in processes of their own.
+//! the threads of the `scheduler`, and `tasks`, such as `models` and `rewrites`, each in a `worker`.
 
 mod actions;
 mod analysis;
 mod comments;
 mod completion;
 mod diagnostics;
+mod evaluation;
+mod exploration;
 mod files;
 mod hover;
 mod index;
+mod inference;
 mod models;
 mod proofs;
 mod references;
 mod rename;
 mod requests;
+mod rewrites;
+mod rewriting;
 mod scheduler;
 mod server;
 mod status;
 mod structure;
+mod tasks;
 mod text;
+mod trace;
+mod translation;
+mod worker;
 
 use std::io::ErrorKind;
 use std::num::NonZeroUsize;
@@ -29,7 +38,7 @@ use std::path::PathBuf;
 
 use lsp_server::{Connection, Message};
 
-pub use models::run_for_server;
+pub use worker::run_for_server;
 
 /// What the command line decides.
 pub struct Settings {
@@ -37,7 +46,7 @@ pub struct Settings {
     pub search_path: Vec<PathBuf>,
     /// How many steps are proved at once.
     pub workers: NonZeroUsize,
-    /// This program, which is started again to run a model.
+    /// This program, which is started again for each long task.
     pub program: PathBuf,
 }
 

@@ -198,6 +198,10 @@ impl Proofs {
         self.explanations.values().map(|explanation| &explanation.diagnostic)
     }
 
+    pub(super) fn failed_leaves(&self) -> Vec<usize> {
+        self.explanations.keys().copied().collect()
+    }
+
     pub(super) fn placed(&self) -> impl Iterator<Item = &Placed> {
         self.explanations.values().flat_map(|it| &it.placed).chain(&self.omissions)
     }
@@ -276,6 +280,11 @@ impl Progress<'_> {
     pub(super) fn of_part(&self, part: &Part) -> Option<Status> {
         let own = self.plan.leaves_in(part.extent).iter().map(|&leaf| self.leaves[leaf]);
         self.theorems.get(&part.statement).copied().or(own.max())
+    }
+
+    pub(super) fn leaves_in(&self, span: Span) -> impl Iterator<Item = (&Leaf, Status)> {
+        let own = self.plan.leaves_in(span).iter();
+        own.map(|&leaf| (&self.plan.outline.steps[leaf], self.leaves[leaf]))
     }
 
     pub(super) fn tally(&self, span: Span) -> Tally {

@@ -3,29 +3,36 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use gen_lsp_types::{CodeAction, CodeActionKind, CodeLens, Position, Range, Uri};
+use gen_lsp_types::{CodeAction, CodeActionKind, CodeLens, Command, Position, Range, Uri};
 use lsp_server::{ErrorCode, ResponseError};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use strum::IntoEnumIterator;
 
 use super::analysis::Analysis;
-use super::files::path_of;
+use super::evaluation::Selection;
+use super::files::{file_name, path_of};
 use super::models::{self, Model};
 use super::references::References;
+use super::rewrites::{self, Rewrite, Target};
 use super::server::{Document, Server};
+use super::tasks::{Order, Purpose};
 use super::text::Encoding;
-use super::{actions, completion, hover, rename, structure};
+use super::worker::Job;
+use super::{actions, completion, hover, rename, status, structure, translation};
 
 const CHECK_STEP: &str = "tlaplus.tlaps.check-step.lsp";
 const FETCH_MARKERS: &str = "tlaplus.tlaps.proofStepMarkers.fetch.lsp";
 const SET_CURRENT_STEP: &str = "tlaplus.tlaps.currentProofStep.set.lsp";
 const SET_SEARCH_PATH: &str = "tlaplus.tlaps.moduleSearchPaths.updated.lsp";
 
-type Answer<T = Value> = Result<T, ResponseError>;
+pub(super) type Answer<T = Value> = Result<T, ResponseError>;
 
 pub(super) fn capabilities(encoding: Encoding, search_path: &[PathBuf]) -> Value {
     let commands =
         [CHECK_STEP, FETCH_MARKERS, SET_CURRENT_STEP, SET_SEARCH_PATH, models::RUN, models::STOP];
+    let rewrites = Rewrite::iter().map(Rewrite::command).chain([rewrites::STOP]);
+    let commands = Vec::from_iter(commands.into_iter().chain(rewrites));
     let search_path: Vec<_> = search_path.iter().filter_map(|folder| folder.to_str()).collect();
     json!({
         "positionEncoding": encoding,
@@ -39,9 +46,9 @@ pub(super) fn capabilities(encoding: Encoding, search_path: &[PathBuf]) -> Value
         "documentSymbolProvider": true,
         "foldingRangeProvider": true,
         "completionProvider": { "triggerCharacters": ["!"] },
-        "codeActionProvider": { "codeActionKinds": ["quickfix", "source"] },
+        "codeActionProvider": { "codeActionKinds": ["quickfix", "refactor.rewrite", "source"] },
         "codeLensProvider": { "resolveProvider": false },
-        "executeCommandProvider": { "commands": commands },
+        "executeCommandProvider": { "commands": commands, "workDoneProgress": true },
         "experimental": { "moduleSearchPaths": search_path },
     })
 }
@@ -50,7 +57,7 @@ pub(super) fn refusal(code: ErrorCode, message: impl ToString) -> ResponseError 
     ResponseError { code: code as i32, message: message.to_string(), data: None }
 }
 
-fn failed(message: impl ToString) -> ResponseError {
+pub(super) fn failed(message: impl ToString) -> ResponseError {
     refusal(ErrorCode::RequestFailed, message)
 }
 
@@ -58,6 +65,12 @@ fn failed(message: impl ToString) -> ResponseError {
 fn get<T: DeserializeOwned>(parameters: &Value, pointer: &str) -> Answer<T> {
     T::deserialize(parameters.pointer(pointer).unwrap_or(&Value::Null))
         .map_err(|error| refusal(ErrorCode::InvalidParams, format!("{pointer}: {error}")))
+}
+
+fn model(parameters: &Value) -> Answer<Model> {
+    let path = |pointer| get(parameters, pointer).map(|uri: Uri| path_of(&uri));
+    let variant = get::<Option<_>>(parameters, "/arguments/2")?.unwrap_or_default();
+    Ok(Model { module: path("/arguments/0")?, config: path("/arguments/1")?, variant })
 }
 
 impl Server {
@@ -111,6 +124,11 @@ impl Server {
             "textDocument/foldingRange" => json!(structure::folds(&*self.subject(parameters)?)),
             "textDocument/codeLens" => json!(self.lenses(&*self.subject(parameters)?)),
             "textDocument/codeAction" => json!(self.code_actions(parameters)?),
+            "tlacert/step" => self.step(parameters)?,
+            "tlacert/translate" => {
+                let analysis = self.subject(parameters)?;
+                json!(translation::edits(&self.files, &analysis).map_err(failed)?)
+            }
             "workspace/executeCommand" => self.execute(parameters).map(|()| Value::Null)?,
             _ => {
                 return Err(refusal(
@@ -119,6 +137,73 @@ impl Server {
                 ));
             }
         })
+    }
+
+    /// Nothing for a request that the server answers by itself.
+    pub(super) fn task_for(&self, method: &str, parameters: &Value) -> Answer<Option<Order>> {
+        let question =
+            |title: &str, job| Order { title: title.into(), job, purpose: Purpose::Question };
+        let command =
+            parameters["command"].as_str().filter(|_| method == "workspace/executeCommand");
+        if let Some(rewrite) = Rewrite::iter().find(|it| Some(it.command()) == command) {
+            return self.rewrite(rewrite, parameters).map(Some);
+        }
+        Ok(Some(match method {
+            _ if command == Some(models::RUN) => {
+                let model = model(parameters)?;
+                let inputs = Analysis::of(&self.files, &model.config, Some(&model.module)).inputs;
+                let (title, job) = (file_name(&model.config), Job::Explore(model.clone()));
+                Order { title, job, purpose: Purpose::Model(model, inputs) }
+            }
+            "tlacert/models" => {
+                let uris: Vec<Uri> = get(parameters, "/uris")?;
+                question("Find the models", Job::Survey(uris.iter().map(path_of).collect()))
+            }
+            "tlacert/evaluate" => {
+                let (analysis, range) = (self.subject(parameters)?, get(parameters, "/range")?);
+                let model = self.models_of(&analysis).into_iter().next();
+                let selection = Selection::new(&self.files, &analysis, range, model);
+                question("Evaluate", Job::Evaluate(selection))
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn rewrite(&self, rewrite: Rewrite, parameters: &Value) -> Answer<Order> {
+        let path = path_of(&get(parameters, "/arguments/0/uri")?);
+        let document = self.documents.iter().find(|it| it.analysis.path == path);
+        let Document { analysis, proofs, .. } = document.ok_or(failed("the module is not open"))?;
+        let version = self.files.buffers[&path].version;
+        if get::<Option<i32>>(parameters, "/arguments/0/version")?.is_some_and(|it| it != version) {
+            return Err(failed("the text has changed since this action was offered"));
+        }
+        let position = get(parameters, "/arguments/1")?;
+        let cursor = self.files.encoding.offset(&analysis.source.text, position);
+        let target = Target::at(rewrite, analysis, cursor).map_err(failed)?;
+        let (failed, model) = (proofs.failed_leaves(), self.models_of(analysis).into_iter().next());
+        Ok(Order {
+            title: rewrite.title().to_owned(),
+            job: Job::Rewrite(rewrites::Request { rewrite, path, target, failed, model }),
+            purpose: Purpose::Rewrite { analysis: analysis.clone(), version },
+        })
+    }
+
+    /// The step at a position, with its obligations and the commands that rewrite it.
+    fn step(&mut self, parameters: &Value) -> Answer {
+        let (analysis, cursor) = self.place(parameters, "/position")?;
+        let running = self.scheduler.tasks(&analysis.path);
+        let progress = self.document(&analysis).and_then(|it| it.proofs.progress(&running));
+        let step = progress.map(|it| status::current_step(&self.files, &analysis, &it, cursor));
+        let Some(Value::Object(mut step)) = step else { return Ok(Value::Null) };
+        step.insert("commands".into(), json!(self.rewrites(&analysis, cursor)));
+        Ok(step.into())
+    }
+
+    fn rewrites(&self, analysis: &Analysis, cursor: u32) -> Vec<Command> {
+        let Some(document) = self.document(analysis) else { return Vec::new() };
+        let progress = document.proofs.progress(&[]);
+        let running = self.tasks.rewrite_of(&analysis.path);
+        rewrites::offers(&self.files, analysis, progress.as_ref(), cursor, running)
     }
 
     fn document(&self, analysis: &Analysis) -> Option<&Document> {
@@ -144,26 +229,38 @@ impl Server {
     }
 
     fn lenses(&self, analysis: &Analysis) -> Vec<CodeLens> {
-        self.models.lenses(&self.files, analysis, self.documents.iter().map(|it| &*it.analysis))
+        let is_running = |model: &Model| self.tasks.explores(model);
+        self.models.lenses(&self.files, analysis, self.models_of(analysis), is_running)
+    }
+
+    fn models_of(&self, analysis: &Analysis) -> Vec<Model> {
+        models::of(&self.files, analysis, self.documents.iter().map(|it| &*it.analysis))
     }
 
     fn code_actions(&mut self, parameters: &Value) -> Answer<Vec<CodeAction>> {
-        let (analysis, _) = self.place(parameters, "/range/start")?;
+        let (analysis, cursor) = self.place(parameters, "/range/start")?;
         let range: Range = get(parameters, "/range")?;
         let failures = self.document(&analysis).into_iter().flat_map(|it| it.proofs.failures());
         let diagnostics = analysis.diagnostics.iter().chain(failures);
         let mut actions = actions::quick_fixes(&self.files, &analysis, diagnostics, range);
+        let action = |kind, command: Command| CodeAction {
+            title: command.title.clone(),
+            kind: Some(kind),
+            command: Some(command),
+            ..CodeAction::default()
+        };
+        let rewrites = self.rewrites(&analysis, cursor).into_iter();
+        actions.extend(rewrites.map(|command| action(CodeActionKind::RefactorRewrite, command)));
         // Some editors have no code lenses.
         let lenses =
             self.lenses(&analysis).into_iter().filter(|it| it.range.start.line == range.start.line);
-        actions.extend(lenses.filter_map(|lens| lens.command).map(|command| CodeAction {
-            title: command.title.clone(),
-            kind: Some(CodeActionKind::Source),
-            command: Some(command),
-            ..CodeAction::default()
-        }));
-        if let Some(only) = get::<Option<Vec<CodeActionKind>>>(parameters, "/context/only")? {
-            actions.retain(|action| action.kind.as_ref().is_some_and(|kind| only.contains(kind)));
+        actions.extend(lenses.filter_map(|it| Some(action(CodeActionKind::Source, it.command?))));
+        if let Some(only) = get::<Option<Vec<String>>>(parameters, "/context/only")? {
+            // `refactor` asks for `refactor.rewrite` too.
+            let is_wanted = |kind: &str| {
+                only.iter().any(|it| format!("{kind}.").starts_with(&format!("{it}.")))
+            };
+            actions.retain(|action| json!(action.kind).as_str().is_some_and(is_wanted));
         }
         Ok(actions)
     }
@@ -172,15 +269,15 @@ impl Server {
         let path = |pointer| get(parameters, pointer).map(|uri: Uri| path_of(&uri));
         let command: String = get(parameters, "/command")?;
         match &*command {
-            models::RUN | models::STOP => {
-                let model = Model { module: path("/arguments/0")?, config: path("/arguments/1")? };
-                self.models.stop(&model);
-                if command == models::RUN {
-                    let started = self.models.start(&self.files, model);
-                    started
-                        .map_err(|error| failed(format!("the run cannot be started: {error}")))?;
-                }
+            models::STOP => {
+                let model = model(parameters)?;
+                self.models.forget(&model);
+                self.stop_tasks(|task| task.explores(&model));
                 self.refresh_lenses();
+            }
+            rewrites::STOP => {
+                let path = path("/arguments/0/uri")?;
+                self.stop_tasks(|task| task.rewrites(&path));
             }
             SET_SEARCH_PATH => {
                 self.set_search_path(parameters["arguments"].as_array().map_or(&[], Vec::as_slice));

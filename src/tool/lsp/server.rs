@@ -9,17 +9,19 @@ use gen_lsp_types::{
     DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
     MessageType, TextDocumentContentChangeEvent as Change, Uri,
 };
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{Connection, ErrorCode, Message, Notification, Request, RequestId, Response};
 use serde::Serialize;
 use serde_json::{Value, from_value, json};
 
 use super::analysis::Analysis;
 use super::diagnostics::{self, Placed, Published};
 use super::files::{Files, path_of};
-use super::models::{Conclusion, Models};
+use super::models::Models;
 use super::proofs::Proofs;
 use super::scheduler::{Outcome, Scheduler, Ticket};
 use super::status::{self, Marker};
+use super::tasks::Tasks;
+use super::worker::News;
 use super::{INTERNAL_ERROR, Settings, contained, requests};
 
 /// How often the files on disk are looked at when nothing else happens.
@@ -30,8 +32,8 @@ const PUBLISH_INTERVAL: Duration = Duration::from_millis(40);
 
 pub(super) enum Event {
     Proof(Ticket, Outcome),
-    /// A process has ended.
-    Model(u32, Option<Conclusion>),
+    /// From the worker of this number.
+    Worker(u32, News),
 }
 
 pub(super) struct Document {
@@ -52,6 +54,7 @@ pub(super) struct Client {
     pub(super) tlaps: bool,
     proof_steps: bool,
     refreshes_lenses: bool,
+    pub(super) shows_progress: bool,
 }
 
 pub(super) struct Server {
@@ -64,6 +67,7 @@ pub(super) struct Server {
     pub(super) documents: Vec<Document>,
     pub(super) scheduler: Scheduler,
     pub(super) models: Models,
+    pub(super) tasks: Tasks,
     published: Published,
     /// The step that the client's panel was last sent, once it has asked for one.
     pub(super) current_step: Option<Value>,
@@ -91,6 +95,7 @@ pub(super) fn run(connection: Connection, settings: Settings) -> Result<(), Stri
             proof_steps: options["proofSteps"] == true,
             refreshes_lenses: asked["capabilities"]["workspace"]["codeLens"]["refreshSupport"]
                 == true,
+            shows_progress: asked["capabilities"]["window"]["workDoneProgress"] == true,
         },
         files: Files {
             roots: roots.map(|uri| path_of(&uri.into())).filter(|it| it.is_absolute()).collect(),
@@ -101,7 +106,8 @@ pub(super) fn run(connection: Connection, settings: Settings) -> Result<(), Stri
         own_search_path: settings.search_path.iter().map(|it| archive::normal(it)).collect(),
         documents: Vec::new(),
         scheduler: Scheduler::new(settings.workers, sender.clone())?,
-        models: Models::new(settings.program, sender),
+        models: Models::default(),
+        tasks: Tasks::new(settings.program, sender),
         published: Published::default(),
         current_step: None,
         due: None,
@@ -133,7 +139,7 @@ impl Server {
                             Message::Notification(it) if it.method == "exit" => return,
                             Message::Notification(it) => self.take_notice(it),
                             Message::Request(request) => self.answer(request),
-                            Message::Response(_) => {}
+                            Message::Response(response) => self.take_response(response),
                         }
                     }
                     self.catch_up();
@@ -161,17 +167,23 @@ impl Server {
         }
     }
 
-    fn send(&self, message: impl Into<Message>) {
+    pub(super) fn send(&self, message: impl Into<Message>) {
         // When the client has gone, the loop ends by itself.
         let _ = self.connection.sender.send(message.into());
     }
 
-    fn notify(&self, method: &str, parameters: impl Serialize) {
+    pub(super) fn notify(&self, method: &str, parameters: impl Serialize) {
         self.send(Notification::new(method.to_owned(), parameters));
     }
 
-    fn tell(&self, method: &str, kind: MessageType, message: &str) {
+    pub(super) fn tell(&self, method: &str, kind: MessageType, message: &str) {
         self.notify(method, json!({ "type": kind, "message": message }));
+    }
+
+    pub(super) fn ask(&mut self, method: &str, parameters: impl Serialize) -> RequestId {
+        self.requests_sent += 1;
+        self.send(Request::new(self.requests_sent.into(), method.into(), parameters));
+        self.requests_sent.into()
     }
 
     fn answer(&mut self, Request { id, method, params }: Request) {
@@ -179,12 +191,19 @@ impl Server {
             Err(requests::refusal(ErrorCode::InvalidRequest, "the server has been shut down"))
         } else if method == "shutdown" {
             self.is_shut_down = true;
+            self.stop_tasks(|_| true);
             self.scheduler.stop_all();
             Ok(Value::Null)
         } else {
             self.catch_up();
-            contained(|| self.respond(&method, params))
-                .unwrap_or_else(|| Err(requests::refusal(ErrorCode::InternalError, INTERNAL_ERROR)))
+            let answer = contained(|| match self.task_for(&method, &params)? {
+                Some(order) => Ok(self.start_task(order, &id, &params)?.then_some(Value::Null)),
+                None => self.respond(&method, params).map(Some),
+            });
+            let broken = || Err(requests::refusal(ErrorCode::InternalError, INTERNAL_ERROR));
+            // Without an answer, the task gives one when it ends.
+            let Some(answer) = answer.unwrap_or_else(broken).transpose() else { return };
+            answer
         };
         self.send(Response { id, response_result });
     }
@@ -202,6 +221,12 @@ impl Server {
                 self.files.buffers.remove(&path);
                 self.documents.retain(|document| document.analysis.path != path);
             }),
+            "$/cancelRequest" => {
+                from_value(params["id"].clone()).map(|id| self.stop_tasks(|task| task.answers(&id)))
+            }
+            "window/workDoneProgress/cancel" => {
+                return self.stop_tasks(|task| task.reports_to(&params["token"]));
+            }
             _ => Ok(()),
         };
         if let Err(error) = outcome {
@@ -271,8 +296,9 @@ impl Server {
         })
     }
 
-    fn catch_up(&mut self) {
+    pub(super) fn catch_up(&mut self) {
         self.renew(|analysis, files| !analysis.inputs.are_current(files));
+        self.stop_outdated_rewrites();
         if self.models.forget_stale(&self.files) {
             self.refresh_lenses();
         }
@@ -301,16 +327,7 @@ impl Server {
                     self.guarded(|this| this.record(index, &ticket, outcome));
                 }
             }
-            Event::Model(process, conclusion) => {
-                let Some(it) = self.models.finish(process, conclusion) else { return };
-                let kind = if it.holds { MessageType::Info } else { MessageType::Error };
-                let (summary, report) = (it.summary.clone(), it.report.clone());
-                self.refresh_lenses();
-                self.catch_up();
-                self.guarded(Self::publish);
-                self.tell("window/logMessage", MessageType::Log, &report);
-                self.tell("window/showMessage", kind, &summary);
-            }
+            Event::Worker(number, news) => self.guarded(|this| this.take_news(number, news)),
         }
     }
 
@@ -357,16 +374,11 @@ impl Server {
     pub(super) fn refresh_lenses(&mut self) {
         self.due = Some(Instant::now());
         if self.client.refreshes_lenses {
-            self.requests_sent += 1;
-            self.send(Request::new(
-                self.requests_sent.into(),
-                "workspace/codeLens/refresh".into(),
-                (),
-            ));
+            self.ask("workspace/codeLens/refresh", ());
         }
     }
 
-    fn publish(&mut self) {
+    pub(super) fn publish(&mut self) {
         let own = self.documents.iter().flat_map(|it| it.placed.iter().chain(it.proofs.placed()));
         for list in self.published.update(&self.files, own.chain(self.models.placed())) {
             self.notify("textDocument/publishDiagnostics", list);

@@ -1,4 +1,4 @@
-//! Untrusted. The statuses of steps, as the TLA+ extension for VS Code shows them.
+//! Untrusted. The statuses of steps, for a gutter and for a panel.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -12,7 +12,6 @@ use super::analysis::Analysis;
 use super::files::Files;
 use super::proofs::Progress;
 use super::structure::{self, Kind, Part};
-use super::text::{line_end, line_start};
 
 /// From the best to the worst.
 #[derive(
@@ -99,10 +98,7 @@ pub(super) fn current_step(
     progress: &Progress,
     cursor: u32,
 ) -> Value {
-    let text = &analysis.source.text;
-    let (start, end) = (line_start(text, cursor), line_end(text, cursor));
-    let indent = text[start as usize..end as usize].bytes().take_while(u8::is_ascii_whitespace);
-    let step = structure::step_at(&analysis.parts, cursor.max(start + indent.count() as u32));
+    let step = structure::step_on_line(analysis, cursor);
     let step = step.filter(|step| progress.of_part(step).is_some());
     let Some(part) = step.or(analysis.parts.first()) else { return Value::Null };
     let status = progress.of_part(part).unwrap_or(Status::Proved);

@@ -4,7 +4,7 @@ use gen_lsp_types::{DocumentSymbol, FoldingRange, FoldingRangeKind, SymbolKind a
 
 use super::analysis::Analysis;
 use super::comments;
-use super::text::{Encoding, line_of, touches};
+use super::text::{Encoding, line_end, line_of, line_start, touches};
 use crate::index::lenient;
 use language::source::{SourceId, Span};
 use language::spec::SymbolKind;
@@ -57,6 +57,14 @@ pub(super) fn flatten(parts: &[Part]) -> impl Iterator<Item = &Part> {
 /// The innermost step or theorem around an offset.
 pub(super) fn step_at(parts: &[Part], offset: u32) -> Option<&Part> {
     flatten(parts).filter(|part| part.can_have_proof() && touches(part.extent, offset)).last()
+}
+
+/// The same, where a cursor in the indentation counts as being on the line's first word.
+pub(super) fn step_on_line(analysis: &Analysis, cursor: u32) -> Option<&Part> {
+    let text = &analysis.source.text;
+    let (start, end) = (line_start(text, cursor), line_end(text, cursor));
+    let indent = text[start as usize..end as usize].bytes().take_while(u8::is_ascii_whitespace);
+    step_at(&analysis.parts, cursor.max(start + indent.count() as u32))
 }
 
 pub(super) fn parts(text: &str) -> Vec<Part> {
