@@ -1,0 +1,44 @@
+// Translates PlusCal when a module is saved, or on request.
+
+import * as vscode from "vscode";
+import type * as lsp from "vscode-languageclient";
+
+import { activeModule, MODULE } from "./languages";
+import { complain } from "./notices";
+import type { Server } from "./server";
+
+const TITLE = "PlusCal is not translated";
+
+export function offerTranslation(server: Server): vscode.Disposable[] {
+  const edits = async (document: vscode.TextDocument): Promise<vscode.TextEdit[]> => {
+    const textDocument = server.document(document);
+    try {
+      const found = await server.ask<lsp.TextEdit[]>("tlacert/translate", { textDocument });
+      if (found.length > 0 && document.version !== textDocument.version) {
+        throw new Error("the text has changed meanwhile");
+      }
+      return found.map((edit) => server.fromProtocol.asTextEdit(edit));
+    } catch (error) {
+      complain(TITLE, error);
+      return [];
+    }
+  };
+  return [
+    vscode.workspace.onWillSaveTextDocument((event) => {
+      const { document, reason } = event;
+      const isWanted = vscode.workspace.getConfiguration("tlacert", document).get("translateOnSave");
+      // A save after a delay comes while the algorithm is still being typed.
+      const isDeliberate = reason !== vscode.TextDocumentSaveReason.AfterDelay;
+      if (document.languageId === MODULE && isWanted === true && isDeliberate) {
+        if (document.getText().includes("algorithm")) event.waitUntil(edits(document));
+      }
+    }),
+    vscode.commands.registerCommand("tlacert.translate", async () => {
+      const document = activeModule()?.document;
+      if (!document) return;
+      const edit = new vscode.WorkspaceEdit();
+      edit.set(document.uri, await edits(document));
+      if (edit.size > 0) await vscode.workspace.applyEdit(edit);
+    }),
+  ];
+}
