@@ -40,6 +40,17 @@ assert(vim.diagnostic.get(0)[1].code == "tlacert::proof::unproved")
 vim.cmd("3substitute/n = 1/n = 0/")
 await_sign("✓")
 
+vim.cmd("3substitute/BY DEF Init/OMITTED/")
+await_sign("○")
+vim.ui.select = function(items, _, choose)
+  -- Neovim 0.7 pairs each action with its client in a list, and later versions in a table.
+  local function is_it(item) return (item.action or item[2]).title == "Complete this proof" end
+  choose(vim.tbl_filter(is_it, items)[1])
+end
+go_to("OMITTED")
+vim.lsp.buf.code_action()
+await_sign("✓")
+
 go_to("Init")
 vim.lsp.buf.rename("Start")
 await("the rename", function() return vim.fn.getline(3):match("Start => .* DEF Start$") ~= nil end)

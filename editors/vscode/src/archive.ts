@@ -3,6 +3,7 @@
 import { resolve } from "node:path";
 
 import * as vscode from "vscode";
+import type { Disposable } from "vscode-languageclient";
 
 import { type Standing, standingOf } from "./frozen";
 import { exists } from "./languages";
@@ -15,7 +16,10 @@ const PAUSE = 1000;
 const MOST_DETAILS = 8;
 
 const LOOKS: Record<Standing["kind"], [text: string, meaning: string]> = {
-  current: ["$(verified) Archive current", "Each certificate fits the saved files, and was rechecked."],
+  current: [
+    "$(verified) Archive current",
+    "Each certificate fits the saved files, and was rechecked.",
+  ],
   failing: ["$(error) Archive not ok", "No certificate is stale, and not everything holds."],
   stale: ["$(warning) Archive stale", "A certificate is missing, stale or rejected."],
   absent: ["$(archive) No archive", "This folder has no certificates yet."],
@@ -23,7 +27,7 @@ const LOOKS: Record<Standing["kind"], [text: string, meaning: string]> = {
   unknown: ["$(question) Archive not checked", "The recheck did not come to an end."],
 };
 
-export function watchArchives(program: Program): vscode.Disposable[] {
+export function watchArchives(program: Program): Disposable[] {
   const item = vscode.window.createStatusBarItem("archive", vscode.StatusBarAlignment.Left, 0);
   item.name = "tlacert Archive";
   item.command = UPDATE;
@@ -39,7 +43,10 @@ export function watchArchives(program: Program): vscode.Disposable[] {
   const recheck = () => {
     stop();
     const settings = folder && settingsOf(folder);
-    if (!settings || settings.seconds <= 0) return item.hide();
+    if (!settings || settings.seconds <= 0) {
+      item.hide();
+      return;
+    }
     const { signal } = (running = new AbortController());
     const look = async () => {
       const standing: Standing = (await exists(vscode.Uri.file(settings.archive)))
@@ -83,7 +90,9 @@ export function watchArchives(program: Program): vscode.Disposable[] {
 function currentFolder(earlier?: vscode.WorkspaceFolder): vscode.WorkspaceFolder | undefined {
   const uris = [vscode.window.activeTextEditor?.document.uri, earlier?.uri];
   const folders = uris.map((uri) => uri && vscode.workspace.getWorkspaceFolder(uri));
-  return [...folders, vscode.workspace.workspaceFolders?.[0]].find((it) => it?.uri.scheme === "file");
+  return [...folders, vscode.workspace.workspaceFolders?.[0]].find(
+    (it) => it?.uri.scheme === "file",
+  );
 }
 
 function settingsOf({ uri }: vscode.WorkspaceFolder) {
@@ -96,7 +105,9 @@ function show(item: vscode.StatusBarItem, { kind, details }: Standing) {
   const [text, meaning] = LOOKS[kind];
   const isAlarming = kind === "stale" || kind === "failing";
   item.text = text;
-  item.tooltip = [meaning, ...details.slice(0, MOST_DETAILS), "Click to run tlacert check."].join("\n");
+  item.tooltip = [meaning, ...details.slice(0, MOST_DETAILS), "Click to run tlacert check."].join(
+    "\n",
+  );
   item.backgroundColor = isAlarming
     ? new vscode.ThemeColor("statusBarItem.warningBackground")
     : undefined;

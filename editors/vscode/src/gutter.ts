@@ -1,28 +1,31 @@
 // The status of each step, in the gutter.
 
 import * as vscode from "vscode";
+import type { Disposable } from "vscode-languageclient";
 
-import { MODULE } from "./languages";
 import { type ProofSteps, type Status, STATUSES } from "./protocol";
 import type { Server } from "./server";
 
-/** How long marks may outlast an edit, in milliseconds. Without this they would flicker. */
-const GRACE = 400;
+/** How long a status may outlast an edit, in milliseconds. Without this it would flicker. */
+export const GRACE = 400;
 
-export function showStatuses(server: Server, home: vscode.Uri): vscode.Disposable[] {
+export function showStatuses(server: Server, home: vscode.Uri): Disposable[] {
   const decorations = new Map(STATUSES.map((status) => [status, decoration(home, status)]));
   const known = new Map<string, ProofSteps>();
   const spinner = vscode.window.createStatusBarItem("proving", vscode.StatusBarAlignment.Left, -1);
   spinner.name = "tlacert Proofs";
   spinner.text = "$(sync~spin) Proving";
-  let timer: NodeJS.Timeout | undefined;
+  const expiries = new Map<string, NodeJS.Timeout>();
 
   const draw = (editor: vscode.TextEditor) => {
     const sent = known.get(editor.document.uri.toString());
     const lines = byLine(sent, editor.document);
     for (const [status, decoration] of decorations) {
       const own = [...lines].filter(([, it]) => it === status);
-      editor.setDecorations(decoration, own.map(([line]) => new vscode.Range(line, 0, line, 0)));
+      editor.setDecorations(
+        decoration,
+        own.map(([line]) => new vscode.Range(line, 0, line, 0)),
+      );
     }
   };
   const drawAll = (uri?: string) => {
@@ -31,9 +34,10 @@ export function showStatuses(server: Server, home: vscode.Uri): vscode.Disposabl
     if ([...known.values()].some((sent) => sent.busy)) spinner.show();
     else spinner.hide();
   };
-  const drawLate = () => {
-    timer = undefined;
-    drawAll();
+  const refresh = (uri: string) => {
+    clearTimeout(expiries.get(uri));
+    expiries.delete(uri);
+    drawAll(uri);
   };
 
   return [
@@ -44,9 +48,7 @@ export function showStatuses(server: Server, home: vscode.Uri): vscode.Disposabl
       const document = vscode.workspace.textDocuments.find((it) => it.uri.toString() === uri);
       if (document?.version !== sent.version) return;
       known.set(uri, sent);
-      clearTimeout(timer);
-      timer = undefined;
-      drawAll(uri);
+      refresh(uri);
     }),
     server.onRunning(() => {
       known.clear();
@@ -54,8 +56,9 @@ export function showStatuses(server: Server, home: vscode.Uri): vscode.Disposabl
     }),
     vscode.window.onDidChangeVisibleTextEditors(() => drawAll()),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      if (document.languageId === MODULE && contentChanges.length > 0) {
-        timer ??= setTimeout(drawLate, GRACE);
+      const uri = document.uri.toString();
+      if (known.has(uri) && contentChanges.length > 0 && !expiries.has(uri)) {
+        expiries.set(uri, setTimeout(refresh, GRACE, uri));
       }
     }),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => {

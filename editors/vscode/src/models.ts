@@ -3,11 +3,12 @@
 import { posix } from "node:path";
 
 import * as vscode from "vscode";
+import type { Disposable } from "vscode-languageclient";
 
 import { CONFIG, MODULE } from "./languages";
 import { complain, plain, reason } from "./notices";
 import type { Model, Outcome } from "./protocol";
-import { editorCommand, type Server } from "./server";
+import { editorCommand, isCancellation, type Server } from "./server";
 import type { Traces } from "./traces";
 
 const RUN = "tlacert.runModel";
@@ -16,7 +17,7 @@ const CONFIGURATIONS = "**/{*.cfg,tlacert.toml}";
 /** Milliseconds after a file has changed before the models are looked for again. */
 const PAUSE = 500;
 
-export function offerModels(server: Server, traces: Traces): vscode.Disposable[] {
+export function offerModels(server: Server, traces: Traces): Disposable[] {
   const models = new Models(server, traces);
   const watcher = vscode.workspace.createFileSystemWatcher("**/{*.tla,*.cfg,tlacert.toml}");
   let timer: NodeJS.Timeout | undefined;
@@ -58,7 +59,8 @@ class Models {
   private readonly models = new WeakMap<vscode.TestItem, Model>();
   private readonly profile: vscode.TestRunProfile;
   private discovery?: vscode.CancellationTokenSource;
-  private hasResults = false;
+  /** Those whose verdict is of the files as they are. */
+  private readonly current = new Set<vscode.TestItem>();
 
   constructor(
     private readonly server: Server,
@@ -78,15 +80,23 @@ class Models {
       const found = await this.server.ask<Model[]>("tlacert/models", { uris }, token);
       this.controller.items.replace(found.map((model) => this.item(model)));
     } catch (error) {
-      if (!token.isCancellationRequested) complain("Find the models", error);
+      if (!token.isCancellationRequested && !isCancellation(error))
+        complain("Find the models", error);
     }
   }
 
   /** Any model may import the file that has changed. */
   outdate(): void {
-    if (this.hasResults) this.controller.invalidateTestResults();
-    this.hasResults = false;
+    this.retire([...this.current]);
     this.traces.outdate();
+  }
+
+  private retire(items: vscode.TestItem[]) {
+    for (const item of items) {
+      this.current.delete(item);
+      item.description = "changed since it was run";
+    }
+    if (items.length > 0) this.controller.invalidateTestResults(items);
   }
 
   async runOne(model: Model): Promise<void> {
@@ -116,24 +126,22 @@ class Models {
     const items = all.filter((item) => !request.exclude?.includes(item));
     // A verdict must not outlast the window, since the files may change while that is closed.
     const run = this.controller.createTestRun(request, undefined, false);
-    const stale: vscode.TestItem[] = [];
     items.forEach((item) => run.enqueued(item));
     for (const item of items) {
       if (run.token.isCancellationRequested) run.skipped(item);
-      else if ((await this.explore(run, item))?.isCurrent === false) stale.push(item);
+      else await this.explore(run, item);
     }
     run.end();
-    this.hasResults = true;
-    if (stale.length > 0) this.controller.invalidateTestResults(stale);
   }
 
-  private async explore(run: vscode.TestRun, item: vscode.TestItem): Promise<Outcome | undefined> {
+  private async explore(run: vscode.TestRun, item: vscode.TestItem) {
     const model = this.models.get(item);
-    if (!model) return undefined;
+    if (!model) return;
     const describe = (text: string) => void (item.description = plain(text));
     const start = Date.now();
     run.started(item);
     describe("starting");
+    this.current.delete(item);
     this.traces.forget(item.id);
     try {
       const args = [model.module, model.config, model.variant];
@@ -141,11 +149,11 @@ class Models {
       describe(outcome?.summary ?? "stopped");
       if (outcome) this.conclude(run, item, outcome, Date.now() - start);
       else run.skipped(item);
-      return outcome;
+      if (outcome?.isCurrent) this.current.add(item);
+      else if (outcome) this.retire([item]);
     } catch (error) {
       describe("");
       run.errored(item, new vscode.TestMessage(reason(error)));
-      return undefined;
     }
   }
 
@@ -153,7 +161,10 @@ class Models {
     const report = `${item.label}\n${outcome.report || outcome.summary}\n\n`;
     run.appendOutput(report.replaceAll("\n", "\r\n"), undefined, item);
     this.traces.keep(item.id, item.label, outcome);
-    if (outcome.passes) return run.passed(item, time);
+    if (outcome.passes) {
+      run.passed(item, time);
+      return;
+    }
     // It has no location, since the server's diagnostic marks the place already.
     const message = [outcome.error, outcome.summary].filter(Boolean).join("\n");
     run.failed(item, new vscode.TestMessage(message), time);

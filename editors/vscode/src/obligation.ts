@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 
+import { GRACE } from "./gutter";
 import { activeModule, MODULE } from "./languages";
 import type { Step } from "./protocol";
 import { editorCommand, type Server } from "./server";
@@ -16,10 +17,13 @@ export function showObligation(server: Server, home: vscode.Uri): vscode.Disposa
   let view: vscode.WebviewView | undefined;
   let page: ObligationPage = { notice: "Open a TLA+ module to see what its steps must show." };
   let timer: NodeJS.Timeout | undefined;
+  let expiry: NodeJS.Timeout | undefined;
   /** The version of each module whose steps the server has sent. */
   const planned = new Map<string, number>();
 
   const show = (next: ObligationPage) => {
+    clearTimeout(expiry);
+    expiry = undefined;
     page = next;
     void view?.webview.postMessage(page);
   };
@@ -44,7 +48,7 @@ export function showObligation(server: Server, home: vscode.Uri): vscode.Disposa
     }, PAUSE);
   };
   const act = ({ chosen }: FromView) => {
-    if (chosen === undefined) return show(page);
+    if (chosen === undefined) return void view?.webview.postMessage(page);
     const command = "step" in page ? page.step.commands[chosen] : undefined;
     const args: unknown[] = command?.arguments ?? [];
     if (command) void vscode.commands.executeCommand(editorCommand(command.command), ...args);
@@ -72,8 +76,11 @@ export function showObligation(server: Server, home: vscode.Uri): vscode.Disposa
     }),
     vscode.window.onDidChangeActiveTextEditor(updateSoon),
     vscode.window.onDidChangeTextEditorSelection(updateSoon),
-    vscode.workspace.onDidChangeTextDocument(({ document }) => {
-      if (document.languageId === MODULE) updateSoon();
+    vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+      if (document.languageId !== MODULE || contentChanges.length === 0) return;
+      if ("step" in page)
+        expiry ??= setTimeout(() => show({ notice: "The module has changed." }), GRACE);
+      updateSoon();
     }),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => {
       planned.delete(uri.toString());

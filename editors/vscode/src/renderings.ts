@@ -37,7 +37,10 @@ export class Renderings implements vscode.Disposable {
 
   private add(subject: string, title: string, text: string): vscode.Uri {
     const query = createHash("sha256").update(text).digest("hex").slice(0, 16);
-    this.texts.set(subject, (this.texts.get(subject) ?? new Map<string, string>()).set(query, text));
+    this.texts.set(
+      subject,
+      (this.texts.get(subject) ?? new Map<string, string>()).set(query, text),
+    );
     return vscode.Uri.from({ scheme: SCHEME, path: title, query });
   }
 

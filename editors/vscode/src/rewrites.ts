@@ -18,7 +18,10 @@ export function offerRewrites(server: Server): vscode.Disposable[] {
   const atCursor = () => {
     const editor = activeModule();
     if (!editor) throw new Error("open a module first");
-    return [server.document(editor.document), server.toProtocol.asPosition(editor.selection.active)];
+    return [
+      server.document(editor.document),
+      server.toProtocol.asPosition(editor.selection.active),
+    ];
   };
   // A code action names its place, and the command palette does not.
   const rewrite = async (command: string, title: string, place: unknown[]) => {

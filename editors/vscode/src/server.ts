@@ -40,14 +40,21 @@ export class Server {
   readonly onSteps = this.steps.event;
   readonly onRunning = this.running.event;
 
-  private readonly executable: lsp.Executable = { command: "" };
-  private readonly client: Client;
+  private readonly log = vscode.window.createOutputChannel("tlacert");
+  private client: Client;
+  private restarting = Promise.resolve();
 
   constructor(
     private readonly program: Program,
-    renderings: Renderings,
+    private readonly renderings: Renderings,
   ) {
-    this.client = new Client("tlacert", "tlacert", this.executable, {
+    this.client = this.connect();
+  }
+
+  private connect(): Client {
+    const { renderings } = this;
+    const client = new Client("tlacert", "tlacert", this.program.command("lsp"), {
+      outputChannel: this.log,
       documentSelector: [
         { language: MODULE, scheme: "file" },
         { language: MODULE, scheme: "untitled" },
@@ -64,19 +71,24 @@ export class Server {
           renamed(await next(document, range, context, token)),
       },
     });
-    this.client.onNotification("tlacert/proofSteps", (steps: ProofSteps) => this.steps.fire(steps));
-    this.client.onDidChangeState(({ newState }) => {
+    client.onNotification("tlacert/proofSteps", (steps: ProofSteps) => this.steps.fire(steps));
+    client.onDidChangeState(({ newState }) => {
       const isRunning = newState === lsp.State.Running;
-      if (isRunning) this.client.onNotification(lsp.ShowMessageNotification.type, show);
+      if (isRunning) client.onNotification(lsp.ShowMessageNotification.type, show);
       this.running.fire(isRunning);
     });
+    return client;
   }
 
-  async restart(): Promise<void> {
-    await this.stop();
-    Object.assign(this.executable, this.program.command("lsp"));
-    // The client has told the user why it could not start.
-    await this.client.start().catch(() => undefined);
+  /** With a new client, since one that has failed to start never starts again. */
+  restart(): Promise<void> {
+    // The client tells the user what has gone wrong.
+    const ignore = () => undefined;
+    return (this.restarting = this.restarting.then(async () => {
+      await this.stop().catch(ignore);
+      this.client = this.connect();
+      await this.client.start().catch(ignore);
+    }));
   }
 
   async stop(): Promise<void> {

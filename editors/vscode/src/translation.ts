@@ -1,5 +1,7 @@
 // Translates PlusCal when a module is saved, or on request.
 
+import { setTimeout } from "node:timers/promises";
+
 import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient";
 
@@ -8,6 +10,8 @@ import { complain } from "./notices";
 import type { Server } from "./server";
 
 const TITLE = "PlusCal is not translated";
+/** VS Code drops the edits of a save after 1.5 s. Those later than this get a save of their own. */
+const LONGEST_DELAY = 800;
 
 export function offerTranslation(server: Server): vscode.Disposable[] {
   const edits = async (document: vscode.TextDocument): Promise<vscode.TextEdit[]> => {
@@ -23,22 +27,34 @@ export function offerTranslation(server: Server): vscode.Disposable[] {
       return [];
     }
   };
+  const beforeSave = async (document: vscode.TextDocument) => {
+    const pending = edits(document);
+    const prompt = await Promise.race([pending, setTimeout(LONGEST_DELAY)]);
+    if (prompt) return prompt;
+    void pending.then(async (late) => (await apply(document, late)) && document.save());
+    return [];
+  };
   return [
     vscode.workspace.onWillSaveTextDocument((event) => {
       const { document, reason } = event;
-      const isWanted = vscode.workspace.getConfiguration("tlacert", document).get("translateOnSave");
+      const isWanted = vscode.workspace
+        .getConfiguration("tlacert", document)
+        .get("translateOnSave");
       // A save after a delay comes while the algorithm is still being typed.
       const isDeliberate = reason !== vscode.TextDocumentSaveReason.AfterDelay;
       if (document.languageId === MODULE && isWanted === true && isDeliberate) {
-        if (document.getText().includes("algorithm")) event.waitUntil(edits(document));
+        if (document.getText().includes("algorithm")) event.waitUntil(beforeSave(document));
       }
     }),
     vscode.commands.registerCommand("tlacert.translate", async () => {
       const document = activeModule()?.document;
-      if (!document) return;
-      const edit = new vscode.WorkspaceEdit();
-      edit.set(document.uri, await edits(document));
-      if (edit.size > 0) await vscode.workspace.applyEdit(edit);
+      if (document) await apply(document, await edits(document));
     }),
   ];
+}
+
+async function apply(document: vscode.TextDocument, edits: vscode.TextEdit[]): Promise<boolean> {
+  const edit = new vscode.WorkspaceEdit();
+  edit.set(document.uri, edits);
+  return edits.length > 0 && (await vscode.workspace.applyEdit(edit));
 }

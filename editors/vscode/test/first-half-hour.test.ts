@@ -2,7 +2,7 @@
 // Each scenario starts with no editor open, so that it can also run alone.
 
 import assert from "node:assert/strict";
-import { appendFile, cp, readdir, readFile, writeFile } from "node:fs/promises";
+import { appendFile, cp, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
@@ -27,17 +27,25 @@ async function start(): Promise<Workbench> {
   const settings = { "security.workspace.trust.startupPrompt": "never" };
   const others = [await packageNeighbour(session.scratch)];
   const started = new Workbench(await session.start(settings, others));
-  await started.statusBar.getByText(GREETING).waitFor();
+  await started.command("Greet the Neighbour");
+  await started.notification(GREETING).waitFor();
   return started;
 }
 
 let trusting: Promise<void> | undefined;
 async function trust() {
   await code.command("Workspaces: Manage Workspace Trust");
-  await page.locator(".workspace-trust-editor").getByRole("button", { name: /^Trust\b/ }).first().click();
+  await page
+    .locator(".workspace-trust-editor")
+    .getByRole("button", { name: /^Trust\b/ })
+    .first()
+    .click();
   await code.statusBar.getByText(/archive/i).waitFor();
   const dialog = page.locator(".monaco-modal-editor-block");
-  await dialog.getByRole("button", { name: /^Close/ }).first().click();
+  await dialog
+    .getByRole("button", { name: /^Close/ })
+    .first()
+    .click();
   await dialog.waitFor({ state: "hidden" });
 }
 
@@ -107,15 +115,24 @@ scenario(
   { isTrusted: false },
 );
 
-scenario("modules and PlusCal are highlighted, and another program's .cfg is left alone", async () => {
-  await code.open("Counter.tla");
-  await distinctColours("THEOREM", "BY", "<1>1", "Squares", "\\* The counter never passes its top.");
-  await code.open("Steps.tla");
-  await distinctColours("variable", "while", "Climb:", "3", "(* A comment in words.");
-  await code.screenshots("pluscal");
-  await code.open("setup.cfg");
-  await code.statusBar.getByText(/^(Properties|Ini)$/).waitFor();
-});
+scenario(
+  "modules and PlusCal are highlighted, and another program's .cfg is left alone",
+  async () => {
+    await code.open("Counter.tla");
+    await distinctColours(
+      "THEOREM",
+      "BY",
+      "<1>1",
+      "Squares",
+      "\\* The counter never passes its top.",
+    );
+    await code.open("Steps.tla");
+    await distinctColours("variable", "while", "Climb:", "3", "(* A comment in words.");
+    await code.screenshots("pluscal");
+    await code.open("setup.cfg");
+    await code.statusBar.getByText(/^(Properties|Ini)$/).waitFor();
+  },
+);
 
 scenario("the gutter and the obligation follow the cursor and each edit", async () => {
   await code.open("Counter.tla");
@@ -162,7 +179,10 @@ scenario("a diagnostic's code opens the terminal's rendering", async () => {
   await eventually(async () => {
     await code.press("Escape");
     await code.command("Show or Focus Hover");
-    await page.locator(".monaco-hover").getByText("tlacert::proof::unproved").click({ timeout: 5000 });
+    await page
+      .locator(".monaco-hover")
+      .getByText("tlacert::proof::unproved")
+      .click({ timeout: 5000 });
   });
   await code.shows(/error\[tlacert::proof::unproved\].*Counter\.tla:25:5.*\^\^\^/s);
   await code.screenshots("rendering");
@@ -232,35 +252,38 @@ scenario("an invariant is inferred, and proves its theorem", async () => {
   await code.goTo(12);
   const before = await code.text();
   await code.codeAction("Infer an invariant");
-  await code.notification("inductive for all constants (rechecked)").waitFor();
+  await code.notification("found 1 lemma (rechecked); wrote 1 proof").waitFor();
   await code.shows(/Inferred ==/);
   await code.marks(ALL_PROVED);
   await code.screenshots("inferred");
   await undoes(before);
 });
 
-scenario("a long search shows its progress, and ends when it is cancelled or overtaken", async () => {
-  const slow = (await readFile(file("Endless.tla"), "utf8")).replace("Endless", "Slow");
-  const text = slow.replace("20000", "20000000").replace("====", "Safe == n >= 0\n====");
-  await writeFile(file("Slow.tla"), text);
-  await code.open("Slow.tla");
-  await code.goTo(7);
-  const progress = code.notification("Cancel");
-  const begin = async () => {
-    await code.codeAction("Infer an invariant");
-    await progress.getByText("Infer an invariant").waitFor();
-    await eventually(async () => assert.match((await programs()).join(), /--run-model/));
-  };
-  await begin();
-  await progress.getByRole("button", { name: "Cancel" }).click();
-  await workersEnd();
-  await code.goTo(7);
-  await begin();
-  await page.keyboard.type(" ");
-  await code.notification("the text has changed meanwhile").waitFor();
-  await workersEnd();
-  assert.doesNotMatch(await code.text(), /Inferred/);
-});
+scenario(
+  "a long search shows its progress, and ends when it is cancelled or overtaken",
+  async () => {
+    const slow = (await readFile(file("Endless.tla"), "utf8")).replace("Endless", "Slow");
+    const text = slow.replace("20000", "20000000").replace("====", "Safe == n >= 0\n====");
+    await writeFile(file("Slow.tla"), text);
+    await code.open("Slow.tla");
+    await code.goTo(7);
+    const progress = code.notification("Cancel");
+    const begin = async () => {
+      await code.codeAction("Infer an invariant");
+      await progress.getByText("Infer an invariant").waitFor();
+      await eventually(async () => assert.match((await programs()).join(), /--run-model/));
+    };
+    await begin();
+    await progress.getByRole("button", { name: "Cancel" }).click();
+    await workersEnd();
+    await code.goTo(7);
+    await begin();
+    await page.keyboard.type(" ");
+    await code.notification("the text has changed meanwhile").waitFor();
+    await workersEnd();
+    assert.doesNotMatch(await code.text(), /Inferred/);
+  },
+);
 
 scenario("a model passes in the Testing view, and an action never taken is marked", async () => {
   await code.open("Counter.tla");
@@ -274,6 +297,7 @@ scenario("a model passes in the Testing view, and an action never taken is marke
   await page.keyboard.type(" ");
   await faded.first().waitFor({ state: "detached" });
   await row.locator(".retired").waitFor();
+  await row.getByText("changed since it was run").waitFor();
 });
 
 scenario("a model counts its states until it is stopped", async () => {
@@ -282,7 +306,10 @@ scenario("a model counts its states until it is stopped", async () => {
   await row.getByText(/\d+ states/).waitFor();
   const first = await count();
   await eventually(async () => assert.ok((await count()) > first));
-  await page.locator(".part.sidebar").getByRole("button", { name: /^Cancel Test Run/ }).click();
+  await page
+    .locator(".part.sidebar")
+    .getByRole("button", { name: /^Cancel Test Run/ })
+    .click();
   await row.getByText("stopped").waitFor();
   await workersEnd();
 });
@@ -328,11 +355,14 @@ scenario("a selection is evaluated, and its value stays text", async () => {
 
 scenario("PlusCal is translated on save", async () => {
   await code.open("Steps.tla");
-  await code.goTo(8, 22);
+  await code.goTo(8, 23);
   await page.keyboard.type("0");
   await code.press("Control+S");
   await eventually(async () => {
-    assert.match(await readFile(file("Steps.tla"), "utf8"), /BEGIN TRANSLATION.*total' = total \+ 10/s);
+    assert.match(
+      await readFile(file("Steps.tla"), "utf8"),
+      /BEGIN TRANSLATION.*total' = total \+ 10/s,
+    );
   });
   await code.goTo(8, 5);
   await page.keyboard.type(":");
@@ -341,7 +371,10 @@ scenario("PlusCal is translated on save", async () => {
 });
 
 scenario("the status bar tells whether the archive is current", async () => {
-  await writeFile(file("tlacert.toml"), 'exclude = ["Counter.*", "Endless.*", "Post.*", "S*", "s*", "W*"]');
+  await writeFile(
+    file("tlacert.toml"),
+    'exclude = ["Counter.*", "Endless.*", "Post.*", "S*", "s*", "W*"]',
+  );
   const shows = (text: string) => code.statusBar.getByText(text);
   await shows("No archive").click();
   await shows("Archive current").waitFor();
@@ -351,6 +384,18 @@ scenario("the status bar tells whether the archive is current", async () => {
   await code.screenshots("archive");
   await shows("Archive stale").click();
   await shows("Archive current").waitFor();
+});
+
+scenario("the server comes back once a wrong setting is put right", async () => {
+  await code.open("Counter.tla");
+  await code.marks(/^failed proved/);
+  await mkdir(file(".vscode"));
+  const settings = file(".vscode/settings.json");
+  await writeFile(settings, JSON.stringify({ "tlacert.path": file("absent") }));
+  await code.notification("tlacert").waitFor();
+  await code.marks(/^$/);
+  await writeFile(settings, "{}");
+  await code.marks(/^failed proved/);
 });
 
 void test("the window has asked no other host for anything", () => {

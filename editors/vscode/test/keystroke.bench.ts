@@ -68,7 +68,10 @@ function places(text: string): Place[] {
     return [{ step, line: index + 1, column: by.index + 3, hasFacts: !by[1] }];
   });
   const count = Math.min(SAMPLES, all.length);
-  return Array.from({ length: count }, (_, at) => all[Math.floor((at * all.length) / count)] ?? []).flat();
+  return Array.from(
+    { length: count },
+    (_, at) => all[Math.floor((at * all.length) / count)] ?? [],
+  ).flat();
 }
 
 async function measure(code: Workbench, place: Place, number: number) {
@@ -82,13 +85,25 @@ async function measure(code: Workbench, place: Place, number: number) {
   await shows(/pending/);
   if (place.hasFacts) await code.press("ArrowLeft");
   const read = await page.evaluateHandle<typeof gutter>(`(${gutter.toString()})`);
-  const watch = await page.evaluateHandle(stopwatch, { read, line: place.step, patience: PATIENCE });
+  const watch = await page.evaluateHandle(stopwatch, {
+    read,
+    line: place.step,
+    patience: PATIENCE,
+  });
   await code.press(")");
   return watch.evaluate(({ result }) => result);
 }
 
 /** From the next key to the first frame with a verdict on the line. It runs in the page. */
-function stopwatch({ read, line, patience }: { read: typeof gutter; line: number; patience: number }) {
+function stopwatch({
+  read,
+  line,
+  patience,
+}: {
+  read: typeof gutter;
+  line: number;
+  patience: number;
+}) {
   const result = new Promise<{ time: number; status: string }>((resolve, reject) => {
     const look = (start: number) => {
       const [status, time] = [read()[line], performance.now() - start];

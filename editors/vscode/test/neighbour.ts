@@ -6,7 +6,7 @@ import { join } from "node:path";
 
 import { createVSIX } from "@vscode/vsce";
 
-export const GREETING = "Neighbour";
+export const GREETING = "The neighbour has its commands";
 
 const MANIFEST = {
   name: "neighbour",
@@ -17,14 +17,17 @@ const MANIFEST = {
   files: ["main.js"],
   activationEvents: ["onStartupFinished"],
   capabilities: { untrustedWorkspaces: { supported: true } },
-  contributes: { languages: [{ id: "tlaplus", extensions: [".tla"] }] },
+  contributes: {
+    commands: [{ command: "neighbour.greet", title: "Greet the Neighbour" }],
+    languages: [{ id: "tlaplus", extensions: [".tla"] }],
+  },
 };
 
 const MAIN = `const { commands, window } = require("vscode");
 exports.activate = () => {
   commands.registerCommand("tlaplus.tlaps.check-step.lsp", () => {});
   commands.registerCommand("tlacert.runModel", () => {});
-  Object.assign(window.createStatusBarItem(), { text: "${GREETING}" }).show();
+  commands.registerCommand("neighbour.greet", () => void window.showWarningMessage("${GREETING}"));
 };`;
 
 export async function packageNeighbour(scratch: string): Promise<string> {

@@ -32,6 +32,8 @@ const QUIET = {
   // code-server saves by itself, and VS Code on a desktop does not.
   "files.autoSave": "off",
   "editor.fontFamily": "DejaVu Sans Mono",
+  "editor.scrollBeyondLastLine": false,
+  "editor.stickyScroll.enabled": false,
   "editor.minimap.enabled": false,
   "editor.cursorBlinking": "solid",
 };
@@ -79,12 +81,13 @@ export class Session {
       ],
     });
     const context = await this.browser.newContext({
-      viewport: { width: 1280, height: 760 },
+      viewport: { width: 1120, height: 760 },
       permissions: ["clipboard-read", "clipboard-write"],
     });
     context.setDefaultTimeout(PATIENCE);
     context.on("requestfailed", (request) => {
-      if (request.failure()?.errorText.includes("NAME_NOT_RESOLVED")) this.strays.push(request.url());
+      if (request.failure()?.errorText.includes("NAME_NOT_RESOLVED"))
+        this.strays.push(request.url());
     });
     const page = await context.newPage();
     await page.goto(`${address}?folder=${encodeURIComponent(this.project)}`);
@@ -97,7 +100,10 @@ export class Session {
     const inside = (...path: string[]) => join(this.scratch, ...path);
     await mkdir(inside("data", "User"), { recursive: true });
     await mkdir(inside("tmp"));
-    await writeFile(inside("data", "User", "settings.json"), JSON.stringify({ ...QUIET, ...settings }));
+    await writeFile(
+      inside("data", "User", "settings.json"),
+      JSON.stringify({ ...QUIET, ...settings }),
+    );
     await writeFile(inside("config.yaml"), "auth: none\nbind-addr: 127.0.0.1:0\n");
     const env = {
       HOME: this.scratch,
@@ -114,7 +120,9 @@ export class Session {
     const installs = extensions.flatMap((file) => ["--install-extension", file]);
     await promisify(execFile)(program, [...args, ...installs], { env, timeout: PATIENCE });
     // A group of its own, so that all that it starts can be ended together.
-    const server = spawn(program, args, { env, detached: true, stdio: ["ignore", "pipe", "inherit"] });
+    const server = spawn(program, args, { env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+    let complaints = "";
+    server.stderr.on("data", (chunk: Buffer) => (complaints += chunk.toString()));
     this.server = server;
     const signal = AbortSignal.timeout(PATIENCE);
     for await (const line of createInterface({ input: server.stdout, signal })) {
@@ -124,7 +132,7 @@ export class Session {
         return address;
       }
     }
-    throw new Error("code-server did not start");
+    throw new Error(`code-server did not start\n${complaints}`);
   }
 
   async end(): Promise<void> {

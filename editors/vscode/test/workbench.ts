@@ -13,12 +13,13 @@ const POLL = 100;
 
 /** Repeats `check` until it no longer throws. */
 export async function eventually<T>(check: () => Promise<T>): Promise<T> {
-  for (const deadline = Date.now() + PATIENCE; ; await pause(POLL)) {
+  for (const deadline = Date.now() + PATIENCE; ;) {
     try {
       return await check();
     } catch (error) {
       if (Date.now() > deadline) throw error;
     }
+    await pause(POLL);
   }
 }
 
@@ -136,7 +137,7 @@ export class Workbench {
   /** Closes every editor, and throws its changes away. */
   async tidy(): Promise<void> {
     const tabs = this.page.locator(".tabs-container .tab");
-    for (let count; (count = await tabs.count()) > 0; ) {
+    for (let count; (count = await tabs.count()) > 0;) {
       await tabs.last().click();
       await this.command("View: Revert and Close Editor");
       await eventually(async () => assert.ok((await tabs.count()) < count));
@@ -148,7 +149,10 @@ export class Workbench {
   async screenshots(name: string): Promise<void> {
     const folder = process.env.SCREENSHOTS;
     if (!folder) return;
-    for (const [colorScheme, theme] of [["dark", "vs-dark"], ["light", "vs"]] as const) {
+    for (const [colorScheme, theme] of [
+      ["dark", "vs-dark"],
+      ["light", "vs"],
+    ] as const) {
       await this.page.emulateMedia({ colorScheme });
       await this.page.locator(`.monaco-workbench.${theme}`).waitFor();
       // The webviews follow the window, and give no common sign of having done so.

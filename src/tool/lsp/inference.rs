@@ -25,8 +25,7 @@ pub(super) fn infer(
     let (definitions, lemmas) = certified(reader, subject, request, remark)?;
     let (insertion, extended) = insert(reader, spec, request, &definitions)
         .ok_or("an invariant was found, but it fits nowhere in this module; try `tlacert infer`")?;
-    let message =
-        format!("found {}, inductive for all constants (rechecked)", counted(lemmas, "lemma"));
+    let message = format!("found {} (rechecked)", counted(lemmas, "lemma"));
     let [start, end] = request.target.extent;
     if request.target.is_definition || insertion.span.start > start {
         return Ok(Change { fixes: vec![insertion], message, needs_attention: false });

@@ -2,7 +2,7 @@
 
 import { type Obligation, type Status, STATUSES, type Step } from "../protocol";
 import type { ObligationPage } from "./messages";
-import { button, choose, element, fill, listen } from "./page";
+import { button, choose, element, fill, listen, prose } from "./page";
 
 const WORDS: Record<Status, string> = {
   proved: "proved",
@@ -12,6 +12,8 @@ const WORDS: Record<Status, string> = {
   progress: "being proved",
   failed: "not proved",
 };
+
+const SAID_ABOVE = /^this step is not proved: /;
 
 let drawn = "";
 
@@ -57,6 +59,9 @@ function obligation({ role, normalized, results }: Obligation) {
     "",
     element("h2", "", role === "main" ? "Obligation" : "A cited formula"),
     element("div", "sequent", ...clauses),
-    ...results.map(({ reason }) => reason !== null && element("p", "reason", reason)),
+    ...results.map(
+      ({ reason }) =>
+        reason !== null && element("p", "reason", ...prose(reason.replace(SAID_ABOVE, ""))),
+    ),
   );
 }

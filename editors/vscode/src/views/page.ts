@@ -18,6 +18,11 @@ export function element<K extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
+/** A message, in which backticks enclose code. */
+export function prose(text: string): Child[] {
+  return text.split("`").map((part, index) => (index % 2 ? element("code", "", part) : part));
+}
+
 export function button(className: string, text: string, press: () => void): HTMLButtonElement {
   const made = element("button", className, text);
   made.addEventListener("click", press);

@@ -2,7 +2,7 @@
 
 import type { State, Trace, Value } from "../protocol";
 import type { TracePage } from "./messages";
-import { button, choose, element, fill, listen } from "./page";
+import { button, choose, element, fill, listen, prose } from "./page";
 
 /** So many states, or parts of a value, are drawn at a time. */
 const BATCH = 100;
@@ -25,7 +25,7 @@ function draw({ title, error, summary, isCurrent, trace }: TracePage) {
   filter.addEventListener("change", () => states.classList.toggle("only-changes", filter.checked));
   outdated.hidden = isCurrent;
   fill([
-    element("h1", "", error ?? title),
+    element("h1", "", ...prose(error ?? title)),
     element("p", "quiet", `${title}: ${summary}`),
     outdated,
     element("label", "", filter, "Show only what changes"),
@@ -34,7 +34,12 @@ function draw({ title, error, summary, isCurrent, trace }: TracePage) {
   ]);
 }
 
-function inBatches<T>(list: HTMLElement, items: T[], make: (item: T, index: number) => Node, from = 0) {
+function inBatches<T>(
+  list: HTMLElement,
+  items: T[],
+  make: (item: T, index: number) => Node,
+  from = 0,
+) {
   const end = from + BATCH;
   list.append(...items.slice(from, end).map((item, index) => make(item, from + index)));
   if (end >= items.length) return;
