@@ -388,6 +388,7 @@ scenario("the status bar tells whether the archive is current", async () => {
 
 scenario("the server comes back once a wrong setting is put right", async () => {
   await code.open("Counter.tla");
+  await code.goTo(19);
   await code.marks(/^failed proved/);
   await mkdir(file(".vscode"));
   const settings = file(".vscode/settings.json");
