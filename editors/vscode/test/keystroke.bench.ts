@@ -1,7 +1,7 @@
 // Times, in the browser, from a keystroke to the step's new status in the gutter.
 //
-// Each chosen `BY` gets a new true fact that lacks its closing bracket. The keystroke is that
-// bracket. It makes an obligation that the server has not seen, and turns `pending` into a verdict.
+// Each chosen `BY` gets a new true fact that ends in `TRU`, an unknown name. The keystroke is the
+// `E`. It makes an obligation that the server has not seen, and turns `pending` into a verdict.
 
 import assert from "node:assert/strict";
 import { cp, readFile } from "node:fs/promises";
@@ -26,7 +26,6 @@ try {
   const code = new Workbench(
     await session.start({
       "security.workspace.trust.enabled": false,
-      "editor.autoClosingBrackets": "never",
       "tlacert.searchPath": libraries.map((folder) => resolve(folder)),
     }),
   );
@@ -79,9 +78,9 @@ async function measure(code: Workbench, place: Place, number: number) {
   const shows = (pattern: RegExp) =>
     eventually(async () => assert.match((await page.evaluate(gutter))[place.step] ?? "", pattern));
   await code.goTo(place.line, place.column);
-  await shows(/proved|failed/);
+  await shows(/proved|failed|omitted|missing/);
   await code.statusBar.getByText("Proving").waitFor({ state: "hidden" });
-  await code.paste(` (${number} = ${number}${place.hasFacts ? "," : ""}`);
+  await code.paste(` (${number} = ${number}) = TRU${place.hasFacts ? "," : ""}`);
   await shows(/pending/);
   if (place.hasFacts) await code.press("ArrowLeft");
   const read = await page.evaluateHandle<typeof gutter>(`(${gutter.toString()})`);
@@ -90,7 +89,7 @@ async function measure(code: Workbench, place: Place, number: number) {
     line: place.step,
     patience: PATIENCE,
   });
-  await code.press(")");
+  await code.press("E");
   return watch.evaluate(({ result }) => result);
 }
 
@@ -107,7 +106,7 @@ function stopwatch({
   const result = new Promise<{ time: number; status: string }>((resolve, reject) => {
     const look = (start: number) => {
       const [status, time] = [read()[line], performance.now() - start];
-      if (status === "proved" || status === "failed") resolve({ time, status });
+      if (status && status !== "pending" && status !== "progress") resolve({ time, status });
       else if (time > patience) reject(new Error(`line ${line} got no verdict`));
       else requestAnimationFrame(() => look(start));
     };

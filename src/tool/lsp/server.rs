@@ -196,6 +196,8 @@ impl Server {
             Ok(Value::Null)
         } else {
             self.catch_up();
+            // An editor follows each edit with several requests, and the proofs need not wait for those.
+            self.schedule();
             let answer = contained(|| match self.task_for(&method, &params)? {
                 Some(order) => Ok(self.start_task(order, &id, &params)?.then_some(Value::Null)),
                 None => self.respond(&method, params).map(Some),
