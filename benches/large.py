@@ -20,7 +20,7 @@ from pathlib import Path
 MIB = 1 << 20
 BUDGET = 512 * MIB
 KILLS = 20
-TCP = "--mca pml ob1 --mca btl self,tcp --mca btl_tcp_if_include lo".split()
+TCP = ["--mca", "pml", "ob1", "--mca", "btl", "self,tcp", "--mca", "btl_tcp_if_include", "lo"]
 
 
 @dataclass
@@ -31,7 +31,11 @@ class Run:
     counts: dict[str, int]
 
     def __str__(self) -> str:
-        text = f"{self.seconds:.1f} s, " + " ".join(f"{peak / MIB:.0f}" for peak in self.peaks) + " MiB"
+        text = (
+            f"{self.seconds:.1f} s, "
+            + " ".join(f"{peak / MIB:.0f}" for peak in self.peaks)
+            + " MiB"
+        )
         for name in ("scratch_bytes", "sent_bytes"):
             if name in self.counts:
                 text += f", {self.counts[name] / self.counts['states']:.1f} {name} a state"
@@ -44,7 +48,9 @@ class Bench:
         self.folder = folder
         self.digest: str | None = None
 
-    def run(self, *flags: str, ranks: int = 0, tcp: bool = False, ceiling: int | None = None) -> Run:
+    def run(
+        self, *flags: str, ranks: int = 0, tcp: bool = False, ceiling: int | None = None
+    ) -> Run:
         """Kills a run whose resident memory passes the ceiling."""
         peaks, output = self.folder / "peaks", self.folder / "output"
         peaks.write_text("")
@@ -53,7 +59,10 @@ class Bench:
             launcher = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
             command = [*launcher, *(TCP if tcp else []), "-n", str(ranks), *command]
         start = time.monotonic()
-        with output.open("w") as out, subprocess.Popen(command, stdout=out, stderr=subprocess.DEVNULL) as run:
+        with (
+            output.open("w") as out,
+            subprocess.Popen(command, stdout=out, stderr=subprocess.DEVNULL) as run,
+        ):
             while ceiling and run.poll() is None:
                 enforce(run.pid, ceiling)
                 time.sleep(0.01)
@@ -66,7 +75,10 @@ class Bench:
             sys.exit(f"{' '.join(command)} gave another digest")
         counts = {name: value for name, value in report.items() if isinstance(value, int)}
         result = Run(seconds, [1024 * int(line) for line in peaks.read_text().split()], counts)
-        print(f"  {counts['states']} states, {ranks or 'no'} ranks, {' '.join(flags)}: {result}", flush=True)
+        print(
+            f"  {counts['states']} states, {ranks or 'no'} ranks, {' '.join(flags)}: {result}",
+            flush=True,
+        )
         return result
 
     def disk(self) -> str:
@@ -87,11 +99,21 @@ class Bench:
 
     def kills(self) -> str:
         longest, moments = self.run().seconds / 10, random.Random(0)
-        flags = ["--checkpoint", str(self.folder / "killed"), "--checkpoint-every", str(longest / 8)]
+        flags = [
+            "--checkpoint",
+            str(self.folder / "killed"),
+            "--checkpoint-every",
+            str(longest / 8),
+        ]
         killed = 0
         for _ in range(KILLS):
             try:
-                subprocess.run([*self.explore, *flags], capture_output=True, timeout=moments.uniform(0, 2 * longest))
+                subprocess.run(
+                    [*self.explore, *flags],
+                    capture_output=True,
+                    check=True,
+                    timeout=moments.uniform(0, 2 * longest),
+                )
             except subprocess.TimeoutExpired:
                 killed += 1
         resumed = self.run(*flags).counts.get("resumed_states", 0)

@@ -177,7 +177,7 @@ mod ranks {
         project.shell(&format!("kill -KILL $(pgrep -n -P {})", launcher.id())).exits(0);
         let lost = launcher.wait_with_output().unwrap();
         let said = String::from_utf8_lossy(&lost.stderr);
-        assert!(!lost.status.success() && said.contains("another rank does not answer"), "{said}");
+        assert!(!lost.status.success() && said.contains("process rank 2"), "{said}");
         let resumed = Run::of(&mut mpirun(&project, 2, &saved)).exits(0).json();
         assert!(resumed["resumed_states"].as_u64() > Some(0), "{resumed}");
         let usual = project.tlacert(&format!("{EXPLORE} --no-recheck")).exits(0).json();

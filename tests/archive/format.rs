@@ -21,6 +21,14 @@ const FROZEN: [(&str, &str); 13] = [
     ("view", "ok"),
 ];
 
+/// What only `certificates/format-2` has.
+const FROM_FORMAT_2: [(&str, &str); 4] = [
+    ("impossible", "assumption"),
+    ("inputs", "ok"),
+    ("possible", "ok"),
+    ("postcondition", "assumption"),
+];
+
 fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
@@ -28,7 +36,8 @@ fn repository() -> &'static Path {
 /// Every frozen certificate, as a folder and a name, with its verdict.
 fn all() -> Vec<(String, &'static str)> {
     let of = |version| FROZEN.map(|(name, verdict)| (format!("format-{version}/{name}"), verdict));
-    [&of(1)[..], &[("format-1/tuples".into(), "ok")], &of(2)].concat()
+    let newer = FROM_FORMAT_2.map(|(name, verdict)| (format!("format-2/{name}"), verdict));
+    [&of(1)[..], &[("format-1/tuples".into(), "ok")], &of(2), &newer].concat()
 }
 
 fn frozen(name: &str) -> PathBuf {

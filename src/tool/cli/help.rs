@@ -30,6 +30,10 @@ const EXAMPLES: &[(&str, &str)] = &[
         "explore Queue.tla --simulate --depth 50",
         "Try random behaviors of a model that is too large",
     ),
+    (
+        "explore Queue.tla --checkpoint saved --scratch states",
+        "Keep the states on disk, and resume when run again",
+    ),
     ("tlc -workers 4 Queue.tla", "Check the model in Queue.cfg, and answer as TLC does"),
     ("translate Mutex.tla", "Write the translation of its PlusCal algorithm into the module"),
     ("translate mutex.pml -o tla", "Write a Promela model as tla/mutex.tla and tla/mutex.cfg"),

@@ -14,8 +14,6 @@ mod tape;
 
 use std::sync::Arc;
 
-use bytesize::ByteSize;
-
 use self::certificate::{Columns, Writer};
 use self::expansion::Expansion;
 use self::found::{Found, Levels};
@@ -141,15 +139,9 @@ impl Finished {
             streamed.map(|it| (Some(it.0), it.1)).unwrap_or_default();
         let (stored, sent) = costs.iter().fold((0, 0), |sum, own| (sum.0 + own.0, sum.1 + own.1));
         if stored > 0 {
-            results.notes.push(format!("The states took at most {} on disk.", ByteSize(stored)));
             results.details.push(("scratch_bytes", stored));
         }
         if team.size() > 1 {
-            results.notes.push(format!(
-                "The {} ranks sent each other {}.",
-                team.size(),
-                ByteSize(sent)
-            ));
             results.details.extend([("ranks", team.size() as u64), ("sent_bytes", sent)]);
         }
         Ok(())
