@@ -1,7 +1,7 @@
 //! Untrusted. Puts certificates on disk, so that no failure damages or loses a good one.
 
 use std::fs::{self, File, TryLockError};
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
