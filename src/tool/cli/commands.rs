@@ -31,7 +31,7 @@ enum Command {
     /// Prove the theorems of a module
     Prove(Prove),
     /// Check a model
-    Explore(Explore),
+    Explore(Box<Explore>),
     /// Check a model, with the command line and the messages of TLC
     Tlc {
         /// As for TLC; `tlacert tlc -help` lists them

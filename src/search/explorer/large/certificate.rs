@@ -80,6 +80,9 @@ pub(super) struct Writer<'w> {
     pub(super) total: u64,
 }
 
+/// From each interned value to its number in the certificate.
+type Numbers = FxHashMap<u32, u32>;
+
 impl Writer<'_> {
     /// Only rank 0 gets it.
     pub(super) fn write(&self, levels: Levels, columns: Columns) -> Checked<Option<Streamed>> {
@@ -106,7 +109,7 @@ impl Writer<'_> {
     fn number(
         &self,
         Columns { own, all }: Columns,
-    ) -> Checked<(Option<ValueTable>, Vec<u32>, FxHashMap<u32, u32>)> {
+    ) -> Checked<(Option<ValueTable>, Vec<u32>, Numbers)> {
         let (mut table, mut order, mut replies) = (None, None, vec![Vec::new(); self.team.size()]);
         if self.team.rank() == 0 {
             let values = all.iter().flatten().flatten().copied().map(Val);
@@ -128,7 +131,7 @@ impl Writer<'_> {
         Ok((table, order, own.into_iter().flatten().zip(numbers).collect()))
     }
 
-    fn sort(&self, levels: Levels, order: &[u32], numbers: FxHashMap<u32, u32>) -> Checked<Runs> {
+    fn sort(&self, levels: Levels, order: &[u32], numbers: Numbers) -> Checked<Runs> {
         let (width, monitor) = (levels.width, self.heap.monitor());
         let (mut runs, mut next) = (Runs::new(width, self.space, monitor), 0);
         while next < levels.len() {

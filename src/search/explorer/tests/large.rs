@@ -15,10 +15,13 @@ use host::report::Report;
 use language::Monitor;
 use language::spec::Spec;
 
+/// A message for each rank.
+type Outbox = Mutex<Vec<Vec<u8>>>;
+
 /// A rank that is a thread. Its monitor is cancelled after so many exchanges.
 struct Thread {
     rank: usize,
-    boxes: Arc<(Barrier, Vec<Mutex<Vec<Vec<u8>>>>)>,
+    boxes: Arc<(Barrier, Vec<Outbox>)>,
     fuse: Fuse,
 }
 

@@ -44,7 +44,7 @@ fn every_theorem_is_proved_from_nothing() {
 #[test]
 fn each_certificate_is_of_the_present_text() {
     for (text, bytes) in SHIPPED {
-        let certificate = Certificate::read(*bytes, bytes.len() as u64, &Default::default());
+        let certificate = Certificate::read(*bytes, bytes.len() as u64, &Default::default(), None);
         let contents = certificate.unwrap().contents().unwrap();
         assert_eq!(&*contents.root.text, *text, "run certificates/regenerate");
         for import in &contents.imports {
@@ -74,7 +74,7 @@ fn a_theorem_whose_proof_is_not_replayed_vouches_for_nothing() {
     on_workers(|| {
         let bytes = SHIPPED[super::home_of("FS_Subset").unwrap()].1;
         let certificate =
-            Certificate::read(bytes, bytes.len() as u64, &Default::default()).unwrap();
+            Certificate::read(bytes, bytes.len() as u64, &Default::default(), None).unwrap();
         let whole = crate::check_read(&certificate, u64::MAX, &Default::default())
             .map(crate::Certified::into_conclusion)
             .unwrap();
