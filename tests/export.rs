@@ -45,6 +45,13 @@ fn an_obligation_without_a_derivation_is_listed() {
 }
 
 #[test]
+fn a_step_whose_proof_is_omitted_or_missing_is_listed() {
+    let project = proved("THEOREM 1 = 2\n<1>1. FALSE\n<1> QED BY <1>1\nTHEOREM FALSE OMITTED");
+    let export = project.tlacert("export c.tlacert").exits(0).stdout;
+    assert!(export.contains("\nunproved 3\n") && export.contains("\nunproved 5\n"), "{export}");
+}
+
+#[test]
 fn mutants_follow_their_seed_and_have_every_outcome() {
     let project = proved("CONSTANT S\nTHEOREM S = {} => 1 \\notin S OBVIOUS");
     let export = |seed| {

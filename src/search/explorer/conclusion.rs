@@ -179,8 +179,9 @@ impl Results {
             if is_unshown {
                 report.notes.push("This run is a sample, so a witness may lie outside it.".into());
             } else {
+                let streamed = evidence.states.is_some().then(|| std::mem::take(&mut self.chunks));
                 let mut unconfirmed = evidence::certify(model, finding, evidence);
-                unconfirmed.sections.append(&mut self.chunks);
+                unconfirmed.sections.extend(streamed.into_iter().flatten());
                 unconfirmed.sections.sort_by_key(Section::kind);
                 certificate = self.confirmed(unconfirmed, model, &mut report);
             }

@@ -1,6 +1,8 @@
 //! Untrusted. One thread's work on one state: its successors, and everything that is checked of them.
 
 use std::cmp::Ordering;
+use std::io;
+use std::path::Path;
 
 use bytesize::ByteSize;
 
@@ -29,6 +31,12 @@ impl Failure {
     /// Whatever failed after a cancellation may have failed because of it.
     pub(super) fn unless_cancelled(self: Box<Self>, monitor: &Monitor) -> Box<Self> {
         monitor.cancellation().map_or(self, |reason| Self::new(Verdict::Limit, reason))
+    }
+
+    pub(super) fn of_scratch(folder: &Path, error: &io::Error) -> Box<Self> {
+        let message = format!("cannot keep states in {}: {error}", folder.display());
+        let help = "check the folder and the space on its disk, or name another with `--scratch`";
+        Self::new(Verdict::Io, Diagnostic::error("tlacert::io::scratch", message).help(help))
     }
 
     pub(super) fn over_budget(heap: &Heap) -> Box<Self> {

@@ -4,7 +4,6 @@
 //! and again. The *manifest* says how much of each journal counts, and replacing it is what saves.
 
 mod held;
-mod identity;
 mod journal;
 
 use std::fs::{self, File, TryLockError};
@@ -14,11 +13,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::identity::{Identity, InputDigests};
 use self::journal::Extent;
 pub(crate) use self::journal::{Reader, Record, Writer};
 use crate::Options;
 use crate::breadth_first::Tally;
+use crate::identity::{Identity, InputDigests};
 use crate::liveness::Label;
 use crate::team::{Team, mismatch};
 use crate::worker::{Checked, Failure};

@@ -10,11 +10,9 @@ use std::sync::{Arc, PoisonError};
 
 use super::sized;
 use crate::worker::{Checked, Failure};
-use checker::Verdict;
 use format::Medium;
 use format::model::decode_chunk;
 use host::certificates::SharedFile;
-use language::Diagnostic;
 
 /// Fewer bytes than this are not worth a write.
 const PAGE_BYTES: usize = sized(1 << 18, 64);
@@ -35,7 +33,7 @@ impl Space {
         if let Some(folder) = &folder {
             let tried =
                 std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
-            tried.map_err(|error| unusable(folder, &error))?;
+            tried.map_err(|error| Failure::of_scratch(folder, &error))?;
         }
         Ok(Arc::new(Self { folder, allowance: sized(allowance, 256), ..Self::default() }))
     }
@@ -50,14 +48,8 @@ impl Space {
     }
 
     fn unusable(&self, error: &io::Error) -> Box<Failure> {
-        unusable(self.folder.as_deref().unwrap_or(Path::new(".")), error)
+        Failure::of_scratch(self.folder.as_deref().unwrap_or(Path::new(".")), error)
     }
-}
-
-pub(crate) fn unusable(folder: &Path, error: &io::Error) -> Box<Failure> {
-    let message = format!("cannot keep states in {}: {error}", folder.display());
-    let help = "check the folder and the space on its disk, or name another with `--scratch`";
-    Failure::new(Verdict::Io, Diagnostic::error("tlacert::io::scratch", message).help(help))
 }
 
 #[derive(Debug)]

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::Options;
-use crate::checkpoint::Identity;
+use crate::identity::Identity;
 use crate::worker::{Checked, Failure};
 use checker::Verdict;
 use format::codec;

@@ -4,7 +4,6 @@ use std::io::{self, BufWriter, Seek, Write};
 
 use super::{Order, Team};
 use crate::Options;
-use crate::large::unusable;
 use crate::worker::{Checked, Failure};
 use audit::{Receipt, Work};
 use checker::Verdict;
@@ -71,7 +70,7 @@ impl Team {
     /// The states stay in a file of this rank's own.
     fn receive(&self, options: &Options) -> Checked<Certificate> {
         let folder = options.scratch.clone().unwrap_or_else(std::env::temp_dir);
-        let unusable = |error| unusable(&folder, &error);
+        let unusable = |error| Failure::of_scratch(&folder, &error);
         let mut file = tempfile::tempfile_in(&folder).map_err(unusable)?;
         loop {
             let piece = self.exchange(vec![Vec::new(); self.size()])?.swap_remove(0);

@@ -222,6 +222,7 @@ Empties == []<>(queue = <<>>)
 Outline == <<queue, total, busy>>
 Shallow == TLCGet("level") < 7
 Rested == total' # total
+Crowded == Cardinality(Clerks) > 3
 ===="#;
 
 fn shop(rest: &str) -> Case {
@@ -240,6 +241,7 @@ fn every_kind_of_finding_is_the_same_on_many_ranks() {
         ("SPECIFICATION Spec PROPERTY Negative", Verdict::Property),
         ("SPECIFICATION Spec PROPERTY Keeps", Verdict::Property),
         ("INIT Init NEXT Stuck", Verdict::Deadlock),
+        ("SPECIFICATION Spec POSTCONDITION Crowded", Verdict::Assumption),
     ];
     for (text, verdict) in cases {
         for symmetry in ["", "SYMMETRY Same"] {

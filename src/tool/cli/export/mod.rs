@@ -12,7 +12,7 @@ use self::trial::Trial;
 use super::Output;
 use checker::Verdict;
 use checker::induction::Setting;
-use checker::obligation::Outline;
+use checker::obligation::{Needs, Outline};
 use format::proof::OBLIGATIONS_PER_SECTION;
 use format::{Certificate, Fault, Kind};
 use kernel::{Derivation, RuleError, Sequent};
@@ -109,6 +109,9 @@ impl Args {
                     write(&mutant, Trial::of(&sequent, &mutant).map(Trial::latest_clauses));
                 }
             }
+        }
+        for step in outline.steps.iter().filter(|it| !matches!(it.needs, Needs::Obligations(_))) {
+            output.write(&format!("\nunproved {}\n", spec.sources.position(step.span).0));
         }
         output.write("\nfinish\n");
         if self.stats {
