@@ -125,6 +125,13 @@ fn values_of_different_kinds_inside_others_are_named() {
 }
 
 #[test]
+fn a_negated_variable_that_is_taken_to_be_a_boolean_is_named() {
+    let body = "VARIABLES n, b\nInit == n = 0 /\\ b = TRUE\n\
+                Next == n' = (n + 1) % 9 /\\ IF n = 5 THEN ~b' ELSE b'";
+    assert_eq!(codes(&rechecked(body, "INIT Init NEXT Next", 0)), ["assumed_boolean"]);
+}
+
+#[test]
 fn an_assumption_of_an_instance_is_evaluated_or_named() {
     let ring = "---- MODULE Ring ----\nCONSTANT Size\nASSUME Size > 0\nLast == Size\n====";
     let outer = |statement: &str| {

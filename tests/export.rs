@@ -70,6 +70,5 @@ fn a_certificate_without_derivations_is_refused() {
     let project = Project::new();
     project.module("M", "VARIABLE x\nInit == x = 0\nNext == x' = x");
     project.write("M.cfg", "INIT Init NEXT Next").tlacert("explore M.tla -o c.tlacert").exits(0);
-    let run = project.tlacert("export c.tlacert").says("no derivations");
-    assert_ne!(run.status, 0);
+    project.tlacert("export c.tlacert").exits(2).says("no derivations");
 }

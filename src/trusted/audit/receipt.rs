@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::checkpoint::Checkpoints;
+use checker::model::assumed_boolean;
 use checker::reference::mixed::Mixture;
 use checker::{Caveat, Conclusion, Method, Verdict};
 use format::{Certificate, Digest, Shard};
@@ -30,6 +31,9 @@ pub struct Receipt {
     /// Whether this part compared values of different kinds.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     mixed_kinds: bool,
+    /// Whether it took a negated variable to be a Boolean.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    assumed_boolean: bool,
 }
 
 /// How much of each certificate this run rechecks.
@@ -119,8 +123,9 @@ fn recheck_share(
     let shard = if undivided { Shard::WHOLE } else { shard };
     let report = checkpoints.recheck(certificate, shard, monitor);
     let status = report.verdict.status();
-    let mixed_kinds = has_mixture(&report);
-    let receipt = Receipt { digest, part: shard.index + 1, of: shard.count, status, mixed_kinds };
+    let (mixed_kinds, assumed_boolean) = (has_mixture(&report), has_assumed_boolean(&report));
+    let (part, of) = (shard.index + 1, shard.count);
+    let receipt = Receipt { digest, part, of, status, mixed_kinds, assumed_boolean };
     (unconfirmed(report), Some(receipt).filter(|_| !monitor.is_cancelled()))
 }
 
@@ -148,6 +153,9 @@ fn join(mut report: Report, receipts: &[Receipt]) -> Report {
         let mixed = receipts.iter().find(|receipt| receipt.mixed_kinds && !has_mixture(&report));
         let detail = mixed.map(|Receipt { part, of, .. }| format!("part {part}/{of} met them"));
         report.diagnostics.extend(detail.as_deref().map(Mixture::warning_with));
+        if receipts.iter().any(|receipt| receipt.assumed_boolean) && !has_assumed_boolean(&report) {
+            report.diagnostics.push(assumed_boolean());
+        }
         return report;
     }
     let gap = |(of, parts): (&usize, &BTreeSet<usize>)| {
@@ -162,6 +170,11 @@ fn join(mut report: Report, receipts: &[Receipt]) -> Report {
 
 pub(crate) fn has_mixture(report: &Report) -> bool {
     report.diagnostics.iter().any(|diagnostic| diagnostic.code == Mixture::CODE)
+}
+
+fn has_assumed_boolean(report: &Report) -> bool {
+    let code = assumed_boolean().code;
+    report.diagnostics.iter().any(|diagnostic| diagnostic.code == code)
 }
 
 /// Withdraws whatever the report says on the strength of evidence that was skipped.

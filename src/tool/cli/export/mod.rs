@@ -15,7 +15,9 @@ use checker::induction::Setting;
 use checker::obligation::{Needs, Outline};
 use format::proof::OBLIGATIONS_PER_SECTION;
 use format::{Certificate, Fault, Kind};
+use host::report::Report;
 use kernel::{Derivation, RuleError, Sequent};
+use language::Diagnostic;
 use language::spec::Spec;
 
 #[derive(clap::Args)]
@@ -42,26 +44,29 @@ impl Args {
         }
         match self.export(output) {
             Ok(()) => Verdict::Ok,
-            Err(fault) => output.report(&fault.into()),
+            Err(refusal) => output.report(&refusal),
         }
     }
 
-    fn export(&self, output: &Output) -> Result<(), Fault> {
+    fn export(&self, output: &Output) -> Result<(), Report> {
         let certificate = host::certificates::open(&self.certificate)?;
         let spec = checker::spec_of(&certificate)
             .ok_or_else(|| Fault::malformed("its sources do not load"))?;
         if certificate.has(Kind::ProofClaim) {
-            return self.write(&certificate, &spec, &Outline::of(&spec), output);
+            return Ok(self.write(&certificate, &spec, &Outline::of(&spec), output)?);
         }
         if !certificate.has(Kind::InductionClaim) || certificate.has(Kind::Evidence) {
-            return Err(Fault::unfounded("it has no derivations to export"));
+            let nothing =
+                Diagnostic::error("tlacert::usage::nothing", "it has no derivations to export")
+                    .help("only certificates of proofs and of inductive invariants have them");
+            return Err(Report::failure(Verdict::Usage, nothing));
         }
         let claim = certificate.only(Kind::InductionClaim)?.decode()?;
         let misfit = || Fault::unfounded("its claim does not fit its sources");
         let config = certificate.contents()?.config;
         let setting = Setting::new(spec, config.as_ref(), &claim).map_err(|_| misfit())?;
         let question = setting.question(&claim).ok_or_else(misfit)?;
-        self.write(&certificate, setting.spec(), &question.obligations().outline, output)
+        Ok(self.write(&certificate, setting.spec(), &question.obligations().outline, output)?)
     }
 
     fn write(

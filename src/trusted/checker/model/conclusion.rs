@@ -25,12 +25,7 @@ pub fn report(model: &Model, finding: &Finding, evidence: &ModelEvidence) -> Con
                         .help("every property holds of a model without behaviors; check the constants"),
                 );
             }
-            if model.run.took_boolean.load(Relaxed) {
-                report.diagnostics.push(
-                    Diagnostic::warning("tlacert::model::assumed_boolean", "a negated variable is taken to be a Boolean")
-                        .help("TLA+ does not say that `~x'` makes `x'` equal to `FALSE`, and this verdict takes it to; write `x' = FALSE`"),
-                );
-            }
+            report.diagnostics.extend(model.run.took_boolean.load(Relaxed).then(assumed_boolean));
             vacuity::note_unfairness(model, report.states.unwrap_or(0) as usize, &mut report);
             let states = evidence.states.as_ref().filter(|_| !model.postconditions.is_empty());
             let census = states.and_then(|states| census(model, states).ok()?);
@@ -174,4 +169,9 @@ fn has_behavior(violation: &Violation) -> bool {
         violation,
         Violation::Assumption(_) | Violation::Postcondition(_) | Violation::Possible(_)
     )
+}
+
+pub fn assumed_boolean() -> Diagnostic {
+    Diagnostic::warning("tlacert::model::assumed_boolean", "a negated variable is taken to be a Boolean")
+        .help("TLA+ does not say that `~x'` makes `x'` equal to `FALSE`, and this verdict takes it to; write `x' = FALSE`")
 }

@@ -4,7 +4,7 @@ mod conclusion;
 mod vacuity;
 
 pub(crate) use conclusion::sentence;
-pub use conclusion::{report, verdict_of};
+pub use conclusion::{assumed_boolean, report, verdict_of};
 pub(crate) use vacuity::instance_warnings;
 
 use crate::origin;
