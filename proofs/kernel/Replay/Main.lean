@@ -39,7 +39,7 @@ def judge (tally : Tally) (sequent : Sequent) (derivation : Option Derivation)
   IO.println s!"{place}: {why}"
   return { tally with disagreements := tally.disagreements + 1 }
 
-def read (input : IO.FS.Stream) : IO Tally := do
+def read (input : IO.FS.Stream) (namesDisorder : Bool) : IO Tally := do
   let mut tally : Tally := {}
   let mut lines : Lines := #[]
   let mut current : Option (Sequent × Table) := none
@@ -74,7 +74,9 @@ def read (input : IO.FS.Stream) : IO Tally := do
     | _, ["goal", goal], _ =>
       if current.isSome || !awaitsDerivation then fail "this goal belongs to no sequent"
       let (sequent, table) ← parsed (readSequent (lines.push ["goal", goal]))
-      unless isOrderly sequent.names do tally := { tally with disorderly := tally.disorderly + 1 }
+      unless isOrderly sequent.names do
+        if namesDisorder then IO.println s!"line {number}: this goal's names are not orderly"
+        tally := { tally with disorderly := tally.disorderly + 1 }
       current := (sequent, table)
       lines := #[]
     | _, ["derivation"], true => pure ()
@@ -94,10 +96,12 @@ def main (arguments : List String) : IO UInt32 := do
   try
     unless arguments = [] ∨ arguments = ["--compare"] do
       throw (.userError "usage: tlacert export CERT | replay [--compare]")
-    let tally ← Replay.read (← IO.getStdin)
+    let tally ← Replay.read (← IO.getStdin) arguments.isEmpty
     IO.println tally.text
-    let gaps := if arguments = [] then tally.unfinished + tally.refused + tally.unproved else 0
-    return if tally.disagreements + gaps = 0 then 0 else 1
+    if tally.disagreements > 0 then return 1
+    unless arguments.isEmpty do return 0
+    if tally.unfinished + tally.refused + tally.unproved > 0 then return 1
+    return if tally.disorderly > 0 then 3 else 0
   catch error =>
     IO.eprintln s!"error: {error}"
     return 2
