@@ -102,6 +102,7 @@ impl Resolver<'_, '_, '_> {
         }
         if let Some(first) = recursion.first.take_if(|_| recursion.pending.is_empty()) {
             self.tables().settle(first);
+            self.tables().check_kept();
             for id in (first.0..self.tables().spec.definitions.len() as u32).map(DefinitionId) {
                 if self.tables().spec[id].recursive {
                     self.forbid_primed_parameters(Head::Definition(id));
@@ -196,7 +197,6 @@ impl Resolver<'_, '_, '_> {
         self.tables().define_local(local, &body.expr);
         self.loader.labels.extend(labels.map(|labels| (Owner::Local(local), labels)));
         self.loader.function_arities.extend(body.function_arity.map(|n| (Head::Local(local), n)));
-        self.local_bodies.insert(local, body.expr.clone());
         Some(LetDefinition { name: local, parameters: body.parameters, body: body.expr, recursive })
     }
 
@@ -286,7 +286,12 @@ impl Resolver<'_, '_, '_> {
             (is_new.then(|| this.bind_local(name, 0)), this.expr(body))
         });
         let binder = match own {
-            Some(own) if walk::free_locals(&body).contains(&own) => Binder::RecursiveFunction(own),
+            Some(own) if walk::free_locals(&body).contains(&own) => {
+                if self.tables().usages(&[own], &body)[0].modal {
+                    self.tables().spec.primed_recursions.push(name.span);
+                }
+                Binder::RecursiveFunction(own)
+            }
             _ => Binder::Function,
         };
         self.tables().node(Kind::Binder(binder, bounds, body), span)

@@ -74,7 +74,6 @@ impl<'l> Loader<'l> {
             scope: Scope::default(),
             labels: LabelScope::outside(),
             at: None,
-            local_bodies: Default::default(),
             instantiated: Vec::new(),
             clashes: Default::default(),
             incomplete: false,

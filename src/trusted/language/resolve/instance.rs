@@ -13,7 +13,7 @@ use crate::route::Hop;
 use crate::source::Span;
 use crate::spec::{FactId, ModuleId, SymbolId, SymbolKind};
 use crate::syntax::tree::{self, Declaration, Name, Segment, Selector};
-use crate::tables::{InstanceId, walk};
+use crate::tables::{InstanceId, Usage, walk};
 use crate::{Diagnostic, limits};
 
 #[derive(Default)]
@@ -153,7 +153,7 @@ impl Resolver<'_, '_, '_> {
             self.require_leibniz(value);
             if !is_constant {
                 let limit = if is_variable { Level::State } else { Level::Constant };
-                self.tables().require_level(value, limit);
+                self.tables().hold(value, Usage::up_to(limit));
                 self.tables().limit_arguments(id, value, limit);
             }
         }

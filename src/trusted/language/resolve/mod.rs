@@ -75,8 +75,6 @@ struct Resolver<'r, 'l, 's> {
     labels: LabelScope,
     /// What `@` stands for.
     at: Option<Expr>,
-    /// The bodies of `LET` definitions, for subexpression names.
-    local_bodies: FxHashMap<LocalId, Expr>,
     instantiated: Vec<ModuleId>,
     /// The pairs of definitions with one name that have been reported.
     clashes: FxHashSet<(Span, Span)>,

@@ -7,9 +7,9 @@
 
 use super::Resolver;
 use super::reference::Target;
-use crate::expr::{Expr, Head, Level};
+use crate::expr::{Expr, Head, Level, Operator};
 use crate::spec::DefinitionId;
-use crate::tables::{Part, Usage, walk};
+use crate::tables::{Part, Usage};
 
 impl Resolver<'_, '_, '_> {
     /// Whether an argument could have a variable bound together with one of the module's.
@@ -35,7 +35,19 @@ impl Resolver<'_, '_, '_> {
         arguments: &[Expr],
     ) -> bool {
         self.loader.tables.lacks_shadows(id, &target.passed) && {
-            let usages = self.tables().usages(parameters, body);
+            let tables = self.tables();
+            // A constant of the instance may stand anywhere, and no application is left to check its level.
+            let anywhere = Usage::of_operand(Operator::Compose, 0);
+            let of_instances = tables.spec[id]
+                .parameters
+                .iter()
+                .take(arguments.len().saturating_sub(parameters.len()));
+            let mut usages =
+                Vec::from_iter(of_instances.map(|&local| match tables.usage(local).limit {
+                    Level::Constant => anywhere.clone(),
+                    _ => Usage::up_to(Level::Temporal),
+                }));
+            usages.extend(tables.usages(parameters, body));
             self.clashes(usages, arguments)
         }
     }
@@ -48,23 +60,10 @@ impl Resolver<'_, '_, '_> {
             passed.filter(|(usage, _)| usage.enabled).map(|(u, arg)| (arg, harmless(u))).collect();
         let clashes = limited.iter().any(|(argument, limit)| argument.level > *limit);
         if !clashes {
-            limited.into_iter().for_each(|(argument, limit)| self.keep_within(argument, limit));
+            limited
+                .into_iter()
+                .for_each(|(argument, limit)| self.tables().keep_within(argument, limit));
         }
         clashes
-    }
-
-    /// Limits the parameters that `argument` mentions. The application that has it stays as it
-    /// is, whatever they come to stand for.
-    pub(super) fn keep_within(&mut self, argument: &Expr, limit: Level) {
-        let mut mentioned = walk::free_locals(argument);
-        let mut pending = Vec::from_iter(mentioned.clone());
-        while let Some(local) = pending.pop() {
-            let inner = self.local_bodies.get(&local).map(walk::free_locals).unwrap_or_default();
-            let own = self.loader.tables.parameters(Head::Local(local));
-            pending.extend(inner.into_iter().filter(|&l| !own.contains(&l) && mentioned.insert(l)));
-        }
-        for local in mentioned {
-            self.tables().restrict(local, &Usage::renamed(limit));
-        }
     }
 }

@@ -62,7 +62,7 @@ impl Resolver<'_, '_, '_> {
                 let (parameters, body) = copy.or_else(|| self.lost_in_instance(target, span))?;
                 return Some(self.inline(&body, &parameters, supply.arguments, span));
             }
-            (Some(Head::Local(id)), _) => self.local_bodies.get(&id).map(|body| {
+            (Some(Head::Local(id)), _) => self.loader.tables.local_body(id).map(|body| {
                 let parameters = self.loader.tables.parameters(Head::Local(id)).to_vec();
                 (Place::Expr(body.clone()), parameters, Owner::Local(id))
             }),
@@ -98,11 +98,6 @@ impl Resolver<'_, '_, '_> {
         arguments: Vec<Expr>,
         span: Span,
     ) -> Expr {
-        for (&parameter, argument) in parameters.iter().zip(&arguments) {
-            if let Some(limit) = self.loader.tables.limit_for_instance(parameter) {
-                self.keep_within(argument, limit);
-            }
-        }
         let depth = self.loader.depth;
         let copy = self.tables().substitute(body, parameters, arguments);
         let copy = self.tables().bounded(copy, depth);

@@ -44,7 +44,7 @@ impl Tables {
         arguments: Vec<Expr>,
     ) -> Expr {
         for (&parameter, argument) in parameters.iter().zip(&arguments) {
-            self.check_written_in(parameter, argument);
+            self.keep_meaning(parameter, argument);
         }
         let mut rewriter = Rewriter::new(self);
         let values = arguments.into_iter().map(Replacement::Value);
@@ -109,7 +109,7 @@ impl Tables {
         }
     }
 
-    fn relevel(&mut self, expr: &Expr) -> Expr {
+    pub(super) fn relevel(&mut self, expr: &Expr) -> Expr {
         Rewriter { renames: false, ..Rewriter::new(self) }.expr(expr)
     }
 }

@@ -4,7 +4,7 @@ use super::{Tables, Usage, walk};
 use crate::Diagnostic;
 use crate::expr::{Binder, Expr, Head, Kind, Level, Operator};
 use crate::source::Span;
-use crate::spec::{LocalId, SymbolKind};
+use crate::spec::SymbolKind;
 
 impl Tables {
     /// Reports each operand whose level is too high for its place.
@@ -21,12 +21,7 @@ impl Tables {
             if usage.counts {
                 level = level.max(operand.level);
             }
-            if operand.level > usage.limit {
-                errors.push(match usage.renamed {
-                    true => passed_on(operand.span),
-                    false => too_high(operand, usage.limit),
-                });
-            }
+            errors.extend(breach(operand, usage));
             if let Kind::Lambda(parameters, _) = &operand.kind {
                 for (&parameter, &given) in parameters.iter().zip(&usage.fed) {
                     if given > self.usage(parameter).limit {
@@ -71,22 +66,6 @@ impl Tables {
         }
     }
 
-    /// The highest level for a parameter that reaches the `ENABLED` of an instance without shadows.
-    pub(crate) fn limit_for_instance(&self, parameter: LocalId) -> Option<Level> {
-        Some(self.usage(parameter)).filter(|usage| usage.renamed).map(|usage| usage.limit)
-    }
-
-    /// Keeps that limit for an argument that is written in place of the parameter.
-    pub(super) fn check_written_in(&mut self, parameter: LocalId, argument: &Expr) {
-        let Some(limit) = self.limit_for_instance(parameter) else { return };
-        if argument.level > limit {
-            self.report(passed_on(argument.span));
-        }
-        for local in walk::free_locals(argument) {
-            self.restrict(local, &Usage::renamed(limit));
-        }
-    }
-
     /// Refuses a temporal formula, as written, whose truth could depend on stuttering steps.
     pub(crate) fn check_stuttering(&mut self, expr: &Expr) {
         use Operator::*;
@@ -118,6 +97,13 @@ impl Tables {
             }
         }
     }
+}
+
+pub(super) fn breach(operand: &Expr, usage: &Usage) -> Option<Diagnostic> {
+    (operand.level > usage.limit).then(|| match usage.renamed {
+        true => passed_on(operand.span),
+        false => too_high(operand, usage.limit),
+    })
 }
 
 fn too_high(operand: &Expr, limit: Level) -> Diagnostic {

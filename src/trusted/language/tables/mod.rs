@@ -4,6 +4,7 @@
 mod copy;
 mod facts;
 mod instantiate;
+mod kept;
 mod level;
 mod through;
 mod usage;
@@ -36,6 +37,8 @@ pub(super) struct Tables {
     instances: Vec<Instance>,
     /// For a definition in the text, its copies that have shadows in place of variables.
     shadow_copies: FxHashMap<DefinitionId, Vec<DefinitionId>>,
+    /// What [`Self::hold`] was given.
+    kept: Vec<(Expr, Usage)>,
     /// How deep the recursion of the rewriter is.
     depth: usize,
     work: usize,
@@ -45,6 +48,7 @@ struct LocalSummary {
     level: Level,
     /// Of a `LET` definition.
     parameters: Vec<LocalId>,
+    body: Option<Expr>,
     /// Of a parameter.
     usage: Usage,
 }
@@ -75,6 +79,7 @@ impl Tables {
             facts: Vec::new(),
             routes: Routes::default(),
             let_copies: Vec::new(),
+            primed_recursions: Vec::new(),
         };
         Self {
             spec,
@@ -84,6 +89,7 @@ impl Tables {
             definitions: Vec::new(),
             instances: Vec::new(),
             shadow_copies: FxHashMap::default(),
+            kept: Vec::new(),
             depth: 0,
             work: 0,
         }
@@ -175,7 +181,7 @@ impl Tables {
     pub(super) fn local(&mut self, name: Arc<str>, span: Span, arity: usize) -> LocalId {
         self.spec.locals.push(Local { name, span, arity });
         let (level, usage) = (Level::Constant, Usage::UNUSED);
-        self.locals.push(LocalSummary { level, parameters: Vec::new(), usage });
+        self.locals.push(LocalSummary { level, parameters: Vec::new(), body: None, usage });
         LocalId(self.locals.len() as u32 - 1)
     }
 
@@ -222,10 +228,16 @@ impl Tables {
     pub(super) fn define_local(&mut self, name: LocalId, body: &Expr) -> bool {
         let parameters = self.locals[name.index()].parameters.clone();
         let used_anew = self.record_usage(&parameters, body);
+        self.locals[name.index()].body = Some(body.clone());
+        self.keep_meaning(name, body);
         let level = &mut self.locals[name.index()].level;
         let changed = used_anew || body.level > *level;
         *level = body.level.max(*level);
         changed
+    }
+
+    pub(super) fn local_body(&self, name: LocalId) -> Option<&Expr> {
+        self.locals[name.index()].body.as_ref()
     }
 
     /// Empty for a name that has no definition, whatever its arity.

@@ -53,7 +53,7 @@ impl Usage {
         }
     }
 
-    pub(super) const fn up_to(limit: Level) -> Self {
+    pub(crate) const fn up_to(limit: Level) -> Self {
         Self::new(false, limit, false)
     }
 

@@ -256,7 +256,49 @@ fn a_subexpression_name_passes_no_variable_on_to_the_enabled_of_an_instance() {
         "E(q) == LET a == q IN D(a)!l\nF == E(x)",
         "E == \\A p : I!En(p)\nF == E!(x)",
         "E(G(_)) == l :: G(x)\nF == E(LAMBDA a : I!En(a))!l",
+        "E(G(_), q) == l :: LET z == q IN G(z)\nH(r) == E(I!En, r)!l\nF == H(x)",
+        "E(G(_), q) == l :: G(q)\nH(r) == LET w == r IN E(I!En, w)!l\nF == H(x)",
+        "f[n \\in {0, 1}] == IF n = 0 THEN x ELSE I!En(f[0])\nF == f!(1)",
     ] {
         assert_eq!(codes(units), ["instance::passed_to_enabled"], "{units}");
+    }
+}
+
+#[test]
+fn a_recursive_operator_passes_no_variable_on_to_the_enabled_of_an_instance() {
+    let inner = "---- MODULE Inner ----\nVARIABLE v\nEn(a) == ENABLED (a' = 1 /\\ v' = 0)\n====";
+    let codes = |units: String| {
+        codes(&[&module(&format!("VARIABLE x\nI == INSTANCE Inner WITH v <- x\n{units}")), inner])
+    };
+    for units in [
+        "RECURSIVE R(_)\nF == I!En(R(0))\nR(n) == VALUE",
+        "RECURSIVE R(_)\nF == LET z == R(0) IN I!En(z)\nR(n) == VALUE",
+        "RECURSIVE R(_)\nD(p) == l :: I!En(p)\nF == D(R(0))!l\nR(n) == VALUE",
+        "F == LET RECURSIVE R(_) G == I!En(R(0)) R(n) == VALUE IN G",
+        "H(r) == LET RECURSIVE R(_) G == I!En(R(0)) R(n) == r IN G\nF == H(VALUE)",
+    ] {
+        assert_eq!(codes(units.replace("VALUE", "1")), [""; 0], "{units}");
+        let mut refusals = codes(units.replace("VALUE", "x"));
+        refusals.dedup();
+        assert_eq!(refusals, ["instance::passed_to_enabled"], "{units}");
+    }
+}
+
+#[test]
+fn no_variable_is_slipped_in_for_the_constant_of_an_instance() {
+    let inner =
+        "---- MODULE Inner ----\nCONSTANT c VARIABLE v\nEn == ENABLED (c' = 1 /\\ v' = 0)\n====";
+    let codes = |units: String| {
+        let head = "VARIABLE x\nJ(r) == INSTANCE Inner WITH v <- x, c <- r";
+        codes(&[&module(&format!("{head}\n{units}")), inner])
+    };
+    for units in [
+        "H(s) == LET w == s IN J(w)!En!:\nF == H(VALUE)",
+        "K(G(_)) == G(VALUE)\nF == K(LAMBDA a : J(a)!En!:)",
+        "RECURSIVE R(_)\nF == J(R(0))!En!:\nR(n) == VALUE",
+        "RECURSIVE R(_)\nF == LET K == INSTANCE Inner WITH v <- x, c <- R(0) IN K!En\nR(n) == VALUE",
+    ] {
+        assert_eq!(codes(units.replace("VALUE", "1")), [""; 0], "{units}");
+        assert_ne!(codes(units.replace("VALUE", "x")), [""; 0], "{units}");
     }
 }
