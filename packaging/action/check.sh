@@ -8,7 +8,7 @@ add_lines() {
     local line
     while read -r line; do
         if [[ $line ]]; then words+=("$line"); fi
-    done <<<"$1"
+    done <<<"${1//$'\r'/}"
 }
 
 case $FROZEN in

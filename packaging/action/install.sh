@@ -44,7 +44,8 @@ case ${BINARY%%\?*} in
 esac
 
 programs=("$folder"/*/bin)
-version=$("${programs[0]}/tlacert" --version) || fail "the input 'binary' holds no tlacert that runs here"
+version=$("${programs[0]}/tlacert" --version) || version=
+[[ $version == "tlacert "* ]] || fail "the input 'binary' holds no tlacert that runs here"
 echo "$version"
 { cygpath --windows "${programs[0]}" 2>/dev/null || echo "${programs[0]}"; } >>"$GITHUB_PATH"
 echo "key=tlacert-$RUNNER_OS-$(digest <<<"$version $JOB")" >>"$GITHUB_OUTPUT"

@@ -124,6 +124,22 @@ fn each_variant_is_listed_and_judged_as_the_manifest_expects() {
     let [broken, whole] = [0, 1].map(|variant| outcome(&mut editor, variant));
     assert_eq!((&broken["passes"], &whole["passes"]), (&json!(true), &json!(false)));
     assert!(whole["summary"].as_str().unwrap().ends_with("not what tlacert.toml expects"));
+    assert!(lens(&mut editor, "M.tla")["title"].as_str().unwrap().contains("with N = 9"));
+    editor
+        .project
+        .write("tlacert.toml", "unknown = 1")
+        .write("M.cfg", format!("{CONFIG} CONSTANT N = 9"));
+    assert_eq!(outcome(&mut editor, 0)["passes"], false);
+}
+
+#[test]
+fn a_model_does_not_pass_while_its_algorithm_is_untranslated() {
+    let algorithm = "(* --algorithm A variable y = 0; begin l: skip; end algorithm *)";
+    let mut editor = Editor::on(&format!("{algorithm}\n{COUNTER}"));
+    editor.project.write("M.cfg", CONFIG);
+    let outcome = outcome(&mut editor, 0);
+    assert_eq!(outcome["passes"], false);
+    assert!(outcome["summary"].as_str().unwrap().starts_with("ok"), "{outcome}");
 }
 
 #[test]

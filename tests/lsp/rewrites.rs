@@ -236,3 +236,15 @@ fn an_edit_that_the_editor_refuses_is_not_said_to_be_made() {
     start(&mut editor, "$OBVIOUS", "Complete this proof");
     assert!(message(&mut editor).ends_with("the editor refused the edit"));
 }
+
+#[test]
+fn a_comment_inside_a_replaced_proof_stays() {
+    for title in ["Complete this proof", "Split this step"] {
+        let proof = "BY PTL, (* one *) PTL \\* two\n  DEF Spec";
+        let mut editor = Editor::on(&COUNTER.replace("OBVIOUS", proof));
+        editor.statuses("M.tla");
+        assert!(rewrite(&mut editor, "$THEOREM", title).contains("wrote"));
+        let text = editor.text("M.tla");
+        assert!(text.contains("Small\n(* one *)\n\\* two\n<1>"), "{text}");
+    }
+}

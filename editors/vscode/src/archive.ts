@@ -1,6 +1,6 @@
 // The status bar's word on whether the archive is current, and the command that updates it.
 
-import { resolve } from "node:path";
+import { posix, resolve } from "node:path";
 
 import * as vscode from "vscode";
 import type { Disposable } from "vscode-languageclient";
@@ -8,9 +8,11 @@ import type { Disposable } from "vscode-languageclient";
 import { type Standing, standingOf } from "./frozen";
 import { exists } from "./languages";
 import type { Program } from "./program";
+import type { Server } from "./server";
 
 const UPDATE = "tlacert.archive.update";
-const INPUTS = "**/{*.tla,*.cfg,*.pml,*.xml,*.tlacert,tlacert.toml}";
+/** What `check` reads, and the usual names of the data that a model reads. */
+const INPUT = /(\.(tla|cfg|pml|xml|tlacert|jar|json|ndjson|csv|txt|log)|\/tlacert\.toml)$/i;
 /** Milliseconds without a change on disk before the archive is rechecked. */
 const PAUSE = 1000;
 const MOST_DETAILS = 8;
@@ -21,17 +23,20 @@ const LOOKS: Record<Standing["kind"], [text: string, meaning: string]> = {
     "Each certificate fits the saved files, and was rechecked.",
   ],
   failing: ["$(error) Archive not ok", "No certificate is stale, and not everything holds."],
-  stale: ["$(warning) Archive stale", "A certificate is missing, stale or rejected."],
+  stale: [
+    "$(warning) Archive stale",
+    "A certificate is missing, stale or rejected. If its source is gone, run tlacert check --prune.",
+  ],
   absent: ["$(archive) No archive", "This folder has no certificates yet."],
   checking: ["$(sync~spin) Archive", "The certificates are being rechecked."],
   unknown: ["$(question) Archive not checked", "The recheck did not come to an end."],
 };
 
-export function watchArchives(program: Program): Disposable[] {
+export function watchArchives(program: Program, server: Server): Disposable[] {
   const item = vscode.window.createStatusBarItem("archive", vscode.StatusBarAlignment.Left, 0);
   item.name = "tlacert Archive";
   item.command = UPDATE;
-  const watcher = vscode.workspace.createFileSystemWatcher(INPUTS);
+  const watcher = vscode.workspace.createFileSystemWatcher("**");
   let folder = currentFolder();
   let timer: NodeJS.Timeout | undefined;
   let running = new AbortController();
@@ -57,6 +62,15 @@ export function watchArchives(program: Program): Disposable[] {
     show(item, { kind: "checking", details: [] });
     timer = setTimeout(() => void look(), PAUSE);
   };
+  const changed = (uri: vscode.Uri) => {
+    if (INPUT.test(uri.path)) recheck();
+  };
+  // Of a folder that is moved, only its own name is told.
+  const cameOrWent = (uri: vscode.Uri) => {
+    const isHidden = /(^|\/)\./.test(vscode.workspace.asRelativePath(uri, false));
+    if (!isHidden && posix.extname(uri.path) === "") recheck();
+    else changed(uri);
+  };
   const followEditor = () => {
     const next = currentFolder(folder);
     if (next?.uri.toString() === folder?.uri.toString()) return;
@@ -69,9 +83,12 @@ export function watchArchives(program: Program): Disposable[] {
     item,
     watcher,
     new vscode.Disposable(stop),
-    watcher.onDidChange(recheck),
-    watcher.onDidCreate(recheck),
-    watcher.onDidDelete(recheck),
+    watcher.onDidChange(changed),
+    watcher.onDidCreate(cameOrWent),
+    watcher.onDidDelete(cameOrWent),
+    // These two also tell of files outside the workspace.
+    vscode.workspace.onDidSaveTextDocument((document) => changed(document.uri)),
+    server.onOutdated(recheck),
     vscode.window.onDidChangeActiveTextEditor(followEditor),
     vscode.workspace.onDidChangeWorkspaceFolders(followEditor),
     vscode.workspace.onDidChangeConfiguration((change) => {

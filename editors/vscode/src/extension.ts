@@ -45,7 +45,7 @@ async function start({ extensionUri: home, subscriptions }: vscode.ExtensionCont
     ...offerModels(started, traces),
     ...offerEvaluation(started, renderings),
     ...offerTranslation(started),
-    ...watchArchives(program),
+    ...watchArchives(program, started),
     vscode.commands.registerCommand("tlacert.restart", () => started.restart()),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (Program.isChangedBy(change)) await started.restart();

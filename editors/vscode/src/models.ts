@@ -38,6 +38,8 @@ export function offerModels(server: Server, traces: Traces): Disposable[] {
     watcher.onDidChange(changed),
     vscode.workspace.onDidChangeWorkspaceFolders(discoverSoon),
     server.onRunning(discoverSoon),
+    server.onRunning(() => models.outdate()),
+    server.onOutdated(() => models.outdate()),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
       const isOurs = [MODULE, CONFIG].includes(document.languageId);
       if (isOurs && contentChanges.length > 0) models.outdate();

@@ -37,8 +37,11 @@ class Client extends lsp.LanguageClient {
 export class Server {
   private readonly steps = new vscode.EventEmitter<ProofSteps>();
   private readonly running = new vscode.EventEmitter<boolean>();
+  private readonly outdated = new vscode.EventEmitter<void>();
   readonly onSteps = this.steps.event;
   readonly onRunning = this.running.event;
+  /** A file has changed that the verdict of a model came from, wherever it is. */
+  readonly onOutdated = this.outdated.event;
 
   private readonly log = vscode.window.createOutputChannel("tlacert");
   private client: Client;
@@ -72,6 +75,7 @@ export class Server {
       },
     });
     client.onNotification("tlacert/proofSteps", (steps: ProofSteps) => this.steps.fire(steps));
+    client.onNotification("tlacert/outdated", () => this.outdated.fire());
     client.onDidChangeState(({ newState }) => {
       const isRunning = newState === lsp.State.Running;
       if (isRunning) client.onNotification(lsp.ShowMessageNotification.type, show);

@@ -12,14 +12,25 @@ import type { Server } from "./server";
 const TITLE = "PlusCal is not translated";
 /** VS Code drops the edits of a save after 1.5 s. Those later than this get a save of their own. */
 const LONGEST_DELAY = 800;
+/** A marker without a checksum, and then something other than the closing one. */
+const UNGUARDED = /BEGIN TRANSLATION(?!.*chksum\(tla\)).*\r?\n\s*(?!.*END TRANSLATION)\S/;
 
 export function offerTranslation(server: Server): vscode.Disposable[] {
-  const edits = async (document: vscode.TextDocument): Promise<vscode.TextEdit[]> => {
+  const edits = async (
+    document: vscode.TextDocument,
+    isAsked: boolean,
+  ): Promise<vscode.TextEdit[]> => {
     const textDocument = server.document(document);
     try {
       const found = await server.ask<lsp.TextEdit[]>("tlacert/translate", { textDocument });
       if (found.length > 0 && document.version !== textDocument.version) {
         throw new Error("the text has changed meanwhile");
+      }
+      if (found.length > 0 && !isAsked && UNGUARDED.test(document.getText())) {
+        throw new Error(
+          "the old translation has no checksum, so it may hold edits of yours; " +
+            'run "tlacert: Translate PlusCal" to replace it',
+        );
       }
       return found.map((edit) => server.fromProtocol.asTextEdit(edit));
     } catch (error) {
@@ -28,7 +39,7 @@ export function offerTranslation(server: Server): vscode.Disposable[] {
     }
   };
   const beforeSave = async (document: vscode.TextDocument) => {
-    const pending = edits(document);
+    const pending = edits(document, false);
     const prompt = await Promise.race([pending, setTimeout(LONGEST_DELAY)]);
     if (prompt) return prompt;
     void pending.then(async (late) => (await apply(document, late)) && document.save());
@@ -48,7 +59,7 @@ export function offerTranslation(server: Server): vscode.Disposable[] {
     }),
     vscode.commands.registerCommand("tlacert.translate", async () => {
       const document = activeModule()?.document;
-      if (document) await apply(document, await edits(document));
+      if (document) await apply(document, await edits(document, true));
     }),
   ];
 }

@@ -2,7 +2,7 @@
 // Each scenario starts with no editor open, so that it can also run alone.
 
 import assert from "node:assert/strict";
-import { appendFile, cp, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
+import { appendFile, cp, mkdir, readdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
@@ -300,6 +300,18 @@ scenario("a model passes in the Testing view, and an action never taken is marke
   await row.getByText("changed since it was run").waitFor();
 });
 
+scenario("a verdict is outdated when the data of its model changes", async () => {
+  const text = (await readFile(file("Counter.tla"), "utf8")).replace("Counter", "Sums");
+  const reading = text.replace("TLAPS", 'TLAPS, Json\nASSUME JsonDeserialize("sums.json").ok');
+  await writeFile(file("sums.json"), '{"ok": true}');
+  await writeFile(file("Sums.tla"), reading);
+  await cp(file("Counter.cfg"), file("Sums.cfg"));
+  const row = await run("Sums.cfg");
+  await row.getByText(/ok: 4 states/).waitFor();
+  await writeFile(file("sums.json"), '{"ok": false}');
+  await row.getByText("changed since it was run").waitFor();
+});
+
 scenario("a model counts its states until it is stopped", async () => {
   const row = await run("Endless.cfg");
   const count = async () => Number(/(\d+) states/.exec(await row.innerText())?.[1] ?? 0);
@@ -370,6 +382,23 @@ scenario("PlusCal is translated on save", async () => {
   await code.notification("PlusCal is not translated: line 8").waitFor();
 });
 
+scenario("a save does not replace a translation that has no checksum", async () => {
+  const algorithm = "(* --algorithm A variable y = 0; begin l: skip; end algorithm *)";
+  const translation = "\\* BEGIN TRANSLATION\nMine == 42\n\\* END TRANSLATION";
+  await writeFile(
+    file("Saved.tla"),
+    `---- MODULE Saved ----\n${algorithm}\n${translation}\n====\n`,
+  );
+  await code.open("Saved.tla");
+  await code.goTo(1, 99);
+  await page.keyboard.type(" ");
+  await code.press("Control+S");
+  await code.notification("has no checksum").waitFor();
+  assert.match(await code.text(), /Mine == 42/);
+  await code.command("tlacert: Translate PlusCal");
+  await code.shows(/chksum.*VARIABLES/s);
+});
+
 scenario("the status bar tells whether the archive is current", async () => {
   await writeFile(
     file("tlacert.toml"),
@@ -384,6 +413,8 @@ scenario("the status bar tells whether the archive is current", async () => {
   await code.screenshots("archive");
   await shows("Archive stale").click();
   await shows("Archive current").waitFor();
+  await rename(file("certificates"), join(session.scratch, "certificates"));
+  await shows("No archive").waitFor();
 });
 
 scenario("the server comes back once a wrong setting is put right", async () => {

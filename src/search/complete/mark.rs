@@ -10,7 +10,7 @@ const REFUTED: &str = "Not proved. The facts cited hold, and the goal is false, 
 
 /// Its lines, with the values of a counterexample if there is one.
 pub(crate) fn lines(values: Option<Vec<(String, String)>>) -> Vec<String> {
-    let Some(values) = values else { return vec![PLAIN.into()] };
+    let Some(values) = values.filter(|it| !it.is_empty()) else { return vec![PLAIN.into()] };
     let values = values.iter().map(|(name, it)| format!("  {name} = {}", it.replace('\n', " ")));
     [REFUTED.into()].into_iter().chain(values).collect()
 }

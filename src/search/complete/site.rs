@@ -126,7 +126,8 @@ impl<'a> Site<'a> {
 
     fn laid_out(&self, proof: &proof::Proof) -> (Span, String) {
         let (unit, first) = habits(self.spec);
-        let (lines, before) = (proof.lines(self.level, &unit), line_before(self.spec, self.old));
+        let lines = [comments_in(self.spec, self.old), proof.lines(self.level, &unit)].concat();
+        let before = line_before(self.spec, self.old);
         let is_leaf = proof.steps.is_empty();
         if is_leaf
             && self.old.start < self.old.end
@@ -154,6 +155,15 @@ pub(crate) fn proof_of(step: &Step) -> Option<&Proof> {
         | StepKind::Qed(proof) => Some(proof),
         _ => None,
     }
+}
+
+/// What stands between the tokens of `span`.
+fn comments_in(spec: &Spec, span: Span) -> Vec<String> {
+    let text = format!("---- MODULE Proof ----\n{}\n====", spec.sources.text(span));
+    let tokens = language::syntax::lexer::tokens(span.source, &text, 0, &mut Vec::new());
+    let gaps =
+        tokens.windows(2).map(|pair| text[pair[0].end as usize..pair[1].start as usize].trim());
+    gaps.filter(|gap| !gap.is_empty()).map(String::from).collect()
 }
 
 /// The 2 of `<2>1`.

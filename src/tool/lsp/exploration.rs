@@ -1,23 +1,29 @@
 //! Untrusted. Explores a model in a worker, rechecks the finding, and puts it in the editor's terms.
 
+use std::time::SystemTime;
+
 use gen_lsp_types::{DiagnosticTag, Location};
 use serde::{Deserialize, Serialize};
 
 use super::diagnostics::{self, Placed};
-use super::files::{Files, Reader, file_name};
+use super::files::{Files, Inputs, Reader, file_name};
 use super::models::Model;
 use super::trace::Trace;
+use super::translation;
 use archive::Expected;
 use checker::Verdict;
+use host::folders::folder_of;
 use host::report::Report;
 use language::source::SourceId;
 use language::spec::{Name, Spec};
 use language::{Diagnostic, Monitor, Severity};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Conclusion {
     pub(super) outcome: Outcome,
     pub(super) diagnostics: Vec<Placed>,
+    /// The files that the model itself has read, such as a log.
+    pub(super) data: Inputs,
 }
 
 /// What a client that waits for the run is told.
@@ -36,33 +42,44 @@ pub(super) struct Outcome {
 
 impl Conclusion {
     pub(super) fn failure(summary: String) -> Self {
-        Self { outcome: Outcome { summary, ..Outcome::default() }, diagnostics: Vec::new() }
+        Self { outcome: Outcome { summary, ..Outcome::default() }, ..Self::default() }
     }
 }
 
 pub(super) fn explore(files: &Files, model: &Model, monitor: &Monitor) -> Conclusion {
-    let reader = Reader::new(files, &model.config);
-    let expectation = model.listing(&reader.manifest).map(|(table, _)| table.expectation());
+    let mut reader = Reader::new(files, &model.config);
+    let mut refusal = reader.refusal.take();
+    let listing = model.listing(&reader.manifest);
+    let expectation = listing.map(|(table, _)| table.expectation());
     let (expectation, mut idle) = (expectation.unwrap_or_default(), Vec::new());
+    let (start, mut read) = (SystemTime::now(), Vec::new());
     let mut search = || {
+        refusal.take().map_or(Ok(()), Err)?;
         let subject = reader.subject(&model.module)?.watched_by(monitor);
         let spec = subject.spec.clone();
         // A fair cycle must not hide the failure that is expected.
         let safety_first = !matches!(expectation.verdict, Expected::Ok | Expected::Property);
         let options = explorer::Options { safety_first, ..explorer::Options::default() };
         let finding = subject.explore(model.configuration(&reader)?, &options);
+        read.extend(spec.inputs.readings().files.into_keys());
         idle = never_taken(files, model, &spec, &finding.report);
         Ok(finding.rechecked(monitor).report)
     };
-    let report = search().unwrap_or_else(|refusal: Report| refusal);
-    let passes = expectation.is_met_by(&report);
+    let mut report = search().unwrap_or_else(|refusal: Report| refusal);
+    let stale = translation::staleness(&report.sources);
+    let passes = expectation.is_met_by(&report) && stale.is_none();
     let mut summary = report.summary();
+    if let Some((_, settings)) = listing.filter(|it| !it.1.is_empty()) {
+        summary += &format!(", with {settings}");
+    }
     summary += if report.rechecked == Some(true) { " (rechecked)" } else { "" };
     summary += match passes {
+        _ if stale.is_some() => ", but the PlusCal translation is not current",
         true if report.verdict != Verdict::Ok => ", as tlacert.toml expects",
         false if expectation != Default::default() => ", which is not what tlacert.toml expects",
         _ => "",
     };
+    report.diagnostics.extend(stale);
     let error = report.diagnostics.iter().find(|it| it.severity == Severity::Error);
     let label = error.and_then(|error| error.labels.first());
     let outcome = Outcome {
@@ -73,7 +90,9 @@ pub(super) fn explore(files: &Files, model: &Model, monitor: &Monitor) -> Conclu
         location: label.and_then(|(span, _)| files.location(&report.sources, *span)),
         trace: report.trace.as_ref().map(|trace| Trace::of(files, &report.sources, trace)),
     };
-    Conclusion { outcome, diagnostics: [placed(files, &report), idle].concat() }
+    let data =
+        Inputs::since(start, files, read.iter().map(|name| folder_of(&model.module).join(name)));
+    Conclusion { outcome, diagnostics: [placed(files, &report), idle].concat(), data }
 }
 
 /// A violation has its trace in its message, for the editors that have no other place for it.

@@ -2,6 +2,9 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::fs::Metadata;
+#[cfg(unix)]
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -43,18 +46,53 @@ pub(super) struct Buffer {
     has_crlf: bool,
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Serialize, Deserialize)]
 enum Stamp {
     Buffer(Arc<str>),
-    Disk(Option<SystemTime>, u64),
+    Disk {
+        modified: Option<SystemTime>,
+        changed: (i64, i64),
+        length: u64,
+    },
     Absent,
+    /// The file changed while it was in use.
+    Outdated,
+}
+
+impl Stamp {
+    fn of(file: Metadata) -> Self {
+        // A copy can keep the time of modification, but not that of the last change.
+        #[cfg(unix)]
+        let changed = (file.ctime(), file.ctime_nsec());
+        #[cfg(not(unix))]
+        let changed = (0, 0);
+        Self::Disk { modified: file.modified().ok(), changed, length: file.len() }
+    }
 }
 
 /// Each file that some result came from, those that were looked for in vain included.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Inputs(BTreeMap<PathBuf, Stamp>);
 
 impl Inputs {
+    /// For files that were read at some time after `start`.
+    pub(super) fn since(
+        start: SystemTime,
+        files: &Files,
+        paths: impl Iterator<Item = PathBuf>,
+    ) -> Self {
+        let stamp = |path: &Path| match files.stamp(path) {
+            Stamp::Disk { modified, .. } if modified > Some(start) => Stamp::Outdated,
+            stamp => stamp,
+        };
+        Self(paths.map(|path| (path.clone(), stamp(&path))).collect())
+    }
+
+    pub(super) fn and(mut self, mut other: Self) -> Self {
+        self.0.append(&mut other.0);
+        self
+    }
+
     pub(super) fn are_current(&self, files: &Files) -> bool {
         self.0.iter().all(|(path, stamp)| files.stamp(path) == *stamp)
     }
@@ -139,7 +177,7 @@ impl Files {
         }
         let jar = path.parent().filter(|jar| folders::is_jar(jar) && folders::exists(path));
         let metadata = jar.unwrap_or(path).metadata().ok().filter(|_| path.is_absolute());
-        metadata.map_or(Stamp::Absent, |file| Stamp::Disk(file.modified().ok(), file.len()))
+        metadata.map_or(Stamp::Absent, Stamp::of)
     }
 }
 

@@ -106,24 +106,25 @@ pub(super) fn survey(files: &Files, paths: &[PathBuf]) -> Value {
     described.collect()
 }
 
-struct Finished {
-    summary: String,
-    diagnostics: Vec<Placed>,
-    inputs: Inputs,
+pub(super) struct Finished {
+    pub(super) passes: bool,
+    pub(super) summary: String,
+    pub(super) diagnostics: Vec<Placed>,
+    pub(super) inputs: Inputs,
 }
 
 #[derive(Default)]
 pub(super) struct Models(BTreeMap<Model, Finished>);
 
 impl Models {
-    pub(super) fn record(
-        &mut self,
-        model: Model,
-        summary: String,
-        diagnostics: Vec<Placed>,
-        inputs: Inputs,
-    ) {
-        self.0.insert(model, Finished { summary, diagnostics, inputs });
+    pub(super) fn record(&mut self, model: Model, finished: Finished) {
+        self.0.insert(model, finished);
+    }
+
+    /// A variant that has failed, or else the model itself.
+    fn worst(&self, model: &Model) -> Option<&Finished> {
+        let variants = self.0.range(model.clone()..=Model { variant: usize::MAX, ..model.clone() });
+        variants.map(|(_, finished)| finished).find(|it| !it.passes).or(self.0.get(model))
     }
 
     pub(super) fn forget(&mut self, model: &Model) {
@@ -151,7 +152,7 @@ impl Models {
         let header = analysis.parts.first().map_or(analysis.span(0, 0), |module| module.name);
         let lens = |model: &Model| {
             let name = file_name(&model.config);
-            let (title, command) = match self.0.get(model) {
+            let (title, command) = match self.worst(model) {
                 _ if is_running(model) => (format!("Stop {name}"), STOP),
                 None => (format!("Run {name}"), RUN),
                 Some(finished) => (format!("Run {}", finished.summary), RUN),

@@ -303,6 +303,9 @@ impl Server {
         self.stop_outdated_rewrites();
         if self.models.forget_stale(&self.files) {
             self.refresh_lenses();
+            if self.client.proof_steps {
+                self.notify("tlacert/outdated", json!({}));
+            }
         }
     }
 

@@ -12,7 +12,7 @@ use serde_json::{Value, from_value, json};
 use super::analysis::Analysis;
 use super::exploration::Conclusion;
 use super::files::{Inputs, file_name};
-use super::models::Model;
+use super::models::{Finished, Model};
 use super::requests::{Answer, failed, refusal};
 use super::rewriting::Rewritten;
 use super::server::{Event, Server};
@@ -186,11 +186,13 @@ impl Server {
     }
 
     fn finish_model(&mut self, audience: Audience, model: Model, inputs: Inputs, it: Conclusion) {
-        let mut answer = json!(it.outcome);
+        let (mut answer, inputs) = (json!(it.outcome), inputs.and(it.data));
         answer["isCurrent"] = inputs.are_current(&self.files).into();
         let kind = if it.outcome.passes { MessageType::Info } else { MessageType::Error };
         let summary = format!("{}: {}", file_name(&model.config), it.outcome.summary);
-        self.models.record(model, summary.clone(), it.diagnostics, inputs);
+        let (passes, diagnostics) = (it.outcome.passes, it.diagnostics);
+        self.models
+            .record(model, Finished { passes, summary: summary.clone(), diagnostics, inputs });
         self.refresh_lenses();
         self.catch_up();
         self.publish();
