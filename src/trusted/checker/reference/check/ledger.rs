@@ -16,6 +16,8 @@ use language::Monitor;
 
 /// With room for one entry for so many rows, the passes cost little beside the evaluation.
 const ROWS_PER_ENTRY: u64 = 8;
+/// So many take little memory beside the program, and spare a small set most of its passes.
+const CHEAP_ENTRIES: u64 = 1 << 20;
 const FEWEST_ENTRIES: u64 = 1 << 12;
 
 pub(super) struct Ledger<'l> {
@@ -69,7 +71,7 @@ impl<'l> Ledger<'l> {
         };
         let fields = Vec::from_iter(columns.iter().zip(&survey.stored).map(field));
         let fitting = room / (size_of::<Entry>() + word * size_of::<u64>() + 1) as u64;
-        let wanted = survey.shelf.rows.count / ROWS_PER_ENTRY;
+        let wanted = CHEAP_ENTRIES.max(survey.shelf.rows.count / ROWS_PER_ENTRY);
         let capacity = fitting.min(wanted).clamp(FEWEST_ENTRIES, 1 << 30) as usize;
         let (entries, tails, debts) = Default::default();
         Self { survey, fields, entries, tail: word, tails, debts, capacity }

@@ -115,6 +115,8 @@ pub(super) struct Finder<'f> {
     view: Option<Rc<Node>>,
     /// Recent images under the group, by the value's number and the permutation's index.
     images: Vec<Option<((u32, u32), u32)>>,
+    /// As in the store, but a variable moves forward when it rules an image out.
+    telling: Vec<usize>,
     /// The row that is looked for.
     cells: Vec<u32>,
     candidates: Vec<u32>,
@@ -130,6 +132,7 @@ impl<'f> Finder<'f> {
             numbers,
             view,
             images,
+            telling: store.telling.clone(),
             cells: vec![0; store.rows.width()],
             candidates: Vec::new(),
         }
@@ -187,10 +190,12 @@ impl<'f> Finder<'f> {
     /// If so, `cells` has the variables of this image that tell states apart.
     #[inline]
     fn may_be_stored(&mut self, state: &[u32], permutation: usize) -> Result<bool> {
-        let Store { stored, telling, group, .. } = self.store;
-        for &variable in telling {
+        let Store { stored, group, .. } = self.store;
+        for place in 0..self.telling.len() {
+            let variable = self.telling[place];
             let image = self.image(state[variable], permutation)?;
             if group.len() > 1 && !stored[variable].contains(&image) {
+                self.telling.swap(place, place.saturating_sub(1));
                 return Ok(false);
             }
             self.cells[variable] = image;
