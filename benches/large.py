@@ -15,6 +15,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 MIB = 1 << 20
@@ -81,14 +82,18 @@ class Bench:
         )
         return result
 
+    @cached_property
+    def usual(self) -> Run:
+        return self.run()
+
     def disk(self) -> str:
-        usual = self.run()
+        usual = self.usual
         bounded = self.run("--scratch", str(self.folder), "--memory", str(BUDGET), ceiling=BUDGET)
         return f"{bounded.seconds / usual.seconds:.2f} times the time in memory"
 
     def checkpoint(self) -> str:
         saved = self.folder / "saved"
-        usual, batched = self.run(), self.run("--scratch", str(self.folder))
+        usual, batched = self.usual, self.run("--scratch", str(self.folder))
         saving = self.run("--checkpoint", str(saved))
         size = sum(file.stat().st_size for file in saved.iterdir()) / saving.counts["states"]
         usual_ratio, batched_ratio = (saving.seconds / run.seconds for run in (usual, batched))
@@ -98,7 +103,7 @@ class Bench:
         )
 
     def kills(self) -> str:
-        longest, moments = self.run().seconds / 10, random.Random(0)
+        longest, moments = self.usual.seconds / 10, random.Random(0)
         flags = [
             "--checkpoint",
             str(self.folder / "killed"),
@@ -125,7 +130,7 @@ class Bench:
         return f"two ranks are {one / two:.2f} times as fast as one, {batched / two:.2f} times as one with --scratch"
 
     def memory(self) -> str:
-        (one,), four = self.run().peaks, self.run("--workers", "1", ranks=4).peaks
+        (one,), four = self.usual.peaks, self.run("--workers", "1", ranks=4).peaks
         return f"the largest of four ranks has {max(four) / one:.0%} of one process's peak"
 
     def tcp(self) -> str:

@@ -286,15 +286,14 @@ impl Resolver<'_, '_, '_> {
             (is_new.then(|| this.bind_local(name, 0)), this.expr(body))
         });
         let binder = match own {
-            Some(own) if walk::free_locals(&body).contains(&own) => {
-                if self.tables().usages(&[own], &body)[0].modal {
-                    self.tables().spec.primed_recursions.push(name.span);
-                }
-                Binder::RecursiveFunction(own)
-            }
+            Some(own) if walk::free_locals(&body).contains(&own) => Binder::RecursiveFunction(own),
             _ => Binder::Function,
         };
-        self.tables().node(Kind::Binder(binder, bounds, body), span)
+        let function = self.tables().node(Kind::Binder(binder, bounds, body), span);
+        if own.is_some_and(|own| self.tables().usage(own).modal) {
+            self.tables().spec.primed_recursions.push(name.span);
+        }
+        function
     }
 
     /// Refuses `f[a, b]` where `f` was defined with another number of arguments.
