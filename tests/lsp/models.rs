@@ -133,6 +133,17 @@ fn each_variant_is_listed_and_judged_as_the_manifest_expects() {
 }
 
 #[test]
+fn a_verdict_goes_when_a_file_that_the_model_has_read_changes() {
+    let reading = "Naturals, Json\nASSUME JsonDeserialize(\"data.json\").ok";
+    let mut editor = Editor::on(&COUNTER.replace("Naturals", reading));
+    editor.project.write("M.cfg", CONFIG).write("data.json", r#"{"ok": true}"#);
+    assert_eq!(outcome(&mut editor, 0)["isCurrent"], true);
+    assert!(lens(&mut editor, "M.tla")["title"].as_str().unwrap().contains("ok"));
+    editor.project.write("data.json", r#"{"ok": false}"#);
+    assert_eq!(lens(&mut editor, "M.tla")["title"], "Run M.cfg");
+}
+
+#[test]
 fn a_model_does_not_pass_while_its_algorithm_is_untranslated() {
     let algorithm = "(* --algorithm A variable y = 0; begin l: skip; end algorithm *)";
     let mut editor = Editor::on(&format!("{algorithm}\n{COUNTER}"));

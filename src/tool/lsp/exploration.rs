@@ -61,7 +61,8 @@ pub(super) fn explore(files: &Files, model: &Model, monitor: &Monitor) -> Conclu
         let safety_first = !matches!(expectation.verdict, Expected::Ok | Expected::Property);
         let options = explorer::Options { safety_first, ..explorer::Options::default() };
         let finding = subject.explore(model.configuration(&reader)?, &options);
-        read.extend(spec.inputs.readings().files.into_keys());
+        let contents = finding.certificate.as_ref().and_then(|it| it.contents().ok());
+        read.extend(contents.into_iter().flat_map(|it| it.inputs.files.into_keys()));
         idle = never_taken(files, model, &spec, &finding.report);
         Ok(finding.rechecked(monitor).report)
     };
