@@ -81,10 +81,11 @@ fn a_reader_written_from_the_specification_agrees() {
         let script = repository().join("tests/read_certificate.py");
         Run::of(project.command("python3", "").arg(script).arg(file))
     };
-    for (name, _) in &all() {
+    for (name, verdict) in &all() {
         let (theirs, ours) = (read(&frozen(name)).exits(0).json(), recheck(&project, name));
         assert_eq!(theirs["digest"], ours["digest"], "{name}");
-        if !theirs["states"].is_null() {
+        // The report of a violation has no count.
+        if !theirs["states"].is_null() && *verdict == "ok" {
             assert_eq!(theirs["states"], ours["states"], "{name}");
         }
     }
