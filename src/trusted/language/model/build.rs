@@ -7,14 +7,14 @@ use super::overrides::{Overrides, level_of};
 use super::rebuild::build;
 use super::temporal::{Role, conjuncts};
 use super::{
-    Behavior, Formula, Model, Native, Outcome, Premise, assumptions, exposure, order, reach,
-    recognise, subscript,
+    Behavior, Formula, Model, Native, Outcome, Premise, assumptions, exposure, order, recognise,
+    subscript,
 };
 use crate::config::lexer::Keyword;
 use crate::config::{self, Entry, Name};
 use crate::expr::{Binder, Expr, Head, Kind, Level, Operator};
 use crate::source::{Source, SourceId, Span};
-use crate::spec::{Local, Spec, SymbolId, SymbolKind};
+use crate::spec::{Spec, SymbolId, SymbolKind};
 use crate::{Diagnostic, Refusal, Version};
 
 impl Model {
@@ -85,7 +85,7 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
     }
 
     let formulas = sections.0.iter().map(|entry| &entry.2).chain(&assumptions);
-    refuse_primed_recursion(&spec, formulas.map(|formula| &formula.expr))?;
+    exposure::check_recursions(&spec, formulas.map(|formula| &formula.expr))?;
 
     let varying_constants = overrides.varying_constants;
     let is_variable = |symbol: &SymbolId| spec[*symbol].kind == SymbolKind::Variable;
@@ -130,25 +130,6 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
     model.state_departures();
     model.warn_if_idle();
     Ok(model)
-}
-
-/// Inside its own definition a function is a bound name, which no prime changes. The evaluators would
-/// take it for the definition.
-fn refuse_primed_recursion<'s>(
-    spec: &'s Spec,
-    formulas: impl Iterator<Item = &'s Expr>,
-) -> Outcome<()> {
-    let uses = reach::uses(spec, formulas, |_| true);
-    let primed = uses.into_iter().find_map(|(head, _)| match head {
-        Head::Local(id) => Some(&spec[id]).filter(|it| spec.primed_recursions.contains(&it.span)),
-        _ => None,
-    });
-    let Some(Local { name, span, .. }) = primed else { return Ok(()) };
-    let message =
-        format!("a model cannot use `{name}` under a prime or `ENABLED` in its own definition");
-    Err(Diagnostic::error("tlacert::model::primed_recursion", message)
-        .label(*span, "defined here")
-        .help("TLA+ takes the function for a constant there; write a `RECURSIVE` operator instead"))
 }
 
 /// Each name outside `CONSTANT`, with its keyword and its place in the configuration.

@@ -1,15 +1,16 @@
-//! Trusted. Refuses an `@` that an override puts under a prime, `ENABLED` or a temporal operator.
+//! Trusted. Refuses an `@`, or a recursive function in its own definition, that an override puts under a
+//! prime, `ENABLED` or a temporal operator.
 //!
 //! Resolution refuses that in the text as written. But a replacement may prime a parameter that the
 //! replaced operator does not, as `Op <- After` does to `[f EXCEPT ![1] = Op(@)]`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Outcome;
+use super::{Outcome, reach};
 use crate::expr::{Binder, Expr, Head, Kind};
-use crate::spec::{LocalId, Spec};
+use crate::spec::{Local, LocalId, Spec};
 use crate::tables::{self, Usage};
-use crate::walk;
+use crate::{Diagnostic, walk};
 
 pub(super) fn check<'s>(spec: &'s Spec, others: impl Iterator<Item = &'s Expr>) -> Outcome<()> {
     let mut nodes = Vec::new();
@@ -31,8 +32,37 @@ pub(super) fn check<'s>(spec: &'s Spec, others: impl Iterator<Item = &'s Expr>) 
             let help = "an override puts it there; write out the value that is meant";
             return Err(tables::modal_at(update.value.span).help(help));
         }
+        if let Kind::Binder(Binder::RecursiveFunction(own), ..) = node.kind
+            && exposure.locals.contains(&own)
+        {
+            return Err(primed_recursion(&spec[own]));
+        }
     }
     Ok(())
+}
+
+/// The same for a recursive function that the formulas use, and that is so in the text as written.
+pub(super) fn check_recursions<'s>(
+    spec: &'s Spec,
+    formulas: impl Iterator<Item = &'s Expr>,
+) -> Outcome<()> {
+    for (head, _) in reach::uses(spec, formulas, |_| true) {
+        if let Head::Local(id) = head
+            && spec.primed_recursions.contains(&spec[id].span)
+        {
+            return Err(primed_recursion(&spec[id]));
+        }
+    }
+    Ok(())
+}
+
+/// There the function is a bound name, which no prime changes. The evaluators would read its definition.
+fn primed_recursion(Local { name, span, .. }: &Local) -> Diagnostic {
+    let message =
+        format!("a model cannot use `{name}` under a prime or `ENABLED` in its own definition");
+    Diagnostic::error("tlacert::model::primed_recursion", message)
+        .label(*span, "defined here")
+        .help("TLA+ takes the function for a constant there; write a `RECURSIVE` operator instead")
 }
 
 /// What may stand under such an operator.

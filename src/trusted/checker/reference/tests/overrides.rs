@@ -89,6 +89,19 @@ Give(F(_), e) == F(e)\nA == [v EXCEPT ![1] = {value}]"
 }
 
 #[test]
+fn an_override_cannot_put_a_recursive_function_under_a_prime_in_its_definition() {
+    on_workers(|| {
+        for (body, expected) in
+            [("Op(f[0])", "tlacert::model::primed_recursion"), ("Op(v) /\\ f[0]", "TRUE")]
+        {
+            let header =
+                format!("VARIABLE v\nOp(e) == TRUE\nAfter(e) == e' = 0\nf[n \\in {{0}}] == {body}");
+            assert_eq!(outcome(&header, "TRUE", "Op <- After"), expected, "{body}");
+        }
+    });
+}
+
+#[test]
 fn a_configuration_sees_what_is_local_to_an_extended_module() {
     on_workers(|| {
         for (header, constants, expression, expected) in [
