@@ -21,8 +21,11 @@ use crate::trace::Path;
 use crate::worker::{Checked, Failure, Problem, Trouble, Worker};
 use language::Progress;
 
-/// The ranks meet after each slice of a level. Its size is steered toward this time.
+/// The size of a slice of a level is steered toward this time.
 const SLICE_TIME: Duration = Duration::from_millis(100);
+/// Ranks meet by the clock, since equal slices take unequal times. Short slices keep them punctual.
+const MEETING_TIME: Duration = Duration::from_millis(sized(40, 0) as u64);
+const SHORT_SLICE_TIME: Duration = Duration::from_millis(3);
 const FIRST_SLICE_ROWS: usize = sized(256, 1);
 const LARGEST_SLICE_ROWS: usize = sized(1 << 17, 8);
 /// For the sake of checkpoints, a batch is added when it has taken this long, and this many times as
@@ -65,7 +68,7 @@ impl Default for Pace {
     }
 }
 
-/// What a rank tells the others after a slice.
+/// What a rank tells the others when they meet.
 #[derive(Default, Serialize, Deserialize)]
 struct Status {
     has_more: bool,
@@ -150,7 +153,7 @@ impl<'s, 'p: 's, 'm> Search<'_, 's, '_, 'p, 'm> {
         let (end, mut expanded) = (found.levels.first_of(depth + 1), 0);
         self.program.model.run.diameter.store(u64::from(depth) + 1, Relaxed);
         loop {
-            let own = self.expand_slice(found, depth, end)?;
+            let own = self.expand_until_meeting(found, depth, end)?;
             let all = self.team.all(own)?.into_iter().fold(Status::default(), Status::or);
             expanded += all.expanded;
             self.expansion.has_violation.store(all.has_violation, Relaxed);
@@ -181,6 +184,23 @@ impl<'s, 'p: 's, 'm> Search<'_, 's, '_, 'p, 'm> {
         }
     }
 
+    fn expand_until_meeting(
+        &mut self,
+        found: &mut Found,
+        depth: u32,
+        end: usize,
+    ) -> Checked<Status> {
+        let (start, mut expanded) = (Instant::now(), 0);
+        loop {
+            let status = self.expand_slice(found, depth, end)?;
+            expanded += status.expanded;
+            let has_news = status.ends_batch || status.saves || status.has_trouble;
+            if has_news || !status.has_more || start.elapsed() >= MEETING_TIME {
+                return Ok(Status { expanded, ..status });
+            }
+        }
+    }
+
     /// The level's blocks end before `end`.
     fn expand_slice(&mut self, found: &mut Found, depth: u32, end: usize) -> Checked<Status> {
         let (expansion, width, start) = (self.expansion, found.levels.width, Instant::now());
@@ -200,7 +220,8 @@ impl<'s, 'p: 's, 'm> Search<'_, 's, '_, 'p, 'm> {
         let pace = &mut self.outcome.pace;
         if count > 0 {
             // A slice should also add little to a batch that is nearly full.
-            let by_time = SLICE_TIME.div_duration_f64(start.elapsed());
+            let time = if self.team.size() > 1 { SHORT_SLICE_TIME } else { SLICE_TIME };
+            let by_time = time.div_duration_f64(start.elapsed());
             let by_size = most as f64 / 4.0 / (expansion.len() - before) as f64;
             let rows = (count as f64 * by_time.min(by_size)) as usize;
             pace.slice_rows = rows.clamp(1, LARGEST_SLICE_ROWS.min(2 * pace.slice_rows));
