@@ -36,8 +36,6 @@ pub struct Spec {
     pub routes: Routes,
     /// The definitions that the instances inside a `LET` made.
     pub let_copies: Vec<DefinitionId>,
-    /// Where each recursive function is named that stands under a prime or `ENABLED` in its own body.
-    pub primed_recursions: Vec<Span>,
 }
 
 impl Spec {

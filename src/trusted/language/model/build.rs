@@ -81,7 +81,7 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
     let instance_assumptions =
         assumptions::of_instances(&spec, &mut overrides, &constants.model_values, &entered);
     if overrides.passes_arguments {
-        exposure::check(&spec, assumptions.iter().map(|assumption| &assumption.expr))?;
+        exposure::check_ats(&spec, assumptions.iter().map(|assumption| &assumption.expr))?;
     }
 
     let formulas = sections.0.iter().map(|entry| &entry.2).chain(&assumptions);

@@ -1,8 +1,5 @@
-//! Trusted. Refuses an `@`, or a recursive function in its own definition, that an override puts under a
-//! prime, `ENABLED` or a temporal operator.
-//!
-//! Resolution refuses that in the text as written. But a replacement may prime a parameter that the
-//! replaced operator does not, as `Op <- After` does to `[f EXCEPT ![1] = Op(@)]`.
+//! Trusted. Refuses an `@`, or a recursive function in its own definition, that stands under a prime,
+//! `ENABLED` or a temporal operator. Both are bound names, which the evaluators read as expressions.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,48 +9,41 @@ use crate::spec::{Local, LocalId, Spec};
 use crate::tables::{self, Usage};
 use crate::{Diagnostic, walk};
 
-pub(super) fn check<'s>(spec: &'s Spec, others: impl Iterator<Item = &'s Expr>) -> Outcome<()> {
+/// Resolution refuses such an `@` in the text as written. But a replacement may prime a parameter that
+/// the replaced operator does not, as `Op <- After` does to `[f EXCEPT ![1] = Op(@)]`.
+pub(super) fn check_ats<'s>(spec: &'s Spec, others: impl Iterator<Item = &'s Expr>) -> Outcome<()> {
     let mut nodes = Vec::new();
     for root in spec.definitions.iter().flat_map(|definition| &definition.body).chain(others) {
         walk::each_node(root, &mut |node| nodes.push(node));
     }
-    let mut exposure = Exposure::default();
-    loop {
-        let before = exposure.size();
-        nodes.iter().for_each(|node| exposure.visit(spec, node));
-        if exposure.size() == before {
-            break;
-        }
-    }
+    let exposed = Exposure::of(spec, &nodes).locals;
     for node in nodes {
         if let Kind::Except(_, updates) = &node.kind
-            && let Some(update) = updates.iter().find(|up| exposure.locals.contains(&up.at))
+            && let Some(update) = updates.iter().find(|up| exposed.contains(&up.at))
         {
             let help = "an override puts it there; write out the value that is meant";
             return Err(tables::modal_at(update.value.span).help(help));
-        }
-        if let Kind::Binder(Binder::RecursiveFunction(own), ..) = node.kind
-            && exposure.locals.contains(&own)
-        {
-            return Err(primed_recursion(&spec[own]));
         }
     }
     Ok(())
 }
 
-/// The same for a recursive function that the formulas use, and that is so in the text as written.
+/// Only of the functions that the formulas use: a proof may be about any other.
 pub(super) fn check_recursions<'s>(
     spec: &'s Spec,
     formulas: impl Iterator<Item = &'s Expr>,
 ) -> Outcome<()> {
-    for (head, _) in reach::uses(spec, formulas, |_| true) {
-        if let Head::Local(id) = head
-            && spec.primed_recursions.contains(&spec[id].span)
-        {
-            return Err(primed_recursion(&spec[id]));
-        }
+    let nodes = reach::nodes(spec, formulas, |_| true);
+    let functions = Vec::from_iter(nodes.iter().filter_map(|node| match node.kind {
+        Kind::Binder(Binder::RecursiveFunction(own), ..) => Some(own),
+        _ => None,
+    }));
+    if functions.is_empty() {
+        return Ok(());
     }
-    Ok(())
+    let exposed = Exposure::of(spec, &nodes).locals;
+    let primed = functions.into_iter().find(|own| exposed.contains(own));
+    primed.map_or(Ok(()), |own| Err(primed_recursion(&spec[own])))
 }
 
 /// There the function is a bound name, which no prime changes. The evaluators would read its definition.
@@ -76,6 +66,17 @@ struct Exposure<'s> {
 }
 
 impl<'s> Exposure<'s> {
+    fn of(spec: &'s Spec, nodes: &[&'s Expr]) -> Self {
+        let mut exposure = Self::default();
+        loop {
+            let before = exposure.size();
+            nodes.iter().for_each(|node| exposure.visit(spec, node));
+            if exposure.size() == before {
+                return exposure;
+            }
+        }
+    }
+
     fn size(&self) -> usize {
         self.locals.len() + self.positions.len()
     }

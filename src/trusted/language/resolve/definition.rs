@@ -289,11 +289,7 @@ impl Resolver<'_, '_, '_> {
             Some(own) if walk::free_locals(&body).contains(&own) => Binder::RecursiveFunction(own),
             _ => Binder::Function,
         };
-        let function = self.tables().node(Kind::Binder(binder, bounds, body), span);
-        if own.is_some_and(|own| self.tables().usage(own).modal) {
-            self.tables().spec.primed_recursions.push(name.span);
-        }
-        function
+        self.tables().node(Kind::Binder(binder, bounds, body), span)
     }
 
     /// Refuses `f[a, b]` where `f` was defined with another number of arguments.

@@ -17,9 +17,6 @@ impl Tables {
                 errors.extend(self.usage(update.at).modal.then(|| modal_at(update.value.span)));
             }
         }
-        if let Kind::Binder(Binder::RecursiveFunction(own), _, body) = kind {
-            self.record_usage(&[*own], body);
-        }
         self.each_operand(kind, &mut |operand, usage| {
             if usage.counts {
                 level = level.max(operand.level);
@@ -132,9 +129,9 @@ fn cannot_take(operator: Span, given: Level) -> Diagnostic {
 /// The definition of `EXCEPT` would prime the function, and TLC keeps the old value.
 pub(crate) fn modal_at(span: Span) -> Diagnostic {
     let message = "`@` cannot stand under a prime, `ENABLED` or a temporal operator";
-    Diagnostic::error("tlacert::level::at", message).label(span, "this puts it there").help(
-        "write out the value that is meant; the same holds of a function in its own definition",
-    )
+    Diagnostic::error("tlacert::level::at", message)
+        .label(span, "this puts it there")
+        .help("write out the value that is meant")
 }
 
 fn passed_on(span: Span) -> Diagnostic {

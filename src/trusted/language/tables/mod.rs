@@ -79,7 +79,6 @@ impl Tables {
             facts: Vec::new(),
             routes: Routes::default(),
             let_copies: Vec::new(),
-            primed_recursions: Vec::new(),
         };
         Self {
             spec,

@@ -29,7 +29,7 @@ pub(crate) struct Usage {
     feeds: Vec<(LocalId, usize)>,
     /// For an operator parameter, the highest level that it is given at each position.
     pub(super) fed: Vec<Level>,
-    /// For an operator parameter, the positions where it is given an `@`, or a function in its own definition.
+    /// For an operator parameter, the positions where it is given an `@`.
     pub(super) fed_at: BTreeSet<usize>,
 }
 
@@ -280,8 +280,6 @@ impl Walk<'_> {
         match &expr.kind {
             Kind::Let(definitions, _) => self.definitions(definitions),
             Kind::Except(_, updates) => updates.iter().for_each(|update| self.feed_at(update.at)),
-            // Like `@`, it is a bound name that the evaluators read as an expression.
-            Kind::Binder(Binder::RecursiveFunction(own), ..) => self.feed_at(*own),
             _ => {}
         }
     }

@@ -42,7 +42,6 @@ fn each_fault_has_its_code() {
         ("level::bare_action", "VARIABLE v  A == [](v' = v)"),
         ("level::assumption", "VARIABLE v  ASSUME v"),
         ("level::at", "VARIABLE v  A == [v EXCEPT ![1] = @']"),
-        ("level::at", r"F(H(_)) == LET f[n \in {}] == H(f[n]) IN f  A == F(')"),
         ("level::temporal_step", "VARIABLE v  THEOREM []v <1> CASE v <1> QED"),
         ("recursive::undefined", "RECURSIVE F(_)"),
         ("recursive::arity", "RECURSIVE F(_)  F == 1"),

@@ -89,14 +89,25 @@ Give(F(_), e) == F(e)\nA == [v EXCEPT ![1] = {value}]"
 }
 
 #[test]
-fn an_override_cannot_put_a_recursive_function_under_a_prime_in_its_definition() {
+fn a_model_cannot_put_a_recursive_function_under_a_prime_in_its_definition() {
     on_workers(|| {
-        for (body, expected) in
-            [("Op(f[0])", "tlacert::model::primed_recursion"), ("Op(v) /\\ f[0]", "TRUE")]
-        {
-            let header =
-                format!("VARIABLE v\nOp(e) == TRUE\nAfter(e) == e' = 0\nf[n \\in {{0}}] == {body}");
-            assert_eq!(outcome(&header, "TRUE", "Op <- After"), expected, "{body}");
+        let refusal = Some("tlacert::model::primed_recursion");
+        for (body, action, expected) in [
+            ("f[0]'", "F(Id)", refusal),
+            ("H(f[0])", "F(After)", refusal),
+            ("Op(f[0])", "F(Id)", refusal),
+            ("LET e == f[0] IN After(e)", "F(Id)", refusal),
+            ("H(f[0])", "F(Id)", None),
+            ("Op(v) /\\ f[0]", "F(Id)", None),
+            ("f[0]'", "TRUE", None),
+        ] {
+            let module = format!(
+                "VARIABLE v\nOp(e) == TRUE\nId(e) == e\nAfter(e) == e' = 0
+F(H(_)) == LET f[n \\in {{0}}] == {body} IN f[0]\nInit == v = 0\nNext == v' = 0 /\\ {action}"
+            );
+            let model = try_model(&module, "INIT Init NEXT Next CONSTANT Op <- After", &[]);
+            let code = model.err().map(|report| report.diagnostics[0].code);
+            assert_eq!(code, expected, "{body} in {action}");
         }
     });
 }
