@@ -22,6 +22,7 @@ enum Form {
     Part,
     Except,
     Let,
+    Recursion,
     Label,
 }
 
@@ -39,6 +40,7 @@ const ANY: &Forms = &[
     ("part", 5, Form::Part),
     ("except", 8, Form::Except),
     ("let", 4, Form::Let),
+    ("recursive function", 2, Form::Recursion),
     ("label", 3, Form::Label),
     ("if", 2, Plain("(IF $T THEN $x ELSE $x)")),
     ("case", 1, Nested("(CASE $T -> $x [] OTHER -> $x)")),
@@ -147,6 +149,9 @@ impl Generator {
                 Form::Part => self.part(sort, most, depth),
                 Form::Except => (most != Temporal).then(|| self.except(sort, most, depth)),
                 Form::Let => Some(self.let_in(sort, most, depth)),
+                Form::Recursion => {
+                    (most != Temporal).then(|| self.recursive_function(sort, most, depth))
+                }
                 Form::Label => self.labelled(sort, most, depth),
             };
             match made {
@@ -358,7 +363,11 @@ impl Generator {
 
     fn let_in(&mut self, sort: Sort, most: Level, depth: u32) -> Expression {
         let instance = if self.favours("let instance", 50) { self.instance(true) } else { None };
-        let (line, mut items) = instance.unwrap_or_else(|| self.definition(depth));
+        let (line, mut items) = match instance {
+            Some(instance) => instance,
+            None if self.favours("recursion", 5) => self.recursive_operator(),
+            None => self.definition(depth),
+        };
         items.retain(|item| !item.is_fact());
         items.iter_mut().for_each(|item| item.kind = Kind::Local);
         let own = items.iter().filter(|item| item.path.segments.len() == 1);

@@ -6,6 +6,7 @@
 mod expression;
 mod model;
 mod module;
+mod recursion;
 mod scope;
 mod theorem;
 mod theories;
@@ -16,7 +17,7 @@ use super::case::{Case, Line, mentions};
 use scope::{Expression, Item, Module};
 
 /// Constructs that are dangerous together. Each case favours those of one theme.
-const THEMES: [&str; 7] = [
+const THEMES: [&str; 9] = [
     "enabled step, primed enabled, truths, state level, unfolded, decided, literal substitution",
     "compose, enabled guard, truths, action level, unfolded, literal substitution",
     "enabled step, assign, parameters, action parameters, truths, state level, renaming, unsaid",
@@ -25,6 +26,8 @@ const THEMES: [&str; 7] = [
     "part, label, let, let instance, quantifiers, prime, clients, parameters, decided",
     "tuples, comprehension, functions, choose, sets, quantifiers, decided",
     "temporal level, always, eventually, fairness, enabled, modal, decided, parameters",
+    "recursion, forward use, clients, enabled step, assign, renaming, unsaid, part, decided",
+    "recursion, recursive function, operator parameters, modal operators, clients, let, prime, decided",
 ];
 const THEMES_OF_PROOFS: [&str; 6] = [
     "except, parameters, operator parameters, modal operators, clients, numbers, action level, \
@@ -35,7 +38,8 @@ const THEMES_OF_PROOFS: [&str; 6] = [
     "recursive, always, clients, sequent, new variable, undecided, topic, theorem, temporal level",
     "sequent, let, let instance, part",
 ];
-const THEMES_OF_MODELS: [&str; 2] = [
+const THEMES_OF_MODELS: [&str; 3] = [
+    "overrides, clients, recursion, forward use, recursive function, parameters, prime",
     "overrides, clients, extends, truths, literal substitution",
     "overrides, clients, part, unnamed instance, library",
 ];

@@ -110,7 +110,8 @@ impl Generator {
 
     fn unit(&mut self, unit: Unit) {
         let (line, items) = match unit {
-            Unit::Definition if self.favours("recursive", 15) => self.recursive(),
+            Unit::Definition if self.favours("recursive", 15) => self.declared_recursive(),
+            Unit::Definition if self.favours("recursion", 15) => self.recursive_operator(),
             Unit::Definition => self.definition(3),
             Unit::Instance => {
                 let named = !self.favours("unnamed instance", 30);
@@ -210,7 +211,7 @@ impl Generator {
         self.define(slots, |it| it.expression(sort, most, depth))
     }
 
-    fn define(
+    pub(super) fn define(
         &mut self,
         slots: Vec<Slot>,
         body: impl Fn(&mut Self) -> Expression,
@@ -242,19 +243,6 @@ impl Generator {
             ("constant level", 2, Constant),
             ("temporal level", 2, Temporal),
         ])
-    }
-
-    /// It is declared recursive, which is what changes how the product treats it.
-    fn recursive(&mut self) -> (Line, Vec<Item>) {
-        let (name, slots) = (self.fresh("D"), vec![Slot::value(Number, State)]);
-        let ((written, parameters), most) =
-            (self.parameters(&slots), self.pick(&[State, Temporal, Temporal]));
-        let name_of = [parameters[0].path.name()];
-        let body = self
-            .within(parameters, |it| it.mentioning(&name_of, |it| it.expression(Truth, most, 1)));
-        let text = format!("RECURSIVE {name}(_) {} == {}", applied(&name, &written), body.text);
-        let item = Item::new(Kind::Definition, Path::new(&name, slots, Truth, body.level));
-        (Line::new(&name, text), vec![item])
     }
 
     pub(super) fn assumption(&mut self, keyword: &str) -> (Line, Vec<Item>) {

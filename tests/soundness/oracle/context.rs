@@ -1,19 +1,22 @@
 //! Section 17.5: what each name means at a place in a module.
 
-use std::rc::Rc;
+use std::cell::OnceCell;
+use std::rc::{Rc, Weak};
 
 use super::term::{Symbol, Term};
 use language::proof::FactKind;
 use language::spec::SymbolKind;
 use language::syntax::Parsed;
 use language::syntax::tree::{
-    self, Declaration, Definition, ExprId, Expressions, Instance, Sequent, Unit,
+    self, Bound, Declaration, Definition, ExprId, Expressions, Instance, Sequent, Unit,
 };
 
 #[derive(Clone)]
 pub(super) enum Meaning<'a> {
     Term(Term),
     Operator(Rc<Defined<'a>>),
+    /// Declared `RECURSIVE`: the definition that comes later.
+    Declared(Rc<OnceCell<Weak<Defined<'a>>>>),
     Fact(&'a Sequent<'a>, Context<'a>),
     Module(Rc<Module<'a>>),
     /// `I(p) == INSTANCE M`
@@ -24,6 +27,8 @@ pub(super) enum Meaning<'a> {
 
 pub(super) struct Defined<'a> {
     pub(super) parameters: &'a [Declaration<'a>],
+    /// Of `f[x \in S] == e`: its name and its bounds.
+    pub(super) function: Option<(&'a str, &'a [Bound<'a>])>,
     pub(super) body: ExprId,
     pub(super) context: Context<'a>,
 }
@@ -59,21 +64,28 @@ impl<'a> Context<'a> {
         if let Meaning::Module(module) = self.get(name)? { Some(module) } else { None }
     }
 
-    /// The names that a definition adds. Functions are not interpreted. A recursive operator is its
-    /// body, in which the recursive calls are unknown.
+    /// The names that a definition adds.
     fn definition(&self, definition: &'a Definition<'a>) -> Vec<(&'a str, Meaning<'a>)> {
-        let unknown = |name: &tree::Name<'a>| (name.text, Meaning::Term(Term::unknown()));
+        let define = |name: &'a str, parameters, function, body| {
+            let defined = Rc::new(Defined { parameters, function, body, context: self.clone() });
+            match self.get(name) {
+                // No book says whether such a function is a bound name in its body.
+                Some(Meaning::Declared(_)) if function.is_some() => return Vec::new(),
+                Some(Meaning::Declared(later)) => drop(later.set(Rc::downgrade(&defined))),
+                Some(Meaning::Term(_)) | None => {}
+                Some(_) => return Vec::new(),
+            }
+            vec![(name, Meaning::Operator(defined))]
+        };
         match definition {
-            Definition::Recursive(declared) => declared.iter().map(|d| unknown(&d.name)).collect(),
-            Definition::Function(name, ..) => vec![unknown(name)],
-            Definition::Operator(name, ..)
-                if self.get(name.text).is_some_and(|known| !matches!(known, Meaning::Term(_))) =>
-            {
-                Vec::new()
+            Definition::Recursive(declared) => {
+                declared.iter().map(|it| (it.name.text, Meaning::Declared(Rc::default()))).collect()
+            }
+            Definition::Function(name, bounds, body) => {
+                define(name.text, &[], Some((name.text, &bounds[..])), *body)
             }
             Definition::Operator(name, parameters, body) => {
-                let defined = Defined { parameters, body: *body, context: self.clone() };
-                vec![(name.text, Meaning::Operator(Rc::new(defined)))]
+                define(name.text, parameters, None, *body)
             }
             Definition::Instance(name, parameters, instance) => {
                 vec![(name.text, Meaning::Instance(parameters, instance, self.clone()))]
@@ -230,9 +242,7 @@ impl<'a> Module<'a> {
         for (name, meaning) in meanings {
             let known = self.context.get(name);
             // A `RECURSIVE` declaration gives way to its definition.
-            if known.is_none()
-                || matches!((known, &meaning), (Some(Meaning::Term(_)), Meaning::Operator(_)))
-            {
+            if known.is_none_or(|known| matches!(known, Meaning::Declared(_))) {
                 self.exported.retain(|(exported, _)| *exported != name);
                 self.context = self.context.with(name, meaning.clone());
                 self.exported.extend((!local).then_some((name, meaning)));

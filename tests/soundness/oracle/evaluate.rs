@@ -194,8 +194,39 @@ impl World {
             (Head::Bind(Binder::NewVariable, symbol), [body]) => {
                 self.for_all_variables(*symbol, body, at).map(Value::Truth)
             }
+            (Head::Bind(Binder::FixedPoint, own), [function]) => {
+                self.fixed_point(*own, function, at)
+            }
             _ => Err(Stop::Unknown),
         }
+    }
+
+    /// If each result follows from those that were found before it, there is exactly one such function.
+    fn fixed_point(&mut self, own: Symbol, function: &Term, at: At) -> Outcome<Value> {
+        let (Head::Bind(_, symbol), [set, body]) = (&function.head, &function.parts[..]) else {
+            return Err(Stop::Unknown);
+        };
+        let domain = exact(elements(&self.value(set, at)?)?.to_vec())?;
+        let mut pairs: Vec<(Value, Value)> = Vec::new();
+        for argument in domain.iter().cycle().take(domain.len().pow(2)) {
+            if pairs.iter().any(|pair| pair.0 == *argument) {
+                continue;
+            }
+            let chosen = self.chosen.len();
+            self.chosen
+                .extend(pairs.iter().cloned().map(|(x, y)| (Cell::Constant(own, vec![x]), y)));
+            self.chosen.push((Cell::Constant(*symbol, Vec::new()), argument.clone()));
+            self.owners.push(Owner::Symbol(own));
+            let result = self.value(body, at);
+            self.owners.pop();
+            self.chosen.truncate(chosen);
+            match result {
+                Err(Stop::Needs(owner, _)) if owner == Owner::Symbol(own) => {}
+                result => pairs.push((argument.clone(), result?)),
+            }
+        }
+        pairs.sort();
+        known((pairs.len() == domain.len()).then_some(Value::Function(pairs)))
     }
 
     fn for_all(&mut self, symbol: Symbol, body: &Term, at: At) -> Outcome<bool> {
@@ -266,6 +297,11 @@ impl World {
                 return self.value(&parts[branch], at);
             }
             Op::Case => return self.case(parts, at),
+            Op::Own => Err(Stop::Unknown),
+            Op::Apply if parts[0].head == Head::Op(Op::Own) => {
+                let own = known(parts[0].parts.first())?.head.clone();
+                return self.value(&Term::new(own, parts[1..].to_vec()), at);
+            }
             Op::Prime => return self.value(&parts[0], step(known(at.next)?, None)),
             Op::Enabled => self.quantify(Owner::State(bound), true, &|world| {
                 world.truth(&parts[0], step(at.now, Some(bound)))

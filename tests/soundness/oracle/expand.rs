@@ -20,6 +20,8 @@ pub(super) struct Expander<'a> {
     pub(super) overrides: Vec<(Target<'a>, Meaning<'a>)>,
     /// The overrides that are being written out, so that a circular one ends.
     pub(super) replacing: RefCell<Vec<usize>>,
+    /// How many recursive calls are being written out.
+    pub(super) calls: Cell<usize>,
     work: Cell<usize>,
 }
 
@@ -119,6 +121,20 @@ impl<'a> Expander<'a> {
         };
         let inner = Op::Apply.of([old.clone(), argument.clone()]);
         Op::Except.of([old, argument, self.except(inner, &path[1..], new, context)])
+    }
+
+    /// Section 16.1.7: `f[x \in S] == e` is `CHOOSE f : f = [x \in S |-> e]`.
+    pub(super) fn function(
+        &self,
+        name: &'a str,
+        bounds: &'a [Bound<'a>],
+        body: ExprId,
+        context: &Context<'a>,
+    ) -> Term {
+        let own = Symbol::fresh(false);
+        let context = context.with(name, Meaning::Term(Op::Own.of([own.term()])));
+        let function = self.binder(expr::Binder::Function, bounds, body, &context);
+        Term::bind(Binder::FixedPoint, own, None, function)
     }
 
     /// Several bounds are one over the product of their sets. Of an element that is no tuple of the

@@ -8,6 +8,9 @@ use super::term::{Head, Symbol, Term};
 use language::expr::Operator;
 use language::syntax::tree::{Assumption, ExprId, Form, Instance, Segment, Selector, Sequent};
 
+/// A recursive operator is written out this deep. A call below that is unknown.
+const MOST_CALLS: usize = 3;
+
 /// A segment of a name, with its arguments written out.
 #[derive(Clone)]
 struct Step<'a> {
@@ -60,7 +63,10 @@ impl<'a> Expander<'a> {
                     // It is doubtful whether an override reaches the copy in an instance.
                     return (!qualified).then_some(replacement);
                 }
-                let Defined { parameters, body, context } = &**defined;
+                let Defined { parameters, function, body, context } = &**defined;
+                if let Some((name, bounds)) = function {
+                    return rest.is_empty().then(|| self.function(name, bounds, *body, context));
+                }
                 let applied = |arguments: &[Term]| {
                     let names = parameters.iter().map(|parameter| parameter.name.text);
                     self.part(*body, rest, &context.with_terms(names, arguments))
@@ -72,6 +78,14 @@ impl<'a> Expander<'a> {
                     })),
                     _ => None,
                 }
+            }
+            Meaning::Declared(later) => {
+                let defined = Meaning::Operator(later.get()?.upgrade()?);
+                let depth = Some(self.calls.get()).filter(|depth| *depth < MOST_CALLS)?;
+                self.calls.set(depth + 1);
+                let unfolded = self.select(&defined, path, qualified);
+                self.calls.set(depth);
+                unfolded
             }
             Meaning::Fact(statement, context) => self.part_of_fact(statement, rest, context),
             Meaning::Instance(parameters, instance, context) => {

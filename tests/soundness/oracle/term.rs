@@ -52,6 +52,8 @@ pub(super) enum Binder {
     Filter,
     Image,
     Function,
+    /// `CHOOSE f : f = body`, where the body is a function.
+    FixedPoint,
     /// `SelectSeq`, over a sequence.
     Select,
     NewVariable,
@@ -79,6 +81,8 @@ pub(super) enum Op {
     /// Fields and values in turn.
     Record,
     Apply,
+    /// A function in its own definition, of which only applications are known.
+    Own,
     Domain,
     /// A function, an argument and the new result.
     Except,

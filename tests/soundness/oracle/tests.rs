@@ -54,10 +54,22 @@ fn numbers_and_sequences_have_their_meaning() {
 }
 
 #[test]
-fn a_recursive_operator_is_known_where_it_makes_no_call() {
-    let units = "RECURSIVE F(_) F(n) == IF n = 0 THEN 1 ELSE F(n)";
-    assert_valid(units, &["F(0) = 1"]);
+fn a_recursive_operator_is_known_where_its_calls_end() {
+    let units = "RECURSIVE F(_), Even(_), Odd(_) F(n) == IF n = 0 THEN 1 ELSE F(n)
+        Even(n) == IF n = 0 THEN TRUE ELSE Odd(n - 1)  Odd(n) == IF n = 0 THEN FALSE ELSE Even(n - 1)";
+    assert_valid(units, &["F(0) = 1", r"Even(2) /\ ~Even(3)"]);
     assert!(!refuted(units, "F(1) = 1") && !refuted(units, "F(1) # 1"));
+}
+
+#[test]
+fn a_recursive_function_is_a_bound_name_in_its_body() {
+    let units = r"VARIABLE x
+        down[n \in {0, 1, 2}] == IF n = 2 THEN 0 ELSE down[n + 1] + 1
+        f[n \in {0, 1}] == IF n = 0 THEN x ELSE f[0]'
+        loop[n \in {0}] == loop[n]";
+    assert_valid(units, &["down[0] = 2"]);
+    assert!(refuted(units, "f[1] = x'") && !refuted(units, "f[1] = x"));
+    assert!(!refuted(units, "loop[0] = 0") && !refuted(units, "loop[0] # 0"));
 }
 
 #[test]
