@@ -118,6 +118,11 @@ fn a_search_warns_of_a_stale_translation() {
     project.tlacert("translate M.tla").exits(0);
     assert_eq!(project.tlacert("explore M.tla").exits(0).stderr, "");
     project.edit("M.tla", "x := 1", "x := 2").tlacert("explore M.tla").exits(0).says("stale");
+    project
+        .module("MC", "EXTENDS M")
+        .tlacert("explore MC.tla --config M.cfg")
+        .exits(0)
+        .says("stale");
 }
 
 #[test]

@@ -44,6 +44,14 @@ pub fn has_algorithm(text: &str) -> bool {
     Opening::all(text).any(|opening| opening.has_body || is_marked)
 }
 
+/// Why a verdict on these sources is not about the algorithm that one of them shows.
+pub fn staleness(sources: &Sources) -> Outcome<Option<Diagnostic>> {
+    let all = sources.iter().zip((0..).map(SourceId));
+    all.filter(|(source, _)| has_algorithm(&source.text))
+        .find_map(|(_, id)| translate(sources, id).map(|it| it.staleness()).transpose())
+        .transpose()
+}
+
 /// Translates the algorithm of a module.
 pub fn translate(sources: &Sources, source: SourceId) -> Outcome<Translated> {
     let text = &sources.get(source).text;

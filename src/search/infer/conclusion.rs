@@ -67,14 +67,15 @@ impl Ending<'_> {
             induct::induct(&spec, None, &question);
         (report.verdict == Verdict::Ok).then_some(())?;
         // Every cell of the table is proved, so it would say nothing.
-        report.notes = vec![self.base.completed(&text).trim_end().to_owned()];
+        let completed = self.base.completed(&text);
+        let definitions = completed.trim_end().to_owned();
+        report.notes = vec![definitions.clone()];
         list(&all, &mut report);
         question.proof_module = options.proof_module.clone();
-        let opening =
-            Opening { extended: self.base.name(), definitions: &self.base.completed(&text) };
+        let opening = Opening { extended: self.base.name(), definitions: &completed };
         let proof = induct::proof(&spec, &opening, &question);
         let module = Some(self.base.text(self.module, &text));
-        Some(Outcome { report, certificate, module, proof })
+        Some(Outcome { report, certificate, module, definitions: Some(definitions), proof })
     }
 
     fn failure(&self, learner: &mut Learner) -> Outcome {

@@ -70,6 +70,8 @@ pub struct Outcome {
     pub certificate: Option<Certificate>,
     /// The text of the module that defines the result.
     pub module: Option<String>,
+    /// The definitions in it.
+    pub definitions: Option<String>,
     /// The text of a module with the result and its TLAPS proof.
     pub proof: Option<String>,
 }
@@ -82,7 +84,7 @@ impl From<Report> for Outcome {
 
 impl From<(Report, Option<Certificate>)> for Outcome {
     fn from((report, certificate): (Report, Option<Certificate>)) -> Self {
-        Self { report, certificate, module: None, proof: None }
+        Self { report, certificate, module: None, definitions: None, proof: None }
     }
 }
 

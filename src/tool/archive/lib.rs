@@ -25,7 +25,6 @@ pub use expectation::Expected;
 pub use init::init;
 pub use job::{Job, Origin};
 pub use mirror::Mirrored;
-pub use survey::staleness_warning;
 use survey::{Obstacle, Survey};
 
 use audit::Policy;

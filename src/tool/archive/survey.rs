@@ -219,22 +219,13 @@ impl Survey {
 
 /// Whatever is certified of such a module is not about the algorithm that it shows.
 fn stale_translation(module: &Path) -> Option<Obstacle> {
-    let text = folders::read(module).ok().filter(|file| pluscal::has_algorithm(&file.text))?;
     let mut sources = Sources::default();
-    let source = sources.add(text);
-    let report = match pluscal::translate(&sources, source) {
-        Ok(translated) => Report::failure(Verdict::Incomplete, translated.staleness()?),
+    sources.add(folders::read(module).ok()?);
+    let report = match pluscal::staleness(&sources) {
+        Ok(stale) => Report::failure(Verdict::Incomplete, stale?),
         Err(error) => folders::failure(error, Verdict::InvalidModule),
     };
     Some((module.to_owned(), report.about(sources)))
-}
-
-/// For a search of the module by itself, whose verdict is still true of the translation.
-pub fn staleness_warning(module: &Path) -> Option<Diagnostic> {
-    let (_, report) =
-        stale_translation(module).filter(|(_, it)| it.verdict == Verdict::Incomplete)?;
-    let stale = report.conclusion.diagnostics.into_iter().next()?;
-    Some(Diagnostic { severity: language::Severity::Warning, ..stale })
 }
 
 /// `prove` checks the first module of a file, with those nested in it.

@@ -12,9 +12,9 @@ use checker::Verdict;
 use evidence::output::Kind;
 use host::report::Report;
 use host::watchdog::Watch;
-use import::{Imported, Notation, Question, misuse};
-use language::Monitor;
+use import::{Imported, Notation, Question, misuse, pluscal};
 use language::source::Source;
+use language::{Diagnostic, Monitor, Severity};
 
 #[derive(clap::Args)]
 pub(super) struct Explore {
@@ -79,9 +79,13 @@ impl Explore {
         let mut finding = subject.explore(config, &self.options);
         match imported {
             Some(imported) => imported.mention_unchecked(&mut finding.report),
-            None => drop(
-                finding.report.diagnostics.splice(..0, archive::staleness_warning(&self.module)),
-            ),
+            // The verdict is still true of the translation, so this only warns.
+            None => {
+                if let Ok(Some(stale)) = pluscal::staleness(&finding.report.sources) {
+                    let warning = Diagnostic { severity: Severity::Warning, ..stale };
+                    finding.report.diagnostics.insert(0, warning);
+                }
+            }
         }
         Ok(finding)
     }

@@ -86,7 +86,7 @@ impl Args {
             proof_module: module_name(&self.emit_proof),
             listener: &listener,
         };
-        let Outcome { mut report, certificate, module, proof } =
+        let Outcome { mut report, certificate, module, proof, .. } =
             infer::infer(&subject.spec, &config, &options);
         if report.verdict == Verdict::Ok {
             for ((file, kind), text) in files.into_iter().zip([module, proof]) {

@@ -9,11 +9,11 @@ use super::diagnostics::{self, Placed};
 use super::files::{Files, Inputs, Reader, file_name};
 use super::models::Model;
 use super::trace::Trace;
-use super::translation;
 use archive::Expected;
 use checker::Verdict;
 use host::folders::folder_of;
 use host::report::Report;
+use import::pluscal;
 use language::source::SourceId;
 use language::spec::{Name, Spec};
 use language::{Diagnostic, Monitor, Severity};
@@ -67,7 +67,7 @@ pub(super) fn explore(files: &Files, model: &Model, monitor: &Monitor) -> Conclu
         Ok(finding.rechecked(monitor).report)
     };
     let mut report = search().unwrap_or_else(|refusal: Report| refusal);
-    let stale = translation::staleness(&report.sources);
+    let stale = pluscal::staleness(&report.sources).unwrap_or_else(Some);
     let passes = expectation.is_met_by(&report) && stale.is_none();
     let mut summary = report.summary();
     if let Some((_, settings)) = listing.filter(|it| !it.1.is_empty()) {

@@ -3,12 +3,13 @@
 use super::files::Reader;
 use super::models::Model;
 use super::rewrites::Request;
-use super::rewriting::{self, Change, counted};
+use super::rewriting::{self, Change};
 use super::structure;
 use super::text::{line_end, line_start};
 use super::worker::complaint;
 use archive::subject::Subject;
 use checker::Verdict;
+use host::report::counted;
 use infer::{Event, Outcome};
 use language::Fix;
 use language::source::{Source, Span};
@@ -65,14 +66,11 @@ fn certified(
         proof_module: None,
         listener: &listener,
     };
-    let Outcome { report, certificate, module, .. } =
+    let Outcome { report, certificate, definitions, .. } =
         infer::infer(&subject.spec, &config, &options);
     let report = subject.finding((report, certificate)).rechecked(&monitor).report;
     let is_certified = report.verdict == Verdict::Ok && report.rechecked == Some(true);
-    let module = module.filter(|_| is_certified).ok_or_else(|| complaint(&report))?;
-    // What stands between its `EXTENDS` and its last line.
-    let lines = Vec::from_iter(module.lines().skip(2));
-    let definitions = lines[..lines.len().saturating_sub(1)].join("\n").trim().to_owned();
+    let definitions = definitions.filter(|_| is_certified).ok_or_else(|| complaint(&report))?;
     let lemmas = report.details.get("lemmas").and_then(|it| it.as_array()).map_or(0, Vec::len);
     Ok((definitions, lemmas))
 }

@@ -9,6 +9,7 @@ use super::rewrites::{Request, Rewrite};
 use super::worker::complaint;
 use checker::obligation::{Leaf, Outline};
 use complete::{Divided, Trimmed};
+use host::report::counted;
 use language::source::Span;
 use language::spec::Spec;
 use language::{Fix, Monitor};
@@ -112,8 +113,4 @@ fn aligned(spec: &Spec, change: Change) -> Change {
     let Some(line) = complete::disturbed_line(text, &change.fixes) else { return change };
     let message = format!("the edit would shift line {line}, and so might change its meaning");
     Change { fixes: Vec::new(), message, needs_attention: true }
-}
-
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -12,6 +12,7 @@ use super::analysis::Analysis;
 use super::files::Files;
 use super::proofs::Progress;
 use super::structure::{self, Kind, Part};
+use host::report::counted;
 
 /// From the best to the worst.
 #[derive(
@@ -53,8 +54,7 @@ impl FromIterator<Status> for Tally {
 impl fmt::Display for Tally {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let total: usize = self.0.values().sum();
-        let plural = if total == 1 { "" } else { "s" };
-        write!(out, "{} of {total} step{plural} proved", self.0[&Status::Proved])
+        write!(out, "{} of {} proved", self.0[&Status::Proved], counted(total, "step"))
     }
 }
 

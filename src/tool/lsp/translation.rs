@@ -7,15 +7,6 @@ use super::files::Files;
 use super::text::line_of;
 use import::pluscal;
 use language::Diagnostic;
-use language::source::{SourceId, Sources};
-
-/// Why a verdict on these sources is not about the algorithm that one of them shows.
-pub(super) fn staleness(sources: &Sources) -> Option<Diagnostic> {
-    let all = sources.iter().zip((0..).map(SourceId));
-    let mut algorithms = all.filter(|(source, _)| pluscal::has_algorithm(&source.text));
-    algorithms
-        .find_map(|(_, id)| pluscal::translate(sources, id).map_or_else(Some, |it| it.staleness()))
-}
 
 /// None for a module without an algorithm. A translation that was edited by hand is not replaced.
 pub(super) fn edits(files: &Files, analysis: &Analysis) -> Result<Vec<TextEdit>, String> {

@@ -13,7 +13,7 @@ use checker::{Certified, Conclusion, Verdict};
 use format::{Digest, Fault};
 use language::Diagnostic;
 use language::source::{Source, Sources};
-pub use text::{file_name, printable};
+pub use text::{counted, file_name, printable};
 
 /// What a search or a recheck found. It serialises to the JSON of `--format json`.
 #[derive(Clone, Debug)]

@@ -51,11 +51,10 @@ impl Report {
 
     /// Such as `12/13 steps proved` or `302 states`.
     pub fn size(&self) -> Option<String> {
-        let plural = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         if let Some(trace) = &self.trace {
-            Some(format!("trace of {}", plural(trace.states.len() as u64, "state")))
+            Some(format!("trace of {}", counted(trace.states.len(), "state")))
         } else if let Some(states) = self.states {
-            Some(plural(states, "state"))
+            Some(counted(states as usize, "state"))
         } else if self.steps.is_empty() {
             None
         } else {
@@ -127,4 +126,9 @@ fn write_trace(out: &mut impl Write, trace: &Trace) -> fmt::Result {
         Some(index) => writeln!(out, "Back to state {}\n", index + 1),
         None => Ok(()),
     }
+}
+
+/// Such as `1 step` or `2 steps`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
