@@ -25,6 +25,11 @@ impl Deref for Expr {
 }
 
 impl Expr {
+    /// Whether it is written `[x \in S |-> e]`, or defined by `f[x \in S] == e` without binding `f`.
+    pub fn is_function(&self) -> bool {
+        matches!(self.kind, Kind::Binder(Binder::Function, ..))
+    }
+
     /// The same use of a definition, by a name that has this route.
     pub(super) fn via(self, route: RouteId) -> Self {
         if route == self.route {

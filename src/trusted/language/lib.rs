@@ -83,9 +83,10 @@ pub fn load_observed(
 }
 
 fn conclude(loader: resolve::Loader, root: Option<spec::ModuleId>) -> Loaded {
+    let treatments = loader.tables.treatments().collect();
     let tables::Tables { spec, diagnostics, failed, .. } = loader.tables;
     let sources = spec.sources.clone();
-    let spec = root.filter(|_| !failed).map(|root| Spec { root, ..spec });
+    let spec = root.filter(|_| !failed).map(|root| Spec { root, treatments, ..spec });
     Loaded { spec, sources, diagnostics }
 }
 

@@ -9,6 +9,7 @@ use super::inputs::Inputs;
 use super::proof::{Citations, Fact};
 use super::route::{RouteId, Routes};
 use super::source::{Sources, Span, index};
+use super::tables::Treatment;
 use super::{Monitor, Version};
 
 index!(ModuleId);
@@ -36,6 +37,8 @@ pub struct Spec {
     pub routes: Routes,
     /// The definitions that the instances inside a `LET` made.
     pub let_copies: Vec<DefinitionId>,
+    /// Of each local in the text.
+    pub treatments: Arc<[Treatment]>,
 }
 
 impl Spec {

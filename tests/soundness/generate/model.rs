@@ -4,7 +4,7 @@ use super::Generator;
 use super::expression::applied;
 use super::scope::Level::{Action, Constant, State, Temporal};
 use super::scope::Sort::{Number, Truth};
-use super::scope::{Kind, Module, Path, Slot};
+use super::scope::{Item, Kind, Module, Path, Slot};
 use crate::case::Line;
 use crate::oracle::{Model, Setting};
 
@@ -88,8 +88,12 @@ impl Generator {
             slots.into_iter().map(|it| Slot { level: it.level.or(Some(Constant)), ..it }),
         );
         let (written, mut parameters) = self.parameters(&slots);
-        // Without the definitions in scope, it cannot use what it replaces.
-        parameters.splice(..0, self.items(|it| it.kind == Kind::Variable));
+        // Without the root's definitions in scope, it seldom uses what it replaces.
+        let instances = self.favours("instances in overrides", 20);
+        let is_of_instance = |it: &Item| it.kind == Kind::Definition && it.path.segments.len() > 1;
+        let visible =
+            self.items(|it| it.kind == Kind::Variable || (instances && is_of_instance(it)));
+        parameters.splice(..0, visible);
         let scope = std::mem::replace(&mut self.scope, parameters);
         let modules = std::mem::take(&mut self.modules);
         let depth = u32::from(path.sort == Truth);

@@ -206,8 +206,11 @@ impl<'m> Compiler<'m> {
             Meaning::Term(term) => return term,
             Meaning::Operator(id) => id,
         };
-        if self.names.closures[id].recursive {
-            return self.call(id, &arguments);
+        let Closure { recursive, body, .. } = self.names.closures[id];
+        if recursive {
+            // A call would build the whole function for each of its results.
+            let is_function = arguments.is_empty() && body.is_function();
+            return if is_function { self.fault() } else { self.call(id, &arguments) };
         }
         let key = (id, arguments);
         if let Some(&term) = self.names.inlined.get(&key) {

@@ -154,3 +154,37 @@ fn a_trace_is_confirmed_without_unfolding_every_copy_of_a_definition() {
         assert_eq!(host::certificates::recheck(&certificate.unwrap()).verdict, Verdict::Safety);
     });
 }
+
+#[test]
+fn a_function_that_is_declared_recursive_is_evaluated_where_it_is_applied() {
+    let mutual = r"RECURSIVE f, g  f[n \in 0..3] == IF n = 0 THEN base ELSE g[n - 1] + 1
+        g[n \in 0..3] == IF n = 0 THEN base ELSE f[n - 1] + 1";
+    on_workers(1, || {
+        for base in ["0", "x"] {
+            let holds = r"f[3] = base + 3 /\ g = [n \in 0..3 |-> base + n]";
+            for text in
+                [format!("{mutual}\nInv == {holds}"), format!("Inv == LET {mutual} IN {holds}")]
+            {
+                let text = text.replace("base", base)
+                    + "\nInit == x \\in 0..1 /\\ y = 0\nNext == UNCHANGED <<x, y>>";
+                assert_eq!(
+                    confirmed(&[&module(&text)], "INIT Init NEXT Next INVARIANT Inv"),
+                    Verdict::Ok,
+                    "{text}"
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn a_recursive_operator_may_pass_its_counter_to_the_enabled_of_an_instance() {
+    let inner = "---- MODULE Inner ----\nVARIABLE v\nCan(p) == ENABLED (v' = p)\n====";
+    let text = module(
+        r"I == INSTANCE Inner WITH v <- x
+        RECURSIVE All(_)  All(k) == IF k = 0 THEN TRUE ELSE I!Can(k) /\ All(k - 1)
+        Inv == All(2)  Init == x = 0 /\ y = 0  Next == UNCHANGED <<x, y>>",
+    );
+    let verdict = on_workers(1, || confirmed(&[&text, inner], "INIT Init NEXT Next INVARIANT Inv"));
+    assert_eq!(verdict, Verdict::Ok);
+}

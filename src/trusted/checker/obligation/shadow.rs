@@ -77,7 +77,10 @@ impl Translator<'_> {
             || self.contents(actions[0]).primed_enabled
             || self.contents(actions[1]).enabled
         {
-            return Err(Unsupported::new("\\cdot in a module instantiated with expressions", span));
+            return Err(Unsupported::new(
+                "\\cdot in an instance that is given an expression or an argument with a variable",
+                span,
+            ));
         }
         Ok(composed)
     }

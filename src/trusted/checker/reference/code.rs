@@ -234,6 +234,9 @@ impl<'c, 'm> Compiler<'c, 'm> {
                     let body = self.machine.body(id);
                     (node.form, node.level) = (body.form, body.level.max(node.level));
                     is_slight = body.is_slight(2);
+                } else if self.machine.model.spec[id].body.as_ref().is_some_and(Expr::is_function) {
+                    // To build all of it, its own results would be needed.
+                    node.form = Form::Lazy;
                 }
             }
             _ => {}

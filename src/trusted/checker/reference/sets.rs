@@ -106,6 +106,8 @@ impl Machine<'_> {
                     if usage != Usage::Apply || is_recursive || is_name || deferred.tried.get() {
                         return Ok(None);
                     }
+                    // One that is declared `RECURSIVE` comes back here, and is then looked into.
+                    deferred.tried.set(true);
                     let value = self.attempt(usage, || self.force(deferred, holder, world))?;
                     deferred.tried.set(value.is_none());
                     return Ok(value);

@@ -8,7 +8,7 @@ use super::rebuild::build;
 use super::temporal::{Role, conjuncts};
 use super::{
     Behavior, Formula, Model, Native, Outcome, Premise, assumptions, exposure, order, recognise,
-    subscript,
+    subscript, survey,
 };
 use crate::config::lexer::Keyword;
 use crate::config::{self, Entry, Name};
@@ -69,7 +69,7 @@ fn read(mut spec: Spec, config: SourceId) -> Outcome<Model> {
     }
     let mut assumptions = assumptions::own(&spec);
     let assumed = assumptions.iter().map(|assumption| &assumption.expr);
-    let entered = constants.scope.survey(&spec, named.into_iter(), assumed)?;
+    let entered = survey::instances(&constants.scope, &spec, named.into_iter(), assumed)?;
     let mut overrides = Overrides::apply(&mut spec, &constants.scope, &natives);
     for (.., formula) in &mut sections.0 {
         formula.expr = overrides.relevel(&formula.expr);

@@ -1,10 +1,11 @@
 //! Trusted. Refuses an `@`, or a recursive function in its own definition, that stands under a prime,
 //! `ENABLED` or a temporal operator. Both are bound names, which the evaluators read as expressions.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Outcome, reach};
 use crate::expr::{Binder, Expr, Head, Kind};
+use crate::source::Span;
 use crate::spec::{Local, LocalId, Spec};
 use crate::tables::{self, Usage};
 use crate::{Diagnostic, walk};
@@ -19,7 +20,7 @@ pub(super) fn check_ats<'s>(spec: &'s Spec, others: impl Iterator<Item = &'s Exp
     let exposed = Exposure::of(spec, &nodes).locals;
     for node in nodes {
         if let Kind::Except(_, updates) = &node.kind
-            && let Some(update) = updates.iter().find(|up| exposed.contains(&up.at))
+            && let Some(update) = updates.iter().find(|up| exposed.contains_key(&up.at))
         {
             let help = "an override puts it there; write out the value that is meant";
             return Err(tables::modal_at(update.value.span).help(help));
@@ -42,25 +43,27 @@ pub(super) fn check_recursions<'s>(
         return Ok(());
     }
     let exposed = Exposure::of(spec, &nodes).locals;
-    let primed = functions.into_iter().find(|own| exposed.contains(own));
-    primed.map_or(Ok(()), |own| Err(primed_recursion(&spec[own])))
+    let primed = functions.into_iter().find_map(|own| Some((own, *exposed.get(&own)?)));
+    primed.map_or(Ok(()), |(own, cause)| Err(primed_recursion(&spec[own], cause)))
 }
 
 /// There the function is a bound name, which no prime changes. The evaluators would read its definition.
-fn primed_recursion(Local { name, span, .. }: &Local) -> Diagnostic {
+fn primed_recursion(Local { name, span, .. }: &Local, cause: Span) -> Diagnostic {
     let message =
         format!("a model cannot use `{name}` under a prime or `ENABLED` in its own definition");
     Diagnostic::error("tlacert::model::primed_recursion", message)
+        .label(cause, "this may put it there")
         .label(*span, "defined here")
         .help("TLA+ takes the function for a constant there; write a `RECURSIVE` operator instead")
 }
 
-/// What may stand under such an operator.
+/// What may stand under such an operator, each with the place of one. All the uses of an operator are
+/// taken together.
 #[derive(Default)]
 struct Exposure<'s> {
-    locals: FxHashSet<LocalId>,
+    locals: FxHashMap<LocalId, Span>,
     /// An operator parameter, with a position of its arguments.
-    positions: FxHashSet<(LocalId, usize)>,
+    positions: FxHashMap<(LocalId, usize), Span>,
     /// The parameters of each `LET` definition.
     parameters: FxHashMap<LocalId, &'s [LocalId]>,
 }
@@ -81,8 +84,8 @@ impl<'s> Exposure<'s> {
         self.locals.len() + self.positions.len()
     }
 
-    fn expose(&mut self, expr: &Expr) {
-        self.locals.extend(walk::free_locals(expr));
+    fn expose(&mut self, expr: &Expr, cause: Span) {
+        self.locals.extend(walk::free_locals(expr).into_iter().map(|local| (local, cause)));
     }
 
     fn visit(&mut self, spec: &'s Spec, node: &'s Expr) {
@@ -90,17 +93,20 @@ impl<'s> Exposure<'s> {
             Kind::Operator(operator, operands) => {
                 for (position, operand) in operands.iter().enumerate() {
                     if Usage::of_operand(*operator, position).modal {
-                        self.expose(operand);
+                        self.expose(operand, node.span);
                     }
                 }
             }
-            Kind::Binder(Binder::TemporalForall | Binder::TemporalExists, ..) => self.expose(node),
+            Kind::Binder(Binder::TemporalForall | Binder::TemporalExists, ..) => {
+                self.expose(node, node.span);
+            }
             Kind::Let(definitions, _) => {
                 for definition in definitions {
                     self.parameters.insert(definition.name, &definition.parameters);
-                    if self.locals.contains(&definition.name) {
+                    if let Some(&cause) = self.locals.get(&definition.name) {
                         let free = walk::free_locals(&definition.body).into_iter();
-                        self.locals.extend(free.filter(|it| !definition.parameters.contains(it)));
+                        let outer = free.filter(|it| !definition.parameters.contains(it));
+                        self.locals.extend(outer.map(|local| (local, cause)));
                     }
                 }
             }
@@ -110,8 +116,8 @@ impl<'s> Exposure<'s> {
             Kind::Apply(Head::Local(local), arguments) => {
                 self.pass(self.parameters.get(local).copied().unwrap_or_default(), arguments);
                 for (position, argument) in arguments.iter().enumerate() {
-                    if self.positions.contains(&(*local, position)) {
-                        self.expose(argument);
+                    if let Some(&cause) = self.positions.get(&(*local, position)) {
+                        self.expose(argument, cause);
                     }
                 }
             }
@@ -121,12 +127,12 @@ impl<'s> Exposure<'s> {
 
     fn pass(&mut self, parameters: &[LocalId], arguments: &[Expr]) {
         for (parameter, argument) in parameters.iter().zip(arguments) {
-            if self.locals.contains(parameter) {
-                self.expose(argument);
+            if let Some(&cause) = self.locals.get(parameter) {
+                self.expose(argument, cause);
             }
             if let Kind::Lambda(inner, _) = &argument.kind {
-                let exposed = (0..inner.len()).filter(|&at| self.locals.contains(&inner[at]));
-                self.positions.extend(exposed.map(|position| (*parameter, position)));
+                let exposed = |at| Some(((*parameter, at), *self.locals.get(&inner[at])?));
+                self.positions.extend((0..inner.len()).filter_map(exposed));
             }
         }
     }

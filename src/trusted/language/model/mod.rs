@@ -18,6 +18,7 @@ mod recognise;
 mod registers;
 mod scope;
 mod subscript;
+mod survey;
 mod temporal;
 
 use std::sync::Arc;

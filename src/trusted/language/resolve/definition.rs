@@ -325,7 +325,7 @@ impl Resolver<'_, '_, '_> {
         let tables = self.tables();
         for parameter in tables.parameters(head).to_vec() {
             let usage = tables.usage(parameter);
-            if usage.modal && usage.limit < Level::Action {
+            if usage.shifted && usage.limit < Level::Action {
                 let message = "a recursive operator cannot prime its parameter";
                 let error = Diagnostic::error("tlacert::recursive::primed", message)
                     .label(tables.spec[parameter].span, "this parameter is primed")

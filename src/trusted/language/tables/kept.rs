@@ -8,7 +8,38 @@ use super::{LocalSummary, Tables, Usage, walk};
 use crate::expr::{Expr, Level};
 use crate::spec::LocalId;
 
+/// All of a parameter's [`Usage`] that these limits were drawn from. They still hold after an override
+/// that treats its arguments in no new way.
+#[derive(Clone, Copy, Debug)]
+pub struct Treatment {
+    counts: bool,
+    pub(crate) enabled: bool,
+    shifted: bool,
+    renamed: bool,
+}
+
+impl Treatment {
+    /// By a declared operator, or by a row of a configuration.
+    pub(crate) const PLAIN: Self =
+        Self { counts: true, enabled: false, shifted: false, renamed: false };
+
+    pub(crate) fn exceeds(self, old: Self) -> bool {
+        // Two limits are not compared, so any counts as new.
+        self.renamed
+            || (self.counts && !old.counts)
+            || (self.enabled && !old.enabled)
+            || (self.shifted && !old.shifted)
+    }
+}
+
 impl Tables {
+    pub(crate) fn treatments(&self) -> impl Iterator<Item = Treatment> {
+        self.locals.iter().map(|local| {
+            let Usage { counts, enabled, shifted, renamed, .. } = local.usage;
+            Treatment { counts, enabled, shifted, renamed }
+        })
+    }
+
     /// Holds `argument` to the limit, whatever its names come to stand for.
     pub(crate) fn keep_within(&mut self, argument: &Expr, limit: Level) {
         self.hold(argument, Usage::renamed(limit));

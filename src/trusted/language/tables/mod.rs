@@ -23,6 +23,7 @@ use super::spec::{
 use super::{Version, limits};
 use crate::{Diagnostic, Severity};
 pub(super) use instantiate::{Instance, InstanceId, Part};
+pub(super) use kept::Treatment;
 pub(super) use level::modal_at;
 pub(super) use usage::Usage;
 
@@ -79,6 +80,7 @@ impl Tables {
             facts: Vec::new(),
             routes: Routes::default(),
             let_copies: Vec::new(),
+            treatments: Default::default(),
         };
         Self {
             spec,

@@ -175,3 +175,35 @@ fn a_replacement_brings_no_variable_under_the_enabled_of_an_instance_that_rename
         }
     });
 }
+
+#[test]
+fn a_replacement_takes_no_argument_to_the_enabled_of_an_instance_in_a_new_way() {
+    let inner = "---- MODULE Inner ----\nVARIABLE v\nWith(A) == ENABLED (v' = 1 /\\ A)\nId(a) == a = 0\n\
+                 Test(a) == With(Id(a))\nIgnore(a) == TRUE\nOwn == With(Ignore(v))\n====";
+    let body = "VARIABLE x\nI == INSTANCE Inner WITH v <- x\nJ == INSTANCE Inner WITH v <- 0\n\
+                Can(a) == ENABLED a\nThrough(a) == I!With(a)\nAfter(a) == a' = 2\nOther(a) == a = 1\n\
+                Drop(a) == TRUE\nKeep(a) == a\nOfTrue(G(_)) == G(TRUE)\nOfStep(G(_)) == ENABLED G(x' = 2)\n\
+                Act == FALSE\nSets == x' = 2\nInit == x = 0\nNext == x' = x\nInv == ";
+    on_workers(|| {
+        for (overrides, invariant, is_refused) in [
+            ("Can <- Through", "Can(x' = 2)", true),
+            ("Can <- I!With", "Can(x' = 2)", true),
+            ("OfTrue <- OfStep", "OfTrue(I!With)", true),
+            ("Id <- [Inner] After", "I!Test(x)", true),
+            ("Id <- [Inner] After", "I!Test(x)!:", true),
+            ("Drop <- Keep", "I!With(Drop(x' = 2))", true),
+            ("Drop <- Keep", "Through(Drop(x' = 2))", true),
+            ("Act <- Sets", "I!With(Act)!:", true),
+            ("Ignore <- [Inner] After", "J!Own", true),
+            ("Id <- [Inner] Other", "I!Test(x)", false),
+            ("Id <- [Inner] After", "\\A n \\in {0} : I!Test(n)", false),
+            ("Drop <- Keep", "Drop(TRUE) /\\ I!With(TRUE)", false),
+        ] {
+            let config = format!("INIT Init NEXT Next CONSTANTS {overrides} INVARIANT Inv");
+            let refusal = try_model(&format!("{body}{invariant}"), &config, &[inner]).err();
+            let code = refusal.map(|refusal| refusal.diagnostics[0].code);
+            let expected = is_refused.then_some("tlacert::config::override_in_instance");
+            assert_eq!(code, expected, "{overrides} in {invariant}");
+        }
+    });
+}

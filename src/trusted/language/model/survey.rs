@@ -1,0 +1,343 @@
+//! Trusted. Finds the instances that a model enters, and refuses an override that one would change.
+//!
+//! TLC evaluates a replacement where it is used, so an instance around that use substitutes in it, though
+//! it is no part of that module. And an instance that only renames was given no shadows because of what
+//! the text does with its arguments, which a replacement may do differently.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::scope::{Named, Override, Scope};
+use super::{Outcome, reach};
+use crate::expr::{Expr, Head, Kind, Level, Operator};
+use crate::route::ImportId;
+use crate::source::Span;
+use crate::spec::{LocalId, Spec, SymbolId, SymbolKind};
+use crate::tables::Treatment;
+use crate::{Diagnostic, walk};
+
+/// From the names in a configuration, and the assumptions.
+pub(super) fn instances<'s>(
+    scope: &'s Scope,
+    spec: &'s Spec,
+    names: impl Iterator<Item = Named>,
+    assumptions: impl Iterator<Item = &'s Expr>,
+) -> Outcome<FxHashSet<ImportId>> {
+    for &(id, route) in &spec.routes.inlined {
+        if let Some(found) = scope.get(spec, Named { head: Head::Definition(id), route }) {
+            let why = "an instance passes a variable through it into `ENABLED`";
+            return Err(refusal(spec, found, spec[id].span, why));
+        }
+    }
+    let mut survey = Survey::new(scope, spec);
+    names.for_each(|name| survey.enter(name, Around::Nothing));
+    survey.pending.extend(assumptions.map(|assumption| (assumption, Around::Nothing)));
+    for &(id, route) in &spec.routes.selected {
+        let used = Named { head: Head::Definition(id), route };
+        // The part has been written out, so its arguments cannot be told from the rest.
+        if survey.lacks_shadows(used) {
+            survey.takes_unknown = Some(spec[id].span);
+        }
+        survey.enter(used, Around::Nothing);
+    }
+    while let Some((expr, around)) = survey.pending.pop() {
+        survey.visit(expr, around)?;
+    }
+    let raised = survey.raised.zip(survey.takes_unknown);
+    match raised.or(survey.rerouted.zip(survey.takes_unknown.or(survey.takes_variable))) {
+        Some((found, place)) => Err(refusal(spec, found, place, CONFUSES)),
+        None => Ok(survey.imports),
+    }
+}
+
+const PASSES: &str = "an instance may pass a variable through it into `ENABLED`";
+const CONFUSES: &str =
+    "the `ENABLED` of an instance might take its variables for the instance's own";
+
+fn refusal(spec: &Spec, found: Override, place: Span, why: &str) -> Diagnostic {
+    let words: Vec<_> = spec.sources.text(found.span).split_whitespace().collect();
+    let message = format!("the override `{}` is not supported: {why}", words.join(" "));
+    Diagnostic::error("tlacert::config::override_in_instance", message)
+        .label(found.span, "given here")
+        .label(place, "this is inside the instance")
+        .help("make the operator a `CONSTANT` of its module, and give it in the instance's `WITH`")
+}
+
+fn body_of(spec: &Spec, head: Head) -> Option<&Expr> {
+    if let Head::Definition(id) = head { spec[id].body.as_ref() } else { None }
+}
+
+/// The constants and variables that it is or reaches.
+fn symbols(spec: &Spec, head: Head) -> FxHashSet<SymbolId> {
+    let heads = reach::uses(spec, body_of(spec, head), |_| true).into_iter().map(|(head, _)| head);
+    let symbol = |head| if let Head::Symbol(id) = head { Some(id) } else { None };
+    heads.chain([head]).filter_map(symbol).collect()
+}
+
+fn level(spec: &Spec, head: Head) -> Level {
+    match head {
+        Head::Symbol(id) if is_variable(spec, id) => Level::State,
+        _ => body_of(spec, head).map_or(Level::Constant, |body| body.level),
+    }
+}
+
+fn is_variable(spec: &Spec, symbol: SymbolId) -> bool {
+    spec[symbol].kind == SymbolKind::Variable
+}
+
+/// Whether it reaches `ENABLED`, `\cdot` or fairness.
+fn enables(spec: &Spec, head: Head) -> bool {
+    use Operator::{Compose, Enabled, StrongFairness, WeakFairness};
+    let (reached, mut binds) = (reach::uses(spec, body_of(spec, head), |_| true), false);
+    let heads = reached.into_iter().map(|(head, _)| head).chain([head]);
+    for body in heads.filter_map(|head| body_of(spec, head)) {
+        walk::each_node(body, &mut |node| {
+            binds |= matches!(
+                node.kind,
+                Kind::Operator(Enabled | Compose | WeakFairness | StrongFairness, _)
+            );
+        });
+    }
+    binds
+}
+
+fn parameters(spec: &Spec, head: Head) -> &[LocalId] {
+    if let Head::Definition(id) = head { &spec[id].parameters } else { &[] }
+}
+
+/// Whether it reaches an operator that puts an argument under `ENABLED`.
+fn enables_argument(spec: &Spec, head: Head) -> bool {
+    reach::uses(spec, body_of(spec, head), |_| true)
+        .iter()
+        .any(|used| matches!(used.0, Head::Local(local) if treatment(spec, local).enabled))
+}
+
+fn treatment(spec: &Spec, parameter: LocalId) -> Treatment {
+    spec.treatments.get(parameter.index()).copied().unwrap_or(Treatment::PLAIN)
+}
+
+/// Whether the replacement may take an argument to where the resolver did not see it go.
+fn reroutes(spec: &Spec, old: Head, new: Named) -> bool {
+    let is_instantiated = spec.routes.hops(new.route).next().is_some();
+    let mut old = parameters(spec, old).iter().rev().map(|&it| treatment(spec, it));
+    parameters(spec, new.head).iter().rev().any(|&parameter| {
+        spec[parameter].arity > 0
+            || (is_instantiated && enables(spec, new.head))
+            || treatment(spec, parameter).exceeds(old.next().unwrap_or(Treatment::PLAIN))
+    })
+}
+
+/// One thing that the instances around an expression do.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Around {
+    Nothing,
+    Replaces(SymbolId),
+    /// Only under `ENABLED` and `\cdot`.
+    Shadows(SymbolId),
+    ReplacesVariable,
+    /// It gives shadows to those arguments that it sees bring a variable under `ENABLED`.
+    ShadowsArguments,
+    /// It has an `ENABLED` and no shadows. That is right only for the text as the resolver saw it.
+    LacksShadows {
+        renames: bool,
+    },
+    /// Such an instance is given the expression.
+    Passes,
+}
+
+/// Walks the definitions as they were written, once for each thing that can be around them.
+struct Survey<'s> {
+    scope: &'s Scope,
+    spec: &'s Spec,
+    /// The constants and variables that each replacement mentions.
+    mentions: FxHashMap<Head, FxHashSet<SymbolId>>,
+    /// The replacements that might put an argument under `ENABLED`, or under anything that implies one.
+    enabling: FxHashSet<Head>,
+    /// Those that have a higher level than what they replace, and one of them that is used.
+    raising: FxHashSet<Head>,
+    raised: Option<Override>,
+    /// The same, for those that do something new with an argument.
+    rerouting: FxHashSet<Head>,
+    rerouted: Option<Override>,
+    /// Whether a definition has both a variable and an `ENABLED`.
+    binding: FxHashMap<Head, bool>,
+    /// The names that binders have bound, which stand for values.
+    rigid: FxHashSet<LocalId>,
+    /// Where an instance that lacks shadows is given another local, which may stand for anything.
+    takes_unknown: Option<Span>,
+    /// Where it is given more than a constant.
+    takes_variable: Option<Span>,
+    pending: Vec<(&'s Expr, Around)>,
+    seen: FxHashSet<(*const crate::expr::Node, Around)>,
+    imports: FxHashSet<ImportId>,
+}
+
+impl<'s> Survey<'s> {
+    fn new(scope: &'s Scope, spec: &'s Spec) -> Self {
+        let replacements = |is_so: &dyn Fn(Head, Named) -> bool| {
+            scope.pairs().filter(|&(old, new)| is_so(old, new)).map(|(_, new)| new.head).collect()
+        };
+        Self {
+            scope,
+            spec,
+            mentions: scope.pairs().map(|(_, new)| (new.head, symbols(spec, new.head))).collect(),
+            enabling: replacements(&|_, new| {
+                !parameters(spec, new.head).is_empty() && enables(spec, new.head)
+            }),
+            raising: replacements(&|old, new| level(spec, new.head) > level(spec, old)),
+            raised: None,
+            rerouting: replacements(&|old, new| reroutes(spec, old, new)),
+            rerouted: None,
+            binding: FxHashMap::default(),
+            rigid: FxHashSet::default(),
+            takes_unknown: None,
+            takes_variable: None,
+            pending: Vec::new(),
+            seen: FxHashSet::default(),
+            imports: FxHashSet::default(),
+        }
+    }
+
+    fn has_variable(&self, replacement: Head) -> bool {
+        self.mentions[&replacement].iter().any(|&symbol| is_variable(self.spec, symbol))
+    }
+
+    /// Whether the use comes through an instance without shadows, and an override could need them.
+    fn lacks_shadows(&mut self, used: Named) -> bool {
+        let (spec, head) = (self.spec, used.written(self.spec));
+        spec.routes.hops(used.route).any(|hop| spec.routes[hop.import].shadowed.is_empty())
+            && (!self.raising.is_empty()
+                || !self.rerouting.is_empty()
+                || self.mentions.keys().any(|&it| self.has_variable(it)))
+            && *self.binding.entry(head).or_insert_with(|| {
+                (!self.enabling.is_empty() || enables(spec, head))
+                    && symbols(spec, head).iter().any(|&it| is_variable(spec, it))
+            })
+    }
+
+    /// Notes what an instance that lacks shadows is given.
+    fn give(&mut self, argument: &'s Expr, place: Span) {
+        self.add(argument, &[Around::Passes]);
+        if walk::free_locals(argument).iter().any(|local| !self.rigid.contains(local)) {
+            self.takes_unknown = Some(place);
+        }
+        if argument.level > Level::Constant {
+            self.takes_variable = Some(place);
+        }
+    }
+
+    fn visit(&mut self, expr: &'s Expr, mut around: Around) -> Outcome<()> {
+        match (&expr.kind, around) {
+            (Kind::Operator(Operator::Enabled | Operator::Compose, _), Around::Shadows(symbol)) => {
+                around = Around::Replaces(symbol);
+            }
+            (&Kind::Apply(head, ref arguments), _) => {
+                let used = Named { head, route: expr.route };
+                let meant = self.scope.get(self.spec, used).map_or(used, |found| found.by);
+                if self.lacks_shadows(used) || self.lacks_shadows(meant) {
+                    arguments.iter().for_each(|argument| self.give(argument, expr.span));
+                }
+                self.follow(used, expr, around)?
+            }
+            (Kind::Binder(_, bounds, _), _) => self.rigid.extend(walk::bound_locals(bounds)),
+            // A subexpression name makes parameters of bound names.
+            (Kind::Lambda(parameters, _), _) => {
+                parameters.iter().for_each(|it| _ = self.rigid.remove(it))
+            }
+            _ => {}
+        }
+        let mut outcome = Ok(());
+        walk::each_child(expr, &mut |child| {
+            if outcome.is_ok() {
+                outcome = self.visit(child, around);
+            }
+        });
+        outcome
+    }
+
+    fn follow(&mut self, used: Named, expr: &Expr, around: Around) -> Outcome<()> {
+        let found = self.scope.get(self.spec, used);
+        let raised = found.filter(|found| self.raising.contains(&found.by.head));
+        let rerouted = found.filter(|found| self.rerouting.contains(&found.by.head));
+        (self.raised, self.rerouted) = (self.raised.or(raised), self.rerouted.or(rerouted));
+        match (found, used.head, around) {
+            (None, ..) => self.enter(used, around),
+            (Some(found), _, Around::Passes) if rerouted.is_some() => {
+                return Err(refusal(self.spec, found, expr.span, CONFUSES));
+            }
+            (Some(found), _, Around::Passes)
+            | (Some(found), Head::Symbol(_), Around::LacksShadows { .. })
+                if raised.is_some() =>
+            {
+                return Err(refusal(self.spec, found, expr.span, CONFUSES));
+            }
+            // A constant gets its value outside every instance.
+            (Some(found), Head::Symbol(_), _) => self.enter(found.by, Around::Nothing),
+            (Some(found), _, Around::Replaces(symbol))
+                if self.mentions[&found.by.head].contains(&symbol) =>
+            {
+                let name = &self.spec[symbol].name;
+                let why = format!("it mentions `{name}`, and an instance substitutes for that");
+                return Err(refusal(self.spec, found, expr.span, &why));
+            }
+            // Nothing says whether that `ENABLED` binds the variable before the instance replaces it.
+            (Some(found), _, Around::ReplacesVariable)
+                if self.enabling.contains(&found.by.head) =>
+            {
+                return Err(refusal(self.spec, found, expr.span, PASSES));
+            }
+            (Some(found), _, Around::ShadowsArguments) if rerouted.is_some() => {
+                return Err(refusal(self.spec, found, expr.span, PASSES));
+            }
+            (Some(found), _, Around::LacksShadows { renames: true })
+                if self.has_variable(found.by.head) =>
+            {
+                return Err(refusal(self.spec, found, expr.span, CONFUSES));
+            }
+            (Some(found), ..) => self.enter(found.by, around),
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, used: Named, around: Around) {
+        let spec = self.spec;
+        let Head::Definition(id) = used.written(spec) else { return };
+        let (mut all, lacks_shadows) = (vec![around], self.lacks_shadows(used));
+        for hop in spec.routes.hops(used.route) {
+            self.imports.insert(hop.import);
+            let import = &spec.routes[hop.import];
+            let changes_variable = import.changes.iter().any(|it| is_variable(spec, it.0));
+            if lacks_shadows && import.shadowed.is_empty() {
+                import.changes.iter().for_each(|(_, value)| self.add(value, &[Around::Passes]));
+                all.push(Around::LacksShadows { renames: changes_variable });
+            }
+            if hop.substitutes {
+                import.changes.iter().for_each(|(_, value)| self.add(value, &all));
+                let matters =
+                    |symbol: &SymbolId| self.mentions.values().any(|m| m.contains(symbol));
+                let replaced = import.changes.iter().map(|&(symbol, _)| symbol);
+                all.extend(replaced.filter(matters).map(Around::Replaces));
+                all.extend(import.shadowed.iter().copied().filter(matters).map(Around::Shadows));
+                if !self.enabling.is_empty() && changes_variable {
+                    all.push(Around::ReplacesVariable);
+                }
+                if !self.rerouting.is_empty()
+                    && !import.shadowed.is_empty()
+                    && enables_argument(spec, Head::Definition(id))
+                {
+                    all.push(Around::ShadowsArguments);
+                }
+            }
+        }
+        if let Some(body) = spec[id].body.as_ref().filter(|_| !spec[id].built_in) {
+            self.add(body, &all);
+        }
+    }
+
+    fn add(&mut self, expr: &'s Expr, all: &[Around]) {
+        for &around in all {
+            if self.seen.insert((&raw const **expr, around)) {
+                self.pending.push((expr, around));
+            }
+        }
+    }
+}
