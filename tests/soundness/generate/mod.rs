@@ -38,7 +38,9 @@ const THEMES_OF_PROOFS: [&str; 6] = [
     "recursive, always, clients, sequent, new variable, undecided, topic, theorem, temporal level",
     "sequent, let, let instance, part",
 ];
-const THEMES_OF_MODELS: [&str; 4] = [
+const THEMES_OF_MODELS: [&str; 5] = [
+    "chained overrides, constants, constant operators, enabled step, assign, prime, clients, truths, \
+     state level, renaming, unsaid",
     "overrides, instances in overrides, enabled step, assign, parameters, action parameters, truths, \
      state level, renaming, unsaid",
     "overrides, clients, recursion, forward use, recursive function, parameters, prime",

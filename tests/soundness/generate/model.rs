@@ -54,7 +54,11 @@ impl Generator {
         let mut settings = Vec::new();
         for constant in self.items(|it| it.kind == Kind::Constant) {
             let plain = constant.path.slots().is_empty() && self.chance(70);
-            let value = if plain { self.literal() } else { self.replacement(&constant.path) };
+            let value = match self.favours("chained overrides", 10) {
+                true => self.chain(&constant.path, &mut settings),
+                false if plain => self.literal(),
+                false => self.replacement(&constant.path),
+            };
             settings.push(Setting { name: constant.path.name(), module: None, value });
         }
         for item in self.items(|it| it.kind == Kind::Definition) {
@@ -79,6 +83,18 @@ impl Generator {
             settings.push(Setting { name: "Cardinality".into(), module: None, value });
         }
         settings
+    }
+
+    /// A value for a constant that is constant only until another override replaces what it uses.
+    fn chain(&mut self, constant: &Path, settings: &mut Vec<Setting>) -> String {
+        let (outer, inner) = (self.fresh("D"), self.replacement(constant));
+        let (written, _) = self.parameters(&constant.slots());
+        let text = format!("{} == {}", applied(&outer, &written), applied(&inner, &written));
+        self.lines.push(Line::new(&outer, text));
+        let level = if written.is_empty() { State } else { Action };
+        let value = self.replacement(&Path { level, ..constant.clone() });
+        settings.push(Setting { name: inner, module: None, value });
+        outer
     }
 
     /// Defines something that can take the place of `path`, and gives its name.

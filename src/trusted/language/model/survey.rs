@@ -50,8 +50,7 @@ pub(super) fn instances<'s>(
 }
 
 const PASSES: &str = "an instance may pass a variable through it into `ENABLED`";
-const CONFUSES: &str =
-    "the `ENABLED` of an instance might take its variables for the instance's own";
+const CONFUSES: &str = "through it, the `ENABLED` of an instance might take a variable for its own";
 
 fn refusal(spec: &Spec, found: Override, place: Span, why: &str) -> Diagnostic {
     let words: Vec<_> = spec.sources.text(found.span).split_whitespace().collect();
@@ -142,6 +141,22 @@ enum Around {
     },
     /// Such an instance is given the expression.
     Passes,
+    /// It has an `ENABLED`, with or without shadows.
+    Enables,
+    /// The expression is the value of a constant operator, which such an instance may apply to the
+    /// variables that it binds. They are bound only where the instance's text primes them.
+    TakesBound,
+}
+
+impl Around {
+    /// A constant gets its value outside every instance, which then is given that value.
+    fn of_value(self, spec: &Spec, constant: SymbolId) -> Self {
+        match self {
+            Self::LacksShadows { .. } | Self::Passes => Self::Passes,
+            Self::Enables | Self::TakesBound if spec[constant].arity > 0 => Self::TakesBound,
+            _ => Self::Nothing,
+        }
+    }
 }
 
 /// Walks the definitions as they were written, once for each thing that can be around them.
@@ -259,43 +274,30 @@ impl<'s> Survey<'s> {
         let raised = found.filter(|found| self.raising.contains(&found.by.head));
         let rerouted = found.filter(|found| self.rerouting.contains(&found.by.head));
         (self.raised, self.rerouted) = (self.raised.or(raised), self.rerouted.or(rerouted));
-        match (found, used.head, around) {
-            (None, ..) => self.enter(used, around),
-            (Some(found), _, Around::Passes) if rerouted.is_some() => {
-                return Err(refusal(self.spec, found, expr.span, CONFUSES));
-            }
-            (Some(found), _, Around::Passes)
-            | (Some(found), Head::Symbol(_), Around::LacksShadows { .. })
-                if raised.is_some() =>
-            {
-                return Err(refusal(self.spec, found, expr.span, CONFUSES));
-            }
-            // A constant gets its value outside every instance.
-            (Some(found), Head::Symbol(_), _) => self.enter(found.by, Around::Nothing),
-            (Some(found), _, Around::Replaces(symbol))
-                if self.mentions[&found.by.head].contains(&symbol) =>
-            {
+        let Some(found) = found else {
+            self.enter(used, around);
+            return Ok(());
+        };
+        let around = match used.head {
+            Head::Symbol(constant) => around.of_value(self.spec, constant),
+            _ => around,
+        };
+        let why = match around {
+            Around::Passes if raised.or(rerouted).is_some() => CONFUSES,
+            Around::LacksShadows { renames: true } if self.has_variable(found.by.head) => CONFUSES,
+            Around::Replaces(symbol) if self.mentions[&found.by.head].contains(&symbol) => {
                 let name = &self.spec[symbol].name;
-                let why = format!("it mentions `{name}`, and an instance substitutes for that");
-                return Err(refusal(self.spec, found, expr.span, &why));
+                &format!("it mentions `{name}`, and an instance substitutes for that")
             }
             // Nothing says whether that `ENABLED` binds the variable before the instance replaces it.
-            (Some(found), _, Around::ReplacesVariable)
-                if self.enabling.contains(&found.by.head) =>
-            {
-                return Err(refusal(self.spec, found, expr.span, PASSES));
+            Around::ReplacesVariable if self.enabling.contains(&found.by.head) => PASSES,
+            Around::ShadowsArguments | Around::TakesBound if rerouted.is_some() => PASSES,
+            _ => {
+                self.enter(found.by, around);
+                return Ok(());
             }
-            (Some(found), _, Around::ShadowsArguments) if rerouted.is_some() => {
-                return Err(refusal(self.spec, found, expr.span, PASSES));
-            }
-            (Some(found), _, Around::LacksShadows { renames: true })
-                if self.has_variable(found.by.head) =>
-            {
-                return Err(refusal(self.spec, found, expr.span, CONFUSES));
-            }
-            (Some(found), ..) => self.enter(found.by, around),
-        }
-        Ok(())
+        };
+        Err(refusal(self.spec, found, expr.span, why))
     }
 
     fn enter(&mut self, used: Named, around: Around) {
@@ -309,6 +311,11 @@ impl<'s> Survey<'s> {
             if lacks_shadows && import.shadowed.is_empty() {
                 import.changes.iter().for_each(|(_, value)| self.add(value, &[Around::Passes]));
                 all.push(Around::LacksShadows { renames: changes_variable });
+            }
+            if !self.rerouting.is_empty() && enables(spec, Head::Definition(id)) {
+                let operators = import.changes.iter().filter(|it| spec[it.0].arity > 0);
+                operators.for_each(|(_, value)| self.add(value, &[Around::TakesBound]));
+                all.push(Around::Enables);
             }
             if hop.substitutes {
                 import.changes.iter().for_each(|(_, value)| self.add(value, &all));

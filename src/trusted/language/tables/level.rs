@@ -138,5 +138,5 @@ fn passed_on(span: Span) -> Diagnostic {
     let message = "a parameter cannot pass this on to the `ENABLED` or `\\cdot` of an instance";
     Diagnostic::error("tlacert::instance::passed_to_enabled", message)
         .label(span, "its variables would be confused with the instance's")
-        .help("give it to the instance's operator directly, as in `I!Op(...)`")
+        .help("give it directly, as in `I!Op(...)`, and after each `RECURSIVE` operator in it is defined")
 }

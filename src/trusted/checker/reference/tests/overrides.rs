@@ -207,3 +207,40 @@ fn a_replacement_takes_no_argument_to_the_enabled_of_an_instance_in_a_new_way() 
         }
     });
 }
+
+#[test]
+fn the_value_of_a_constant_is_held_to_the_limits_of_an_instance_that_is_given_it() {
+    let shared = "---- MODULE Shared ----\nCONSTANTS s, S(_)\n====";
+    let inner = "---- MODULE Inner ----\nEXTENDS Shared\nCONSTANTS c, C(_)\nVARIABLE v\n\
+                 Sets(a) == ENABLED (v' = 1 /\\ a' = 2)\nOwn == Sets(c)\nCommon == Sets(s)\n\
+                 Applies == ENABLED (v' = 1 /\\ C(v))\nAppliesCommon == ENABLED (v' = 1 /\\ S(v))\n====";
+    let body = "EXTENDS Shared\nVARIABLE x\nCONSTANTS c, C(_)\n\
+                One == 1\nFirst == One\nNow == x\nTwo == 2\nTest(a) == a = 1\nCalls(a) == Test(a)\n\
+                After(a) == a' = 2\nOther(a) == a = 2\nI == INSTANCE Inner WITH v <- x\n\
+                J == INSTANCE Inner WITH v <- 0\nK == INSTANCE Inner WITH v <- 0, C <- Test\n\
+                Init == x = 0\nNext == x' = x\nInv == ";
+    on_workers(|| {
+        for (overrides, invariant, is_refused) in [
+            ("One <- Now", "I!Sets(c)", true),
+            ("One <- Now", "I!Own", true),
+            ("One <- Now", "I!Common", true),
+            ("Test <- After", "I!Applies", true),
+            ("Test <- After", "I!AppliesCommon", true),
+            ("Test <- After", "J!Applies", true),
+            ("Test <- After", "J!AppliesCommon", true),
+            ("Test <- After", "K!Applies", true),
+            ("One <- Now", r"J!Own /\ J!Common", false),
+            ("One <- Two", r"I!Sets(c) /\ I!Own /\ I!Common", false),
+            ("Test <- Other", r"I!Applies /\ J!AppliesCommon /\ K!Applies", false),
+        ] {
+            let values = "c <- First s <- First C <- Calls S <- Calls";
+            let config =
+                format!("INIT Init NEXT Next CONSTANTS {values} {overrides} INVARIANT Inv");
+            let text = format!("{body}{invariant}");
+            let refusal = try_model(&text, &config, &[inner, shared]).err();
+            let code = refusal.map(|refusal| refusal.diagnostics[0].code);
+            let expected = is_refused.then_some("tlacert::config::override_in_instance");
+            assert_eq!(code, expected, "{overrides} in {invariant}");
+        }
+    });
+}
