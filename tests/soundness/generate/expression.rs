@@ -71,6 +71,8 @@ const TRUTHS: &Forms = &[
     ("primed enabled", 8, Modal("((ENABLED ($v = $L))')", Action)),
     ("enabled", 8, Modal("(ENABLED (($v') = $L))", State)),
     ("enabled step", 8, Modal(r"(ENABLED ((($v') = $L) /\ $a))", State)),
+    ("enabled constant", 3, Modal(r"(ENABLED ((($v') = $L) /\ (($c') = $L)))", State)),
+    ("enabled constant", 3, Modal(r"(ENABLED ((($v') = $L) /\ ($c = $L)))", State)),
     ("compose", 8, Modal(r"($T \cdot $T)", Action)),
     ("unchanged", 2, Modal("(UNCHANGED $N)", Action)),
     ("compose", 6, Modal(r"($a \cdot $a)", Action)),
@@ -249,6 +251,7 @@ impl Generator {
                 "L" if self.chance(70) => Expression::new(self.literal(), Number, Constant),
                 "L" => self.expression(Number, low, depth),
                 "v" => self.primable(),
+                "c" => self.constant(),
                 _ => self.expression(sort, most, depth),
             };
             made.text = made.text + &operand.text + after;
@@ -276,6 +279,15 @@ impl Generator {
         let mut made = Expression::new(text, Truth, operand.level.max(other.level));
         made.parts.add(Some(("1", Vec::new())), operand);
         made
+    }
+
+    /// A declared constant, or a declared operator with its arguments.
+    fn constant(&mut self) -> Expression {
+        let among = self.items(|it| it.kind == Kind::Constant);
+        match self.recent(&among) {
+            Some(item) => self.call(&item.path, State, 0),
+            None => self.leaf(Number, Constant),
+        }
     }
 
     /// A variable, or a parameter that may stand for one.

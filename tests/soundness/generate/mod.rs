@@ -39,7 +39,7 @@ const THEMES_OF_PROOFS: [&str; 6] = [
     "sequent, let, let instance, part",
 ];
 const THEMES_OF_MODELS: [&str; 5] = [
-    "chained overrides, constants, constant operators, enabled step, assign, prime, clients, truths, \
+    "chained overrides, constants, constant operators, enabled constant, prime, clients, truths, \
      state level, renaming, unsaid",
     "overrides, instances in overrides, enabled step, assign, parameters, action parameters, truths, \
      state level, renaming, unsaid",
