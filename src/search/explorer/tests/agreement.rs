@@ -188,3 +188,23 @@ fn a_recursive_operator_may_pass_its_counter_to_the_enabled_of_an_instance() {
     let verdict = on_workers(1, || confirmed(&[&text, inner], "INIT Init NEXT Next INVARIANT Inv"));
     assert_eq!(verdict, Verdict::Ok);
 }
+
+#[test]
+fn a_part_without_a_value_is_passed_over_at_any_depth_of_written_tuples() {
+    let behavior = "Init == x = 0 /\\ y = 0  Next == UNCHANGED <<x, y>>";
+    on_workers(1, || {
+        for (index, part, verdict) in [
+            ("x", "a", Verdict::Ok),
+            ("x", "b", Verdict::Error),
+            ("0", "a", Verdict::Ok),
+            ("0", "b", Verdict::Error),
+        ] {
+            let nested =
+                (0..40).fold(format!("<<>>[{index}]"), |inner, _| format!("<<{inner}, 0>>[1]"));
+            let text =
+                module(&format!("Inv == [a |-> 1, b |-> {nested}].{part} = x + 1  {behavior}"));
+            let config = "INIT Init NEXT Next INVARIANT Inv";
+            assert_eq!(confirmed(&[&text], config), verdict, "{part}");
+        }
+    });
+}

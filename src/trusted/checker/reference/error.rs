@@ -108,6 +108,10 @@ impl Error {
         self.0.patience > 0 && !self.0.is_alarm
     }
 
+    pub(super) fn is_alarm(&self) -> bool {
+        self.0.is_alarm
+    }
+
     #[cold]
     pub(super) fn in_result(mut self) -> Self {
         self.0.is_alarm = false;

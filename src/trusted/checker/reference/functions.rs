@@ -79,11 +79,46 @@ impl Machine<'_> {
         if let Some((recursion, holder)) = recursion_of(function, scope) {
             return Ok(spare.insert(self.recurse(recursion, holder, argument, world)?));
         }
+        let written =
+            if let Op::Constant(_) = function.op { &function.operands[0] } else { function };
+        if let Op::Record(fields) = &written.op
+            && let Some(wanted) = fields.position(argument)
+        {
+            // A constant one is kept, if it can be built at the first try.
+            if let Op::Constant(memo) = &function.op
+                && memo.tried.replace(u64::MAX) == 0
+                && let Ok(whole) = self.constant(function, memo)
+            {
+                return Ok(spare.insert(apply(&whole, argument)?.clone()));
+            }
+            return Ok(spare.insert(self.written_part(&written.operands, wanted, scope, world)?));
+        }
         let result = match self.whole(function, Usage::Apply, scope, world, &mut None)? {
             Some(function) => apply(function, argument)?.clone(),
             None => self.result(function, argument, scope, world)?,
         };
         Ok(spare.insert(result))
+    }
+
+    /// Of a record or a tuple that is applied where it is written. The other parts are evaluated only for
+    /// their effects, and none twice, so one without a value is passed over at any depth.
+    fn written_part(
+        &self,
+        parts: &[Node],
+        wanted: usize,
+        scope: &Scope,
+        world: &World,
+    ) -> Result<Value> {
+        let have_values = |parts| match self.eval_all(parts, scope, world) {
+            Err(error) if error.is_alarm() || error.is_fatal() => Err(error),
+            result => Ok(result.is_ok()),
+        };
+        let goes_on = have_values(&parts[..wanted])?;
+        let value = self.eval(&parts[wanted], scope, world)?;
+        if goes_on {
+            have_values(&parts[wanted + 1..])?;
+        }
+        Ok(value)
     }
 
     /// `function[argument]`, without building the function.
