@@ -41,8 +41,8 @@ const THEMES_OF_PROOFS: [&str; 6] = [
 const THEMES_OF_MODELS: [&str; 5] = [
     "chained overrides, constants, constant operators, enabled constant, prime, clients, truths, \
      state level, renaming, unsaid",
-    "overrides, instances in overrides, enabled step, assign, parameters, action parameters, truths, \
-     state level, renaming, unsaid",
+    "overrides, instances in overrides, higher overrides, enabled step, assign, parameters, \
+     action parameters, truths, state level, renaming, unsaid",
     "overrides, clients, recursion, forward use, recursive function, parameters, prime",
     "overrides, clients, extends, truths, literal substitution",
     "overrides, clients, part, unnamed instance, library",

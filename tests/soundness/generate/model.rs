@@ -73,7 +73,10 @@ impl Generator {
             let is_new = settings.iter().all(|setting| setting.name != name);
             let percent = if through { 3 } else { 12 };
             if is_new && module.is_some() == through && self.favours("overrides", percent) {
-                settings.push(Setting { name, module, value: self.replacement(&path) });
+                let higher = if path.sort == Truth { Action } else { State };
+                let level = if self.favours("higher overrides", 10) { higher } else { path.level };
+                let value = self.replacement(&Path { level, ..path });
+                settings.push(Setting { name, module, value });
             }
         }
         if self.weight("library") > 1 && self.chance(50) {

@@ -260,6 +260,14 @@ impl Compiler<'_> {
         procedure.body.is_some_and(|body| self.terms.reads_slot(body, is_free))
     }
 
+    /// Whether to prime a call is to prime its arguments. A shadow of a constant reads no slot.
+    fn sees_state_through_arguments(&self, index: u32) -> bool {
+        let body = self.terms.procedures[index as usize].body;
+        self.open_procedures == 0
+            && !self.captures(index, |slot| slot < self.terms.width)
+            && !body.is_some_and(|body| self.terms[body].traits.shadow)
+    }
+
     pub(super) fn substitute(&mut self, term: Term, slot: Slot, value: Val) -> Term {
         let step = |this: &mut Self, term: Term| match this.terms[term].op {
             Op::Slot(read) if read == slot => Some(this.constant(value)),
@@ -289,11 +297,7 @@ impl Compiler<'_> {
             Op::Slot(slot) if slot < width => Some(this.slot(slot + width)),
             Op::Shadow(next) => Some(this.slot(next)),
             _ if !this.depends_on_state(term) && !this.terms[term].traits.shadow => Some(term),
-            Op::Call(index)
-                if this.open_procedures == 0 && !this.captures(index, |slot| slot < width) =>
-            {
-                None
-            }
+            Op::Call(index) if this.sees_state_through_arguments(index) => None,
             Op::Call(_) if this.terms[term].traits.shadow => Some(this.fault()),
             Op::Call(_) | Op::Enabled => Some(this.terms.raw(Op::Primed, &[term])),
             _ => None,

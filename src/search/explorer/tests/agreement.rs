@@ -208,3 +208,22 @@ fn a_part_without_a_value_is_passed_over_at_any_depth_of_written_tuples() {
         }
     });
 }
+
+#[test]
+fn a_prime_reaches_a_variable_that_an_instance_replaced_by_a_constant_inside_a_recursion() {
+    let inner = r"---- MODULE Inner ----
+        VARIABLE v
+        f[n \in {0, 1}] == IF n = 0 THEN v = 0 ELSE f[0]
+        RECURSIVE Op(_)  Op(n) == IF n = 0 THEN v = 0 ELSE Op(0)
+        Function == ENABLED (v' = 0 /\ f[1]')
+        Operator == ENABLED (v' = 0 /\ Op(1)')
+        ====";
+    for name in ["Function", "Operator"] {
+        let text = module(&format!(
+            r"I == INSTANCE Inner WITH v <- 2
+            Inv == I!{name}  Init == x = 0 /\ y = 0  Next == UNCHANGED <<x, y>>"
+        ));
+        let config = "INIT Init NEXT Next INVARIANT Inv";
+        assert_eq!(on_workers(1, || confirmed(&[&text, inner], config)), Verdict::Ok, "{name}");
+    }
+}
