@@ -72,6 +72,20 @@ fn symbols(spec: &Spec, head: Head) -> FxHashSet<SymbolId> {
     heads.chain([head]).filter_map(symbol).collect()
 }
 
+/// A replacement, and those that it uses at any depth.
+fn chain(scope: &Scope, spec: &Spec, first: Head) -> FxHashSet<Head> {
+    let (mut found, mut pending) = (FxHashSet::default(), vec![first]);
+    while let Some(head) = pending.pop() {
+        if found.insert(head) {
+            let uses = reach::uses(spec, body_of(spec, head), |_| true).into_iter();
+            let names = uses.map(|(head, node)| Named { head, route: node.route });
+            let replaced = names.chain([Named::direct(head)]).filter_map(|it| scope.get(spec, it));
+            pending.extend(replaced.map(|it| it.by.head));
+        }
+    }
+    found
+}
+
 fn level(spec: &Spec, head: Head) -> Level {
     match head {
         Head::Symbol(id) if is_variable(spec, id) => Level::State,
@@ -163,7 +177,7 @@ impl Around {
 struct Survey<'s> {
     scope: &'s Scope,
     spec: &'s Spec,
-    /// The constants and variables that each replacement mentions.
+    /// The constants and variables that each replacement mentions, also through further overrides.
     mentions: FxHashMap<Head, FxHashSet<SymbolId>>,
     /// The replacements that might put an argument under `ENABLED`, or under anything that implies one.
     enabling: FxHashSet<Head>,
@@ -191,12 +205,15 @@ impl<'s> Survey<'s> {
         let replacements = |is_so: &dyn Fn(Head, Named) -> bool| {
             scope.pairs().filter(|&(old, new)| is_so(old, new)).map(|(_, new)| new.head).collect()
         };
+        let mentioned =
+            |head| chain(scope, spec, head).into_iter().flat_map(|it| symbols(spec, it)).collect();
         Self {
             scope,
             spec,
-            mentions: scope.pairs().map(|(_, new)| (new.head, symbols(spec, new.head))).collect(),
+            mentions: scope.pairs().map(|(_, new)| (new.head, mentioned(new.head))).collect(),
             enabling: replacements(&|_, new| {
-                !parameters(spec, new.head).is_empty() && enables(spec, new.head)
+                !parameters(spec, new.head).is_empty()
+                    && chain(scope, spec, new.head).into_iter().any(|it| enables(spec, it))
             }),
             raising: replacements(&|old, new| level(spec, new.head) > level(spec, old)),
             raised: None,

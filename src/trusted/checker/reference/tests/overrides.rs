@@ -244,3 +244,29 @@ fn the_value_of_a_constant_is_held_to_the_limits_of_an_instance_that_is_given_it
         }
     });
 }
+
+#[test]
+fn a_replacement_inside_an_instance_is_followed_through_the_constants_that_it_uses() {
+    let shared = "---- MODULE Shared ----\nCONSTANTS s, t\nValue == 7\nTest(a) == a = 0\n====";
+    let inner = "---- MODULE Inner ----\nEXTENDS Shared\nVARIABLE v\n\
+                 Reads == Value = 0\nTests == Test(v)\nOwn == t = 0\n====";
+    let body = "EXTENDS Shared\nVARIABLE x\nCONSTANTS c, C(_)\nFirst == c\nCalls(a) == C(a)\n\
+                Second == s\nOne == 1\nCan(a) == ENABLED (a' = 2)\nIs(a) == a = 2\n\
+                I == INSTANCE Inner WITH s <- 1, v <- 0\nInit == x = 0\nNext == x' = x\nInv == ";
+    on_workers(|| {
+        for (overrides, invariant, is_refused) in [
+            ("c <- Second C <- Is", "I!Reads", true),
+            ("c <- One C <- Can", "I!Tests", true),
+            ("c <- One C <- Is", r"I!Reads /\ I!Tests", false),
+            ("c <- Second C <- Can", "I!Own", false),
+        ] {
+            let values = "s = 0 t <- Second Value <- First Test <- Calls";
+            let config =
+                format!("INIT Init NEXT Next CONSTANTS {values} {overrides} INVARIANT Inv");
+            let refusal = try_model(&format!("{body}{invariant}"), &config, &[inner, shared]).err();
+            let code = refusal.map(|refusal| refusal.diagnostics[0].code);
+            let expected = is_refused.then_some("tlacert::config::override_in_instance");
+            assert_eq!(code, expected, "{overrides} in {invariant}");
+        }
+    });
+}
