@@ -227,3 +227,17 @@ fn a_prime_reaches_a_variable_that_an_instance_replaced_by_a_constant_inside_a_r
         assert_eq!(on_workers(1, || confirmed(&[&text, inner], config)), Verdict::Ok, "{name}");
     }
 }
+
+#[test]
+fn an_action_that_an_override_puts_in_a_state_formula_has_no_value() {
+    let text = module(
+        r"Op == TRUE  Never == FALSE \cdot TRUE  Inv == ~Op  Init == x = 0 /\ y = 0
+        Next == UNCHANGED <<x, y>>  Start == Init /\ ~Op  Step == Next /\ (~Op)'",
+    );
+    for sections in
+        ["INIT Init NEXT Next INVARIANT Inv", "INIT Start NEXT Next", "INIT Init NEXT Step"]
+    {
+        let config = format!("{sections} CONSTANT Op <- Never");
+        assert_eq!(on_workers(1, || confirmed(&[&text], &config)), Verdict::Error, "{sections}");
+    }
+}
