@@ -78,23 +78,21 @@ impl<'m> Program<'m> {
         let (init, next) = (compiler.term(&behavior.init), compiler.term(&behavior.next));
         let is_probed = options.coverage && !compiler.has_effect(next);
         let mut has_effects = compiler.has_effect(init) || compiler.has_effect(next);
-        let init = compiler.within(Level::State, &behavior.init, init);
-        let mut all = |most: Level, formulas: &'m [Formula]| -> Vec<Compiled<'m>> {
+        let mut all = |formulas: &'m [Formula]| -> Vec<Compiled<'m>> {
             let compile = |Formula { expr, .. }: &'m Formula| {
                 let term = compiler.term(expr);
                 has_effects |= compiler.has_effect(term);
-                let term = compiler.within(most, expr, term);
                 Compiled { expr, code: compiler.code(term) }
             };
             formulas.iter().map(compile).collect()
         };
-        let invariants = all(Level::State, &model.invariants);
-        let initial_properties = all(Level::State, &model.initial_properties);
-        let constraints = all(Level::State, &model.constraints);
-        let action_constraints = all(Level::Action, &model.action_constraints);
-        let possibilities = all(Level::Action, &model.possibilities);
-        let step_properties = all(Level::Action, &model.step_properties);
-        let view = all(Level::State, model.view.as_slice()).pop();
+        let (invariants, initial_properties) =
+            (all(&model.invariants), all(&model.initial_properties));
+        let (constraints, action_constraints) =
+            (all(&model.constraints), all(&model.action_constraints));
+        let possibilities = all(&model.possibilities);
+        let (step_properties, view) =
+            (all(&model.step_properties), all(model.view.as_slice()).pop());
 
         let atom = |expr: &'m Expr| {
             let term = compiler.term(expr);

@@ -13,12 +13,6 @@ impl<'m> Compiler<'m> {
         self.lower(expr, None)
     }
 
-    /// An override can raise a formula above the level of its place. Simplifying it could then drop the
-    /// part that has no value there, so it is left to the reference evaluator.
-    pub(crate) fn within(&mut self, most: Level, written: &Expr, term: Term) -> Term {
-        if written.level > most { self.fault() } else { term }
-    }
-
     pub(super) fn lower(&mut self, expr: &'m Expr, scope: Scope) -> Term {
         if self.gives_up() {
             return self.fault();
@@ -41,14 +35,8 @@ impl<'m> Compiler<'m> {
                 let op = if *operator == Operator::And { Op::And } else { Op::Or };
                 self.probed_junction(op, parts, scope)
             }
-            Kind::Operator(operator, written) => {
-                use Operator::{Angle, Prime, Square, Unchanged};
-                let mut operands: Vec<_> = written.iter().map(|e| self.lower(e, scope)).collect();
-                if let (Prime | Unchanged | Square | Angle, [.., primed]) =
-                    (operator, &mut *operands)
-                {
-                    *primed = self.within(Level::State, &written[written.len() - 1], *primed);
-                }
+            Kind::Operator(operator, operands) => {
+                let operands: Vec<_> = operands.iter().map(|e| self.lower(e, scope)).collect();
                 self.operator(*operator, &operands)
             }
             Kind::Binder(binder, bounds, body) => self.binder(*binder, bounds, body, scope),

@@ -229,15 +229,29 @@ fn a_prime_reaches_a_variable_that_an_instance_replaced_by_a_constant_inside_a_r
 }
 
 #[test]
-fn an_action_that_an_override_puts_in_a_state_formula_has_no_value() {
-    let text = module(
-        r"Op == TRUE  Never == FALSE \cdot TRUE  Inv == ~Op  Init == x = 0 /\ y = 0
-        Next == UNCHANGED <<x, y>>  Start == Init /\ ~Op  Step == Next /\ (~Op)'",
-    );
-    for sections in
-        ["INIT Init NEXT Next INVARIANT Inv", "INIT Start NEXT Next", "INIT Init NEXT Step"]
-    {
-        let config = format!("{sections} CONSTANT Op <- Never");
-        assert_eq!(on_workers(1, || confirmed(&[&text], &config)), Verdict::Error, "{sections}");
+fn an_action_that_an_override_puts_in_a_state_formula_has_a_value_only_if_it_needs_no_next_state() {
+    for (action, verdict) in [
+        (r"FALSE \cdot TRUE", Verdict::Ok),
+        ("1' = 0", Verdict::Ok),
+        ("~UNCHANGED 1", Verdict::Ok),
+        ("x' = 1", Verdict::Error),
+        ("~UNCHANGED x", Verdict::Error),
+        (r"~((x' = 0 /\ y' = 0) \cdot (x' = 0 /\ y' = 0))", Verdict::Error),
+    ] {
+        let text = module(&format!(
+            r"Op == FALSE  Action == {action}  Drop(a) == FALSE  Keep(a) == a
+            Inv == ~Op  Passes == ~Drop(Action)  Init == x = 0 /\ y = 0  Start == Init /\ ~Op
+            Next == UNCHANGED <<x, y>>  Step == Next /\ (~Op)'"
+        ));
+        for sections in [
+            "INIT Init NEXT Next INVARIANT Inv",
+            "INIT Init NEXT Next INVARIANT Passes",
+            "INIT Start NEXT Next",
+            "INIT Init NEXT Step",
+        ] {
+            let config = format!("{sections} CONSTANT Op <- Action Drop <- Keep");
+            let found = on_workers(1, || confirmed(&[&text], &config));
+            assert_eq!(found, verdict, "{action} in {sections}");
+        }
     }
 }

@@ -407,7 +407,7 @@ impl Machine<'_> {
     ) -> Result<bool> {
         let middle = &Slots::unassigned(self.model.variables.len(), Purpose::Middle);
         let first = Solver { machine: self, world: World::step(world.now, middle), target: middle };
-        let after = World::step(middle, world.prime()?.now);
+        let after = World::step(middle, self.next_world(world).now);
         let second = Solver { machine: self, world: after, target: target.unwrap_or(middle) };
         let mut finish = || {
             self.require_complete(middle, "the first action of `\\cdot`", node)?;

@@ -114,7 +114,7 @@ impl Machine<'_> {
                 self.eval_unfolded(node, scope, world)
             }
             Op::Native(native) => self.native(*native, node, scope, world),
-            Op::Operator(Prime) => self.eval(&operands[0], scope, &world.prime()?),
+            Op::Operator(Prime) => self.eval(&operands[0], scope, &self.next_world(world)),
             Op::Operator(Application) => self.application(node, scope, world, &mut None).cloned(),
             Op::Operator(Domain) => self.domain(&operands[0], scope, world),
             Op::Record(fields) => self.record(fields, operands, scope, world),
@@ -272,7 +272,7 @@ impl Machine<'_> {
             }
             _ => {}
         }
-        let next = self.eval(node, scope, &world.prime()?);
+        let next = self.eval(node, scope, &self.next_world(world));
         match next.and_then(|next| next.equals(&self.eval(node, scope, world)?)) {
             Err(error) if !error.is_fatal() && node.is_steady() => {
                 self.unfold(node, scope, world, is_unchanged)

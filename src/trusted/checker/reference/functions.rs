@@ -27,7 +27,7 @@ impl Machine<'_> {
     ) -> Result<T> {
         let operands = &node.operands[..];
         match node.op {
-            Op::Operator(Operator::Prime) => then(&operands[0], scope, &world.prime()?),
+            Op::Operator(Operator::Prime) => then(&operands[0], scope, &self.next_world(world)),
             Op::Operator(Operator::Domain) => self.with_domain(&operands[0], scope, world, then),
             Op::Operator(Operator::Application) => self.select(
                 &operands[0],

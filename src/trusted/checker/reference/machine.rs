@@ -170,9 +170,8 @@ impl<'m> Machine<'m> {
 
     /// The value of a closed expression. Either state may be empty.
     pub fn evaluate(&self, expr: &Expr, state: &[Value], next: &[Value]) -> Result<Value> {
-        let (now, then) = (Slots::of(state.iter().cloned()), Slots::of(next.iter().cloned()));
-        let world = if next.is_empty() { World::state(&now) } else { World::step(&now, &then) };
-        self.eval(&self.code(expr), &Scope::root(), &world)
+        let (state, next) = (Slots::of(state.iter().cloned()), Slots::of(next.iter().cloned()));
+        self.eval(&self.code(expr), &Scope::root(), &World::step(&state, &next))
     }
 
     /// The index of the first assumption that is false.

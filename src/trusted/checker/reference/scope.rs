@@ -310,6 +310,13 @@ impl<'w> World<'w> {
 }
 
 impl Machine<'_> {
+    /// Where a primed expression is evaluated. An override can put one where there is no next state, and
+    /// then it has a value only if it reads no variable.
+    #[inline]
+    pub(super) fn next_world<'w>(&'w self, world: &World<'w>) -> World<'w> {
+        World { now: world.next.unwrap_or(&self.nowhere), next: None, primed: true }
+    }
+
     #[inline]
     pub(super) fn read(&self, slot: usize, world: &World) -> Result<Value> {
         if let Some(value) = world.now.inspect(slot, Value::clone) {
