@@ -40,6 +40,15 @@ pub struct Import {
     pub facts: Vec<(FactId, FactId)>,
 }
 
+impl Import {
+    /// Whether an `ENABLED` may have come through it without shadows. A definition that mentions only
+    /// variables which are replaced by themselves is not copied, and so gets none.
+    pub(crate) fn may_lack_shadows(&self) -> bool {
+        let is_kept = |variable: &SymbolId| self.changes.iter().all(|it| it.0 != *variable);
+        self.shadowed.is_empty() || self.shadowed.iter().any(is_kept)
+    }
+}
+
 /// An instance that makes a name an operator of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Hop {

@@ -236,7 +236,7 @@ impl<'s> Survey<'s> {
     /// Whether the use comes through an instance without shadows, and an override could need them.
     fn lacks_shadows(&mut self, used: Named) -> bool {
         let (spec, head) = (self.spec, used.written(self.spec));
-        spec.routes.hops(used.route).any(|hop| spec.routes[hop.import].shadowed.is_empty())
+        spec.routes.hops(used.route).any(|hop| spec.routes[hop.import].may_lack_shadows())
             && (!self.raising.is_empty()
                 || !self.rerouting.is_empty()
                 || self.mentions.keys().any(|&it| self.has_variable(it)))
@@ -325,9 +325,10 @@ impl<'s> Survey<'s> {
             self.imports.insert(hop.import);
             let import = &spec.routes[hop.import];
             let changes_variable = import.changes.iter().any(|it| is_variable(spec, it.0));
-            if lacks_shadows && import.shadowed.is_empty() {
+            if lacks_shadows && import.may_lack_shadows() {
                 import.changes.iter().for_each(|(_, value)| self.add(value, &[Around::Passes]));
-                all.push(Around::LacksShadows { renames: changes_variable });
+                let renames = changes_variable && import.shadowed.is_empty();
+                all.push(Around::LacksShadows { renames });
             }
             if !self.rerouting.is_empty() && enables(spec, Head::Definition(id)) {
                 let operators = import.changes.iter().filter(|it| spec[it.0].arity > 0);

@@ -270,3 +270,27 @@ fn a_replacement_inside_an_instance_is_followed_through_the_constants_that_it_us
         }
     });
 }
+
+#[test]
+fn a_replacement_brings_no_variable_to_an_enabled_that_an_instance_leaves_as_it_is() {
+    let inner = "---- MODULE Inner ----\nCONSTANT c\nVARIABLES x, y\n\
+                 With(A) == ENABLED (y' = 1 /\\ A)\nOwn == With(c' = 0)\nBoth == Own /\\ x = 0\n====";
+    let body = "EXTENDS Inner\nI == INSTANCE Inner WITH x <- 1\nOne == 1\nFirst == One\nNow == y\n\
+                Two == 2\nAct == FALSE\nSets == y' = 2\nInit == x = 0 /\\ y = 0\n\
+                Next == UNCHANGED <<x, y>>\nInv == ";
+    on_workers(|| {
+        for (overrides, invariant, is_refused) in [
+            ("One <- Now", "I!Own", true),
+            ("One <- Now", "I!Both", true),
+            ("Act <- Sets", "I!With(Act)", true),
+            ("One <- Two", r"I!Both /\ I!With(Act)", false),
+        ] {
+            let config =
+                format!("INIT Init NEXT Next CONSTANTS c <- First {overrides} INVARIANT Inv");
+            let refusal = try_model(&format!("{body}{invariant}"), &config, &[inner]).err();
+            let code = refusal.map(|refusal| refusal.diagnostics[0].code);
+            let expected = is_refused.then_some("tlacert::config::override_in_instance");
+            assert_eq!(code, expected, "{overrides} in {invariant}");
+        }
+    });
+}
