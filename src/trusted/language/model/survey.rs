@@ -6,6 +6,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::overrides::level_of;
 use super::scope::{Named, Override, Scope};
 use super::{Outcome, reach};
 use crate::expr::{Expr, Head, Kind, Level, Operator};
@@ -86,13 +87,6 @@ fn chain(scope: &Scope, spec: &Spec, first: Head) -> FxHashSet<Head> {
     found
 }
 
-fn level(spec: &Spec, head: Head) -> Level {
-    match head {
-        Head::Symbol(id) if is_variable(spec, id) => Level::State,
-        _ => body_of(spec, head).map_or(Level::Constant, |body| body.level),
-    }
-}
-
 fn is_variable(spec: &Spec, symbol: SymbolId) -> bool {
     spec[symbol].kind == SymbolKind::Variable
 }
@@ -100,17 +94,9 @@ fn is_variable(spec: &Spec, symbol: SymbolId) -> bool {
 /// Whether it reaches `ENABLED`, `\cdot` or fairness.
 fn enables(spec: &Spec, head: Head) -> bool {
     use Operator::{Compose, Enabled, StrongFairness, WeakFairness};
-    let (reached, mut binds) = (reach::uses(spec, body_of(spec, head), |_| true), false);
-    let heads = reached.into_iter().map(|(head, _)| head).chain([head]);
-    for body in heads.filter_map(|head| body_of(spec, head)) {
-        walk::each_node(body, &mut |node| {
-            binds |= matches!(
-                node.kind,
-                Kind::Operator(Enabled | Compose | WeakFairness | StrongFairness, _)
-            );
-        });
-    }
-    binds
+    reach::nodes(spec, body_of(spec, head), |_| true).iter().any(|node| {
+        matches!(node.kind, Kind::Operator(Enabled | Compose | WeakFairness | StrongFairness, _))
+    })
 }
 
 fn parameters(spec: &Spec, head: Head) -> &[LocalId] {
@@ -215,7 +201,7 @@ impl<'s> Survey<'s> {
                 !parameters(spec, new.head).is_empty()
                     && chain(scope, spec, new.head).into_iter().any(|it| enables(spec, it))
             }),
-            raising: replacements(&|old, new| level(spec, new.head) > level(spec, old)),
+            raising: replacements(&|old, new| level_of(spec, new.head) > level_of(spec, old)),
             raised: None,
             rerouting: replacements(&|old, new| reroutes(spec, old, new)),
             rerouted: None,

@@ -146,6 +146,14 @@ fn an_instance_does_not_substitute_into_the_enabled_of_a_replacement() {
     });
 }
 
+/// The model is either refused for an override in an instance, or accepted.
+#[track_caller]
+fn assert_refusal(body: &str, config: &str, others: &[&str], is_refused: bool) {
+    let code = try_model(body, config, others).err().map(|refusal| refusal.diagnostics[0].code);
+    let expected = is_refused.then_some("tlacert::config::override_in_instance");
+    assert_eq!(code, expected, "{config}\n{body}");
+}
+
 #[test]
 fn a_replacement_brings_no_variable_under_the_enabled_of_an_instance_that_renames() {
     let base = "---- MODULE Base ----\nCONSTANT Given\nShared == FALSE\n====";
@@ -165,13 +173,7 @@ fn a_replacement_brings_no_variable_under_the_enabled_of_an_instance_that_rename
             ("Given = 0 Shared <- [Base] Reads", "Plain", false),
         ] {
             let config = format!("INIT Init NEXT Next CONSTANTS {overrides} INVARIANT {invariant}");
-            let refusal = super::try_model(body, &config, &[inner, base]).err();
-            let code = refusal.map(|refusal| refusal.diagnostics[0].code);
-            assert_eq!(
-                code,
-                is_refused.then_some("tlacert::config::override_in_instance"),
-                "{config}"
-            );
+            assert_refusal(body, &config, &[inner, base], is_refused);
         }
     });
 }
@@ -200,10 +202,7 @@ fn a_replacement_takes_no_argument_to_the_enabled_of_an_instance_in_a_new_way() 
             ("Drop <- Keep", "Drop(TRUE) /\\ I!With(TRUE)", false),
         ] {
             let config = format!("INIT Init NEXT Next CONSTANTS {overrides} INVARIANT Inv");
-            let refusal = try_model(&format!("{body}{invariant}"), &config, &[inner]).err();
-            let code = refusal.map(|refusal| refusal.diagnostics[0].code);
-            let expected = is_refused.then_some("tlacert::config::override_in_instance");
-            assert_eq!(code, expected, "{overrides} in {invariant}");
+            assert_refusal(&format!("{body}{invariant}"), &config, &[inner], is_refused);
         }
     });
 }
@@ -236,11 +235,7 @@ fn the_value_of_a_constant_is_held_to_the_limits_of_an_instance_that_is_given_it
             let values = "c <- First s <- First C <- Calls S <- Calls";
             let config =
                 format!("INIT Init NEXT Next CONSTANTS {values} {overrides} INVARIANT Inv");
-            let text = format!("{body}{invariant}");
-            let refusal = try_model(&text, &config, &[inner, shared]).err();
-            let code = refusal.map(|refusal| refusal.diagnostics[0].code);
-            let expected = is_refused.then_some("tlacert::config::override_in_instance");
-            assert_eq!(code, expected, "{overrides} in {invariant}");
+            assert_refusal(&format!("{body}{invariant}"), &config, &[inner, shared], is_refused);
         }
     });
 }
@@ -263,10 +258,7 @@ fn a_replacement_inside_an_instance_is_followed_through_the_constants_that_it_us
             let values = "s = 0 t <- Second Value <- First Test <- Calls";
             let config =
                 format!("INIT Init NEXT Next CONSTANTS {values} {overrides} INVARIANT Inv");
-            let refusal = try_model(&format!("{body}{invariant}"), &config, &[inner, shared]).err();
-            let code = refusal.map(|refusal| refusal.diagnostics[0].code);
-            let expected = is_refused.then_some("tlacert::config::override_in_instance");
-            assert_eq!(code, expected, "{overrides} in {invariant}");
+            assert_refusal(&format!("{body}{invariant}"), &config, &[inner, shared], is_refused);
         }
     });
 }
@@ -287,10 +279,7 @@ fn a_replacement_brings_no_variable_to_an_enabled_that_an_instance_leaves_as_it_
         ] {
             let config =
                 format!("INIT Init NEXT Next CONSTANTS c <- First {overrides} INVARIANT Inv");
-            let refusal = try_model(&format!("{body}{invariant}"), &config, &[inner]).err();
-            let code = refusal.map(|refusal| refusal.diagnostics[0].code);
-            let expected = is_refused.then_some("tlacert::config::override_in_instance");
-            assert_eq!(code, expected, "{overrides} in {invariant}");
+            assert_refusal(&format!("{body}{invariant}"), &config, &[inner], is_refused);
         }
     });
 }
