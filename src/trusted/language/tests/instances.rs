@@ -285,6 +285,16 @@ fn a_recursive_operator_passes_no_variable_on_to_the_enabled_of_an_instance() {
 }
 
 #[test]
+fn a_recursive_operator_passes_its_parameter_to_an_instance_that_does_not_prime_it() {
+    let root = module(r"VARIABLE v  I == INSTANCE Inner  RECURSIVE R(_)  R(n) == I!En(n) \/ R(n)");
+    for (use_of_a, expected) in [("a", &[][..]), ("a'", &["recursive::primed"])] {
+        let inner =
+            format!(r"---- MODULE Inner ---- VARIABLE v  En(a) == ENABLED (v' = {use_of_a}) ====");
+        assert_eq!(codes(&[&root, &inner]), expected, "{use_of_a}");
+    }
+}
+
+#[test]
 fn no_variable_is_slipped_in_for_the_constant_of_an_instance() {
     let inner =
         "---- MODULE Inner ----\nCONSTANT c VARIABLE v\nEn == ENABLED (c' = 1 /\\ v' = 0)\n====";
