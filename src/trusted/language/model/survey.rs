@@ -34,17 +34,17 @@ pub(super) fn instances<'s>(
     survey.pending.extend(assumptions.map(|assumption| (assumption, Around::Nothing)));
     for &(id, route) in &spec.routes.selected {
         let used = Named { head: Head::Definition(id), route };
-        // The part has been written out, so its arguments cannot be told from the rest.
+        // The part has been written out, perhaps with shadows, and its arguments cannot be told from the rest.
         if survey.lacks_shadows(used) {
-            survey.takes_unknown = Some(spec[id].span);
+            survey.takes_variable = Some(spec[id].span);
+            survey.enter(used, Around::LacksShadows { keeps_names: false });
         }
         survey.enter(used, Around::Nothing);
     }
     while let Some((expr, around)) = survey.pending.pop() {
         survey.visit(expr, around)?;
     }
-    let raised = survey.raised.zip(survey.takes_unknown);
-    match raised.or(survey.rerouted.zip(survey.takes_unknown.or(survey.takes_variable))) {
+    match survey.unforeseen.zip(survey.takes_variable) {
         Some((found, place)) => Err(refusal(spec, found, place, CONFUSES)),
         None => Ok(survey.imports),
     }
@@ -137,7 +137,8 @@ enum Around {
     ShadowsArguments,
     /// It has an `ENABLED` and no shadows. That is right only for the text as the resolver saw it.
     LacksShadows {
-        renames: bool,
+        /// A variable of a replacement is then the same inside it and outside.
+        keeps_names: bool,
     },
     /// Such an instance is given the expression.
     Passes,
@@ -167,19 +168,17 @@ struct Survey<'s> {
     mentions: FxHashMap<Head, FxHashSet<SymbolId>>,
     /// The replacements that might put an argument under `ENABLED`, or under anything that implies one.
     enabling: FxHashSet<Head>,
-    /// Those that have a higher level than what they replace, and one of them that is used.
+    /// Those that have a higher level than what they replace.
     raising: FxHashSet<Head>,
-    raised: Option<Override>,
-    /// The same, for those that do something new with an argument.
+    /// Those that do something new with an argument.
     rerouting: FxHashSet<Head>,
-    rerouted: Option<Override>,
-    /// Whether a definition has both a variable and an `ENABLED`.
+    /// One of either kind that is used.
+    unforeseen: Option<Override>,
+    /// Whether a definition may have both a variable and an `ENABLED`, after the overrides.
     binding: FxHashMap<Head, bool>,
     /// The names that binders have bound, which stand for values.
     rigid: FxHashSet<LocalId>,
-    /// Where an instance that lacks shadows is given another local, which may stand for anything.
-    takes_unknown: Option<Span>,
-    /// Where it is given more than a constant.
+    /// Where an instance that lacks shadows is given more than constants and those names.
     takes_variable: Option<Span>,
     pending: Vec<(&'s Expr, Around)>,
     seen: FxHashSet<(*const crate::expr::Node, Around)>,
@@ -202,12 +201,10 @@ impl<'s> Survey<'s> {
                     && chain(scope, spec, new.head).into_iter().any(|it| enables(spec, it))
             }),
             raising: replacements(&|old, new| level_of(spec, new.head) > level_of(spec, old)),
-            raised: None,
             rerouting: replacements(&|old, new| reroutes(spec, old, new)),
-            rerouted: None,
+            unforeseen: None,
             binding: FxHashMap::default(),
             rigid: FxHashSet::default(),
-            takes_unknown: None,
             takes_variable: None,
             pending: Vec::new(),
             seen: FxHashSet::default(),
@@ -222,23 +219,23 @@ impl<'s> Survey<'s> {
     /// Whether the use comes through an instance without shadows, and an override could need them.
     fn lacks_shadows(&mut self, used: Named) -> bool {
         let (spec, head) = (self.spec, used.written(self.spec));
-        spec.routes.hops(used.route).any(|hop| spec.routes[hop.import].may_lack_shadows())
-            && (!self.raising.is_empty()
-                || !self.rerouting.is_empty()
-                || self.mentions.keys().any(|&it| self.has_variable(it)))
+        if !spec.routes.hops(used.route).any(|hop| spec.routes[hop.import].may_lack_shadows()) {
+            return false;
+        }
+        let brings_variable = self.mentions.keys().any(|&it| self.has_variable(it));
+        (brings_variable || !self.raising.is_empty() || !self.rerouting.is_empty())
             && *self.binding.entry(head).or_insert_with(|| {
                 (!self.enabling.is_empty() || enables(spec, head))
-                    && symbols(spec, head).iter().any(|&it| is_variable(spec, it))
+                    && (brings_variable
+                        || symbols(spec, head).iter().any(|&it| is_variable(spec, it)))
             })
     }
 
     /// Notes what an instance that lacks shadows is given.
     fn give(&mut self, argument: &'s Expr, place: Span) {
         self.add(argument, &[Around::Passes]);
-        if walk::free_locals(argument).iter().any(|local| !self.rigid.contains(local)) {
-            self.takes_unknown = Some(place);
-        }
-        if argument.level > Level::Constant {
+        let is_rigid = walk::free_locals(argument).iter().all(|local| self.rigid.contains(local));
+        if !is_rigid || argument.level > Level::Constant {
             self.takes_variable = Some(place);
         }
     }
@@ -274,9 +271,9 @@ impl<'s> Survey<'s> {
 
     fn follow(&mut self, used: Named, expr: &Expr, around: Around) -> Outcome<()> {
         let found = self.scope.get(self.spec, used);
-        let raised = found.filter(|found| self.raising.contains(&found.by.head));
         let rerouted = found.filter(|found| self.rerouting.contains(&found.by.head));
-        (self.raised, self.rerouted) = (self.raised.or(raised), self.rerouted.or(rerouted));
+        let unforeseen = rerouted.or(found.filter(|found| self.raising.contains(&found.by.head)));
+        self.unforeseen = self.unforeseen.or(unforeseen);
         let Some(found) = found else {
             self.enter(used, around);
             return Ok(());
@@ -286,8 +283,10 @@ impl<'s> Survey<'s> {
             _ => around,
         };
         let why = match around {
-            Around::Passes if raised.or(rerouted).is_some() => CONFUSES,
-            Around::LacksShadows { renames: true } if self.has_variable(found.by.head) => CONFUSES,
+            Around::Passes if unforeseen.is_some() => CONFUSES,
+            Around::LacksShadows { keeps_names: false } if self.has_variable(found.by.head) => {
+                CONFUSES
+            }
             Around::Replaces(symbol) if self.mentions[&found.by.head].contains(&symbol) => {
                 let name = &self.spec[symbol].name;
                 &format!("it mentions `{name}`, and an instance substitutes for that")
@@ -313,8 +312,8 @@ impl<'s> Survey<'s> {
             let changes_variable = import.changes.iter().any(|it| is_variable(spec, it.0));
             if lacks_shadows && import.may_lack_shadows() {
                 import.changes.iter().for_each(|(_, value)| self.add(value, &[Around::Passes]));
-                let renames = changes_variable && import.shadowed.is_empty();
-                all.push(Around::LacksShadows { renames });
+                let keeps_names = !changes_variable || !import.shadowed.is_empty();
+                all.push(Around::LacksShadows { keeps_names });
             }
             if !self.rerouting.is_empty() && enables(spec, Head::Definition(id)) {
                 let operators = import.changes.iter().filter(|it| spec[it.0].arity > 0);

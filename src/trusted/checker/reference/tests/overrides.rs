@@ -283,3 +283,25 @@ fn a_replacement_brings_no_variable_to_an_enabled_that_an_instance_leaves_as_it_
         }
     });
 }
+
+#[test]
+fn a_replacement_brings_no_variable_to_an_enabled_that_is_given_one() {
+    let shared =
+        "---- MODULE Shared ----\nVARIABLE y\nSets == y' = 1\nTwin == y' = 1\nAct == TRUE\n====";
+    let inner = "---- MODULE Inner ----\nEXTENDS Shared\nWith(a) == ENABLED (Sets /\\ a' = 3)\n\
+                 Fair(a) == WF_y(Sets /\\ a' = 3)\nBare(a) == ENABLED (Act /\\ a' = 3)\n====";
+    let head = "EXTENDS Shared\nI == INSTANCE Inner\nInit == y = 0\nNext == y' = y\nClaim == ";
+    on_workers(|| {
+        for (overrides, claim, is_refused) in [
+            ("Sets <- Twin", "I!With(y)", true),
+            ("Sets <- [Shared] Twin", "I!With(y)!:", true),
+            ("Sets <- Twin", "I!Fair(y)", true),
+            ("Act <- Twin", "I!Bare(y)", true),
+            ("Sets <- Twin", r"I!With(0) /\ I!Fair(0)", false),
+            ("Act <- Twin", "I!Bare(0)", false),
+        ] {
+            let config = format!("INIT Init NEXT Next CONSTANTS {overrides} PROPERTY Claim");
+            assert_refusal(&format!("{head}{claim}"), &config, &[inner, shared], is_refused);
+        }
+    });
+}
