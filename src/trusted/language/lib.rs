@@ -82,7 +82,8 @@ pub fn load_observed(
     conclude(loader, root)
 }
 
-fn conclude(loader: resolve::Loader, root: Option<spec::ModuleId>) -> Loaded {
+fn conclude(mut loader: resolve::Loader, root: Option<spec::ModuleId>) -> Loaded {
+    loader.tables.check_lent();
     let treatments = loader.tables.treatments().collect();
     let tables::Tables { spec, diagnostics, failed, .. } = loader.tables;
     let sources = spec.sources.clone();

@@ -5,7 +5,7 @@
 //! they mean the same.
 
 use super::expr::Expr;
-use super::source::index;
+use super::source::{Span, index};
 use super::spec::{DefinitionId, FactId, ModuleId, SymbolId};
 
 index!(RouteId);
@@ -25,6 +25,8 @@ pub struct Routes {
     pub selected: Vec<(DefinitionId, RouteId)>,
     /// The uses that an instance has replaced by the definition's body.
     pub inlined: Vec<(DefinitionId, RouteId)>,
+    /// An operator argument that an instance applies to a shadow.
+    pub(crate) lent: Option<Span>,
 }
 
 /// An `INSTANCE` statement.

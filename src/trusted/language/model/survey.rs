@@ -44,7 +44,7 @@ pub(super) fn instances<'s>(
     while let Some((expr, around)) = survey.pending.pop() {
         survey.visit(expr, around)?;
     }
-    match survey.unforeseen.zip(survey.takes_variable) {
+    match survey.unforeseen.zip(survey.takes_variable.or(spec.routes.lent)) {
         Some((found, place)) => Err(refusal(spec, found, place, CONFUSES)),
         None => Ok(survey.imports),
     }

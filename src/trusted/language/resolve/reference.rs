@@ -195,6 +195,7 @@ impl Resolver<'_, '_, '_> {
             && target.rest.is_empty()
             && !self.application_clashes(head, target, &given)
         {
+            self.tables().lend_in_application(head, &given);
             return Some(self.tables().apply(head, given, span).via(target.route));
         }
         let Some(Head::Definition(id)) = head else {

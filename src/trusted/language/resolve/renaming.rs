@@ -55,7 +55,11 @@ impl Resolver<'_, '_, '_> {
     /// The last of the arguments go with `usages`; any before them are those of instances.
     fn clashes(&mut self, usages: Vec<Usage>, arguments: &[Expr]) -> bool {
         let passed = usages.iter().rev().zip(arguments.iter().rev());
-        let harmless = |usage: &Usage| if usage.shifted { Level::Constant } else { Level::State };
+        // An operator that is given an action may put it under an `ENABLED` of its own.
+        let harmless = |usage: &Usage| match usage.shifted || usage.is_given_action() {
+            true => Level::Constant,
+            false => Level::State,
+        };
         let limited: Vec<_> =
             passed.filter(|(usage, _)| usage.enabled).map(|(u, arg)| (arg, harmless(u))).collect();
         let clashes = limited.iter().any(|(argument, limit)| argument.level > *limit);

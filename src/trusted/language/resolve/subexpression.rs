@@ -99,6 +99,7 @@ impl Resolver<'_, '_, '_> {
         span: Span,
     ) -> Expr {
         let depth = self.loader.depth;
+        self.tables().lend_in_part(parameters, body, &arguments);
         let copy = self.tables().substitute(body, parameters, arguments);
         let copy = self.tables().bounded(copy, depth);
         Expr(Arc::new(Node { kind: copy.kind.clone(), span, ..*copy }))

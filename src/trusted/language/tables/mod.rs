@@ -5,6 +5,7 @@ mod copy;
 mod facts;
 mod instantiate;
 mod kept;
+mod lent;
 mod level;
 mod through;
 mod usage;
@@ -40,6 +41,8 @@ pub(super) struct Tables {
     shadow_copies: FxHashMap<DefinitionId, Vec<DefinitionId>>,
     /// What [`Self::hold`] was given.
     kept: Vec<(Expr, Usage)>,
+    /// Each operator that is applied to a shadow, with its parameter there.
+    lent: Vec<(Expr, LocalId)>,
     /// How deep the recursion of the rewriter is.
     depth: usize,
     work: usize,
@@ -91,6 +94,7 @@ impl Tables {
             instances: Vec::new(),
             shadow_copies: FxHashMap::default(),
             kept: Vec::new(),
+            lent: Vec::new(),
             depth: 0,
             work: 0,
         }

@@ -31,6 +31,8 @@ pub(crate) struct Usage {
     pub(super) fed: Vec<Level>,
     /// For an operator parameter, the positions where it is given an `@`.
     pub(super) fed_at: BTreeSet<usize>,
+    /// And those where it is given a shadow.
+    pub(super) fed_shadow: BTreeSet<usize>,
 }
 
 impl Usage {
@@ -50,6 +52,7 @@ impl Usage {
             feeds: Vec::new(),
             fed: Vec::new(),
             fed_at: BTreeSet::new(),
+            fed_shadow: BTreeSet::new(),
         }
     }
 
@@ -82,6 +85,10 @@ impl Usage {
         }
     }
 
+    pub(crate) fn is_given_action(&self) -> bool {
+        self.fed.iter().any(|&level| level > Level::State)
+    }
+
     /// Also covers the uses that `other` does.
     fn merge(&mut self, other: &Self) {
         self.counts |= other.counts;
@@ -91,6 +98,7 @@ impl Usage {
         self.shifted |= other.shifted;
         self.renamed |= other.renamed;
         self.fed_at.extend(&other.fed_at);
+        self.fed_shadow.extend(&other.fed_shadow);
         if !other.feeds.is_empty() {
             self.feeds.extend(&other.feeds);
             self.feeds.sort_unstable();
@@ -120,6 +128,7 @@ impl Usage {
         usage.merge(inner);
         usage.fed.clear();
         usage.fed_at.clear();
+        usage.fed_shadow.clear();
         usage.counts = self.counts && inner.counts;
         if !inner.counts {
             (usage.limit, usage.renamed) = (inner.limit, inner.renamed);
@@ -262,9 +271,18 @@ impl Walk<'_> {
         if self.visits + self.tables.work > limits::WORK {
             return;
         }
-        if let Kind::Apply(Head::Local(local), arguments) = &expr.kind {
-            self.entry(*local).merge(context);
-            self.give(*local, arguments);
+        match &expr.kind {
+            Kind::Apply(Head::Local(local), arguments) => {
+                self.entry(*local).merge(context);
+                self.give(*local, arguments);
+            }
+            Kind::Apply(Head::Definition(id), _)
+                if self.tables.definitions[id.index()].shadowed =>
+            {
+                self.feed_shadow(context);
+            }
+            Kind::Shadow(..) => self.feed_shadow(context),
+            _ => {}
         }
         self.tables.each_operand(&expr.kind, &mut |operand, usage| {
             let usage = &self.through_given(usage);
@@ -274,6 +292,9 @@ impl Walk<'_> {
                     self.feed(self.tables.usage(parameter), level);
                 }
                 usage.fed_at.iter().for_each(|&position| self.feed_at(parameters[position]));
+                for &position in &usage.fed_shadow {
+                    self.feed_shadow(self.tables.usage(parameters[position]));
+                }
             }
             self.visit(operand, &context.around(usage));
         });
@@ -344,6 +365,13 @@ impl Walk<'_> {
     fn feed_at(&mut self, local: LocalId) {
         for &(operator, position) in &self.tables.usage(local).feeds {
             self.entry(operator).fed_at.insert(position);
+        }
+    }
+
+    /// A shadow is used as `usage` says, so each operator parameter around it is given one.
+    fn feed_shadow(&mut self, usage: &Usage) {
+        for &(operator, position) in &usage.feeds {
+            self.entry(operator).fed_shadow.insert(position);
         }
     }
 

@@ -312,3 +312,56 @@ fn no_variable_is_slipped_in_for_the_constant_of_an_instance() {
         assert_ne!(codes(units.replace("VALUE", "x")), [""; 0], "{units}");
     }
 }
+
+#[test]
+fn an_operator_that_an_instance_applies_to_its_variable_under_enabled_takes_only_the_value() {
+    let inner = r"---- MODULE Inner ---- VARIABLE v
+        In(a) == ENABLED (v' = 0 /\ a)  Reads == v = 0  On(K(_)) == K(v)  To(K(_), a) == K(a)
+        Out(F(_)) == ENABLED F(v)  Named(F(_)) == ENABLED F(Reads)  Deep(F(_)) == ENABLED On(F)
+        Far(F(_)) == ENABLED To(F, v)  Let(F(_)) == LET w == v IN ENABLED F(w)
+        Other(F(_)) == F(v) /\ ENABLED (v' = 0 /\ F(0))
+        Own == ENABLED (Out(In) /\ On(In) /\ LET L(K(_)) == K(v) IN L(In)) ====";
+    let codes = |units: String| {
+        let head = "VARIABLE x  I == INSTANCE Inner WITH v <- <<x>>";
+        codes(&[&module(&format!("{head}\n{units}")), inner])
+    };
+    for units in [
+        "A == I!Out(LAMBDA e : USE)",
+        "A == I!Named(LAMBDA e : USE)",
+        "A == I!Deep(LAMBDA e : USE)",
+        "A == I!Far(LAMBDA e : USE)",
+        "A == I!Let(LAMBDA e : USE)",
+        "A == I!Out(LAMBDA e : USE)!:",
+        "W(G(_)) == I!Out(G)  Op(e) == USE  A == W(Op)",
+        "W(G(_)) == I!Out(G)  Op(e) == USE  A == W(Op)!:",
+        "A == LET W(G(_)) == I!Out(G) IN W(LAMBDA e : USE)",
+        "K == INSTANCE Inner WITH v <- x  A == K!Out(LAMBDA e : x' = 0 /\\ USE)",
+    ] {
+        assert_eq!(codes(units.replace("USE", "e = 1")), [""; 0], "{units}");
+        for used in ["e' = 1", "ENABLED e"] {
+            let refusal = ["instance::modal_operator"];
+            assert_eq!(codes(units.replace("USE", used)), refusal, "{used} in {units}");
+        }
+    }
+    for units in [
+        "RECURSIVE R(_)  A == I!Out(R)  R(e) == I!In(e)",
+        "A == LET RECURSIVE R(_)  B == I!Out(R)  R(e) == I!In(e) IN B",
+    ] {
+        assert_eq!(codes(units.into()), ["instance::modal_operator"], "{units}");
+    }
+    assert_eq!(codes("A == I!Other(I!In) /\\ I!On(I!In) /\\ I!Own".into()), [""; 0]);
+}
+
+#[test]
+fn an_operator_puts_no_action_of_a_renaming_instance_under_its_own_enabled() {
+    let inner = "---- MODULE Inner ---- VARIABLE v  Out(F(_)) == ENABLED F(v' = 1) ====";
+    let head = r"VARIABLE x  I == INSTANCE Inner WITH v <- x  Via(G(_)) == I!Out(G)
+        Can(a) == ENABLED (a /\ x' = 0)  Also(a) == a /\ x = 0  Same(a) == a  A == ";
+    for (claim, expected) in [
+        ("I!Out(Can)", &["instance::modal_operator"][..]),
+        ("Via(Can)", &["instance::passed_to_enabled"]),
+        (r"I!Out(Also) /\ Via(Same)", &[]),
+    ] {
+        assert_eq!(codes(&[&module(&format!("{head}{claim}")), inner]), expected, "{claim}");
+    }
+}

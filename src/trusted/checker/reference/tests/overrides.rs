@@ -305,3 +305,16 @@ fn a_replacement_brings_no_variable_to_an_enabled_that_is_given_one() {
         }
     });
 }
+
+#[test]
+fn a_replacement_takes_only_the_value_of_what_an_instance_gives_it_under_enabled() {
+    let inner = "---- MODULE Inner ----\nVARIABLE v\nOut(F(_)) == ENABLED F(v)\n====";
+    let body = "VARIABLE x\nI == INSTANCE Inner WITH v <- 0\nOp(a) == a = 0\nOther(a) == a = 1\n\
+                After(a) == a' = 1\nVia(G(_)) == I!Out(G)\nInv == Via(Op)\nInit == x = 0\nNext == x' = x";
+    on_workers(|| {
+        for (replacement, is_refused) in [("After", true), ("Other", false)] {
+            let config = format!("INIT Init NEXT Next CONSTANT Op <- {replacement} INVARIANT Inv");
+            assert_refusal(body, &config, &[inner], is_refused);
+        }
+    });
+}
