@@ -195,7 +195,8 @@ impl Resolver<'_, '_, '_> {
             && target.rest.is_empty()
             && !self.application_clashes(head, target, &given)
         {
-            self.tables().lend_in_application(head, &given);
+            let parameters = self.loader.tables.parameters(head).to_vec();
+            self.tables().note_passing(parameters, None, &given);
             return Some(self.tables().apply(head, given, span).via(target.route));
         }
         let Some(Head::Definition(id)) = head else {

@@ -99,7 +99,7 @@ impl Resolver<'_, '_, '_> {
         span: Span,
     ) -> Expr {
         let depth = self.loader.depth;
-        self.tables().lend_in_part(parameters, body, &arguments);
+        self.tables().note_passing(parameters.to_vec(), Some(body), &arguments);
         let copy = self.tables().substitute(body, parameters, arguments);
         let copy = self.tables().bounded(copy, depth);
         Expr(Arc::new(Node { kind: copy.kind.clone(), span, ..*copy }))

@@ -41,8 +41,7 @@ pub(super) struct Tables {
     shadow_copies: FxHashMap<DefinitionId, Vec<DefinitionId>>,
     /// What [`Self::hold`] was given.
     kept: Vec<(Expr, Usage)>,
-    /// Each operator that is applied to a shadow, with its parameter there.
-    lent: Vec<(Expr, LocalId)>,
+    passings: Vec<lent::Passing>,
     /// How deep the recursion of the rewriter is.
     depth: usize,
     work: usize,
@@ -94,7 +93,7 @@ impl Tables {
             instances: Vec::new(),
             shadow_copies: FxHashMap::default(),
             kept: Vec::new(),
-            lent: Vec::new(),
+            passings: Vec::new(),
             depth: 0,
             work: 0,
         }

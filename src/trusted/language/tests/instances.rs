@@ -346,6 +346,14 @@ fn an_operator_that_an_instance_applies_to_its_variable_under_enabled_takes_only
     for units in [
         "RECURSIVE R(_)  A == I!Out(R)  R(e) == I!In(e)",
         "A == LET RECURSIVE R(_)  B == I!Out(R)  R(e) == I!In(e) IN B",
+        "RECURSIVE W(_)  A == W(I!In)  W(G(_)) == I!Out(G)",
+        "RECURSIVE W(_)  W(G(_)) == W(I!In) /\\ I!Out(G)",
+        "RECURSIVE W(_)  B(G(_)) == W(G)  A == B(I!In)  W(G(_)) == I!Out(G)",
+        "RECURSIVE W(_)  B(G(_)) == l :: W(G)  A == B(I!In)!l  W(G(_)) == I!Out(G)",
+        "A == LET RECURSIVE W(_)  B(G(_)) == W(G)  C == B(I!In)  W(G(_)) == I!Out(G) IN C",
+        "RECURSIVE W(_)  A == LET B(G(_)) == W(G) IN B(I!In)  W(G(_)) == I!Out(G)",
+        "RECURSIVE R(_)  A == LET B(e) == R(e) IN I!Out(B)  R(e) == I!In(e)",
+        "RECURSIVE W(_)  B(G(_)) == LET C(H(_)) == l :: W(H) IN C(G)!l  A == B(I!In)  W(G(_)) == I!Out(G)",
     ] {
         assert_eq!(codes(units.into()), ["instance::modal_operator"], "{units}");
     }
