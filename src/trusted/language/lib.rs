@@ -83,6 +83,7 @@ pub fn load_observed(
 }
 
 fn conclude(mut loader: resolve::Loader, root: Option<spec::ModuleId>) -> Loaded {
+    loader.tables.check_kept();
     loader.tables.check_lent();
     let treatments = loader.tables.treatments().collect();
     let tables::Tables { spec, diagnostics, failed, .. } = loader.tables;

@@ -102,7 +102,6 @@ impl Resolver<'_, '_, '_> {
         }
         if let Some(first) = recursion.first.take_if(|_| recursion.pending.is_empty()) {
             self.tables().settle(first);
-            self.tables().check_kept();
             for id in (first.0..self.tables().spec.definitions.len() as u32).map(DefinitionId) {
                 if self.tables().spec[id].recursive {
                     self.forbid_primed_parameters(Head::Definition(id));

@@ -74,7 +74,7 @@ impl Tables {
         self.kept.push((expr.clone(), usage));
     }
 
-    /// For when every recursive operator so far is defined.
+    /// For when every module is loaded: one may be loaded while another's recursive operator is undefined.
     pub(crate) fn check_kept(&mut self) {
         for (expr, usage) in std::mem::take(&mut self.kept) {
             breach(&self.relevel(&expr), &usage).into_iter().for_each(|error| self.report(error));

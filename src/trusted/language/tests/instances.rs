@@ -295,6 +295,19 @@ fn a_recursive_operator_passes_its_parameter_to_an_instance_that_does_not_prime_
 }
 
 #[test]
+fn the_recursion_of_another_module_does_not_end_one_that_is_unfinished() {
+    let inner = r"---- MODULE Inner ---- VARIABLE v  En(a) == ENABLED (a /\ v' = 0) ====";
+    let other = "---- MODULE Other ---- RECURSIVE R  R == 0 ====";
+    for (value, expected) in [("TRUE", &[][..]), ("x' = 1", &["instance::passed_to_enabled"])] {
+        let root = module(&format!(
+            "VARIABLE x  I == INSTANCE Inner WITH v <- x
+            RECURSIVE Q  Early == I!En(Q)  K == INSTANCE Other  Q == {value}"
+        ));
+        assert_eq!(codes(&[&root, inner, other]), expected, "{value}");
+    }
+}
+
+#[test]
 fn no_variable_is_slipped_in_for_the_constant_of_an_instance() {
     let inner =
         "---- MODULE Inner ----\nCONSTANT c VARIABLE v\nEn == ENABLED (c' = 1 /\\ v' = 0)\n====";
