@@ -166,9 +166,12 @@ impl Compiler<'_> {
         self.terms.reads_slot(term, |slot| self.flexible.contains(&slot))
     }
 
+    /// A shadow does, though what it stands for may be a constant.
     pub(super) fn depends_on_state(&self, term: Term) -> bool {
         let varies = |slot| slot < 2 * self.terms.width || self.flexible.contains(&slot);
-        self.terms.reads_slot(term, varies) || self.is_unsettled(term)
+        self.terms.reads_slot(term, varies)
+            || self.terms[term].traits.shadow
+            || self.is_unsettled(term)
     }
 
     /// Whether it is a constant made from `Nat`, `Seq(S)` or the like.
@@ -296,7 +299,7 @@ impl Compiler<'_> {
         let step = |this: &mut Self, term: Term| match this.terms[term].op {
             Op::Slot(slot) if slot < width => Some(this.slot(slot + width)),
             Op::Shadow(next) => Some(this.slot(next)),
-            _ if !this.depends_on_state(term) && !this.terms[term].traits.shadow => Some(term),
+            _ if !this.depends_on_state(term) => Some(term),
             Op::Call(index) if this.sees_state_through_arguments(index) => None,
             Op::Call(_) if this.terms[term].traits.shadow => Some(this.fault()),
             Op::Call(_) | Op::Enabled => Some(this.terms.raw(Op::Primed, &[term])),

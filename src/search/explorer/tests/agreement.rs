@@ -217,8 +217,10 @@ fn a_prime_reaches_a_variable_that_an_instance_replaced_by_a_constant_inside_a_r
         RECURSIVE Op(_)  Op(n) == IF n = 0 THEN v = 0 ELSE Op(0)
         Function == ENABLED (v' = 0 /\ f[1]')
         Operator == ENABLED (v' = 0 /\ Op(1)')
+        RECURSIVE Give(_, _, _)  Give(F(_), a, n) == IF n = 0 THEN F(a) ELSE Give(F, a, 0)
+        Argument == ENABLED Give(LAMBDA e : e' = 0, v, 1)
         ====";
-    for name in ["Function", "Operator"] {
+    for name in ["Function", "Operator", "Argument"] {
         let text = module(&format!(
             r"I == INSTANCE Inner WITH v <- 2
             Inv == I!{name}  Init == x = 0 /\ y = 0  Next == UNCHANGED <<x, y>>"
